@@ -1,0 +1,105 @@
+// Package bots holds the rule-based baselines that agents are measured against.
+//
+// Every game has "random". The games of the Trash family add "simple", which plays as a beginner
+// does, and "expert", the best rule-based play that we have found. Bots read only the view, so one
+// instance can sit at any table of its game. Each is an [env.Strategy].
+package bots
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+
+	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/internal/input"
+)
+
+// baselines makes the bots of one game.
+type baselines struct{ simple, expert func() env.Strategy }
+
+// byGame is filled by each game's file.
+var byGame = map[string]baselines{}
+
+// Names lists the bots of the game with this ID, weakest first.
+func Names(game string) []string {
+	if _, ok := byGame[game]; !ok {
+		return []string{"random"}
+	}
+	return []string{"random", "simple", "expert"}
+}
+
+// New returns the named bot for the game with this ID.
+func New(game, name string) (env.Strategy, error) {
+	names := Names(game)
+	i, err := input.Choice(name, names)
+	if err != nil {
+		return nil, fmt.Errorf("%s bot %w", game, err)
+	}
+	switch names[i] {
+	case "simple":
+		return byGame[game].simple(), nil
+	case "expert":
+		return byGame[game].expert(), nil
+	}
+	return random{}, nil
+}
+
+var errNoDecision = errors.New("the seat has no decision to make")
+
+// random picks uniformly among the legal actions.
+type random struct{}
+
+func (random) Act(_ context.Context, v env.View, rng *rand.Rand) (env.Action, error) {
+	legal := v.Legal()
+	if legal.Count() == 0 {
+		return 0, errNoDecision
+	}
+	return legal.Nth(rng.IntN(legal.Count())), nil
+}
+
+func (random) Probabilities(_ context.Context, dst [][]float64, views []env.View) error {
+	for i, v := range views {
+		legal := v.Legal()
+		if legal.Count() == 0 {
+			return errNoDecision
+		}
+		clear(dst[i])
+		for a := range legal.All() {
+			dst[i][a] = 1 / float64(legal.Count())
+		}
+	}
+	return nil
+}
+
+// rule is a bot that leaves nothing to chance: a function from a game's own view to a move.
+type rule[V env.View] func(v V, legal env.Mask) env.Action
+
+// ruleBot returns a maker of the bot that plays by choose.
+func ruleBot[V env.View](choose rule[V]) func() env.Strategy {
+	return func() env.Strategy { return choose }
+}
+
+func (choose rule[V]) Act(_ context.Context, v env.View, _ *rand.Rand) (env.Action, error) {
+	own, ok := v.(V)
+	if !ok {
+		return 0, fmt.Errorf("this bot reads a %T, not a %T", own, v)
+	}
+	legal := v.Legal()
+	if legal.Count() == 0 {
+		return 0, errNoDecision
+	}
+	return choose(own, legal), nil
+}
+
+func (choose rule[V]) Probabilities(ctx context.Context, dst [][]float64, views []env.View) error {
+	for i, v := range views {
+		a, err := choose.Act(ctx, v, nil)
+		if err != nil {
+			return err
+		}
+		clear(dst[i])
+		dst[i][a] = 1
+	}
+	return nil
+}

@@ -1,0 +1,215 @@
+package env
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/trashgym/trashgym/internal/input"
+)
+
+// maxDeals is how many games in a row may end without a decision before Reset gives up.
+const maxDeals = 10_000
+
+// The streams that one seed feeds.
+const (
+	redealStream = iota
+	seatingStream
+	opponentStream
+	nextGameStream
+)
+
+// Env is a game as a Gym-style environment. It belongs to one goroutine.
+type Env struct {
+	spec  Spec
+	state State
+	view  View
+	step  TimeStep
+	end   Result
+	dealt bool
+
+	// The rest serves only the form with opponents.
+	opponents []Agent
+	wantSeat  int     // the caller's seat as asked for
+	seating   []Agent // in this game; nil at the caller's seat
+	chance    Rand
+	rng       *rand.Rand
+	log       *Log  // only if an opponent listens
+	heard     []int // each seat's mark in the log
+	deals     int
+}
+
+// TimeStep is what the caller learns from Reset and Step. The next call overwrites it.
+type TimeStep struct {
+	Seat        int       // whose observation this is: who decides now, or who decided last
+	Observation []float32 // as Spec.Segments lays it out
+	Mask        Mask      // the legal actions; empty once the game is over
+	Rewards     []float64 // by seat; zeros until the game is over
+	Terminated  bool      // the rules ended the game
+	Truncated   bool      // the game was cut off, so its rewards say nothing about the play
+}
+
+// NewEnv returns an environment in which the caller decides for every seat in turn.
+func NewEnv(g Game) *Env {
+	spec := g.Spec()
+	e := &Env{spec: spec, state: g.NewState(), view: g.NewView(), seating: make([]Agent, spec.Players)}
+	e.step.Observation = make([]float32, spec.ObservationSize())
+	e.step.Rewards = make([]float64, spec.Players)
+	return e
+}
+
+// NewSeatEnv returns an environment in which the caller has one seat, and the opponents sit to its
+// left in the order given. With NoSeat, each game draws the caller's seat and that order anew.
+func NewSeatEnv(g Game, seat int, opponents ...Agent) (*Env, error) {
+	e := NewEnv(g)
+	switch n := e.spec.Players; {
+	case len(opponents) != n-1 || slices.Contains(opponents, nil):
+		return nil, input.Errorf("a table of %d needs an opponent for each of the other %d seats", n, n-1)
+	case seat < NoSeat || seat >= n:
+		return nil, input.Errorf("seat %d is not at the table: the seats are 0 to %d", seat, n-1)
+	}
+	e.opponents, e.wantSeat, e.rng = slices.Clone(opponents), seat, rand.New(&e.chance)
+	e.heard = make([]int, e.spec.Players)
+	narrator, narrates := e.state.(Narrator)
+	if slices.ContainsFunc(opponents, func(a Agent) bool { _, ok := a.(Listener); return ok }) {
+		e.log = new(Log)
+		if narrates {
+			narrator.SetLog(e.log)
+		}
+	}
+	return e, nil
+}
+
+// Spec describes the game.
+func (e *Env) Spec() Spec { return e.spec }
+
+// View returns the view behind the latest observation. The next Reset or Step overwrites it.
+func (e *Env) View() View { return e.view }
+
+// Reset starts a game and plays up to the caller's first decision. A game that ends before then is
+// dealt again, and rules under which that always happens are an error.
+func (e *Env) Reset(seed uint64) (*TimeStep, error) {
+	e.dealt = false
+	for range maxDeals {
+		e.deal(seed)
+		if err := e.playOpponents(); err != nil {
+			return nil, err
+		}
+		if e.state.Status() == Running {
+			e.dealt = true
+			return e.observe(), nil
+		}
+		seed = Derive(seed, redealStream)
+	}
+	return nil, input.Errorf("%s never asks for a decision under these rules: %d games in a row ended without one", e.spec.ID, maxDeals)
+}
+
+// Step takes an action, and plays on to the caller's next decision or to the end. After an error
+// that wraps ErrIllegal the game is as it was; after any other it needs a Reset.
+func (e *Env) Step(a Action) (*TimeStep, error) {
+	if err := e.check(a); err != nil {
+		return nil, err
+	}
+	err := e.state.Step(a)
+	if err == nil {
+		err = e.playOpponents()
+	}
+	if err != nil {
+		e.dealt = false
+		return nil, err
+	}
+	return e.observe(), nil
+}
+
+// CopyFrom puts e in the position of src, which was made from the same Game in the same way, and
+// returns the time step there. Both then play on alike, given the same actions. They share the
+// opponents of src until e is next Reset.
+func (e *Env) CopyFrom(src *Env) (*TimeStep, error) {
+	if !src.dealt {
+		return nil, errNotDealt
+	}
+	e.state.CopyFrom(src.state)
+	copy(e.seating, src.seating)
+	e.chance, e.step.Seat, e.dealt = src.chance, src.step.Seat, true
+	if e.log != nil && src.log != nil {
+		e.log.entries = append(e.log.entries[:0], src.log.entries...)
+		clear(e.heard) // to a listener it is a new table, whose story it hears from the start
+		e.deals++
+	}
+	return e.observe(), nil
+}
+
+var errNotDealt = errors.New("no game is going on: call Reset")
+
+func (e *Env) check(a Action) error {
+	switch {
+	case !e.dealt || e.state.Status() != Running:
+		return errNotDealt
+	case !e.step.Mask.Has(a):
+		return fmt.Errorf("%w: seat %d cannot choose %s now", ErrIllegal, e.step.Seat, e.spec.ActionName(a))
+	}
+	return nil
+}
+
+func (e *Env) deal(seed uint64) {
+	if e.opponents != nil {
+		n := len(e.seating)
+		clear(e.seating)
+		for i, opponent := range e.opponents {
+			e.seating[(e.wantSeat+1+i)%n] = opponent
+		}
+		if e.wantSeat == NoSeat {
+			e.chance.Seed(Derive(seed, seatingStream))
+			Shuffle(&e.chance, e.seating)
+		}
+		e.chance.Seed(Derive(seed, opponentStream))
+	}
+	if e.log != nil {
+		e.log.Clear()
+		clear(e.heard)
+		e.deals++
+	}
+	e.state.Reset(seed)
+}
+
+func (e *Env) playOpponents() error {
+	for e.state.Status() == Running {
+		seat := e.state.Seat()
+		opponent := e.seating[seat]
+		if opponent == nil {
+			break
+		}
+		if l, ok := opponent.(Listener); ok {
+			l.Hear(fmt.Sprintf("%p-%d-%d", e, e.deals, seat), e.log.Seen(seat, e.heard[seat]))
+			e.heard[seat] = e.log.Len()
+		}
+		e.state.Look(e.view, seat)
+		a, err := opponent.Act(context.Background(), e.view, e.rng)
+		if err == nil && e.state.Step(a) != nil {
+			// Not ErrIllegal, which would blame the caller.
+			err = fmt.Errorf("it chose %q, which is not legal", e.spec.ActionName(a))
+		}
+		if err != nil {
+			return fmt.Errorf("opponent in seat %d: %w", seat, err)
+		}
+	}
+	return nil
+}
+
+func (e *Env) observe() *TimeStep {
+	t, status := &e.step, e.state.Status()
+	t.Terminated, t.Truncated = status == Finished, status == Truncated
+	if status == Running {
+		t.Seat = e.state.Seat()
+		clear(t.Rewards)
+	} else {
+		e.state.Result(&e.end)
+		copy(t.Rewards, e.end.Rewards)
+	}
+	e.state.Look(e.view, t.Seat)
+	e.view.Encode(t.Observation)
+	t.Mask = e.view.Legal()
+	return t
+}

@@ -1,0 +1,176 @@
+package envtest
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"strconv"
+	"testing"
+
+	"github.com/trashgym/trashgym/env"
+)
+
+func (s *suite) checkSpec() error {
+	spec := s.spec
+	switch {
+	case spec.Players < 2 || spec.Rules["players"] != strconv.Itoa(spec.Players):
+		return fmt.Errorf("it has %d players, and the rule players=%q", spec.Players, spec.Rules["players"])
+	case spec.RulesVersion < 1 || spec.LayoutVersion < 1:
+		return errors.New("versions start at 1")
+	case len(spec.Actions) < 2 || len(spec.Segments) == 0:
+		return errors.New("it needs two actions and a segment")
+	case len(slices.Compact(slices.Sorted(slices.Values(spec.Actions)))) != len(spec.Actions):
+		return errors.New("two actions have one name")
+	}
+	names := map[string]bool{"": true}
+	for _, segment := range spec.Segments {
+		if names[segment.Name] || segment.Size < 1 || len(segment.Fields) == 0 || segment.Encoding == "" {
+			return fmt.Errorf("segment %q needs a name of its own, a size, fields and an encoding", segment.Name)
+		}
+		names[segment.Name] = true
+	}
+	again, err := env.New(spec.ID, spec.Rules)
+	if err != nil {
+		return fmt.Errorf("its own rules are refused: %w", err)
+	}
+	if !maps.Equal(again.Spec().Rules, spec.Rules) {
+		return fmt.Errorf("its own rules resolve to %s", again.Spec().Rules)
+	}
+	standard, err := env.New(spec.ID, nil)
+	if err != nil {
+		return fmt.Errorf("the default rules are refused: %w", err)
+	}
+	if d := standard.Spec(); !reflect.DeepEqual(d.Segments, spec.Segments) || !slices.Equal(d.Actions, spec.Actions) {
+		return errors.New("its segments or actions depend on the rules")
+	}
+	return nil
+}
+
+func (s *suite) checkDeterminism() error {
+	used := s.game.NewState()
+	if n, ok := used.(env.Narrator); ok {
+		n.SetLog(new(env.Log))
+	}
+	for seed := range uint64(s.Games) {
+		fresh := s.game.NewState()
+		fresh.Reset(seed)
+		used.Reset(seed)
+		// Every other game is left unfinished, so that Reset meets tables in mid-play.
+		limit := []int{maxDecisions, s.rng.IntN(opening)}[seed%2]
+		if err := errors.Join(s.differs(fresh, used), s.playAlike(fresh, used, limit)); err != nil {
+			return fmt.Errorf("seed %d, on a new table and a used one: %w", seed, err)
+		}
+	}
+	return nil
+}
+
+func (s *suite) checkLegality() error {
+	trial := s.game.NewState()
+	return s.walk(func(table env.State) error {
+		var legal env.Mask
+		if table.Status() == env.Running {
+			if legal = s.legal(table); legal.Count() < 2 {
+				return fmt.Errorf("seat %d is asked with %d legal actions", table.Seat(), legal.Count())
+			}
+		} else if table.Seat() != env.NoSeat {
+			return fmt.Errorf("seat %d is to decide after the end", table.Seat())
+		}
+		for seat := range s.spec.Players {
+			if seat != table.Seat() && s.look(table, seat).Legal().Count() > 0 {
+				return fmt.Errorf("seat %d has legal actions but no decision", seat)
+			}
+		}
+		for a := range legal.All() {
+			trial.CopyFrom(table)
+			if trial.Step(a) != nil || int(a) >= len(s.spec.Actions) {
+				return fmt.Errorf("%s is in the mask, but is not a legal action", s.spec.ActionName(a))
+			}
+		}
+		trial.CopyFrom(table)
+		for a := env.Action(-1); a <= env.MaxActions; a++ {
+			if !legal.Has(a) && !errors.Is(trial.Step(a), env.ErrIllegal) {
+				return fmt.Errorf("%s is not in the mask, but is not refused with ErrIllegal", s.spec.ActionName(a))
+			}
+		}
+		if err := s.playAlike(s.clone(table), trial, s.rng.IntN(2)*opening); err != nil {
+			return fmt.Errorf("a refused action changed the table: %w", err)
+		}
+		return nil
+	})
+}
+
+func (s *suite) checkResults() error {
+	var r env.Result
+	return s.walk(func(table env.State) error {
+		if table.Status() == env.Running {
+			return nil
+		}
+		table.Result(&r)
+		n := s.spec.Players
+		if len(r.Rewards) != n || len(r.Shares) != n || r.Turns < 0 || slices.Min(r.Shares) < 0 {
+			return fmt.Errorf("%+v is no result for %d seats", r, n)
+		}
+		var rewards, shares float64
+		for seat := range n {
+			rewards, shares = rewards+r.Rewards[seat], shares+r.Shares[seat]
+		}
+		if off := math.Abs(rewards) + math.Abs(shares-1); math.IsNaN(off) || off > 1e-9 {
+			return fmt.Errorf("the rewards sum to %g and the shares to %g", rewards, shares)
+		}
+		if table.Status() == env.Truncated && slices.Min(r.Shares) != slices.Max(r.Shares) {
+			return fmt.Errorf("a truncated game has the unequal shares %v", r.Shares)
+		}
+		return nil
+	})
+}
+
+func (s *suite) checkCopies() error {
+	const moves = 8
+	used := s.game.NewState()
+	return s.walkDecisions(func(table env.State) error {
+		before := s.sight(s.look(table, table.Seat()))
+		used.CopyFrom(table)
+		if err := s.differs(table, used); err != nil {
+			return fmt.Errorf("a copy is not exact: %w", err)
+		}
+		if err := s.playAlike(used, s.clone(used), moves); err != nil {
+			return fmt.Errorf("copies play on differently: %w", err)
+		}
+		if err := before.differs(s.sight(s.look(table, table.Seat()))); err != nil {
+			return fmt.Errorf("playing on a copy changed the original: %w", err)
+		}
+		return nil
+	})
+}
+
+func (s *suite) checkAllocation() error {
+	table, twin, view := s.game.NewState(), s.game.NewState(), s.game.NewView()
+	tensor := make([]float32, s.spec.ObservationSize())
+	var result env.Result
+	var chance env.Rand
+	rng := rand.New(&chance)
+	// Several runs, because the count is process-wide and is rounded down.
+	allocs := testing.AllocsPerRun(3, func() {
+		chance.Seed(0)
+		for seed := range uint64(s.Games) {
+			table.Reset(seed)
+			for n := 0; n < maxDecisions && table.Status() == env.Running; n++ {
+				twin.CopyFrom(table)
+				table.Look(view, table.Seat())
+				view.Encode(tensor)
+				if table.Step(pick(view.Legal(), rng)) != nil {
+					return // checkLegality reports it
+				}
+			}
+			table.Result(&result)
+		}
+	})
+	if allocs > 0 {
+		return fmt.Errorf("%g allocations in %d games", allocs, s.Games)
+	}
+	return nil
+}

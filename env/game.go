@@ -1,0 +1,112 @@
+// Package env defines what a card game is, and wraps any game as a Gym-style environment.
+//
+// A [Game] is a set of rules, a [State] one table playing by them, and a [View] all that one seat
+// may know. The observation tensor, the legal actions, the text and every [Agent] work from the
+// View alone, so hidden cards have no way to leak.
+//
+// Games add themselves with [Register] when their package is imported; [New] makes one by name.
+// [Env] and [Vector] give the Reset and Step of a reinforcement-learning loop.
+package env
+
+import (
+	"errors"
+	"slices"
+)
+
+// Game is a set of rules. It is immutable and safe to share.
+type Game interface {
+	// Spec describes the game. Callers do not change what it refers to.
+	Spec() Spec
+	// NewState returns a table, which needs Reset or CopyFrom before any other call.
+	NewState() State
+	// NewView returns an empty view. It can hold a view of any table of this game,
+	// whatever the rules, filled by Look or decoded from JSON.
+	NewView() View
+}
+
+// State is one table. It belongs to one goroutine and allocates nothing in play.
+//
+// A table only ever rests at a real decision, one with two or more legal actions, or at its end.
+// It makes forced moves itself, so a game may be over straight after Reset.
+type State interface {
+	// Reset deals a new game. The seed fixes all chance in it.
+	Reset(seed uint64)
+	// Seat returns who decides now, or NoSeat once the game is over.
+	Seat() int
+	// Step takes an action and plays on to the next decision. For an action that is not
+	// legal it changes nothing, and returns an error that wraps ErrIllegal.
+	Step(a Action) error
+	// Look fills dst, which came from NewView, with what seat knows now. Any seat can look at
+	// any time. The view does not change when the table moves on.
+	Look(dst View, seat int)
+	// Status tells whether the game goes on.
+	Status() Status
+	// Result fills dst with how the game ended. It is meaningless while the game is running.
+	Result(dst *Result)
+	// CopyFrom makes this table an independent copy of src, which came from the same Game.
+	// The chance still to come is copied too.
+	CopyFrom(src State)
+}
+
+// View is all that one seat may know, the rules included: a pointer to a game's own JSON-ready
+// struct. It may share the rules with its Game, so agents only read it, and JSON is decoded only
+// into a new one. A view from outside passes Validate before any other method is called.
+type View interface {
+	// Legal returns the actions open to the seat: none, unless it has to decide.
+	Legal() Mask
+	// Encode overwrites dst, of length Spec.ObservationSize, with the observation.
+	Encode(dst []float32)
+	// Validate returns an error that names the JSON field, if no table could give this view.
+	Validate() error
+	// String draws the view as text, for a person at a terminal.
+	String() string
+}
+
+// Action is an index into [Spec.Actions].
+type Action int
+
+// NoSeat stands where a seat is asked for and there is none.
+const NoSeat = -1
+
+// ErrIllegal is wrapped by the error for an action that the rules do not allow now.
+var ErrIllegal = errors.New("illegal action")
+
+// Status tells whether and how a game has ended.
+type Status uint8
+
+// The states of a game.
+const (
+	Running   Status = iota // a seat has to decide
+	Finished                // the rules ended it
+	Truncated               // it was cut off at a limit on its length
+)
+
+// String returns "running", "finished" or "truncated".
+func (s Status) String() string { return [...]string{"running", "finished", "truncated"}[s] }
+
+// Result is how a game ended. Reusing one saves allocation.
+type Result struct {
+	Rewards []float64 `json:"rewards"` // by seat; they sum to 0
+	Shares  []float64 `json:"shares"`  // each seat's share of the win; they sum to 1
+	Turns   int       `json:"turns"`
+}
+
+// SetWinners shares the win equally among the seats that won, of which there is at least one.
+// The rewards follow from the shares: +1 for a sole winner, and 0 in sum. In a truncated game
+// every seat counts as a winner.
+func (r *Result) SetWinners(players int, won func(seat int) bool) {
+	r.Rewards = slices.Grow(r.Rewards[:0], players)[:players]
+	r.Shares = slices.Grow(r.Shares[:0], players)[:players]
+	n, winners := float64(players), 0.0
+	for seat := range players {
+		r.Shares[seat] = 0
+		if won(seat) {
+			r.Shares[seat] = 1
+			winners++
+		}
+	}
+	for seat, won := range r.Shares {
+		r.Shares[seat] = won / winners
+		r.Rewards[seat] = (n*won/winners - 1) / (n - 1)
+	}
+}

@@ -1,0 +1,104 @@
+package env
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/trashgym/trashgym/internal/input"
+)
+
+// Definition is a game's entry in the registry.
+type Definition struct {
+	ID      string   // the name that users type
+	Aliases []string // other names that it goes by
+	Title   string
+	Summary string // one line
+	// New declares all the game's options on o, and then returns the game that they describe,
+	// or an error that names the option that makes the table impossible. Every game has the
+	// option "players".
+	New func(o *Options) (Game, error)
+}
+
+// Options lists the game's rule options with their defaults.
+func (d Definition) Options() []Option {
+	o, _ := newOptions(nil)
+	_, _ = d.New(o) // only its declarations matter
+	return o.declared
+}
+
+func (d Definition) names() []string { return append([]string{d.ID}, d.Aliases...) }
+
+var registry struct {
+	sync.RWMutex
+	games []Definition // in order of ID
+}
+
+// Register makes a game known to [New], and so to every command. Call it from an init function.
+// It panics if the name is taken.
+func Register(d Definition) {
+	if d.ID == "" || d.New == nil {
+		panic("env: a Definition needs an ID and New")
+	}
+	registry.Lock()
+	defer registry.Unlock()
+	for _, name := range d.names() {
+		if _, taken := find(registry.games, name); taken {
+			panic(fmt.Sprintf("env: game %q is registered twice", name))
+		}
+	}
+	registry.games = append(registry.games, d)
+	slices.SortFunc(registry.games, func(a, b Definition) int { return cmp.Compare(a.ID, b.ID) })
+}
+
+// Definitions lists the registered games in order of ID.
+func Definitions() []Definition {
+	registry.RLock()
+	defer registry.RUnlock()
+	return slices.Clone(registry.games)
+}
+
+func find(games []Definition, name string) (Definition, bool) {
+	folded := input.Fold(name)
+	for _, d := range games {
+		if slices.ContainsFunc(d.names(), func(n string) bool { return input.Fold(n) == folded }) {
+			return d, true
+		}
+	}
+	return Definition{}, false
+}
+
+// Lookup finds a registered game by its ID or an alias.
+func Lookup(name string) (Definition, error) {
+	games := Definitions()
+	if d, ok := find(games, name); ok {
+		return d, nil
+	}
+	ids := make([]string, len(games))
+	for i, d := range games {
+		ids[i] = d.ID
+	}
+	return Definition{}, input.Errorf("game %s is not known%s", input.Quote(name), input.Suggest(name, ids))
+}
+
+// New returns the named game under the given rules; nil gives the defaults.
+// The game's package must have been imported.
+func New(name string, rules Rules) (Game, error) {
+	d, err := Lookup(name)
+	if err != nil {
+		return nil, err
+	}
+	o, err := newOptions(rules)
+	if err != nil {
+		return nil, input.Errorf("%s: %w", d.ID, err)
+	}
+	game, impossible := d.New(o)
+	if err := cmp.Or(o.check(rules), impossible); err != nil {
+		return nil, input.Errorf("%s: %w", d.ID, err)
+	}
+	if n := len(game.Spec().Actions); n > MaxActions {
+		return nil, fmt.Errorf("%s has %d actions; the limit is %d", d.ID, n, MaxActions)
+	}
+	return game, nil
+}
