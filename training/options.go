@@ -1,0 +1,42 @@
+// Package training teaches a neural policy a game by self-play, with masked PPO.
+//
+// [Run] does it all: workers play whole games with the latest weights, the learner updates the
+// weights from them, and the policy, its metrics and all that resuming needs go to a run folder.
+// One seed gives the same weights, bit for bit, on any number of threads and across any
+// interruption, for one build and kernel path.
+package training
+
+import "errors"
+
+// The files of a run folder that are for people and other programs.
+const (
+	ConfigFile  = "config.yaml"
+	MetricsFile = "metrics.jsonl"
+	PolicyFile  = "policy.safetensors"
+)
+
+// ErrNotFinite is wrapped by the error of a run whose numbers overflowed.
+// The folder keeps the last good policy.
+var ErrNotFinite = errors.New("training produced a number that is not finite")
+
+// Options says where a run goes and who watches it. None of it changes the weights.
+type Options struct {
+	// Dir is the run folder.
+	Dir string
+	// Resume goes on with the run in Dir. Without it, a Dir that holds a run is refused.
+	Resume bool
+	// OnUpdate, if set, is called after each update, and training waits for it.
+	OnUpdate func(Metrics)
+}
+
+// Summary is how a run ended.
+type Summary struct {
+	Run            string  `json:"run"`    // the folder
+	Policy         string  `json:"policy"` // the file to play
+	Steps          int64   `json:"steps"`
+	Games          int64   `json:"games"`
+	Seconds        float64 `json:"seconds"`          // spent training, before and after any resume
+	StepsPerSecond float64 `json:"steps_per_second"` // evaluations on the way and saves included
+	// Evaluation is the final one. An interrupted run has none.
+	Evaluation *Evaluation `json:"evaluation,omitempty"`
+}
