@@ -1,0 +1,66 @@
+package cmd
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/trashgym/trashgym/agents/bots"
+	"github.com/trashgym/trashgym/env"
+)
+
+// completeFlag gives shell completion to a flag of c.
+func completeFlag(c *cobra.Command, name string, complete cobra.CompletionFunc) {
+	if err := c.RegisterFlagCompletionFunc(name, complete); err != nil {
+		panic(err) // there is no such flag, or it has a completion already
+	}
+}
+
+func completeGames(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	var games []cobra.Completion
+	for _, d := range env.Definitions() {
+		games = append(games, cobra.CompletionWithDesc(d.ID, d.Summary))
+	}
+	return games, cobra.ShellCompDirectiveNoFileComp
+}
+
+// definition returns the game on a command line that is still being typed.
+func (f *gameFlags) definition() (env.Definition, error) {
+	game, _, _ := f.typed()
+	return env.Lookup(cmp.Or(game, defaultGame))
+}
+
+// completeRules offers the game's options, and after the equals sign an option's values.
+func (f *gameFlags) completeRules(_ *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	d, err := f.definition()
+	if err != nil {
+		return nil, cobra.ShellCompDirectiveNoFileComp
+	}
+	var offers []cobra.Completion
+	for _, o := range d.Options() {
+		if strings.HasPrefix(typed, o.Name+"=") {
+			values := make([]cobra.Completion, len(o.Choices))
+			for i, choice := range o.Choices {
+				values[i] = o.Name + "=" + choice
+			}
+			return values, cobra.ShellCompDirectiveNoFileComp
+		}
+		offers = append(offers, cobra.CompletionWithDesc(o.Name+"=", o.Help))
+	}
+	return offers, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveNoSpace
+}
+
+// completeAgents offers the agents' names for the last item of a list like "expert,si".
+// When no name fits, the shell offers files.
+func (f *gameFlags) completeAgents(_ *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	d, _ := f.definition()
+	earlier := typed[:strings.LastIndex(typed, ",")+1]
+	var offers []cobra.Completion
+	for _, name := range bots.Names(d.ID) {
+		if strings.HasPrefix(earlier+name, typed) {
+			offers = append(offers, earlier+name)
+		}
+	}
+	return offers, cobra.ShellCompDirectiveDefault
+}

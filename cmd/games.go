@@ -1,0 +1,131 @@
+package cmd
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/trashgym/trashgym/agents/bots"
+	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/internal/input"
+	"github.com/trashgym/trashgym/internal/terminal"
+)
+
+func init() { register(groupAbout, gamesCommand) }
+
+// gameInfo is one entry of "games --json".
+type gameInfo struct {
+	env.Spec
+	Title           string       `json:"title"`
+	Summary         string       `json:"summary"`
+	Aliases         []string     `json:"aliases"`
+	ObservationSize int          `json:"observation_size"`
+	NumActions      int          `json:"num_actions"`
+	Bots            []string     `json:"bots"`
+	Options         []env.Option `json:"options"`
+}
+
+func gamesCommand() *cobra.Command {
+	var (
+		flags  gameFlags
+		asJSON bool
+	)
+	c := &cobra.Command{
+		Use:   "games [GAME]",
+		Short: "List the games, or show one game's options, observation, actions and bots",
+		Example: `  trashgym games
+  trashgym games trash
+  trashgym games trash --rule preset=locked --json`,
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: completeGames,
+		RunE: func(c *cobra.Command, args []string) error {
+			if len(args) == 1 && flags.game != "" {
+				return input.Errorf("name the game once: as an argument or with --game")
+			} else if len(args) == 1 {
+				flags.game = args[0]
+			}
+			one := flags.given()
+			games, err := describeGames(&flags, one)
+			switch {
+			case err != nil:
+				return err
+			case asJSON:
+				return printJSON(c, games)
+			case one:
+				printGame(c.OutOrStdout(), games[0])
+			default:
+				printGames(c.OutOrStdout(), games)
+			}
+			return nil
+		},
+	}
+	flags.add(c)
+	jsonFlag(c, &asJSON)
+	return c
+}
+
+// describeGames describes the one game that the flags give, or else all under their default rules.
+func describeGames(flags *gameFlags, one bool) ([]gameInfo, error) {
+	infos := []gameInfo{}
+	if one {
+		game, err := flags.newGame()
+		if err != nil {
+			return nil, err
+		}
+		d, err := env.Lookup(game.Spec().ID)
+		return append(infos, describeGame(d, game.Spec())), err
+	}
+	for _, d := range env.Definitions() {
+		game, err := env.New(d.ID, nil)
+		if err != nil {
+			return nil, err
+		}
+		infos = append(infos, describeGame(d, game.Spec()))
+	}
+	return infos, nil
+}
+
+func describeGame(d env.Definition, spec env.Spec) gameInfo {
+	return gameInfo{
+		Spec: spec, Title: d.Title, Summary: d.Summary, Aliases: append([]string{}, d.Aliases...),
+		ObservationSize: spec.ObservationSize(), NumActions: len(spec.Actions), Bots: bots.Names(d.ID), Options: d.Options(),
+	}
+}
+
+func printGames(w io.Writer, games []gameInfo) {
+	table := terminal.NewTable("game", "players", ">inputs", ">actions", "about")
+	for _, g := range games {
+		players := ""
+		for _, o := range g.Options {
+			if o.Name == "players" {
+				players = o.Values
+			}
+		}
+		table.Add(g.ID, players, g.ObservationSize, g.NumActions, g.Summary)
+	}
+	fmt.Fprintf(w, "%s\n'trashgym games GAME' shows a game's options, observation, actions and bots.\n", table)
+}
+
+func printGame(w io.Writer, g gameInfo) {
+	fmt.Fprintf(w, "%s (%s): %s\n", g.Title, strings.Join(append([]string{g.ID}, g.Aliases...), ", "), g.Summary)
+
+	fmt.Fprintf(w, "\nOptions, set with --rule KEY=VALUE (rules version %d)\n", g.RulesVersion)
+	for _, o := range g.Options {
+		fmt.Fprintf(w, "  %s=%s  (%s)\n      %s\n", o.Name, terminal.Safe(g.Rules[o.Name]), o.Values, o.Help)
+	}
+
+	segments, offset := terminal.NewTable(">offset", ">size", "segment", "encoding"), 0
+	for _, s := range g.Segments {
+		segments.Add(offset, s.Size, s.Name, s.Encoding)
+		offset += s.Size
+	}
+	fmt.Fprintf(w, "\nObservation: %d inputs (layout version %d)\n%s", g.ObservationSize, g.LayoutVersion, segments)
+
+	actions := terminal.NewTable(">index", "action")
+	for a, name := range g.Actions {
+		actions.Add(a, name)
+	}
+	fmt.Fprintf(w, "\nActions: %d\n%s\nBots: %s\n", g.NumActions, actions, strings.Join(g.Bots, ", "))
+}

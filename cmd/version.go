@@ -1,0 +1,36 @@
+package cmd
+
+import (
+	"fmt"
+	"runtime"
+
+	"github.com/spf13/cobra"
+
+	"github.com/trashgym/trashgym/internal/version"
+)
+
+func init() { register(groupAbout, versionCommand) }
+
+func versionCommand() *cobra.Command {
+	var asJSON bool
+	c := &cobra.Command{
+		Use:     "version",
+		Short:   "Print the version of this program",
+		Example: "  trashgym version --json",
+		Args:    cobra.NoArgs,
+		RunE: func(c *cobra.Command, _ []string) error {
+			build := struct {
+				Version  string `json:"version"`
+				Go       string `json:"go"`
+				Platform string `json:"platform"`
+			}{version.String(), runtime.Version(), runtime.GOOS + "/" + runtime.GOARCH}
+			if asJSON {
+				return printJSON(c, build)
+			}
+			_, err := fmt.Fprintf(c.OutOrStdout(), "trashgym %s (%s, %s)\n", build.Version, build.Go, build.Platform)
+			return err
+		},
+	}
+	jsonFlag(c, &asJSON)
+	return c
+}
