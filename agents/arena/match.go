@@ -1,0 +1,218 @@
+// Package arena plays agents against each other and says how sure the outcome is.
+//
+// A match is made of blocks. A block shuffles the seating and plays one deal in every rotation of
+// it, so neither the cards nor the seats favour anyone, and blocks are the independent samples
+// behind every interval. Runs of blocks make up jobs. A job is a pure function of the match and its
+// index, so a result does not depend on how many threads or machines shared the work.
+package arena
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"sync"
+
+	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/internal/input"
+)
+
+// MaxGames is the longest match.
+const MaxGames = 2_000_000_000
+
+// Entrant is an agent as a match needs it.
+type Entrant struct {
+	Name string
+	// New makes an instance for one goroutine, and may be called from several at once.
+	// The match closes each instance that is an io.Closer.
+	New func() (env.Agent, error)
+}
+
+// Match says who plays what. The game, entrants, length and seed fix the result.
+type Match struct {
+	Game env.Game
+	// Entrants take a seat each. The last one also takes any seats that are left.
+	Entrants []Entrant
+	Games    int // rounded up to whole blocks
+	Seed     uint64
+	Threads  int // how many jobs run at once; 0 is one for each core
+
+	// Progress, if set, is told how many games have been played, and of how many.
+	// Like Record, it runs on the goroutine that called Play.
+	Progress func(done, total int)
+	// Record, if set, is given every game in order. An error ends the match.
+	Record func(Transcript) error
+	// Dispatch, if set, gets each job done elsewhere by [PlayJob], and Play makes no agents.
+	// Threads calls of it run at once.
+	Dispatch func(ctx context.Context, m Match, job int) (Tally, error)
+}
+
+// Transcript is all that it takes to play a game again, and how it ended.
+type Transcript struct {
+	Game    int          `json:"game"`        // its number in the match, from 1
+	Seed    uint64       `json:"seed,string"` // for State.Reset
+	Seating []int        `json:"seating"`     // by seat, an index into Result.Agents
+	Actions []env.Action `json:"actions"`
+	env.Result
+	Truncated bool `json:"truncated"`
+}
+
+// Play plays the match. It stops at the first error, or with ctx, and leaves nothing running.
+func Play(ctx context.Context, m Match) (Result, error) {
+	total, err := m.play(ctx)
+	if err != nil {
+		return Result{}, err
+	}
+	return m.summarize(total), nil
+}
+
+// PlayJob plays one job of the match, for a [Match.Dispatch] to return.
+// The tally holds transcripts if m.Record is set, though that is not called.
+func PlayJob(ctx context.Context, m Match, job int) (Tally, error) {
+	if err := m.check(); err != nil {
+		return Tally{}, err
+	}
+	if job < 0 || job >= m.jobs() {
+		return Tally{}, fmt.Errorf("the match has jobs 0 to %d, and no job %d", m.jobs()-1, job)
+	}
+	r := room{match: m}
+	tally, err := r.play(ctx, job)
+	return tally, errors.Join(err, r.close())
+}
+
+func (m Match) check() error {
+	switch {
+	case m.Game == nil:
+		return errors.New("the match has no game")
+	case len(m.Entrants) == 0 || len(m.Entrants) > m.players():
+		return input.Errorf("%d agents cannot sit at a table of %d", len(m.Entrants), m.players())
+	case m.Games < 1 || m.Games > MaxGames:
+		return input.Errorf("a match has 1 to %d games, not %d", MaxGames, m.Games)
+	case m.Threads < 0:
+		return input.Errorf("a match cannot run on %d threads", m.Threads)
+	}
+	for _, e := range m.Entrants {
+		if e.New == nil && m.Dispatch == nil {
+			return fmt.Errorf("entrant %s has no New", input.Quote(e.Name))
+		}
+	}
+	return nil
+}
+
+func (m Match) players() int { return m.Game.Spec().Players }
+
+// entrant returns the index of the entrant behind one of the table's players.
+func (m Match) entrant(player int) int { return min(player, len(m.Entrants)-1) }
+
+func (m Match) blocks() int { return ceilDiv(m.Games, m.players()) }
+
+// jobSize is the number of blocks in a job. Large jobs fill an agent's batches, but a short match
+// must still split into enough of them for every core.
+func (m Match) jobSize() int {
+	const fewestJobs, mostBlocks = 64, 512
+	return min(ceilDiv(m.blocks(), fewestJobs), mostBlocks)
+}
+
+func (m Match) jobs() int { return ceilDiv(m.blocks(), m.jobSize()) }
+
+// span returns a job's first block and its number of blocks.
+func (m Match) span(job int) (first, count int) {
+	first = job * m.jobSize()
+	return first, min(m.jobSize(), m.blocks()-first)
+}
+
+func ceilDiv(a, b int) int { return (a + b - 1) / b }
+
+// order asks a worker for a job.
+type order struct {
+	job  int
+	done chan Tally
+}
+
+func (m Match) play(ctx context.Context) (Tally, error) {
+	if err := m.check(); err != nil {
+		return Tally{}, err
+	}
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+
+	const aheadPerThread = 8 // how far workers may run ahead of a slow job, which bounds memory
+	threads := min(cmp.Or(m.Threads, runtime.GOMAXPROCS(0)), m.jobs())
+	orders := make(chan order, aheadPerThread*threads)
+	var workers sync.WaitGroup
+	for range threads {
+		workers.Go(func() { m.work(ctx, orders, stop) })
+	}
+	total, err := m.collect(ctx, orders)
+	if err != nil {
+		stop(err)
+	}
+	close(orders)
+	workers.Wait()
+	return total, context.Cause(ctx)
+}
+
+// work fills orders until there are no more, and reports a failure through stop.
+func (m Match) work(ctx context.Context, orders <-chan order, stop func(error)) {
+	r := room{match: m}
+	play := r.play
+	if m.Dispatch != nil {
+		play = func(ctx context.Context, job int) (Tally, error) { return m.Dispatch(ctx, m, job) }
+	}
+	for o := range orders {
+		tally, err := play(ctx, o.job)
+		if err != nil {
+			stop(err)
+			break
+		}
+		o.done <- tally
+	}
+	if err := r.close(); err != nil {
+		stop(err)
+	}
+}
+
+// collect orders every job, and adds up the tallies in the order of the jobs.
+func (m Match) collect(ctx context.Context, orders chan<- order) (Tally, error) {
+	players, jobs := m.players(), m.jobs()
+	total := newTally(players)
+	pending := make([]chan Tally, cap(orders))
+	for job, ordered := 0, 0; job < jobs; job++ {
+		for ; ordered < min(jobs, job+len(pending)); ordered++ {
+			done := make(chan Tally, 1)
+			pending[ordered%len(pending)] = done
+			orders <- order{ordered, done}
+		}
+		select {
+		case <-ctx.Done():
+			return total, context.Cause(ctx)
+		case tally := <-pending[job%len(pending)]:
+			if err := m.accept(&total, tally, job); err != nil {
+				return total, err
+			}
+		}
+		if m.Progress != nil {
+			m.Progress(total.Blocks*players, m.blocks()*players)
+		}
+	}
+	return total, nil
+}
+
+func (m Match) accept(total *Tally, t Tally, job int) error {
+	_, blocks := m.span(job)
+	players := m.players()
+	if t.Blocks != blocks || len(t.Agents) != players || len(t.Seats) != players || len(t.Rewards) != players ||
+		len(t.Turns) == 0 || m.Record != nil && len(t.Transcripts) != blocks*players {
+		return fmt.Errorf("the tally of job %d is not one of %d blocks of %d players", job, blocks, players)
+	}
+	total.merge(t)
+	if m.Record != nil {
+		for _, game := range t.Transcripts {
+			if err := m.Record(game); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
