@@ -1,0 +1,97 @@
+package trash
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/trashgym/trashgym/env"
+)
+
+var cardPhrases = [...]string{
+	"nothing", "an Ace", "a 2", "a 3", "a 4", "a 5", "a 6", "a 7", "an 8", "a 9", "a 10", "a Jack", "a Queen", "a King", "a Joker",
+}
+
+func (c Card) phrase() string { return cardPhrases[c] }
+
+// String draws the table, with a dot for a face-down card and a star for a Joker.
+func (v *View) String() string {
+	var b strings.Builder
+	fmt.Fprintf(&b, "Trash, round %d", v.Round)
+	if v.Rules.Match == Hands {
+		fmt.Fprintf(&b, " of %d", v.Rules.Hands)
+	}
+	fmt.Fprintf(&b, ", turn %d. Wild:", v.RoundTurns)
+	wild := v.Rules.wild()
+	if wild == 0 {
+		b.WriteString(" none")
+	}
+	for ; wild != 0; wild &= wild - 1 {
+		fmt.Fprintf(&b, " %s", wild.lowest())
+	}
+	b.WriteString("\n")
+	for seat := range v.Layouts {
+		v.writeLayout(&b, seat)
+	}
+	fmt.Fprintf(&b, "Stock: %d. Discards: %d", v.StockSize, v.DiscardSize)
+	if v.TopDiscard != NoCard {
+		fmt.Fprintf(&b, ", with %s on top", v.TopDiscard.phrase())
+	}
+	b.WriteString(".")
+	for i, n := range v.Discards {
+		if n > 0 {
+			fmt.Fprintf(&b, " %s(%d)", Ace+Card(i), n)
+		}
+	}
+	return b.String() + "\n" + v.prompt() + "\n"
+}
+
+func (v *View) writeLayout(b *strings.Builder, seat int) {
+	you := ""
+	if seat == v.Seat {
+		you = "(you)"
+	}
+	fmt.Fprintf(b, "Seat %d %-5s", seat, you)
+	for _, c := range v.Layouts[seat] {
+		face := c.String()
+		switch c {
+		case NoCard:
+			face = "."
+		case Joker:
+			face = "*"
+		}
+		fmt.Fprintf(b, " %2s", face)
+	}
+	b.WriteString("\n")
+}
+
+func (v *View) prompt() string {
+	if v.ToPlay == env.NoSeat {
+		return "The game is over."
+	}
+	last := ""
+	if v.FirstOut != env.NoSeat {
+		last = "Last turn. "
+	}
+	switch {
+	case v.Decision == Draw:
+		return last + "Draw from the stock, or take the discard."
+	case v.Decision == Place:
+		return last + fmt.Sprintf("You hold %s: choose its slot.", v.Hand.phrase())
+	case v.Hand != NoCard:
+		return last + fmt.Sprintf("Seat %d holds %s.", v.ToPlay, v.Hand.phrase())
+	}
+	return last + fmt.Sprintf("Seat %d is to draw.", v.ToPlay)
+}
+
+// Describe puts the legal action a in a player's words.
+func (v *View) Describe(a env.Action) string {
+	switch {
+	case a == DrawStock:
+		return "Draw from the stock"
+	case a != TakeDiscard:
+		return fmt.Sprintf("Put %s in slot %d", v.Hand.phrase(), slotOf(a))
+	case v.CanPlace(v.Seat, v.TopDiscard):
+		return fmt.Sprintf("Take %s from the discards", v.TopDiscard.phrase())
+	}
+	return "Pass"
+}

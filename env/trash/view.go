@@ -1,0 +1,119 @@
+package trash
+
+import (
+	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/internal/enum"
+)
+
+// View is what a seat sees. All seats see the same cards.
+type View struct {
+	Rules    Rules    `json:"rules"`
+	Seat     int      `json:"seat"`     // the observer
+	Decision Decision `json:"decision"` // the observer's
+	ToPlay   int      `json:"to_play"`  // whose turn it is; env.NoSeat once the game is over
+
+	// Layouts holds each seat's slots from slot 1 on, with NoCard where one is face down.
+	Layouts     [][]Card `json:"layouts"`
+	Hand        Card     `json:"hand"` // of the seat to play
+	TopDiscard  Card     `json:"top_discard"`
+	StockSize   int      `json:"stock_size"`
+	DiscardSize int      `json:"discard_size"`
+	// Discards counts each card from Ace to Joker in the pile, the top one included.
+	// It is empty unless the discards are open.
+	Discards []int8 `json:"discards"`
+
+	Round      int `json:"round"`       // from 1
+	Starter    int `json:"starter"`     // who began this round
+	FirstOut   int `json:"first_out"`   // who finished this round first, or env.NoSeat
+	RoundTurns int `json:"round_turns"` // begun in this round
+	Turns      int `json:"turns"`       // begun in the game
+
+	// room backs the slices that Look fills, so that it allocates nothing.
+	room struct {
+		layouts  [maxPlayers][]Card
+		slots    [maxPlayers][maxSlots]Card
+		discards Counts
+	}
+}
+
+// Decision is what a seat has to choose.
+type Decision uint8
+
+// The decisions.
+const (
+	NoDecision Decision = iota
+	Draw                // DrawStock or TakeDiscard
+	Place               // a face-down slot for the wild in hand
+)
+
+var decisionNames = enum.Names[Decision]{"none", "draw", "slot"}
+
+// String returns the decision's name in JSON.
+func (d Decision) String() string { return decisionNames.String(d) }
+
+// MarshalText returns the decision's name.
+func (d Decision) MarshalText() ([]byte, error) { return decisionNames.Marshal(d) }
+
+// UnmarshalText reads the decision's name.
+func (d *Decision) UnmarshalText(text []byte) error { return decisionNames.Unmarshal(d, text) }
+
+// Legal returns the actions open to the observer.
+func (v *View) Legal() env.Mask {
+	var down cardSet
+	if v.Decision == Place {
+		down = faceDown(v.Layouts[v.Seat])
+	}
+	return legal(v.Decision, down)
+}
+
+func faceDown(slots []Card) (down cardSet) {
+	for i, c := range slots {
+		down |= c.set() & NoCard.set() << ((i + 1) & 15)
+	}
+	return down
+}
+
+// CanPlace reports whether the card c has a place in the layout of seat.
+func (v *View) CanPlace(seat int, c Card) bool {
+	if slots := v.Layouts[seat]; c >= Ace && int(c) <= len(slots) {
+		there := slots[c-Ace]
+		return there == NoCard || there != c && v.Rules.SwapWilds
+	}
+	return v.Rules.wild().has(c)
+}
+
+// fits returns the cards that seat can place.
+func (v *View) fits(seat int) (fits cardSet) {
+	for c := Ace; c <= Joker; c++ {
+		if v.CanPlace(seat, c) {
+			fits |= c.set()
+		}
+	}
+	return fits
+}
+
+// InSight counts the copies of each card that the observer sees: face up, in hand, and in the
+// discards as far as they are shown.
+func (v *View) InSight() (n Counts) {
+	if v.Rules.OpenDiscards {
+		copy(n[Ace:], v.Discards)
+	} else {
+		n[v.TopDiscard]++
+	}
+	n[v.Hand]++
+	for _, slots := range v.Layouts {
+		for _, c := range slots {
+			n[c]++
+		}
+	}
+	n[NoCard] = 0
+	return n
+}
+
+// fromObserver returns how many places to the observer's left a seat is.
+func (v *View) fromObserver(seat int) int {
+	if seat < v.Seat {
+		seat += len(v.Layouts)
+	}
+	return seat - v.Seat
+}
