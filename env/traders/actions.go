@@ -1,0 +1,181 @@
+package traders
+
+import (
+	"fmt"
+
+	"github.com/trashgym/trashgym/env"
+)
+
+// Place is where a sold coin goes in the pile.
+type Place uint8
+
+// The places for a sold coin.
+const (
+	Top Place = iota
+	Bottom
+	Middle   // a uniformly random place, the ends included
+	Shuffled // the only place during Scam Rumours
+	numPlaces
+)
+
+var placeNames = [numPlaces]string{"top", "bottom", "middle", "shuffled"}
+
+// The actions come in runs. The trades fill the first word of a mask, and the rest the second.
+const (
+	firstBuy  env.Action = 0
+	firstSell            = firstBuy + maxCoins
+
+	// Done ends the action step.
+	Done = firstSell + maxCoins
+
+	firstPlay   = Done + 1 // the reactive cards too
+	firstTarget = firstPlay + env.Action(CancelOrder-Hodl+1)
+	firstPrice  = firstTarget + maxPlayers
+	firstReturn = firstPrice + numPrices
+	firstKeep   = firstReturn + 2*env.Action(numPlaces)
+
+	// Pass declines to react.
+	Pass = firstKeep + env.Action(TaxRaid-Price2+1)
+)
+
+// Buy returns the action that buys n coins.
+func Buy(n int) env.Action { return firstBuy + env.Action(n-1) }
+
+// Sell returns the action that sells n coins.
+func Sell(n int) env.Action { return firstSell + env.Action(n-1) }
+
+// Play returns the action that plays a hand card, in the action step or as a reaction.
+// Play(Meme) plays a pair.
+func Play(c Card) env.Action { return firstPlay + env.Action(c-Hodl) }
+
+// Target returns the action that aims a card at the player so many seats to the left; 0 is oneself.
+func Target(left int) env.Action { return firstTarget + env.Action(left) }
+
+// SetPrice returns the action that names a price for Price Rigging or Rewind.
+func SetPrice(dollars int) env.Action { return firstPrice + env.Action(priceIndex(dollars)) }
+
+// Return returns the action that puts a sold coin back in the pile.
+func Return(c Coin, p Place) env.Action {
+	return firstReturn + env.Action(c)*env.Action(numPlaces) + env.Action(p)
+}
+
+// Keep returns the action that resolves this one of two drawn cards.
+func Keep(c Card) env.Action { return firstKeep + env.Action(c-Price2) }
+
+func priceIndex(dollars int) int { return int(uint(dollars)/bill) - 1 }
+
+// The inverses of the constructors.
+
+func tradeOf(a env.Action) (buy, sell int8) {
+	if a < firstSell {
+		return int8(a-firstBuy) + 1, 0
+	}
+	return 0, int8(a-firstSell) + 1
+}
+
+func playOf(a env.Action) Card { return Hodl + Card(a-firstPlay) }
+
+func targetOf(a env.Action) (left int) { return int(a - firstTarget) }
+
+func priceOf(a env.Action) int8 { return bill * int8(a-firstPrice+1) }
+
+func returnOf(a env.Action) (Coin, Place) {
+	return Coin(Place(a-firstReturn) / numPlaces), Place(a-firstReturn) % numPlaces
+}
+
+func keepOf(a env.Action) Card { return Price2 + Card(a-firstKeep) }
+
+func actionNames() []string {
+	names := make([]string, Pass+1)
+	names[Done], names[Pass] = "done", "pass"
+	for n := 1; n <= maxCoins; n++ {
+		names[Buy(n)], names[Sell(n)] = fmt.Sprintf("buy_%d", n), fmt.Sprintf("sell_%d", n)
+	}
+	for c := Hodl; c <= CancelOrder; c++ {
+		names[Play(c)] = "play_" + c.String()
+	}
+	names[Target(0)] = "target_self"
+	for left := 1; left < maxPlayers; left++ {
+		names[Target(left)] = fmt.Sprintf("target_left_%d", left)
+	}
+	for price := lowPrice; price <= highPrice; price += bill {
+		names[SetPrice(price)] = fmt.Sprintf("set_price_%d", price)
+	}
+	for a := firstReturn; a < firstKeep; a++ {
+		coin, place := returnOf(a)
+		names[a] = fmt.Sprintf("return_%s_%s", coin, placeNames[place])
+	}
+	for c := Price2; c <= TaxRaid; c++ {
+		names[Keep(c)] = "keep_" + c.String()
+	}
+	return names
+}
+
+// bit returns the bit of an action that is not a trade.
+func bit(a env.Action) uint64 { return 1 << (uint(a-Done) % 64) }
+
+// run returns the n lowest bits.
+func run(n int) uint64 { return 1<<(uint(n)%64) - 1 }
+
+// choices returns the actions open to the seat that decides, as the two words of a mask.
+func (t *Table) choices(me *Seat, own *Private, players int, earlierPrices []int8) (trades, others uint64) {
+	switch t.Stage {
+	case DecideAction:
+		others = bit(Done)
+		for c, copies := range own.Hand.byCard()[Hodl:Rewind] {
+			others |= uint64(uint8(-copies)>>7) * bit(Play(Hodl+Card(c))) // the sign spares a branch that is hard to predict
+		}
+		if own.Hand.Rewind > 0 && len(earlierPrices) > 0 {
+			others |= bit(Play(Rewind))
+		}
+		if own.Hand.Meme >= Meme.perPlay() {
+			others |= bit(Play(Meme))
+		}
+	case DecideArgument:
+		switch c := t.Pending.Card; {
+		case c.targetsAnyone():
+			others = run(players) * bit(Target(0))
+		case c.targetsAnother():
+			others = run(players-1) * bit(Target(1))
+		case c == PriceRigging:
+			others = bit(SetPrice(lowPrice)) | bit(SetPrice(highPrice))
+		case c == Rewind:
+			for _, price := range earlierPrices {
+				others |= bit(SetPrice(int(price)))
+			}
+		}
+	case DecideTrade:
+		trades = run(t.canBuy(me))<<firstBuy | run(int(me.Coins))<<firstSell
+	case DecideReact:
+		others = bit(Pass) | t.Pending.answers(&own.Hand)
+	case DecideReturn:
+		places := bit(Return(Plain, Top)) | bit(Return(Plain, Bottom)) | bit(Return(Plain, Middle))
+		if t.Pending.Card == ScamRumours {
+			places = bit(Return(Plain, Shuffled))
+		}
+		if me.Coins > own.StopLosses {
+			others = places
+		}
+		if own.StopLosses > 0 {
+			others |= places << numPlaces
+		}
+	case DecideKeep:
+		others = bit(Keep(own.Drawn.First)) | bit(Keep(own.Drawn.Second))
+	}
+	return trades, others
+}
+
+// canBuy returns the most coins that the player's cash and the pile allow.
+func (t *Table) canBuy(p *Seat) int { return min(int(uint32(p.Cash)/uint32(t.Price)), int(t.Pile)) }
+
+// answers returns the bits of the cards in hand that can answer what is waiting.
+func (p *Pending) answers(hand *Counts) (fitting uint64) {
+	drawn, first := p.Card.resolvesOnDraw(), p.Reactions == 0
+	if hand.CancelOrder > 0 && (!first || !drawn) {
+		fitting = bit(Play(CancelOrder))
+	}
+	if hand.FakeNews > 0 && first && (drawn || p.Card.needsPrice()) {
+		fitting |= bit(Play(FakeNews))
+	}
+	return fitting
+}

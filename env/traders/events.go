@@ -1,0 +1,121 @@
+package traders
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/trashgym/trashgym/env"
+)
+
+// happening is something to tell. The comments say what the number that comes with it is.
+type happening uint8
+
+const (
+	dealt happening = iota
+	began           // the turn
+	wasDown
+	held
+	wasBroke
+	foundNoCoin
+	played
+	ordered
+	revealed
+	reacted // the Card
+	cancelled
+	charted
+	repriced // the price
+	swapped  // the other seat
+	paidFee  // dollars
+	taxed    // dollars
+	bought   // coins, which are still on the pile
+	wasGiven // the same
+	sold     // the Return action
+	shuffled
+	drewToHand // the Card
+	drewTwo
+	discarded // the Card
+	pulledRug
+	cashedOut // Stop Losses
+	ended
+)
+
+func (s *state) tell(h happening, seat, n int) {
+	if s.log != nil {
+		s.narrate(h, seat, n)
+	}
+}
+
+func (s *state) narrate(h happening, seat, n int) {
+	who, p := seatName(seat), &s.Pending
+	open := func(kind, format string, args ...any) { s.log.Add(kind, seat, fmt.Sprintf(format, args...)) }
+	secret := func(kind, public, private string) {
+		s.log.AddSecret(kind, seat, fmt.Sprintf("%s %s: %s.", who, public, private), fmt.Sprintf("%s %s.", who, public))
+	}
+	switch h {
+	case dealt:
+		secret("deal", "received "+count(int(s.seats[seat].Cards), "card"), s.private[seat].Hand.list())
+	case began:
+		open("turn", "%s began turn %d.", who, n)
+	case wasDown:
+		open("skip", "%s lost the action and the trade to Server Down.", who)
+	case held:
+		open("skip", "%s held on and did not trade.", who)
+	case wasBroke:
+		open("skip", "%s went broke and could not trade.", who)
+	case foundNoCoin:
+		open("skip", "%s had no coin to sell and none to buy.", who)
+	case played:
+		open("play", "%s played %s.", who, p.phrase())
+	case ordered:
+		open("trade", "%s placed %s at $%d.", who, p.phrase(), s.Price)
+	case revealed:
+		open("reveal", "%s drew %s.", who, p.phrase())
+	case reacted:
+		open("react", "%s answered with %s.", who, Card(n).title())
+	case cancelled:
+		open("cancel", "That cancelled %s.", p.phrase())
+	case charted:
+		top := s.appendTop(nil, int(s.seats[seat].Charted))
+		secret("chart", "looked at the top of the deck", titles(top))
+	case repriced:
+		open("price", "The price became $%d.", n)
+	case swapped:
+		open("cash", "%s swapped $%d for the $%d of %s.", who, s.seats[n].Cash, s.seats[seat].Cash, seatName(n))
+	case paidFee:
+		open("cash", "%s paid $%d to %s.", who, n, seatName(int(p.Target)))
+	case taxed:
+		open("cash", "%s paid $%d in tax.", who, n)
+	case bought:
+		secret("coins", fmt.Sprintf("bought %s for $%d", count(n, "coin"), n*int(s.Price)), coinKinds(n, s.stopLossesOnTop(n)))
+	case wasGiven:
+		if n == 0 {
+			open("coins", "%s got no coin from the empty pile.", who)
+		} else {
+			secret("coins", "got a free coin", coinKinds(n, s.stopLossesOnTop(n)))
+		}
+	case sold:
+		coin, place := returnOf(env.Action(n))
+		secret("sell", fmt.Sprintf("sold a coin for $%d and put it %s", s.Price, placePhrases[place]), "a "+coin.title())
+	case shuffled:
+		open("shuffle", "The coin pile was shuffled.")
+	case drewToHand:
+		secret("draw", "drew a hand card", Card(n).title())
+	case drewTwo:
+		drawn := s.private[seat].Drawn
+		secret("draw", "drew two cards and could resolve only one", titles([]Card{drawn.First, drawn.Second}))
+	case discarded:
+		open("discard", "%s discarded %s.", who, Card(n).title())
+	case pulledRug:
+		open("rug", "%s drew the Rug Pull.", who)
+	case cashedOut:
+		open("score", "%s ended with $%d and %s, after $%d from Stop Losses.", who, s.seats[seat].Cash, count(int(s.seats[seat].Coins), "coin"), n*int(s.Price))
+	case ended:
+		var winners []string
+		for seat := range s.players {
+			if s.wins(seat) {
+				winners = append(winners, seatName(seat))
+			}
+		}
+		open("end", "%s won.", strings.Join(winners, " and "))
+	}
+}

@@ -1,0 +1,153 @@
+package traders
+
+import (
+	"fmt"
+	"math/bits"
+
+	"github.com/trashgym/trashgym/env"
+)
+
+// state is one table.
+type state struct {
+	game *game
+	log  *env.Log
+	position
+}
+
+// position is all that a copy takes over.
+type position struct {
+	Table
+	players int
+	decider int
+	legal   env.Mask
+	chance  env.Rand
+	seats   [maxPlayers]Seat
+	private [maxPlayers]Private
+
+	// In the masks of the pile, bit 0 is the top coin.
+	stopLosses uint32
+	planted    [maxPlayers]uint32 // the coins that each seat put on top and can still place
+
+	numEarlier int
+	earlier    [maxCards]int8
+	deck       [maxCards]Card // bottom first
+}
+
+func (s *state) Reset(seed uint64) {
+	r := &s.game.rules
+	s.position = position{players: int(r.Players)}
+	s.chance.Seed(seed)
+	s.Price, s.Spent.Price2, s.Pile = lowPrice, 1, int8(r.coins())
+	s.stopLosses = s.scatter(int(r.StopLosses), r.coins())
+	for seat := range s.players {
+		s.seats[seat] = Seat{Cash: startCash, Cards: int8(r.handSize())}
+	}
+	cards := r.Cards
+	cards.Price2--
+	s.dealCards(&cards, env.NoSeat)
+	for seat := range s.players {
+		s.tell(dealt, seat, 0)
+	}
+	s.startTurn(0)
+	s.playForced()
+}
+
+// dealCards fills the hand of every seat but one from cards, and shuffles the rest into the deck.
+func (s *state) dealCards(cards *Counts, but int) {
+	deck := cards.appendTo(s.deck[:0], Hodl, CancelOrder)
+	for seat := range s.players {
+		for i := int8(0); i < s.seats[seat].Cards && seat != but; i++ {
+			pick, last := s.chance.IntN(len(deck)), len(deck)-1
+			s.private[seat].Hand.byCard()[deck[pick]]++
+			deck[pick], deck = deck[last], deck[:last]
+		}
+	}
+	deck = cards.appendTo(deck, Price2, TaxRaid)
+	env.Shuffle(&s.chance, deck)
+	if cards.RugPull > 0 {
+		deck = append(deck, RugPull)
+		place, top := s.chance.IntN(s.game.rules.rugPlaces(len(deck))), len(deck)-1
+		deck[place], deck[top] = deck[top], deck[place]
+	}
+	s.Deck = int8(len(deck))
+}
+
+// scatter returns a mask with a uniformly chosen n of its lowest bits set.
+func (s *state) scatter(n, among int) (mask uint32) {
+	for bits.OnesCount32(mask) < n {
+		mask |= 1 << s.chance.IntN(among)
+	}
+	return mask
+}
+
+func (s *state) Seat() int { return s.decider }
+
+func (s *state) Status() env.Status {
+	if s.Stage == NoDecision {
+		return env.Finished
+	}
+	return env.Running
+}
+
+func (s *state) Step(a env.Action) error {
+	if !s.legal.Has(a) {
+		return fmt.Errorf("%w: %s at the stage %q", env.ErrIllegal, s.game.spec.ActionName(a), s.Stage)
+	}
+	s.apply(a)
+	s.playForced()
+	return nil
+}
+
+// playForced takes every decision that has one option, and notes the options of the next.
+func (s *state) playForced() {
+	for s.Stage != NoDecision {
+		trades, others := s.choices(&s.seats[s.decider], &s.private[s.decider], s.players, s.earlier[:s.numEarlier])
+		s.legal = env.MaskOfBits(trades, others)
+		switch options := trades | others; { // one of the two is empty
+		case options&(options-1) != 0:
+			return
+		case trades != 0:
+			s.apply(firstBuy + env.Action(bits.TrailingZeros64(trades)))
+		default:
+			s.apply(Done + env.Action(bits.TrailingZeros64(others)))
+		}
+	}
+	s.legal = env.Mask{}
+}
+
+func (s *state) Look(dst env.View, seat int) {
+	v := dst.(*View)
+	v.Rules, v.Seat, v.Decision = s.game.rules, seat, NoDecision
+	if seat == s.decider {
+		v.Decision = s.Stage
+	}
+	v.Table, v.Private = s.Table, s.private[seat]
+	v.Seats = append(v.Seats[:0], s.seats[:s.players]...)
+	v.EarlierPrices = append(v.EarlierPrices[:0], s.earlier[:s.numEarlier]...)
+	v.KnownCards = s.appendTop(v.KnownCards[:0], int(s.seats[seat].Charted))
+	v.KnownCoins = v.KnownCoins[:0]
+	for known, kinds := s.planted[seat], s.stopLosses; known != 0; known, kinds = known>>1, kinds>>1 {
+		coin := UnknownCoin
+		if known&1 != 0 {
+			coin = Coin(kinds & 1)
+		}
+		v.KnownCoins = append(v.KnownCoins, coin)
+	}
+}
+
+// appendTop appends the n top cards of the deck, top first.
+func (s *state) appendTop(dst []Card, n int) []Card {
+	for depth := range n {
+		dst = append(dst, s.deck[int(s.Deck)-1-depth])
+	}
+	return dst
+}
+
+func (s *state) Result(dst *env.Result) {
+	dst.SetWinners(s.players, s.wins)
+	dst.Turns = int(s.Turn)
+}
+
+func (s *state) CopyFrom(src env.State) { s.position = src.(*state).position }
+
+func (s *state) SetLog(log *env.Log) { s.log = log }

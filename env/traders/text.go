@@ -1,0 +1,144 @@
+package traders
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/trashgym/trashgym/env"
+)
+
+var placePhrases = [numPlaces]string{"on top of the pile", "at the bottom of the pile", "in the middle of the pile", "in the pile"}
+
+var prompts = [...]string{
+	DecideAction:   "Play a card, or go on.",
+	DecideArgument: "Complete your play.",
+	DecideTrade:    "Buy or sell.",
+	DecideReact:    "React, or pass.",
+	DecideReturn:   "Return a coin to the pile.",
+	DecideKeep:     "Pick the card to resolve.",
+}
+
+// String draws the table as the seat sees it.
+func (v *View) String() string {
+	var b strings.Builder
+	line := func(show bool, format string, args ...any) {
+		if show {
+			fmt.Fprintf(&b, format+"\n", args...)
+		}
+	}
+	line(true, "Turn %d (%s). Price $%d. Deck: %s. Pile: %s.", v.Turn, seatName(int(v.Active)), v.Price, count(int(v.Deck), "card"), count(int(v.Pile), "coin"))
+	line(len(v.EarlierPrices) > 0, "Earlier prices: %s", join(v.EarlierPrices, func(p int8) string { return fmt.Sprintf("$%d", p) }))
+	for seat, p := range v.Seats {
+		name := seatName(seat)
+		if seat == v.Seat {
+			name += " (you)"
+		}
+		line(true, "  %-12s  $%d, %s, %s", name, p.Cash, count(int(p.Coins), "coin"), count(int(p.Cards), "card"))
+	}
+	line(true, "Face up: %s", v.Spent.list())
+	line(true, "Your hand: %s", v.Hand.list())
+	line(true, "Your coins: %s", coinKinds(int(v.Seats[v.Seat].Coins), int(v.StopLosses)))
+	line(len(v.KnownCards) > 0, "Top of the deck: %s", titles(v.KnownCards))
+	line(len(v.KnownCoins) > 0, "Top of the pile: %s", join(v.KnownCoins, Coin.title))
+	line(v.Hodl, "Hodl: there is no trade this turn.")
+	line(v.ServerDown, "Server Down: the next player only draws.")
+	switch p := &v.Pending; v.Stage {
+	case DecideArgument, DecideReact:
+		line(true, "Waiting: %s.", p.phrase())
+		line(p.Reactions > 0, "Answered by %s, last with %s by %s: as it is, it %s.", count(int(p.Reactions), "card"),
+			p.Reaction.title(), seatName(int(p.Reactor)), [...]string{"stands", "is cancelled"}[p.Reactions%2])
+	case DecideReturn:
+		line(true, "%s has %s to return.", seatName(int(p.Target)), count(int(p.Sell), "sold coin"))
+	case NoDecision:
+		line(true, "The rug has been pulled.")
+	}
+	line(v.Decision == DecideKeep, "You drew %s and %s.", v.Drawn.First.title(), v.Drawn.Second.title())
+	line(v.Decision != NoDecision, "%s", prompts[v.Decision])
+	return b.String()
+}
+
+// Describe puts a legal action in a player's words.
+func (v *View) Describe(a env.Action) string {
+	switch {
+	case a < Done:
+		buy, sell := tradeOf(a)
+		verb, n := "Buy", int(buy+sell)
+		if sell > 0 {
+			verb = "Sell"
+		}
+		return fmt.Sprintf("%s %s for $%d", verb, count(n, "coin"), n*int(v.Price))
+	case a == Done:
+		return "Play no more cards"
+	case a < firstTarget:
+		return "Play " + (&Pending{Card: playOf(a), Target: env.NoSeat}).phrase()
+	case a == Target(0):
+		return "Choose yourself"
+	case a < firstPrice:
+		return "Choose " + seatName(leftOf(v.Seat, targetOf(a), len(v.Seats)))
+	case a < firstReturn:
+		return fmt.Sprintf("Set the price to $%d", priceOf(a))
+	case a < firstKeep:
+		coin, place := returnOf(a)
+		return fmt.Sprintf("Put a %s %s", coin.title(), placePhrases[place])
+	case a < Pass:
+		return "Resolve " + keepOf(a).title()
+	}
+	return "Pass"
+}
+
+// phrase names the play, like "Swap on Seat 1".
+func (p *Pending) phrase() string {
+	name := p.Card.title()
+	if p.Card == Meme {
+		name = "two memes"
+	}
+	switch {
+	case p.Buy > 0:
+		return "an order to buy " + count(int(p.Buy), "coin")
+	case p.Sell > 0:
+		return "an order to sell " + count(int(p.Sell), "coin")
+	case p.Target != env.NoSeat:
+		return name + " on " + seatName(int(p.Target))
+	case p.Card.needsPrice() && p.Price > 0:
+		return fmt.Sprintf("%s to $%d", name, p.Price)
+	}
+	return name
+}
+
+// list names the cards, like "Hodl, Swap x2".
+func (n *Counts) list() string {
+	var names []string
+	for c := Hodl; c < numCards; c++ {
+		switch copies := n.Of(c); {
+		case copies == 1:
+			names = append(names, c.title())
+		case copies > 1:
+			names = append(names, fmt.Sprintf("%s x%d", c.title(), copies))
+		}
+	}
+	return cmp.Or(strings.Join(names, ", "), "nothing")
+}
+
+func seatName(seat int) string { return fmt.Sprintf("Seat %d", seat) }
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+func coinKinds(coins, stopLosses int) string {
+	return fmt.Sprintf("%d plain, %d Stop Loss", coins-stopLosses, stopLosses)
+}
+
+func titles(cards []Card) string { return join(cards, Card.title) }
+
+func join[T any](items []T, name func(T) string) string {
+	names := make([]string, len(items))
+	for i, item := range items {
+		names[i] = name(item)
+	}
+	return strings.Join(names, ", ")
+}
