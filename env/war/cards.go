@@ -1,0 +1,146 @@
+package war
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/trashgym/trashgym/internal/enum"
+)
+
+// Kind is what a card does.
+type Kind uint8
+
+// The kinds of card.
+const (
+	Trash1 Kind = iota
+	Trash2
+	Trash3
+	MaceLeft
+	MaceRight
+	MaceBack
+	MaceAny
+	Shield1
+	Shield2
+	Shield3
+	Deflect
+	Catapult
+	Burn1
+	Burn2
+	Burn3
+	Repair
+
+	// NumKinds is the number of kinds.
+	NumKinds = 16
+)
+
+var kindNames = enum.Names[Kind]{
+	"trash_1", "trash_2", "trash_3", "mace_left", "mace_right", "mace_back", "mace_any",
+	"shield_1", "shield_2", "shield_3", "deflect", "catapult", "burn_1", "burn_2", "burn_3", "repair",
+}
+
+// String returns the name on the card, like "Mace left".
+func (k Kind) String() string {
+	name := strings.ReplaceAll(kindNames.String(k), "_", " ")
+	return strings.ToUpper(name[:1]) + name[1:]
+}
+
+// MarshalText returns a name like "mace_left".
+func (k Kind) MarshalText() ([]byte, error) { return kindNames.Marshal(k) }
+
+// UnmarshalText reads a kind's name.
+func (k *Kind) UnmarshalText(text []byte) error { return kindNames.Unmarshal(k, text) }
+
+var kindValues = [NumKinds]uint8{
+	Trash1: 1, Trash2: 2, Trash3: 3, Shield1: 1, Shield2: 2, Shield3: 3, Burn1: 1, Burn2: 2, Burn3: 3,
+}
+
+// Value returns the number on a Trash, Shield or Burn card, and 0 for any other.
+func (k Kind) Value() int { return int(kindValues[k%NumKinds]) }
+
+// IsTrash reports whether the card can be thrown.
+func (k Kind) IsTrash() bool { return k <= Trash3 }
+
+func trashOf(damage int) Kind { return Trash1 + Kind(damage-1) }
+
+// Card is one card. Its torches decide only which pile it is discarded to.
+type Card struct {
+	Kind    Kind `json:"kind"`
+	Torches int8 `json:"torches"`
+}
+
+// String returns the card's name, and its torches if it has any.
+func (c Card) String() string {
+	if c.Torches == 0 {
+		return c.Kind.String()
+	}
+	return fmt.Sprintf("%s (%s)", c.Kind, count(int(c.Torches), "torch", "torches"))
+}
+
+// torchedIn reports whether the card leaves the game when it is discarded in this torch phase.
+func (c Card) torchedIn(phase int) bool { return c.Torches >= 1 && int(c.Torches) <= phase }
+
+// numCards is the number of different cards that a deck can have.
+const numCards = NumKinds * (maxTorches + 1)
+
+// id numbers the different cards in order of kind, and then of torches.
+func (c Card) id() int { return int(c.Kind)*(maxTorches+1) + int(c.Torches) }
+
+// kindSet has bit k for each Kind k in it.
+type kindSet uint16
+
+func kindsOf(cards []Card) (set kindSet) {
+	for _, c := range cards {
+		set |= 1 << (c.Kind % NumKinds)
+	}
+	return set
+}
+
+// run returns the bits of the n kinds from first on.
+func (s kindSet) run(first Kind, n int) uint64 { return uint64(s) >> first & (1<<n - 1) }
+
+func damageOf(pieces []Card) (damage int) {
+	for _, c := range pieces {
+		damage += c.Kind.Value()
+	}
+	return damage
+}
+
+// stack is a hand, a volley or the Trash on a wall. The highest kind comes first, and within a
+// kind the most torches, which is the order in which the rules use cards.
+type stack struct {
+	cards [HandSize]Card
+	n     uint8
+}
+
+func stackOf(cards []Card) (s stack) {
+	for _, c := range cards {
+		s.add(c)
+	}
+	return s
+}
+
+func (s *stack) list() []Card { return s.cards[:s.n] }
+
+func (s *stack) add(c Card) {
+	i := s.n
+	for ; i > 0 && s.cards[i-1].id() < c.id(); i-- {
+		s.cards[i] = s.cards[i-1]
+	}
+	s.cards[i] = c
+	s.n++
+}
+
+// take removes the first card of kind k, of which there must be one.
+func (s *stack) take(k Kind) Card {
+	i := uint8(0)
+	for s.cards[i].Kind != k {
+		i++
+	}
+	c := s.cards[i]
+	for s.n--; i < s.n; i++ {
+		s.cards[i] = s.cards[i+1]
+	}
+	return c
+}
+
+func (s *stack) takeFirst() Card { return s.take(s.cards[0].Kind) }

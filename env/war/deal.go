@@ -1,0 +1,56 @@
+package war
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/trashgym/trashgym/env"
+)
+
+// Deal shares the unseen cards out at random between the other hands and the draw pile.
+func (g *game) Deal(dst env.State, view env.View, seed uint64) error {
+	v, ok := view.(*View)
+	switch {
+	case !ok:
+		return fmt.Errorf("war cannot deal from a %T", view)
+	case v.Decision == DecideNone:
+		return errors.New("war deals only from the view of a seat that has to decide")
+	case !g.rules.same(&v.Rules):
+		return fmt.Errorf("the view is of a table with other rules than %s", g.spec.Rules)
+	}
+	s := dst.(*state)
+	s.table = table{
+		standing: v.standing(), numAttacks: len(v.Attacks), active: v.Seat, decision: v.Decision,
+		reach: v.Reach, burnLeft: v.BurnLeft, burnt: v.Burnt, turns: v.Turns, torchPhase: v.TorchPhase,
+	}
+	s.chance.Seed(seed)
+	s.hands[v.Seat], s.loaded = stackOf(v.Hand), stackOf(v.Loaded)
+	for i, a := range v.Attacks {
+		s.attacks[i] = attack{int8(a.Sender), int8(a.Target), int8(a.Wall), stackOf(a.Pieces)}
+	}
+	for i, row := range v.Rules.Deck {
+		own := g.rowOf[row.card().id()]
+		s.recycle[own], s.torched[own] = v.Recycle[i], v.Torched[i]
+	}
+	unseen := v.unseen()
+	for _, row := range g.rules.Deck {
+		s.drawPile.add(row.card(), unseen[row.card().id()])
+	}
+	for seat := range v.Seats {
+		for w := range NumWalls {
+			s.walls[seat][w] = stackOf(v.Seats[seat].Walls[w].Pieces)
+		}
+		for hand := &s.hands[seat]; int(hand.n) < v.Seats[seat].Cards; {
+			hand.add(s.drawPile.pick(&s.chance))
+		}
+	}
+	s.findLegal()
+	return nil
+}
+
+// same compares a game's rules with a view's, whose deck may have its rows in any order.
+func (r *Rules) same(other *Rules) bool {
+	return r.Players == other.Players && r.Redraw == other.Redraw && r.MaxTurns == other.MaxTurns &&
+		(slices.Equal(r.Deck, other.Deck) || slices.Equal(r.Deck, sortedDeck(other.Deck)))
+}

@@ -1,0 +1,144 @@
+package war
+
+import "github.com/trashgym/trashgym/env"
+
+// View is all that one seat knows. Seats and walls are numbered from 0.
+//
+// It says whose turn it is, but not which decision that player is at, which would show whether
+// they could mend.
+type View struct {
+	Rules    Rules    `json:"rules"`
+	Seat     int      `json:"seat"`     // whose view this is
+	Decision Decision `json:"decision"` // what this seat is asked
+	Active   int      `json:"active"`   // whose turn it is; -1 once the game is over
+	Turns    int      `json:"turns"`    // started so far
+	Hand     []Card   `json:"hand"`
+	Seats    []Seat   `json:"seats"`
+	// Attacks is the queue. The first attack is being defended, and so is its first piece.
+	// It is empty from Mend on.
+	Attacks []Attack `json:"attacks"`
+	// Loaded is the Trash that the active player is about to aim: a throw, a volley or a maced piece.
+	Loaded []Card `json:"loaded"`
+	// Reach is the one seat that a maced piece can be aimed at, or else -1.
+	Reach      int    `json:"reach"`
+	BurnLeft   int    `json:"burn_left"` // of the Burn being played
+	Burnt      bool   `json:"burnt"`     // whether that Burn has burnt a piece yet
+	TorchPhase int    `json:"torch_phase"`
+	DrawPile   int    `json:"draw_pile"` // its size
+	Recycle    []int8 `json:"recycle"`   // how many copies of each row of the deck it holds
+	Torched    []int8 `json:"torched"`   // likewise
+
+	// What the slices refer to after Look.
+	board   board
+	hand    stack
+	seats   [MaxPlayers]Seat
+	attacks [MaxVolley]Attack
+}
+
+// Seat is what everyone sees of a player.
+type Seat struct {
+	Cards int            `json:"cards"` // in hand
+	Walls [NumWalls]Wall `json:"walls"`
+}
+
+// Standing returns the number of walls that stand. A player with none is out.
+func (s *Seat) Standing() (n int) {
+	for i := range s.Walls {
+		n += int(bit(!s.Walls[i].Fallen))
+	}
+	return n
+}
+
+// Wall is a wall and the Trash on it.
+type Wall struct {
+	Fallen bool   `json:"fallen"`
+	Pieces []Card `json:"pieces"`
+}
+
+// Damage returns the damage on the wall, which is 0 if it has fallen.
+func (w *Wall) Damage() int { return damageOf(w.Pieces) }
+
+// Attack is Trash on its way to a wall.
+type Attack struct {
+	Sender int    `json:"sender"`
+	Target int    `json:"target"`
+	Wall   int    `json:"wall"`
+	Pieces []Card `json:"pieces"` // those still to be defended, highest damage first
+}
+
+func (s *state) Look(dst env.View, seat int) {
+	v := dst.(*View)
+	v.Rules, v.Seat, v.Decision, v.Active, v.Turns = s.rules, seat, DecideNone, s.active, s.turns
+	if seat == s.active {
+		v.Decision = s.decision
+	}
+	v.Reach, v.BurnLeft, v.Burnt = s.reach, s.burnLeft, s.burnt
+	v.TorchPhase, v.DrawPile = s.torchPhase, s.drawPile.n
+
+	v.board, v.hand = s.board, s.hands[seat]
+	v.Hand, v.Loaded = v.hand.list(), v.board.loaded.list()
+	v.Recycle, v.Torched = v.board.recycle[:len(s.rules.Deck)], v.board.torched[:len(s.rules.Deck)]
+	v.Seats = v.seats[:s.rules.Players]
+	for i := range v.Seats {
+		p, walls, standing := &v.seats[i], &v.board.walls[i], s.standing.of(i)
+		p.Cards = int(s.hands[i].n)
+		for w := range p.Walls {
+			p.Walls[w] = Wall{standing>>w&1 == 0, walls[w].list()}
+		}
+	}
+	v.Attacks = v.attacks[:s.numAttacks]
+	for i := range v.Attacks {
+		a := &v.board.attacks[i]
+		v.attacks[i] = Attack{int(a.sender), int(a.target), int(a.wall), a.pieces.list()}
+	}
+}
+
+// Legal returns the actions open to the seat.
+func (v *View) Legal() env.Mask {
+	p := position{
+		decision: v.Decision, seat: v.Seat, players: len(v.Seats),
+		held: kindsOf(v.Hand), standing: v.standing(),
+		reach: v.Reach, burnLeft: v.BurnLeft, begun: v.Burnt || len(v.Loaded) > 0,
+	}
+	switch v.Decision {
+	case DecideDefend:
+		front := &v.Attacks[0]
+		p.damage, p.wall, p.sender = front.Pieces[0].Kind.Value(), front.Wall, front.Sender
+	case DecideMend, DecideBurn:
+		for wall := range NumWalls {
+			p.pieces |= piecesOn(wall, kindsOf(v.Seats[v.Seat].Walls[wall].Pieces))
+		}
+	}
+	return env.MaskOfBits(p.legal(), 0)
+}
+
+func (v *View) standing() (set wallSet) {
+	for i := len(v.Seats) - 1; i >= 0; i-- {
+		walls := &v.Seats[i].Walls
+		set = set<<NumWalls | wallSet(bit(!walls[0].Fallen)|bit(!walls[1].Fallen)<<1|bit(!walls[2].Fallen)<<2)
+	}
+	return set
+}
+
+// unseen returns how many copies of each card, by its id, are in the draw pile or the other hands.
+func (v *View) unseen() (copies [numCards]int) {
+	for i, row := range v.Rules.Deck {
+		copies[row.card().id()] = int(row.Copies) - int(v.Recycle[i]) - int(v.Torched[i])
+	}
+	see := func(cards []Card) {
+		for _, c := range cards {
+			copies[c.id()]--
+		}
+	}
+	see(v.Hand)
+	see(v.Loaded)
+	for i := range v.Attacks {
+		see(v.Attacks[i].Pieces)
+	}
+	for i := range v.Seats {
+		for w := range NumWalls {
+			see(v.Seats[i].Walls[w].Pieces)
+		}
+	}
+	return copies
+}
