@@ -1,0 +1,98 @@
+package poker
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/trashgym/trashgym/env"
+)
+
+// Rules holds the options in force.
+type Rules struct {
+	Players int `json:"players"`
+}
+
+// View is what one seat knows of a hand. It forgets nothing. Get one from the game's NewView,
+// which also tells it which of the two games it is of.
+type View struct {
+	Rules    Rules    `json:"rules"`
+	Seat     int      `json:"seat"`
+	Decision Decision `json:"decision"`
+	Card     Card     `json:"card"`  // the seat's own
+	Board    Card     `json:"board"` // the shared card, from Leduc poker's second round on
+	Shown    Card     `json:"shown"` // the other seat's card, after a showdown
+	Moves    []Move   `json:"moves"` // all the betting, in order
+	Chips    []int    `json:"chips"` // what each seat has put in, with the ante
+
+	variant variant
+}
+
+func (s *state) Look(dst env.View, seat int) {
+	v := dst.(*View)
+	v.variant, v.Rules.Players, v.Seat = s.variant, players, seat
+	v.Decision, v.Card, v.Board, v.Shown = NoDecision, s.cards[seat], s.board, NoCard
+	if seat == s.Seat() {
+		v.Decision = ChooseMove
+	}
+	if s.showdown() {
+		v.Shown = s.cards[1-seat]
+	}
+	v.Moves = append(v.Moves[:0], s.moves[:s.made]...)
+	v.Chips = append(v.Chips[:0], int(s.chips[0]), int(s.chips[1]))
+}
+
+// Legal returns the actions open to the seat.
+func (v *View) Legal() env.Mask {
+	if v.Decision == NoDecision {
+		return env.Mask{}
+	}
+	return v.variant.legalAfter(v.Moves)
+}
+
+// betting replays the moves, up to the first that is not legal.
+func (v *View) betting() betting {
+	b := newBetting(v.variant)
+	for _, m := range v.Moves {
+		if !b.allows(m.Action()) {
+			break
+		}
+		b.play(m)
+	}
+	return b
+}
+
+// Validate returns an error that names the JSON field, if no table could give this view.
+func (v *View) Validate() error {
+	b := v.betting()
+	chips, decision := []int{int(b.chips[0]), int(b.chips[1])}, NoDecision
+	if int(b.seat) == v.Seat {
+		decision = ChooseMove
+	}
+	switch {
+	case v.Rules.Players != players:
+		return fmt.Errorf("rules.players is %d; it must be %d", v.Rules.Players, players)
+	case v.Seat < 0 || v.Seat >= players:
+		return fmt.Errorf("seat is %d; it must be 0 or 1", v.Seat)
+	case int(b.made) < len(v.Moves):
+		return fmt.Errorf("moves[%d] is %s, which is not legal after %v", b.made, v.Moves[b.made], v.Moves[:b.made])
+	case !slices.Equal(v.Chips, chips):
+		return fmt.Errorf("chips must be %v after the moves %v", chips, v.Moves)
+	case v.Decision != decision:
+		return fmt.Errorf("decision is %s; after the moves %v it must be %s", v.Decision, v.Moves, decision)
+	}
+	var seen []Card
+	for _, c := range []struct {
+		field string
+		card  Card
+		due   bool
+	}{{"card", v.Card, true}, {"board", v.Board, b.round > 0}, {"shown", v.Shown, b.showdown()}} {
+		switch deck := cardNames[JackOfSpades : variants[v.variant].top+1]; {
+		case !c.due && c.card != NoCard:
+			return fmt.Errorf("%s is %s; after the moves %v it must be none", c.field, c.card, v.Moves)
+		case c.due && (!slices.Contains(deck, c.card.String()) || slices.Contains(seen, c.card)):
+			return fmt.Errorf("%s is %s; it must be one of %v that is nowhere else", c.field, c.card, deck)
+		}
+		seen = append(seen, c.card)
+	}
+	return nil
+}
