@@ -67,7 +67,7 @@ func scrambleCards(s *state, seat int, rng *rand.Rand) {
 }
 
 func scrambleCoins(s *state, seat int, rng *rand.Rand) {
-	known := s.planted[seat]
+	known := s.known[seat]
 	coins, stopLosses := int(s.Pile)-bits.OnesCount32(known), bits.OnesCount32(s.stopLosses&^known)
 	for other := range s.players {
 		if other != seat {

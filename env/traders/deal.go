@@ -52,7 +52,7 @@ func (s *state) dealCoins(v *View) {
 	}
 	for depth := range int(v.Pile) {
 		if depth < len(v.KnownCoins) && v.KnownCoins[depth] != UnknownCoin {
-			s.planted[v.Seat] |= 1 << depth
+			s.known[v.Seat] |= 1 << depth
 			s.stopLosses |= uint32(v.KnownCoins[depth]) << depth
 		} else {
 			s.stopLosses |= uint32(next()) << depth

@@ -41,7 +41,7 @@ const (
 	atOwnCoins   = atHand + 2*numHandCards
 	atStanding   = atOwnCoins + 5
 	atPile       = atStanding + 2*leadSize + 2
-	atKnownCoins = atPile + 3
+	atKnownCoins = atPile + 7
 	atDeck       = atKnownCoins + 2*(knownDepth+1)
 	atKnownCards = atDeck + 6
 	atUnseen     = atKnownCards + chartSize*int(RugPull)
@@ -74,12 +74,12 @@ var segments = []env.Segment{
 	segment("own_coins", atOwnCoins, atStanding, "One-hot of 1, 2, 3+ Stop Losses; Stop Losses/4; 1 if a plain coin is held.", "stop_losses"),
 	segment("standing", atStanding, atPile, "The lead is the least cash of the others, less own cash and Stop Losses at the price. One-hot of it, clamped to -$8 to $8; "+
 		"the same with own cash mod price for own cash; 1 if the Rug Pull now would be a sole win, were all the others' coins plain; 1 if it would be a loss.", "seats.cash", "seats.coins", "stop_losses", "price"),
-	segment("pile", atPile, atKnownCoins, "Pile/32; 1 if it is empty; 4 x the share of Stop Losses among the coins of unknown kind, at most 2.", "pile"),
+	segment("pile", atPile, atKnownCoins, "Pile/32; 1 if it is empty; 4 x the share of Stop Losses among the coins of unknown kind, at most 2; one-hot of 1, 2, 3+ planted coins; those/4.", "pile", "planted"),
 	segment("known_coins", atKnownCoins, atDeck, "A pair (plain, Stop Loss) for each of the top 6 coins, 1 if known; then a pair with the known coins below those, each 1/4.", "known_coins"),
 	segment("deck", atDeck, atKnownCards, "Deck/64. With p the chance of the Rug Pull in the active seat's draw (0 once that is made), and q its chance in the next seat's, both for the hands as they are: "+
 		"p; min(1, 8p); q; min(1, 8q); the chance that it is in the top 8 cards.", "deck", "stage"),
 	segment("known_cards", atKnownCards, atUnseen, "For each of the top 3 cards, if known: one-hot from hodl to rug_pull.", "known_cards"),
-	segment("unseen", atUnseen, atPending, "For each card from hodl to tax_raid: the copies that are not spent, in hand, drawn or known, over 4.", "spent"),
+	segment("unseen", atUnseen, atPending, "For each card from hodl to tax_raid: the copies that are neither spent nor in hand, over 4.", "spent"),
 	segment("pending_card", atPending, atTarget, "One-hot from hodl to tax_raid.", "pending.card"),
 	segment("pending_target", atTarget, atNewPrice, "One-hot of the seat, counted from the observer.", "pending.target"),
 	segment("pending_price", atNewPrice, atOrder, "One-hot of $2, $4, $6, $8.", "pending.price"),
@@ -176,6 +176,8 @@ func (v *View) encodeCoins(x *tensor) {
 	x[atPile] = float32(v.Pile) * (1.0 / maxCoins)
 	x[atPile+1] = flag(v.Pile == 0)
 	x[atPile+2] = min(4*v.StopLossChance(), 2)
+	hot(x[atPile+3:][:3], int(v.Planted))
+	x[atPile+6] = float32(v.Planted) * (1.0 / 4)
 	for depth, c := range v.KnownCoins {
 		switch {
 		case c == UnknownCoin:
@@ -186,6 +188,14 @@ func (v *View) encodeCoins(x *tensor) {
 		}
 	}
 }
+
+// quarters holds n/4: a load is quicker than a conversion and a product.
+var quarters = func() (q [256]float32) {
+	for n := range q {
+		q[n] = float32(n) / 4
+	}
+	return q
+}()
 
 // heldCode is the pair of inputs for each number of copies in hand.
 var heldCode = func() (code [maxCopies + 1][2]float32) {
@@ -199,9 +209,9 @@ func (v *View) encodeCards(x *tensor) {
 	for i, copies := range v.Hand.byCard()[Hodl : CancelOrder+1] {
 		*(*[2]float32)(x[atHand+2*i:]) = heldCode[copies]
 	}
-	unseen := v.unseenCards()
-	for i, copies := range unseen.byCard()[Hodl : TaxRaid+1] {
-		x[atUnseen+i] = float32(copies) * (1.0 / 4)
+	all, spent, hand := v.Rules.Cards.byCard(), v.Spent.byCard(), v.Hand.byCard()
+	for c := int(Hodl); c <= int(TaxRaid); c++ {
+		x[atUnseen+c-int(Hodl)] = quarters[uint8(all[c]-spent[c]-hand[c])]
 	}
 	for depth, c := range v.KnownCards {
 		x[atKnownCards+depth*int(RugPull)+int(c-Hodl)] = 1

@@ -276,7 +276,7 @@ func (s *state) spreadRumours(places int) {
 		}
 	}
 	s.stopLosses = s.scatter(bits.OnesCount32(s.stopLosses), int(s.Pile))
-	clear(s.planted[:])
+	s.forgetPile()
 	s.tell(shuffled, env.NoSeat, 0)
 	s.resume()
 }
@@ -316,12 +316,14 @@ func (s *state) takeCoins(seat, n int, price int8) {
 	s.seats[seat].Cash -= int32(n) * int32(price)
 	s.seats[seat].Coins += int8(n)
 	s.private[seat].StopLosses += int8(s.stopLossesOnTop(n))
-	s.Pile -= int8(n)
+	s.Pile, s.Planted = s.Pile-int8(n), max(s.Planted-int8(n), 0)
 	s.stopLosses >>= n
 	for other := range s.players {
-		s.planted[other] >>= n
+		s.known[other] >>= n
 	}
 }
+
+func (s *state) forgetPile() { s.Planted, s.known = 0, [maxPlayers]uint32{} }
 
 func (s *state) stopLossesOnTop(n int) int { return bits.OnesCount32(s.stopLosses & uint32(run(n))) }
 
@@ -342,12 +344,13 @@ func (s *state) returnCoin(c Coin, place Place) {
 	case Top:
 		depth = 0
 		for other := range s.players {
-			s.planted[other] <<= 1
+			s.known[other] <<= 1
 		}
-		s.planted[seat] |= 1
+		s.known[seat] |= 1
+		s.Planted++
 	case Middle:
 		depth = s.chance.IntN(depth + 1)
-		clear(s.planted[:])
+		s.forgetPile()
 	}
 	above := s.stopLosses & uint32(run(depth))
 	s.stopLosses = above | uint32(c)<<depth | (s.stopLosses-above)<<1

@@ -26,7 +26,7 @@ type position struct {
 
 	// In the masks of the pile, bit 0 is the top coin.
 	stopLosses uint32
-	planted    [maxPlayers]uint32 // the coins that each seat put on top and can still place
+	known      [maxPlayers]uint32 // the coins that each seat put on top and can still place
 
 	numEarlier int
 	earlier    [maxCards]int8
@@ -126,7 +126,7 @@ func (s *state) Look(dst env.View, seat int) {
 	v.EarlierPrices = append(v.EarlierPrices[:0], s.earlier[:s.numEarlier]...)
 	v.KnownCards = s.appendTop(v.KnownCards[:0], int(s.seats[seat].Charted))
 	v.KnownCoins = v.KnownCoins[:0]
-	for known, kinds := s.planted[seat], s.stopLosses; known != 0; known, kinds = known>>1, kinds>>1 {
+	for known, kinds := s.known[seat], s.stopLosses; known != 0; known, kinds = known>>1, kinds>>1 {
 		coin := UnknownCoin
 		if known&1 != 0 {
 			coin = Coin(kinds & 1)

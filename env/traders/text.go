@@ -40,6 +40,7 @@ func (v *View) String() string {
 	line(true, "Your hand: %s", v.Hand.list())
 	line(true, "Your coins: %s", coinKinds(int(v.Seats[v.Seat].Coins), int(v.StopLosses)))
 	line(len(v.KnownCards) > 0, "Top of the deck: %s", titles(v.KnownCards))
+	line(v.Planted > 0, "Sellers put %s on top of the pile.", count(int(v.Planted), "coin"))
 	line(len(v.KnownCoins) > 0, "Top of the pile: %s", join(v.KnownCoins, Coin.title))
 	line(v.Hodl, "Hodl: there is no trade this turn.")
 	line(v.ServerDown, "Server Down: the next player only draws.")

@@ -142,7 +142,8 @@ func (v *View) checkCoins() error {
 	known := len(v.KnownCoins)
 	err := cmp.Or(
 		inRange("stop_losses", v.StopLosses, 0, int(v.Seats[v.Seat].Coins)),
-		require(known <= int(v.Pile), "known_coins: there are %d, but the pile has %d", known, v.Pile),
+		inRange("planted", v.Planted, 0, int(v.Pile)),
+		require(known <= int(v.Planted), "known_coins: there are %d, but planted is %d", known, v.Planted),
 		require(known == 0 || v.KnownCoins[known-1] != UnknownCoin, "known_coins: the list must end with the last coin that is known"),
 	)
 	for _, c := range v.KnownCoins {

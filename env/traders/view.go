@@ -51,9 +51,10 @@ type Table struct {
 	Hodl       bool     `json:"hodl"`        // the active player will skip the trade
 	ServerDown bool     `json:"server_down"` // the next player will skip the action and the trade
 	Price      int8     `json:"price"`
-	Deck       int8     `json:"deck"`  // cards in the market deck
-	Pile       int8     `json:"pile"`  // coins in the pile
-	Spent      Counts   `json:"spent"` // every card face up: played, discarded, pending or in the price stack
+	Deck       int8     `json:"deck"`    // cards in the market deck
+	Pile       int8     `json:"pile"`    // coins in the pile
+	Planted    int8     `json:"planted"` // coins on top of the pile that sellers put there since it was last mixed
+	Spent      Counts   `json:"spent"`   // every card face up: played, discarded, pending or in the price stack
 	Pending    Pending  `json:"pending"`
 }
 
@@ -136,10 +137,10 @@ func (v *View) unseenCoins() (coins, stopLosses int) {
 
 // unseenCards counts the cards that the seat cannot place.
 func (v *View) unseenCards() Counts {
-	unseen := v.Rules.Cards
-	copies := unseen.byCard()
+	var unseen Counts
+	copies, all, spent, hand := unseen.byCard(), v.Rules.Cards.byCard(), v.Spent.byCard(), v.Hand.byCard()
 	for c := range copies {
-		copies[c] -= v.Spent.byCard()[c] + v.Hand.byCard()[c]
+		copies[c] = all[c] - spent[c] - hand[c]
 	}
 	for _, c := range v.KnownCards {
 		copies[c]--
