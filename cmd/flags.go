@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/trashgym/trashgym/internal/input"
+	"github.com/trashgym/trashgym/internal/settings"
 )
 
 // parsed is a flag whose value a function reads and stores.
@@ -96,8 +97,7 @@ const variableNote = "variable"
 
 // allowVariable lets a variable like TRASHGYM_LOG_LEVEL stand in for a flag that is not given.
 func allowVariable(flags *pflag.FlagSet, name string) {
-	variable := "TRASHGYM_" + strings.ToUpper(strings.ReplaceAll(name, "-", "_"))
-	flags.Lookup(name).Annotations = map[string][]string{variableNote: {variable}}
+	flags.Lookup(name).Annotations = map[string][]string{variableNote: {settings.Variable(name)}}
 }
 
 func readVariables(c *cobra.Command) (err error) {

@@ -2,20 +2,23 @@ package cmd
 
 import (
 	"cmp"
-	"os"
 
 	"github.com/spf13/cobra"
 
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/internal/settings"
 )
 
-// defaultGame is played when nothing names another.
-const defaultGame = "trash"
+const defaultGame = settings.DefaultGame
+
+// configExtensions are the files that a shell offers for a config.
+var configExtensions = []string{"yaml", "yml", "json", "toml"}
 
 // gameFlags are --game, --rule and --rules.
 type gameFlags struct {
 	game  string
 	rules env.Rules
+	file  string
 }
 
 func (f *gameFlags) add(c *cobra.Command) {
@@ -25,19 +28,49 @@ func (f *gameFlags) add(c *cobra.Command) {
 		f.rules = f.rules.With(env.Rules{key: value})
 		return err
 	}}, "rule", "set a rule option; repeat it for more")
+	c.Flags().StringVar(&f.file, "rules", "", "take the game and rules from a config `FILE`")
 	completeFlag(c, "game", completeGames)
 	completeFlag(c, "rule", f.completeRules)
+	completeFlag(c, "rules", cobra.FixedCompletions(configExtensions, cobra.ShellCompDirectiveFilterFileExt))
+}
+
+// given reports whether any of the flags is on the command line.
+func (f *gameFlags) given() bool { return f.game != "" || f.rules != nil || f.file != "" }
+
+// stack returns the layers of a config: the given files, then the --rules file, the TRASHGYM_*
+// variables, and last the given flags with these.
+func (f *gameFlags) stack(flags settings.Layer, files ...string) (settings.Stack, error) {
+	s := settings.Stack{Variables: true, Flags: flags}
+	for _, path := range files {
+		file, err := settings.ReadFile(path)
+		if err != nil {
+			return s, err
+		}
+		s.Files = append(s.Files, file)
+	}
+	if f.file != "" {
+		file, err := settings.ReadFile(f.file)
+		if err != nil {
+			return s, err
+		}
+		s.Files = append(s.Files, file.Table())
+	}
+	s.Flags.Options = s.Flags.Options.With(f.rules)
+	if f.game == "" {
+		return s, nil
+	}
+	err := s.Flags.Set("game", f.game)
+	return s, err
 }
 
 // typed returns the game and rules that the flags, the TRASHGYM_* variables and the --rules file
 // give. The game is an ID, or "" if none was named; the rules are nil if none were.
 func (f *gameFlags) typed() (game string, rules env.Rules, err error) {
-	game = cmp.Or(f.game, os.Getenv("TRASHGYM_GAME"))
-	if game == "" {
-		return "", f.rules, nil
+	s, err := f.stack(settings.Layer{})
+	if err != nil {
+		return "", nil, err
 	}
-	d, err := env.Lookup(game)
-	return d.ID, f.rules, err
+	return s.Table()
 }
 
 // newGame returns the game that was typed, or else the default one, under the typed rules.
@@ -48,6 +81,3 @@ func (f *gameFlags) newGame() (env.Game, error) {
 	}
 	return env.New(cmp.Or(game, defaultGame), rules)
 }
-
-// given reports whether any of the flags is on the command line.
-func (f *gameFlags) given() bool { return f.game != "" || f.rules != nil }

@@ -1,0 +1,73 @@
+package cmd
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/trashgym/trashgym/env"
+)
+
+// saved writes a file in a new folder, and returns its path.
+func saved(t *testing.T, name, text string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), name)
+	if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func TestGames(t *testing.T) {
+	var games []struct {
+		ID              string
+		ObservationSize int `json:"observation_size"`
+		NumActions      int `json:"num_actions"`
+		Bots            []string
+	}
+	trashgym(t, "games", "--json").decode(&games)
+	if len(games) != len(env.Definitions()) {
+		t.Fatalf("it lists %+v", games)
+	}
+	for _, g := range games {
+		game, err := env.New(g.ID, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		spec := game.Spec()
+		if g.ObservationSize != spec.ObservationSize() || g.NumActions != len(spec.Actions) || g.Bots[0] != "random" {
+			t.Errorf("got %+v", g)
+		}
+		trashgym(t, "games").prints("\n" + g.ID + " ")
+		trashgym(t, "games", g.ID).prints("players=2", spec.Segments[0].Name, spec.Actions[0], "Bots: random")
+	}
+	trashgym(t, "games", "trsh").refuses(`the nearest is "trash"`)
+	trashgym(t, "games", "trash", "--game", "trash").refuses("once")
+}
+
+func TestGameFlags(t *testing.T) {
+	file := saved(t, "mes règles.toml", "game = 'Garbage'\nsteps = 5\n[rules]\npreset = 'locked'\nplayers = 3\n")
+	trashgym(t, "games", "--rules", file).prints("preset=locked", "players=3")
+	t.Setenv("TRASHGYM_RULES_PLAYERS", "4")
+	trashgym(t, "games", "--rules", file).prints("preset=locked", "players=4")
+	trashgym(t, "games", "--rules", file, "--rule", "Players=5", "--rule", "wilds=J,Q,K").prints("preset=locked", "players=5")
+	trashgym(t, "games", "--rule", "prest=locked").refuses(`the nearest is "preset"`)
+	trashgym(t, "games", "--rules", file+"x").refuses("cannot read", file)
+}
+
+func TestCompletion(t *testing.T) {
+	for line, want := range map[string]string{
+		"games ":                  "trash\t",
+		"games --game t":          "trash\t",
+		"games --rule pre":        "preset=\t",
+		"games --rule preset=":    "preset=locked\n",
+		"games --log-format json": "json\n",
+	} {
+		trashgym(t, strings.Split("__complete "+line, " ")...).prints(want)
+	}
+	if offers, _ := new(gameFlags).completeAgents(nil, nil, "expert,sim"); len(offers) != 1 || offers[0] != "expert,simple" {
+		t.Errorf("agents: %q", offers)
+	}
+	trashgym(t, "completion", "bash").prints("__start_trashgym")
+}

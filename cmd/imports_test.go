@@ -1,0 +1,40 @@
+package cmd
+
+import (
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/trashgym/trashgym/internal/testenv"
+)
+
+const module = "github.com/trashgym/trashgym/"
+
+func under(path, folder string) bool { return strings.HasPrefix(path+"/", module+folder+"/") }
+
+func TestImportDirection(t *testing.T) {
+	layers := []string{"env", "agents", "training", "configs", "cmd"} // each may use only those before it
+	layer := func(path string) int { return slices.IndexFunc(layers, func(l string) bool { return under(path, l) }) }
+	// A front end embeds env, the games and agents/policy, so they do without these.
+	heavy := []string{"github.com/spf13/viper", "github.com/nats-io/", "github.com/prometheus/", "gorgonia.org/", module + "checkpoints"}
+
+	list := exec.Command(testenv.Program(t, "go"), "list", "-f", `{{.ImportPath}} {{join .Deps " "}}`, module+"...")
+	out, err := list.Output()
+	if err != nil || !strings.Contains(string(out), module+"env/trash ") {
+		t.Fatalf("go list: %v\n%s", err, out)
+	}
+	for line := range strings.Lines(string(out)) {
+		paths := strings.Fields(line)
+		pkg := paths[0]
+		light := under(pkg, "env") || under(pkg, "agents/policy")
+		for _, dep := range paths[1:] {
+			if layer(pkg) >= 0 && layer(dep) > layer(pkg) {
+				t.Errorf("%s depends on %s, against the order %v", pkg, dep, layers)
+			}
+			if light && slices.ContainsFunc(heavy, func(prefix string) bool { return strings.HasPrefix(dep, prefix) }) {
+				t.Errorf("%s must stay light, but depends on %s", pkg, dep)
+			}
+		}
+	}
+}

@@ -1,0 +1,57 @@
+// Package configs holds the tuned training config of each built-in game, and reads config files.
+// A game's package must have been imported before its config is asked for.
+package configs
+
+import (
+	"embed"
+	"errors"
+	"io/fs"
+
+	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/internal/datafile"
+	"github.com/trashgym/trashgym/internal/settings"
+	"github.com/trashgym/trashgym/training"
+)
+
+//go:embed *.yaml
+var files embed.FS
+
+// For returns the tuned config of a game, or [training.DefaultConfig] if it has none.
+func For(game string) (training.Config, error) {
+	d, err := env.Lookup(game)
+	if err != nil {
+		return training.Config{}, err
+	}
+	defaults, name := training.DefaultConfig(d.ID), d.ID+".yaml"
+	text, err := files.ReadFile(name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return defaults, nil
+	}
+	root, err := datafile.Parse("configs/"+name, text)
+	if err != nil {
+		return training.Config{}, err
+	}
+	tuned, err := settings.FromNode(root)
+	if err == nil {
+		err = tuned.Set("game", d.ID)
+	}
+	if err != nil {
+		return training.Config{}, err
+	}
+	stack := settings.Stack{Files: []settings.Layer{tuned}}
+	return stack.Config(func(string) (training.Config, error) { return defaults, nil })
+}
+
+// Load reads and validates a YAML, JSON or TOML config file. What the file leaves out comes from
+// [For], for the file's game or else for Trash. Environment variables play no part.
+func Load(path string) (training.Config, error) {
+	file, err := settings.ReadFile(path)
+	if err != nil {
+		return training.Config{}, err
+	}
+	c, err := settings.Stack{Files: []settings.Layer{file}}.Config(For)
+	if err != nil {
+		return training.Config{}, err
+	}
+	return c, c.Validate()
+}

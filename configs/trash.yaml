@@ -1,0 +1,3 @@
+# Training settings for Trash. docs/configuration.md explains every key.
+game: trash
+steps: 2M

@@ -1,0 +1,148 @@
+// Package datafile reads a YAML, JSON or TOML file into one kind of tree.
+//
+// Every scalar stays the text that was typed, for package input to read. So a 64-bit seed is not
+// rounded, 1e-5 is not a string, 010 is not octal and "no" is not false, whatever the format says.
+package datafile
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/trashgym/trashgym/internal/input"
+	"github.com/trashgym/trashgym/internal/textfile"
+)
+
+// The limits on a file. Those on its tree count a YAML alias as all that it stands for.
+const (
+	MaxBytes = 512 << 10
+	MaxDepth = 16
+	MaxNodes = 50_000
+	maxText  = 8 * MaxBytes
+)
+
+// Kind is what a Node holds.
+type Kind uint8
+
+// The kinds of node.
+const (
+	Null Kind = iota // nothing follows the key
+	Scalar
+	List
+	Map
+)
+
+// Node is one value in a file.
+type Node struct {
+	Kind     Kind
+	Key      string  // its key, if it is in a Map
+	Text     string  // of a Scalar
+	Children []*Node // of a List or a Map; no two keys fold alike
+	File     string
+	Line     int // 0 if it is not known
+}
+
+// Errorf returns an error of bad input that starts with the node's file and line.
+func (n *Node) Errorf(format string, args ...any) error {
+	place := n.File
+	if n.Line > 0 {
+		place = fmt.Sprintf("%s, line %d", n.File, n.Line)
+	}
+	return input.Errorf("%s: %w", place, fmt.Errorf(format, args...))
+}
+
+// Read returns the Map that a file holds, which is empty if the file is. The name's extension
+// gives the format; under any other name all three are tried.
+func Read(path string) (*Node, error) {
+	text, err := textfile.Read(path, MaxBytes)
+	if err != nil {
+		return nil, err
+	}
+	return Parse(path, text)
+}
+
+// Parse is [Read] for clean text that is at hand.
+func Parse(name string, text []byte) (*Node, error) {
+	switch strings.ToLower(filepath.Ext(name)) {
+	case ".yaml", ".yml":
+		return parse(name, text, (*builder).yaml)
+	case ".json":
+		return parse(name, text, (*builder).json)
+	case ".toml":
+		return parse(name, text, (*builder).toml)
+	}
+	root, err := parse(name, text, (*builder).yaml) // which reads JSON too
+	if err != nil {
+		if root, err := parse(name, text, (*builder).toml); err == nil {
+			return root, nil
+		}
+	}
+	return root, err
+}
+
+func parse(name string, text []byte, format func(*builder, []byte) (*Node, error)) (*Node, error) {
+	root, err := format(&builder{file: name}, text)
+	switch {
+	case err != nil:
+		return nil, err
+	case root.Kind == Null:
+		root.Kind = Map
+	case root.Kind != Map:
+		return nil, root.Errorf("it must hold keys with values, like \"steps: 2M\"")
+	}
+	return root, root.checkKeys()
+}
+
+func (n *Node) checkKeys() error {
+	seen := Once{}
+	for _, child := range n.Children {
+		if n.Kind == Map {
+			if err := seen.Add(child.Key, child); err != nil {
+				return err
+			}
+		}
+		if err := child.checkKeys(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Once finds a key that is given twice, however it is spelt.
+type Once map[string]*Node
+
+// Add notes that n has this key, and returns an error if an earlier node had it.
+func (o Once) Add(key string, n *Node) error {
+	first, twice := o[input.Fold(key)]
+	switch {
+	case !twice:
+		o[input.Fold(key)] = n
+		return nil
+	case first.Line > 0:
+		return n.Errorf("%s is given twice, first on line %d", input.Quote(key), first.Line)
+	}
+	return n.Errorf("%s is given twice", input.Quote(key))
+}
+
+// builder makes the nodes of one file, within the limits.
+type builder struct {
+	file        string
+	nodes, text int
+}
+
+func (b *builder) at(line int) *Node { return &Node{File: b.file, Line: line} }
+
+// node returns a new Null node.
+func (b *builder) node(line, depth int) (*Node, error) {
+	n := b.at(line)
+	b.nodes++
+	switch {
+	case depth > MaxDepth:
+		return nil, n.Errorf("it is nested too deeply: the limit is %d levels", MaxDepth)
+	case b.nodes > MaxNodes:
+		return nil, n.Errorf("it has too many values, with any aliases written out: the limit is %d", MaxNodes)
+	case b.text > maxText:
+		return nil, n.Errorf("it is too large with its aliases written out: the limit is %d bytes", maxText)
+	}
+	return n, nil
+}

@@ -1,0 +1,68 @@
+package datafile
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+)
+
+func (b *builder) json(text []byte) (*Node, error) {
+	if len(bytes.TrimSpace(text)) == 0 {
+		return b.at(0), nil
+	}
+	// Only a check of the whole text says where a fault is. After it, tokens cannot fail.
+	if bad, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new(json.RawMessage))); ok {
+		return nil, b.at(lineAt(text, int(bad.Offset)-1)).Errorf("it is not valid JSON: %w", bad)
+	}
+	r := jsonReader{builder: b, tokens: json.NewDecoder(bytes.NewReader(text)), source: text, line: 1}
+	r.tokens.UseNumber()
+	return r.value(0)
+}
+
+// jsonReader goes token by token, since Unmarshal would hide a key that is given twice.
+type jsonReader struct {
+	*builder
+	tokens *json.Decoder
+	source []byte
+	offset int64 // the end of the last token
+	line   int   // and its line
+}
+
+func (r *jsonReader) next() json.Token {
+	token, _ := r.tokens.Token()
+	r.line += bytes.Count(r.source[r.offset:r.tokens.InputOffset()], []byte("\n"))
+	r.offset = r.tokens.InputOffset()
+	return token
+}
+
+func (r *jsonReader) value(depth int) (*Node, error) {
+	token := r.next()
+	n, err := r.node(r.line, depth)
+	if err != nil || token == nil {
+		return n, err
+	}
+	switch token {
+	case json.Delim('{'):
+		n.Kind = Map
+	case json.Delim('['):
+		n.Kind = List
+	default:
+		n.Kind, n.Text = Scalar, fmt.Sprint(token)
+		return n, nil
+	}
+	for r.tokens.More() {
+		key := ""
+		if n.Kind == Map {
+			key = fmt.Sprint(r.next())
+		}
+		child, err := r.value(depth + 1)
+		if err != nil {
+			return nil, err
+		}
+		child.Key = key
+		n.Children = append(n.Children, child)
+	}
+	r.next() // the closing bracket
+	return n, nil
+}

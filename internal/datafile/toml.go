@@ -1,0 +1,69 @@
+package datafile
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+)
+
+// maxTOMLMarks bounds the marks that open a key, table or list. The TOML parser has no limits of
+// its own: it recurses on nesting, and takes time in the square of the number of keys.
+const maxTOMLMarks = 10_000
+
+// toml gives nodes without lines, and keys in alphabetical order. TOML's own numbers are exact up
+// to 2^63; a larger seed needs quotes.
+func (b *builder) toml(text []byte) (*Node, error) {
+	marks := 0
+	for _, c := range text {
+		if strings.IndexByte("=.[{", c) >= 0 {
+			marks++
+		}
+	}
+	if marks > maxTOMLMarks {
+		return nil, b.at(0).Errorf("it has too many keys, tables and lists: the limit for TOML is %d", maxTOMLMarks)
+	}
+	var root map[string]any
+	if err := toml.Unmarshal(text, &root); err != nil {
+		line, hint := 0, ""
+		if bad, ok := errors.AsType[*toml.DecodeError](err); ok {
+			line, _ = bad.Position()
+			hint = ` (put quotes round any value but a plain number, like "2M")`
+		}
+		return nil, b.at(line).Errorf("it is not valid TOML: %s%s", strings.TrimPrefix(err.Error(), "toml: "), hint)
+	}
+	return b.fromTOML("", root, 0)
+}
+
+func (b *builder) fromTOML(key string, value any, depth int) (*Node, error) {
+	n, err := b.node(0, depth)
+	if err != nil {
+		return nil, err
+	}
+	n.Key = key
+	add := func(key string, value any) {
+		if err == nil {
+			var child *Node
+			child, err = b.fromTOML(key, value, depth+1)
+			n.Children = append(n.Children, child)
+		}
+	}
+	switch value := value.(type) {
+	case map[string]any:
+		n.Kind = Map
+		for _, key := range slices.Sorted(maps.Keys(value)) {
+			add(key, value[key])
+		}
+	case []any:
+		n.Kind = List
+		for _, item := range value {
+			add("", item)
+		}
+	default:
+		n.Kind, n.Text = Scalar, fmt.Sprint(value)
+	}
+	return n, err
+}
