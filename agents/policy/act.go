@@ -1,0 +1,108 @@
+package policy
+
+import (
+	"context"
+	"errors"
+	"math"
+	"math/rand/v2"
+	"reflect"
+
+	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/internal/input"
+	"github.com/trashgym/trashgym/internal/nn"
+	"github.com/trashgym/trashgym/internal/simd"
+)
+
+// Act draws a move from the policy's probabilities.
+func (p *Policy) Act(ctx context.Context, v env.View, rng *rand.Rand) (env.Action, error) {
+	var dst [1]env.Action
+	err := p.ActBatch(ctx, dst[:], []env.View{v}, []*rand.Rand{rng})
+	return dst[0], err
+}
+
+// ActBatch is Act for many tables.
+func (p *Policy) ActBatch(_ context.Context, dst []env.Action, views []env.View, rngs []*rand.Rand) error {
+	return p.run(views, func(i int, legal []int32, chances []float64, _ float32) {
+		dst[i] = env.Action(legal[nn.Sample(chances, rngs[i].Float64())])
+	})
+}
+
+// Probabilities overwrites dst[i] with the chance of each action in views[i].
+// An illegal action has exactly 0.
+func (p *Policy) Probabilities(_ context.Context, dst [][]float64, views []env.View) error {
+	return p.run(views, func(i int, legal []int32, chances []float64, _ float32) { spread(dst[i], legal, chances) })
+}
+
+// Evaluate overwrites probabilities, which has an entry for each action of the game, as
+// Probabilities does. It returns the final reward that the policy expects for the seat.
+func (p *Policy) Evaluate(probabilities []float64, v env.View) (value float64, err error) {
+	if n := p.model.Net.Actions; len(probabilities) != n {
+		return 0, input.Errorf("there is room for %d probabilities, and %s has %d actions", len(probabilities), p.model.Game, n)
+	}
+	err = p.run([]env.View{v}, func(_ int, legal []int32, chances []float64, expected float32) {
+		spread(probabilities, legal, chances)
+		value = float64(expected)
+	})
+	return value, err
+}
+
+func spread(dst []float64, legal []int32, chances []float64) {
+	clear(dst)
+	for j, a := range legal {
+		dst[a] = chances[j]
+	}
+}
+
+// runner is the memory that one goroutine needs.
+type runner struct {
+	encoder *nn.Encoder
+	pass    *nn.Pass
+	inputs  []nn.Input
+	chances []float64
+}
+
+func newRunner(k *simd.Kernels, s nn.Shape) *runner {
+	return &runner{encoder: nn.NewEncoder(k, s), pass: nn.NewPass(k, s)}
+}
+
+// run tells use, for each view, its legal actions, their chances and its value.
+func (p *Policy) run(views []env.View, use func(i int, legal []int32, chances []float64, value float32)) error {
+	r := p.runners.Get().(*runner)
+	defer p.runners.Put(r)
+	for from := 0; from < len(views); from += nn.Rows {
+		if err := p.encode(r, views[from:min(from+nn.Rows, len(views))]); err != nil {
+			return err
+		}
+		r.pass.Forward(p.model.Net, r.inputs)
+		for i := range r.inputs {
+			logits, value := r.pass.Output(i)
+			var finite bool
+			if r.chances, finite = nn.Softmax(r.chances[:0], logits, p.temperature); !finite || math.IsNaN(float64(*value*0)) {
+				return errors.New("the policy's outputs are not finite")
+			}
+			if p.randomShare > 0 {
+				for j, chance := range r.chances {
+					r.chances[j] = (1-p.randomShare)*chance + p.randomShare/float64(len(logits))
+				}
+			}
+			use(from+i, r.inputs[i].Legal(), r.chances, *value)
+		}
+	}
+	return nil
+}
+
+func (p *Policy) encode(r *runner, views []env.View) error {
+	r.encoder.Reset()
+	r.inputs = r.inputs[:0]
+	for _, v := range views {
+		if reflect.TypeOf(v) != p.viewType {
+			return input.Errorf("a policy for %s reads a %s, not a %T", p.model.Game, p.viewType, v)
+		}
+		in := r.encoder.Encode(v)
+		if len(in.Legal()) == 0 {
+			return input.Errorf("the seat has no decision to make")
+		}
+		r.inputs = append(r.inputs, in)
+	}
+	return nil
+}

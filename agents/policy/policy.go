@@ -1,0 +1,146 @@
+// Package policy is the neural agent: it loads a policy file, and turns views into moves.
+//
+// Its dependencies are light, so that a front end can embed it. Import the package of the game
+// too, for its View.
+package policy
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"reflect"
+	"slices"
+	"sync"
+
+	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/internal/input"
+	"github.com/trashgym/trashgym/internal/model"
+	"github.com/trashgym/trashgym/internal/simd"
+)
+
+// Policy is a trained network with a way of playing it. It is immutable, and unlike other agents
+// it can serve many goroutines at once. It is an [env.Strategy] and an [env.BatchAgent].
+type Policy struct {
+	model       *model.Model
+	viewType    reflect.Type
+	runners     *sync.Pool
+	temperature float64
+	randomShare float64
+}
+
+// Info says what a policy is and how it plays.
+type Info struct {
+	Game          string      `json:"game"`
+	LayoutVersion int         `json:"layout_version"`
+	Rules         env.Rules   `json:"rules"`  // as they were typed; empty if it trained on a mix
+	Tables        []env.Rules `json:"tables"` // all that it trained on, with every option
+	Hidden        []int       `json:"hidden"` // the widths of its layers
+	Steps         int64       `json:"steps"`
+	Seed          uint64      `json:"seed,string"`
+	Program       string      `json:"program_version"` // that trained it
+	// The probabilities are (1 - RandomShare) softmax(logits / Temperature) + RandomShare / n
+	// over the n legal actions. At temperature 0 the first of the largest logits takes all.
+	Temperature float64 `json:"temperature"`
+	RandomShare float64 `json:"random_share"`
+}
+
+// Load reads a policy file. Its game must be registered.
+func Load(path string) (*Policy, error) {
+	m, err := model.Load(path)
+	if err != nil {
+		return nil, err
+	}
+	p, err := fromModel(m)
+	if err != nil {
+		return nil, fmt.Errorf("policy %s: %w", path, err)
+	}
+	return p, nil
+}
+
+// Parse is [Load] for a file's bytes.
+func Parse(data []byte) (*Policy, error) {
+	m, err := model.Decode(data)
+	if err != nil {
+		return nil, fmt.Errorf("policy: %w", err)
+	}
+	p, err := fromModel(m)
+	if err != nil {
+		return nil, fmt.Errorf("policy: %w", err)
+	}
+	return p, nil
+}
+
+func fromModel(m *model.Model) (*Policy, error) {
+	game, err := env.New(m.Game, nil)
+	if err != nil {
+		return nil, err
+	}
+	if err := m.Fits(game.Spec()); err != nil {
+		return nil, err
+	}
+	kernels, err := simd.Active()
+	if err != nil {
+		return nil, err
+	}
+	runners := &sync.Pool{New: func() any { return newRunner(kernels, m.Net.Shape) }}
+	return &Policy{model: m, viewType: reflect.TypeOf(game.NewView()), runners: runners, temperature: 1}, nil
+}
+
+// MarshalBinary returns the policy's file, which holds no temperature or level.
+func (p *Policy) MarshalBinary() ([]byte, error) { return p.model.Encode() }
+
+// Info describes the policy.
+func (p *Policy) Info() Info {
+	m := p.model
+	info := Info{
+		Game: m.Game, LayoutVersion: m.LayoutVersion, Rules: env.Rules{}.With(m.Rules), Hidden: slices.Clone(m.Net.Hidden),
+		Steps: m.Steps, Seed: m.Seed, Program: m.Program, Temperature: p.temperature, RandomShare: p.randomShare,
+	}
+	for _, table := range m.Tables {
+		info.Tables = append(info.Tables, maps.Clone(table))
+	}
+	return info
+}
+
+// Fits returns an error unless the policy can sit at a table of this game.
+func (p *Policy) Fits(spec env.Spec) error { return p.model.Fits(spec) }
+
+// TrainedOn reports whether the policy has practised under just these rules.
+// Under others it plays legally, but maybe less well.
+func (p *Policy) TrainedOn(spec env.Spec) bool {
+	return spec.RulesVersion == p.model.RulesVersion && slices.ContainsFunc(p.model.Tables, func(table env.Rules) bool {
+		// Resolving again gives any option that is newer than the policy its default.
+		game, err := env.New(p.model.Game, table)
+		return err == nil && maps.Equal(game.Spec().Rules, spec.Rules)
+	})
+}
+
+// WithTemperature returns the policy with its logits divided by t. At 1 it plays as it was
+// trained, above that more loosely, and at 0 it always takes its favourite.
+func (p *Policy) WithTemperature(t float64) (*Policy, error) {
+	const lowest, highest = 1e-3, 1e3
+	if t != 0 && (t < lowest || t > highest || math.IsNaN(t)) {
+		return nil, input.Errorf("temperature %g must be 0, or from %g to %g", t, lowest, highest)
+	}
+	changed := *p
+	changed.temperature = t
+	return &changed, nil
+}
+
+// The levels, and the share of moves that each makes at random.
+var (
+	levels       = []string{"easy", "medium", "hard"}
+	randomShares = []float64{0.7, 0.35, 0}
+)
+
+// WithLevel returns the policy as a graded opponent: "hard" is its full strength, and "medium"
+// and "easy" make more and more of their moves at random.
+func (p *Policy) WithLevel(level string) (*Policy, error) {
+	i, err := input.Choice(level, levels)
+	if err != nil {
+		return nil, fmt.Errorf("level %w", err)
+	}
+	changed := *p
+	changed.randomShare = randomShares[i]
+	return &changed, nil
+}

@@ -1,0 +1,102 @@
+// Package model is the policy file: a network, and what it was trained on.
+// Package policy plays it; the trainer and the exporters work on it directly.
+package model
+
+import (
+	"encoding/json"
+	"fmt"
+
+	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/internal/input"
+	"github.com/trashgym/trashgym/internal/nn"
+	"github.com/trashgym/trashgym/internal/tensorfile"
+)
+
+// Format is that of a policy file. Its size limit leaves room for the largest network.
+var Format = tensorfile.Format{Name: "trashgym policy", Version: 1, MaxBytes: 4*nn.MaxParameters + 8<<20}
+
+// Model is the content of a policy file.
+type Model struct {
+	Game          string
+	LayoutVersion int
+	RulesVersion  int
+	Rules         env.Rules   // as typed, if it was trained on one table
+	Tables        []env.Rules // every table that it was trained on, resolved
+	Steps         int64
+	Seed          uint64
+	Program       string // the version that trained it
+	Net           *nn.Net
+}
+
+// jsonFields lists the metadata whose values are JSON, which for a number is its digits.
+func (m *Model) jsonFields(shape *nn.Shape) map[string]any {
+	return map[string]any{
+		"layout_version": &m.LayoutVersion, "rules_version": &m.RulesVersion, "rules": &m.Rules,
+		"tables": &m.Tables, "steps": &m.Steps, "seed": &m.Seed, "network": shape,
+	}
+}
+
+// Encode returns the bytes of the policy file.
+func (m *Model) Encode() ([]byte, error) {
+	f := tensorfile.New(map[string]string{"game": m.Game, "program_version": m.Program})
+	for key, field := range m.jsonFields(&m.Net.Shape) {
+		value, err := json.Marshal(field)
+		if err != nil {
+			return nil, err
+		}
+		f.Metadata[key] = string(value)
+	}
+	if err := f.PutNet("", m.Net); err != nil {
+		return nil, err
+	}
+	return Format.Encode(f)
+}
+
+// Decode is the opposite of Encode.
+func Decode(data []byte) (*Model, error) {
+	f, err := Format.Decode(data)
+	if err != nil {
+		return nil, err
+	}
+	m := &Model{Game: f.Metadata["game"], Program: f.Metadata["program_version"]}
+	var shape nn.Shape
+	for key, field := range m.jsonFields(&shape) {
+		if err := json.Unmarshal([]byte(f.Metadata[key]), field); err != nil {
+			return nil, input.Errorf("its metadata %q cannot be read: %.200w", key, err)
+		}
+	}
+	if shape.Actions > env.MaxActions {
+		return nil, input.Errorf("it has %d actions; the limit is %d", shape.Actions, env.MaxActions)
+	}
+	if m.Net, err = f.Net("", shape); err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+// Load reads the policy file at path.
+func Load(path string) (*Model, error) {
+	data, err := Format.Read(path)
+	if err != nil {
+		return nil, err
+	}
+	m, err := Decode(data)
+	if err != nil {
+		return nil, fmt.Errorf("policy %s: %w", path, err)
+	}
+	return m, nil
+}
+
+// Fits returns an error unless the model can play the game.
+func (m *Model) Fits(spec env.Spec) error {
+	switch {
+	case m.Game != spec.ID:
+		return input.Errorf("it is a policy for another game: %s, not %s", input.Quote(m.Game), spec.ID)
+	case m.LayoutVersion != spec.LayoutVersion:
+		return input.Errorf("it reads the unknown layout version %d of %s, and this program has version %d", m.LayoutVersion, spec.ID, spec.LayoutVersion)
+	case m.Net.Inputs != spec.ObservationSize() || m.Net.Actions != len(spec.Actions):
+		return input.Errorf("it has %d inputs and %d actions, but layout version %d of %s has %d and %d",
+			m.Net.Inputs, m.Net.Actions, spec.LayoutVersion, spec.ID, spec.ObservationSize(), len(spec.Actions))
+	}
+	return nil
+}

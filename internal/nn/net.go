@@ -1,0 +1,160 @@
+// Package nn is the network that policies are made of: a trunk of ReLU layers, and on it one
+// logit for each action and a value.
+//
+// It is built for card games. Observations are mostly zeros, so the first layer skips them, and
+// few actions are legal, so only those get a logit.
+package nn
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/trashgym/trashgym/internal/simd"
+)
+
+// Limits on a shape, so that a config or a file cannot ask for absurd amounts of memory.
+const (
+	MaxLayers     = 8
+	MaxWidth      = 4096
+	MaxParameters = 1 << 24
+)
+
+// Shape is the size of each part of a network.
+type Shape struct {
+	Inputs  int   `json:"inputs"`
+	Hidden  []int `json:"hidden"`
+	Actions int   `json:"actions"`
+}
+
+// Equal reports whether two shapes are the same.
+func (s Shape) Equal(o Shape) bool {
+	return s.Inputs == o.Inputs && s.Actions == o.Actions && slices.Equal(s.Hidden, o.Hidden)
+}
+
+// Validate refuses a shape that is impossible or over the limits.
+func (s Shape) Validate() error {
+	switch {
+	case s.Inputs < 1 || s.Inputs > MaxParameters || s.Actions < 1 || s.Actions > MaxWidth:
+		return fmt.Errorf("a network cannot have %d inputs and %d actions", s.Inputs, s.Actions)
+	case len(s.Hidden) < 1 || len(s.Hidden) > MaxLayers || slices.Min(s.Hidden) < 1 || slices.Max(s.Hidden) > MaxWidth:
+		return fmt.Errorf("a network has 1 to %d hidden layers, each 1 to %d wide", MaxLayers, MaxWidth)
+	case s.Size() > MaxParameters:
+		return fmt.Errorf("the network has %d parameters; the limit is %d", s.Size(), MaxParameters)
+	}
+	return nil
+}
+
+// Size returns the length of [Net.Params].
+func (s Shape) Size() int {
+	size, inputs := 0, s.Inputs
+	for _, width := range s.Hidden {
+		size += (inputs + 1) * simd.Padded(width)
+		inputs = simd.Padded(width)
+	}
+	return size + (s.Actions+1)*inputs + simd.Padded(s.Actions+1)
+}
+
+// Layer is a matrix of weights and a bias for each output.
+type Layer struct {
+	W simd.Matrix
+	B []float32
+}
+
+// Net holds one number for each parameter of a network: its weights, their gradient or a moment.
+//
+// Hidden layers are padded to the kernels' width. The extra units have no weights, so they give
+// 0, get no gradient, and stay that way.
+type Net struct {
+	Shape
+	Params []float32 // all of it, in one run
+	Trunk  []Layer   // W has a row for each input
+	Head   Layer     // W has a row for each output: the actions, then the value
+}
+
+// New returns a network of zeros. The shape is valid.
+func New(s Shape) *Net {
+	n := &Net{Shape: s, Params: simd.Floats(s.Size())}
+	rest := n.Params
+	take := func(rows, cols int) simd.Matrix {
+		m := simd.Matrix{Rows: rows, Cols: cols, Data: rest[: rows*cols : rows*cols]}
+		rest = rest[rows*cols:]
+		return m
+	}
+	inputs := s.Inputs
+	for _, width := range s.Hidden {
+		width = simd.Padded(width)
+		n.Trunk = append(n.Trunk, Layer{take(inputs, width), take(1, width).Data})
+		inputs = width
+	}
+	n.Head = Layer{take(s.Actions+1, inputs), take(1, s.Actions+1).Data}
+	return n
+}
+
+// Clone returns a copy of n.
+func (n *Net) Clone() *Net {
+	c := New(n.Shape)
+	copy(c.Params, n.Params)
+	return c
+}
+
+// MoveToward moves each parameter the given share of the way to the target's.
+func (n *Net) MoveToward(target *Net, share float32) {
+	for i, x := range target.Params {
+		n.Params[i] += share * (x - n.Params[i])
+	}
+}
+
+// Finite reports whether no parameter is infinite or NaN.
+func (n *Net) Finite() bool {
+	const exponent = 0x7f800000
+	return !slices.ContainsFunc(n.Params, func(x float32) bool { return math.Float32bits(x)&exponent == exponent })
+}
+
+// Random returns a network with orthogonal weights, whose policy is close to uniform.
+func Random(s Shape, rng *rand.Rand) *Net {
+	n := New(s)
+	for _, t := range n.Tensors() {
+		if len(t.Dims) == 2 {
+			t.Set(orthogonal(t.Dims[0], t.Dims[1], t.gain, rng))
+		}
+	}
+	return n
+}
+
+// orthogonal returns a random matrix whose rows or columns, whichever are fewer, are at right
+// angles and of length gain. It is the Gram-Schmidt process on normal numbers.
+func orthogonal(rows, cols int, gain float64, rng *rand.Rand) []float32 {
+	dot := func(a, b []float64) (sum float64) {
+		for i, x := range a {
+			sum += x * b[i]
+		}
+		return sum
+	}
+	m := make([]float32, rows*cols)
+	var basis [][]float64
+	for i := range min(rows, cols) {
+		v := make([]float64, max(rows, cols))
+		for j := range v {
+			v[j] = rng.NormFloat64()
+		}
+		for _, b := range basis {
+			along := dot(v, b)
+			for j, x := range b {
+				v[j] -= along * x
+			}
+		}
+		length := math.Sqrt(dot(v, v))
+		for j := range v {
+			v[j] /= length
+			if rows <= cols {
+				m[i*cols+j] = float32(gain * v[j])
+			} else {
+				m[j*cols+i] = float32(gain * v[j])
+			}
+		}
+		basis = append(basis, v)
+	}
+	return m
+}

@@ -1,0 +1,68 @@
+package simd
+
+// Kernels is one path. Its assembly is nil on the portable one.
+type Kernels struct {
+	name  string
+	lanes int // floats in a vector
+
+	// Each list has the widest first, and ends with one of width Pad.
+	tiles []tiles
+	bands []band
+
+	dots       func(y *float32, width int, w *float32, stride int, index *int32, value *float32, n int)
+	compress   func(index *int32, value, x *float32, vectors int) int
+	transpose  func(dst *float32, dstStride int, src *float32, srcStride int)
+	drain      func(dst, src *float32, vectors int)
+	sumSquares func(x *float32, vectors int) float32
+	adam       func(w, mean, square, grad *float32, vectors int, k *float32)
+	exp        func(dst, src *float32, vectors int, k *float32)
+	peak       func(n int)
+}
+
+// Name returns "avx512", "avx2" or "portable".
+func (k *Kernels) Name() string { return k.name }
+
+func (k *Kernels) portable() bool { return k.lanes == 0 }
+
+// finish is what happens to a sum on its way to memory.
+type finish = int
+
+const (
+	finishPlain finish = iota
+	finishReLU         // negative sums become 0
+	finishGate         // sums become 0 unless the gate beside them is positive
+)
+
+// tile sets a block of c to f(start + a b), with a[i][p] at i*aStride + p*aStep. The gate has the
+// stride of c. Strides are in bytes.
+type tile func(c, start, gate *float32, cStride, startStride int, a *float32, aStride, aStep int, b *float32, bStride, k int, f finish)
+
+// tileHeights are the rows that the tiles of one width cover.
+var tileHeights = [...]int{6, 4, 2, 1}
+
+type tiles struct {
+	width    int
+	byHeight [len(tileHeights)]tile
+}
+
+// band holds the sparse kernels for one number of columns.
+type band struct {
+	width int
+	// gather sets c to f(start + the sum of value[i] w[index[i]]).
+	gather func(c, start, gate, w *float32, stride int, index *int32, value *float32, n int, f finish)
+	// scatter adds value[i] y to each w[index[i]].
+	scatter func(y, w *float32, stride int, index *int32, value *float32, n int)
+}
+
+// zeros is where a sum starts that has no bias. No kernel is wider.
+var zeros [128]float32
+
+// Peak does nothing but n rounds of multiply-adds in registers, as a yardstick for the products,
+// and returns the number of floating-point operations.
+func (k *Kernels) Peak(n int) float64 {
+	if k.portable() {
+		return peakGo(n)
+	}
+	k.peak(n)
+	return float64(n) * 12 * 2 * float64(k.lanes)
+}

@@ -1,0 +1,106 @@
+package simd
+
+// depth is how many terms of a sum are taken in one go, so that their part of b stays in cache.
+const depth = 128
+
+// Layer sets y to ReLU(x w + bias).
+func (k *Kernels) Layer(y, x, w Matrix, bias []float32) {
+	require(x.is(y.Rows, w.Rows) && len(bias) == y.Cols)
+	k.multiply(product{c: y, a: x.Data, aStride: x.Cols, aStep: 1, b: w, start: bias, finish: finishReLU})
+}
+
+// InputGradient sets dx to dy wT where x is positive, and to 0 elsewhere: the gradient before
+// the ReLU that gave x. wT is the transposed weights.
+func (k *Kernels) InputGradient(dx, dy, wT, x Matrix) {
+	require(dy.is(dx.Rows, wT.Rows) && x.is(dx.Rows, dx.Cols))
+	k.multiply(product{c: dx, a: dy.Data, aStride: dy.Cols, aStep: 1, b: wT, gate: x.Data, finish: finishGate})
+}
+
+// WeightGradient adds the transpose of x times dy to dw.
+func (k *Kernels) WeightGradient(dw, x, dy Matrix) {
+	require(x.is(dy.Rows, dw.Rows))
+	k.multiply(product{c: dw, a: x.Data, aStride: 1, aStep: x.Cols, b: dy, start: dw.Data, startStride: dw.Cols})
+}
+
+var one = []float32{1}
+
+// BiasGradient adds the rows of dy to db.
+func (k *Kernels) BiasGradient(db []float32, dy Matrix) {
+	k.multiply(product{c: Matrix{1, len(db), db}, a: one, b: dy, start: db})
+}
+
+// product is c = finish(start + a b), where a[i][p] is a[i*aStride + p*aStep].
+type product struct {
+	c, b           Matrix
+	a              []float32
+	aStride, aStep int
+	start          []float32 // nil means zeros
+	startStride    int
+	gate           []float32
+	finish         finish
+}
+
+func (k *Kernels) multiply(p product) {
+	require(p.c.is(p.c.Rows, p.b.Cols) && p.b.is(p.b.Rows, p.c.Cols) && p.c.Cols%Pad == 0 && p.b.Rows > 0)
+	if p.c.Rows == 0 {
+		return
+	}
+	if p.gate == nil {
+		p.gate = p.c.Data // never read
+	}
+	terms, last := p.b, p.finish
+	for from := 0; from < terms.Rows; from += depth {
+		to := min(from+depth, terms.Rows)
+		p.b, p.finish = Matrix{to - from, terms.Cols, terms.Data[from*terms.Cols : to*terms.Cols]}, finishPlain
+		if to == terms.Rows {
+			p.finish = last
+		}
+		if from > 0 {
+			p.a, p.start, p.startStride = p.a[depth*p.aStep:], p.c.Data, p.c.Cols
+		}
+		if k.portable() {
+			multiplyGo(&p)
+		} else {
+			k.multiplyTiles(&p)
+		}
+	}
+}
+
+func (k *Kernels) multiplyTiles(p *product) {
+	col, cols := 0, p.c.Cols
+	for _, t := range k.tiles {
+		for ; col+t.width <= cols; col += t.width {
+			row := 0
+			for i, height := range tileHeights {
+				for ; row+height <= p.c.Rows; row += height {
+					start, at := &zeros[0], row*cols+col
+					if p.start != nil {
+						start = &p.start[row*p.startStride+col]
+					}
+					t.byHeight[i](&p.c.Data[at], start, &p.gate[at], 4*cols, 4*p.startStride,
+						&p.a[row*p.aStride], 4*p.aStride, 4*p.aStep, &p.b.Data[col], 4*cols, p.b.Rows, p.finish)
+				}
+			}
+		}
+	}
+}
+
+// Transpose sets dst to the transpose of src.
+func (k *Kernels) Transpose(dst, src Matrix) {
+	const block = 8
+	require(dst.is(src.Cols, src.Rows) && src.is(dst.Cols, dst.Rows) && src.Rows%Pad == 0 && src.Cols%Pad == 0)
+	for i := 0; i < src.Rows; i += block {
+		for j := 0; j < src.Cols; j += block {
+			to, from := dst.Data[j*dst.Cols+i:], src.Data[i*src.Cols+j:]
+			if !k.portable() {
+				k.transpose(&to[0], 4*dst.Cols, &from[0], 4*src.Cols)
+				continue
+			}
+			for r := range block {
+				for c, x := range from[r*src.Cols:][:block] {
+					to[c*dst.Cols+r] = x
+				}
+			}
+		}
+	}
+}

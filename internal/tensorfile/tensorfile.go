@@ -1,0 +1,194 @@
+// Package tensorfile reads and writes the safetensors files that hold policies and resume state.
+//
+// A file's metadata names its format and the version of it, and holds a SHA-256 checksum of all
+// the rest, so that a foreign, newer, cut or altered file is told apart and refused.
+package tensorfile
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/hex"
+	"fmt"
+	"io"
+	"maps"
+	"math"
+	"os"
+	"slices"
+	"strconv"
+
+	"github.com/nlpodyssey/safetensors"
+
+	"github.com/trashgym/trashgym/internal/input"
+	"github.com/trashgym/trashgym/internal/nn"
+)
+
+const maxHeader = 4 << 20
+
+// Format is one kind of file.
+type Format struct {
+	Name     string // like "trashgym policy"
+	Version  int    // the one that is written, and the newest that can be read
+	MaxBytes int64
+}
+
+// File is metadata and named float32 tensors.
+type File struct {
+	Metadata map[string]string
+	tensors  map[string]safetensors.TensorView
+}
+
+// New returns a file without tensors.
+func New(metadata map[string]string) *File {
+	return &File{metadata, map[string]safetensors.TensorView{}}
+}
+
+// PutNet adds the tensors of n, their names after prefix.
+func (f *File) PutNet(prefix string, n *nn.Net) error {
+	for _, t := range n.Tensors() {
+		values := t.Get()
+		data := make([]byte, 0, 4*len(values))
+		for _, x := range values {
+			data = binary.LittleEndian.AppendUint32(data, math.Float32bits(x))
+		}
+		view, err := safetensors.NewTensorView(safetensors.F32, dims(t), data)
+		if err != nil {
+			return err
+		}
+		f.tensors[prefix+t.Name] = view
+	}
+	return nil
+}
+
+// Net is the opposite of PutNet.
+func (f *File) Net(prefix string, shape nn.Shape) (*nn.Net, error) {
+	if err := shape.Validate(); err != nil {
+		return nil, input.Errorf("%w", err)
+	}
+	n := nn.New(shape)
+	for _, t := range n.Tensors() {
+		view, ok := f.tensors[prefix+t.Name]
+		if !ok || view.DType() != safetensors.F32 || !slices.Equal(view.Shape(), dims(t)) {
+			return nil, input.Errorf("it lacks the float32 tensor %s%s of shape %v", prefix, t.Name, t.Dims)
+		}
+		values := make([]float32, len(view.Data())/4)
+		for i := range values {
+			values[i] = math.Float32frombits(binary.LittleEndian.Uint32(view.Data()[4*i:]))
+		}
+		t.Set(values)
+	}
+	if !n.Finite() {
+		return nil, input.Errorf("it holds a weight that is not finite")
+	}
+	return n, nil
+}
+
+func dims(t nn.Tensor) []uint64 {
+	d := make([]uint64, len(t.Dims))
+	for i, n := range t.Dims {
+		d[i] = uint64(n)
+	}
+	return d
+}
+
+// checksum hashes each metadata key but its own with its value, and then each tensor's name with
+// its bytes. Both go in order of name, and each string follows its length as 8 little-endian bytes.
+func (f *File) checksum() string {
+	hash := sha256.New()
+	add := func(name string, data []byte) {
+		for _, s := range [][]byte{[]byte(name), data} {
+			hash.Write(binary.LittleEndian.AppendUint64(nil, uint64(len(s))))
+			hash.Write(s)
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(f.Metadata)) {
+		if key != "sha256" {
+			add(key, []byte(f.Metadata[key]))
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(f.tensors)) {
+		add(name, f.tensors[name].Data())
+	}
+	return hex.EncodeToString(hash.Sum(nil))
+}
+
+// Encode returns the bytes of f, which gains the format's metadata. Equal files give equal bytes.
+func (format Format) Encode(f *File) ([]byte, error) {
+	f.Metadata["format"], f.Metadata["format_version"] = format.Name, strconv.Itoa(format.Version)
+	f.Metadata["sha256"] = f.checksum()
+	return safetensors.Serialize(f.tensors, f.Metadata)
+}
+
+// Decode is the opposite of Encode. The file refers to data.
+func (format Format) Decode(data []byte) (*File, error) {
+	f, err := format.parse(data)
+	if err != nil {
+		return nil, err
+	}
+	if name := f.Metadata["format"]; name != format.Name {
+		return nil, input.Errorf("it is a safetensors file, but not a %s (its format is %s)", format.Name, input.Quote(name))
+	}
+	version, err := strconv.Atoi(f.Metadata["format_version"])
+	if version > format.Version {
+		return nil, input.Errorf("it has the newer format version %d, and this program reads up to %d: upgrade trashgym", version, format.Version)
+	}
+	if err != nil || version < 1 || f.Metadata["sha256"] != f.checksum() {
+		return nil, input.Errorf("it has been altered or damaged: its checksum does not match")
+	}
+	return f, nil
+}
+
+func (format Format) parse(data []byte) (*File, error) {
+	const prefix = 8 // the header's length
+	if len(data) <= prefix {
+		return nil, input.Errorf("it is cut short, at %d bytes", len(data))
+	}
+	header := binary.LittleEndian.Uint64(data)
+	if data[prefix] != '{' || header > maxHeader {
+		return nil, input.Errorf("it is not a %s: it does not start like a safetensors file", format.Name)
+	}
+	size := prefix + header
+	var metadata safetensors.Metadata
+	if size <= uint64(len(data)) {
+		if err := metadata.UnmarshalJSON(data[prefix:size]); err != nil {
+			return nil, input.Errorf("it has been altered or damaged: its header cannot be read: %.200w", err)
+		}
+		for _, info := range metadata.Tensors() {
+			size = max(size, prefix+header+info.DataOffsets[1])
+		}
+	}
+	if size > uint64(len(data)) {
+		return nil, input.Errorf("it is cut short: it has %d bytes, and needs at least %d", len(data), size)
+	}
+	parsed, err := safetensors.Deserialize(data)
+	if err != nil {
+		return nil, input.Errorf("it has been altered or damaged: %.200w", err)
+	}
+	f := New(metadata.Metadata())
+	for _, t := range parsed.Tensors() {
+		f.tensors[t.Name] = t.TensorView
+	}
+	return f, nil
+}
+
+// Read returns the bytes of a file that is not over the format's size.
+func (format Format) Read(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, input.Errorf("%w", err)
+	}
+	defer file.Close() //nolint:errcheck // It was only read.
+	info, err := file.Stat()
+	switch {
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, input.Errorf("%s is not a regular file", path)
+	case info.Size() > format.MaxBytes:
+		return nil, input.Errorf("%s has %d MB; the limit for a %s is %d MB", path, info.Size()>>20, format.Name, format.MaxBytes>>20)
+	}
+	data := make([]byte, info.Size())
+	if _, err := io.ReadFull(file, data); err != nil {
+		return nil, fmt.Errorf("reading %s: %w", path, err)
+	}
+	return data, nil
+}
