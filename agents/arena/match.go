@@ -102,8 +102,14 @@ func (m Match) check() error {
 
 func (m Match) players() int { return m.Game.Spec().Players }
 
-// entrant returns the index of the entrant behind one of the table's players.
-func (m Match) entrant(player int) int { return min(player, len(m.Entrants)-1) }
+// Names returns the name of each player, in the order of [Result.Agents].
+func (m Match) Names() []string {
+	var names []string
+	for player := 0; player < m.players() && len(m.Entrants) > 0; player++ {
+		names = append(names, m.Entrants[min(player, len(m.Entrants)-1)].Name)
+	}
+	return names
+}
 
 func (m Match) blocks() int { return ceilDiv(m.Games, m.players()) }
 

@@ -112,10 +112,8 @@ func (m Match) summarize(t Tally) Result {
 		Games: games, Ties: t.Ties, Truncated: t.Truncated, NoDecision: t.NoDecision,
 		Turns: spread(t.Turns), MeanDecisions: float64(t.Decisions) / float64(games),
 	}
-	for i := range t.Agents {
-		r.Agents = append(r.Agents, Score{
-			Name: m.Entrants[m.entrant(i)].Name, WinRate: t.Agents[i].rate(t.Blocks), MeanReward: t.Rewards[i] / float64(games),
-		})
+	for i, name := range m.Names() {
+		r.Agents = append(r.Agents, Score{Name: name, WinRate: t.Agents[i].rate(t.Blocks), MeanReward: t.Rewards[i] / float64(games)})
 		r.Seats = append(r.Seats, t.Seats[i].rate(t.Blocks))
 	}
 	return r

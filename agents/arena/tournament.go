@@ -1,0 +1,161 @@
+package arena
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/internal/input"
+)
+
+// MaxEntrants is the largest tournament.
+const MaxEntrants = 64
+
+// Standings is the outcome of a tournament. Its lists are in the order of the entrants.
+type Standings struct {
+	Games     int // of each pair
+	Truncated int // in all
+	Ratings   []Rating
+	WinRates  [][]Rate // of the row against the column; exactly 0.5 on the diagonal
+}
+
+// Rating is a Bradley-Terry strength on the Elo scale, with its 95% interval.
+// A tournament's ratings average 0, and a lead of 400 stands for odds of ten to one.
+type Rating struct {
+	Name           string
+	Elo, Low, High float64
+}
+
+// Tournament plays a match like m between every two of m's entrants, each on its own deals.
+// The game must be for two players. Progress counts the games of all the matches.
+func Tournament(ctx context.Context, m Match) (Standings, error) {
+	n := len(m.Entrants)
+	switch {
+	case n < 2 || n > MaxEntrants:
+		return Standings{}, input.Errorf("a tournament takes 2 to %d agents, not %d", MaxEntrants, n)
+	case m.Game != nil && m.players() != 2:
+		return Standings{}, input.Errorf("a tournament is played at tables of 2, not %d", m.players())
+	}
+	s := Standings{WinRates: make([][]Rate, n)}
+	for i := range n {
+		s.WinRates[i] = slices.Repeat([]Rate{{0.5, 0.5, 0.5}}, n)
+	}
+	var pairings []pairing
+	for b := range n {
+		for a := range b {
+			match := m
+			match.Entrants, match.Seed = []Entrant{m.Entrants[a], m.Entrants[b]}, env.Derive(m.Seed, pairingStream, uint64(a), uint64(b))
+			if m.Progress != nil {
+				match.Progress = func(done, total int) { m.Progress(len(pairings)*total+done, n*(n-1)/2*total) }
+			}
+			t, err := match.play(ctx)
+			if err != nil {
+				return Standings{}, err
+			}
+			s.Games, s.Truncated = 2*t.Blocks, s.Truncated+t.Truncated
+			s.WinRates[a][b], s.WinRates[b][a] = t.Agents[0].rate(t.Blocks), t.Agents[1].rate(t.Blocks)
+			pairings = append(pairings, newPairing(a, b, t))
+		}
+	}
+	var err error
+	s.Ratings, err = rate(ctx, m, pairings)
+	return s, err
+}
+
+// pairing is what a match tells about the rate at which a beats b.
+type pairing struct {
+	a, b int
+	rate distuv.Beta
+}
+
+// newPairing counts a match as the number of coin flips that would be as precise as its blocks,
+// plus half a win for each side, which keeps ratings finite when one side wins every game.
+func newPairing(a, b int, t Tally) pairing {
+	mean, variance := t.Agents[0].padded(t.Blocks)
+	flips := min(mean*(1-mean)/variance, float64(t.Blocks)*float64(t.Blocks))
+	won := t.Agents[0].Sum / float64(t.Blocks)
+	return pairing{a, b, distuv.Beta{Alpha: won*flips + 0.5, Beta: (1-won)*flips + 0.5}}
+}
+
+// rate fits the ratings, and finds their intervals by a parametric bootstrap.
+func rate(ctx context.Context, m Match, pairings []pairing) ([]Rating, error) {
+	const resamples, eloPerLogit = 2000, 400 / math.Ln10
+	n := len(m.Entrants)
+	strengths, rates := make([]float64, n), make([]float64, len(pairings))
+	for i, p := range pairings {
+		rates[i] = p.rate.Mean()
+	}
+	if err := fit(strengths, pairings, rates); err != nil {
+		return nil, err
+	}
+
+	var chance env.Rand
+	chance.Seed(env.Derive(m.Seed, bootstrapStream))
+	draws := make([][]float64, n)
+	for range resamples {
+		for i, p := range pairings {
+			const edge = 1e-12 // a rate that rounds to 0 or 1 has no finite fit
+			p.rate.Src = &chance
+			rates[i] = min(max(p.rate.Rand(), edge), 1-edge)
+		}
+		drawn := slices.Clone(strengths)
+		if err := errors.Join(fit(drawn, pairings, rates), context.Cause(ctx)); err != nil {
+			return nil, err
+		}
+		for i, strength := range drawn {
+			draws[i] = append(draws[i], eloPerLogit*strength)
+		}
+	}
+
+	ratings := make([]Rating, n)
+	for i, d := range draws {
+		slices.Sort(d)
+		ratings[i] = Rating{
+			Name: m.Entrants[i].Name, Elo: eloPerLogit * strengths[i],
+			Low: stat.Quantile(0.025, stat.Empirical, d, nil), High: stat.Quantile(0.975, stat.Empirical, d, nil),
+		}
+	}
+	return ratings, nil
+}
+
+// fit moves the strengths, which are log-odds that sum to 0, to where the rates are likeliest.
+// It is Newton's method with a cap on the step.
+func fit(strengths []float64, pairings []pairing, rates []float64) error {
+	const mostSteps, longestStep, settled = 200, 1, 1e-6
+	n := len(strengths)
+	var factors mat.Cholesky
+	var step mat.VecDense
+	for range mostSteps {
+		slope, curvature := make([]float64, n), make([]float64, n*n)
+		for i, p := range pairings {
+			expected := 1 / (1 + math.Exp(strengths[p.b]-strengths[p.a]))
+			surprise, weight := rates[i]-expected, expected*(1-expected)
+			slope[p.a] += surprise
+			slope[p.b] -= surprise
+			curvature[p.a*n+p.a] += weight
+			curvature[p.b*n+p.b] += weight
+			curvature[p.a*n+p.b] -= weight // a < b, and gonum reads the upper triangle
+		}
+		// Only differences count. A constant in every entry holds the sum at 0.
+		for i, pin := 0, slices.Max(curvature); i < len(curvature); i++ {
+			curvature[i] += pin
+		}
+		if !factors.Factorize(mat.NewSymDense(n, curvature)) || factors.SolveVecTo(&step, mat.NewVecDense(n, slope)) != nil {
+			break
+		}
+		length := step.Norm(math.Inf(1))
+		for i := range strengths {
+			strengths[i] += step.AtVec(i) / max(1, length/longestStep)
+		}
+		if length < settled || slices.Max(slope) < 1e-14 {
+			return nil
+		}
+	}
+	return errors.New("the ratings did not converge")
+}
