@@ -78,8 +78,9 @@ type pairing struct {
 // plus half a win for each side, which keeps ratings finite when one side wins every game.
 func newPairing(a, b int, t Tally) pairing {
 	mean, variance := t.Agents[0].padded(t.Blocks)
-	flips := min(mean*(1-mean)/variance, float64(t.Blocks)*float64(t.Blocks))
-	won := t.Agents[0].Sum / float64(t.Blocks)
+	blocks := float64(t.Blocks)
+	flips := min(mean*(1-mean)/variance, blocks*blocks) // the cap keeps the padding of a tiny match from counting as evidence
+	won := t.Agents[0].Sum / blocks
 	return pairing{a, b, distuv.Beta{Alpha: won*flips + 0.5, Beta: (1-won)*flips + 0.5}}
 }
 

@@ -1,0 +1,133 @@
+package agents
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"math"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/trashgym/trashgym/agents/policy"
+	"github.com/trashgym/trashgym/checkpoints"
+	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/internal/input"
+)
+
+const (
+	trained   = "trained"
+	runPolicy = "policy.safetensors" // the one to play in a run folder
+
+	policyKey      = "policy"
+	levelKey       = "level"
+	temperatureKey = "temperature"
+)
+
+var policyOptions = []string{levelKey, temperatureKey}
+
+func newPolicyAgent(s Setup) (env.Agent, error) { return s.Policy, nil }
+
+func (r *Ref) namesPath() bool { return r.source != "" && r.source != trained }
+
+// load reads the policy file, or the policy of the run folder.
+func (r *Ref) load() error {
+	info, err := os.Stat(r.source)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return r.notFound()
+	case err != nil:
+		return input.Errorf("%w", err)
+	}
+	if r.path = r.source; info.IsDir() {
+		r.path = filepath.Join(r.source, runPolicy)
+		if _, err := os.Stat(r.path); errors.Is(err, fs.ErrNotExist) {
+			return input.Errorf("the folder holds no %s, so it is not a run, or one that has saved nothing yet", runPolicy)
+		}
+	}
+	r.loaded, err = policy.Load(r.path)
+	return err
+}
+
+// notFound works out what was meant by a path that leads nowhere.
+func (r *Ref) notFound() error {
+	if m := lastOption.FindStringSubmatch(r.source); m != nil {
+		if _, err := os.Stat(m[1]); err == nil {
+			return r.unknownOption(m[2])
+		}
+	}
+	switch name, _, _ := strings.Cut(r.source, "@"); {
+	case strings.ContainsAny(name, `/\.`):
+		return input.Errorf("there is no file or folder %s", r.source)
+	case r.kind.Name != "":
+		return input.Errorf("option %s takes %q, a policy file or a run folder, not %s", policyKey, trained, input.Quote(r.source))
+	default:
+		return input.Errorf("it is not a known name, a file or a folder%s", input.Suggest(name, Names("")))
+	}
+}
+
+// Policy returns the policy behind the name, with its level or temperature, or nil if it has none.
+// The game, an ID, matters only for "trained".
+func (r *Ref) Policy(game string) (*policy.Policy, error) {
+	p, err := r.policy(game)
+	if err != nil {
+		return nil, blame(r.name, err)
+	}
+	return p, nil
+}
+
+func (r *Ref) policy(game string) (p *policy.Policy, err error) {
+	if p = r.loaded; r.source == trained {
+		p, err = checkpoints.Policy(game)
+	}
+	if err != nil || r.kind.Name != "" && r.kind.Name != trained { // other kinds read their own options
+		return p, err
+	}
+	if level, given := r.options[levelKey]; given {
+		if p, err = p.WithLevel(level); err != nil {
+			return nil, err
+		}
+	}
+	text, given := r.options[temperatureKey]
+	if !given {
+		return p, nil
+	}
+	temperature, err := input.Float(text, math.Inf(-1), math.Inf(1)) // the policy knows the range
+	if err != nil {
+		return nil, fmt.Errorf("option %s: %w", temperatureKey, err)
+	}
+	return p.WithTemperature(temperature)
+}
+
+// Warning returns a sentence if the agent's policy was not trained on g's rules, or else "".
+func (r *Ref) Warning(g env.Game) string {
+	spec := g.Spec()
+	if p, err := r.policy(spec.ID); err != nil || p == nil || p.TrainedOn(spec) {
+		return ""
+	}
+	return fmt.Sprintf("%s was not trained on these rules with %d players, so it may play below its strength", r.name, spec.Players)
+}
+
+// Choose fills in what a user left open from the first policy file among the agents: the game, if
+// that is "", and the rules as they were typed for training, if none but "players" is given.
+// A policy never supplies the number of players. The game is an ID, and may still be "".
+func Choose(game string, rules env.Rules, agents ...*Ref) (string, env.Rules) {
+	for _, r := range agents {
+		if r.loaded == nil {
+			continue
+		}
+		info := r.loaded.Info()
+		if game = cmp.Or(game, info.Game); game == info.Game && len(withoutPlayers(rules)) == 0 {
+			return game, withoutPlayers(info.Rules).With(rules)
+		}
+	}
+	return game, rules
+}
+
+func withoutPlayers(rules env.Rules) env.Rules {
+	rest := maps.Clone(rules)
+	maps.DeleteFunc(rest, func(key, _ string) bool { return input.Fold(key) == "players" })
+	return rest
+}
