@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/trashgym/trashgym/agents/bots"
+	"github.com/trashgym/trashgym/agents"
 	"github.com/trashgym/trashgym/env"
 )
 
@@ -57,7 +57,7 @@ func (f *gameFlags) completeAgents(_ *cobra.Command, _ []string, typed string) (
 	d, _ := f.definition()
 	earlier := typed[:strings.LastIndex(typed, ",")+1]
 	var offers []cobra.Completion
-	for _, name := range bots.Names(d.ID) {
+	for _, name := range agents.Names(d.ID) {
 		if strings.HasPrefix(earlier+name, typed) {
 			offers = append(offers, earlier+name)
 		}

@@ -1,0 +1,124 @@
+package cmd
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"github.com/trashgym/trashgym/agents"
+	"github.com/trashgym/trashgym/agents/arena"
+	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/internal/input"
+	"github.com/trashgym/trashgym/internal/terminal"
+	"github.com/trashgym/trashgym/internal/version"
+)
+
+// maxPlayers bounds what flags take. Each game has its own, lower limit.
+const maxPlayers = 1000
+
+// matchFlags are the flags that eval and tournament share.
+type matchFlags struct {
+	gameFlags
+	agents  []string
+	games   int
+	seed    uint64
+	threads int
+	asJSON  bool
+}
+
+func (f *matchFlags) add(c *cobra.Command, gamesHelp string) {
+	f.games, f.seed = 10_000, 1
+	f.gameFlags.add(c)
+	c.Flags().Var(&parsed{kind: "A,B", parse: func(list string) error {
+		f.agents = append(f.agents, agents.Split(list)...)
+		return nil
+	}}, "agents", "who plays: bots, trained, policy files, run folders or exec:COMMAND")
+	completeFlag(c, "agents", f.completeAgents)
+	countFlag(c, &f.games, "games", 1, arena.MaxGames, gamesHelp)
+	seedFlag(c, &f.seed)
+	threadsFlag(c, &f.threads)
+	jsonFlag(c, &f.asJSON)
+}
+
+// newMatch opens the agents, and seats them at a table for as many players as seats returns.
+// That is told the number of players that was typed, or 0.
+func (f *matchFlags) newMatch(c *cobra.Command, seats func(typed int) int) (m arena.Match, err error) {
+	if len(f.agents) < 2 {
+		return m, input.Errorf("--agents needs two or more agents, as in --agents expert,simple")
+	}
+	refs := make([]*agents.Ref, len(f.agents))
+	for i, name := range f.agents {
+		if refs[i], err = agents.Open(name); err != nil {
+			return m, err
+		}
+	}
+	game, rules, err := f.typed()
+	if err != nil {
+		return m, err
+	}
+	game, rules = agents.Choose(game, rules, refs...)
+	typed, err := playersIn(rules)
+	if err != nil {
+		return m, err
+	}
+	// The number in a --rules file gives way, but a flag that cannot be obeyed is a mistake.
+	players := seats(typed)
+	if flagged, _ := playersIn(f.rules); flagged != 0 && flagged != players {
+		return m, input.Errorf("--rule players=%d does not fit: %s seats these %d agents at a table of %d", flagged, c.Name(), len(refs), players)
+	}
+
+	m = arena.Match{Games: f.games, Seed: f.seed, Threads: f.threads, Entrants: make([]arena.Entrant, len(refs))}
+	if m.Game, err = env.New(cmp.Or(game, defaultGame), rules.With(env.Rules{"players": strconv.Itoa(players)})); err != nil {
+		return m, err
+	}
+	for i, ref := range refs {
+		if m.Entrants[i], err = ref.Entrant(m.Game); err != nil {
+			return m, err
+		}
+		if warning := ref.Warning(m.Game); warning != "" {
+			newLogger(c).Warn(warning)
+		}
+	}
+	return m, nil
+}
+
+// playersIn returns the number of players that the rules ask for, or 0.
+func playersIn(rules env.Rules) (int, error) {
+	for key, value := range rules {
+		if input.Fold(key) == "players" {
+			n, err := input.Int(value, 2, maxPlayers)
+			if err != nil {
+				return 0, input.Errorf("rule players: %s is not a number of players, which is 2 or more", input.Quote(value))
+			}
+			return n, nil
+		}
+	}
+	return 0, nil
+}
+
+// showProgress gives m a progress display, which the caller closes.
+func showProgress(c *cobra.Command, m *arena.Match) *progress {
+	p := newProgress(c, "games")
+	m.Progress = func(done, total int) { p.update(int64(done), int64(total)) }
+	return p
+}
+
+// origin is what it takes to get a result again.
+type origin struct {
+	Version string    `json:"version"`
+	Game    string    `json:"game"`
+	Rules   env.Rules `json:"rules"`
+	Seed    uint64    `json:"seed,string"`
+}
+
+func originOf(m arena.Match) origin {
+	spec := m.Game.Spec()
+	return origin{version.String(), spec.ID, spec.Rules, m.Seed}
+}
+
+// heading returns the lines above a result, whose size is like "100 games".
+func (o origin) heading(size string) string {
+	return terminal.Lines(fmt.Sprintf("%s: %s, seed %d, trashgym %s\nRules: %v\n", o.Game, size, o.Seed, o.Version, o.Rules))
+}
