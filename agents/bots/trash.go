@@ -1,6 +1,8 @@
 package bots
 
 import (
+	"math"
+
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/env/trash"
 )
@@ -22,11 +24,33 @@ func trashExpert(v *trash.View, legal env.Mask) env.Action {
 	if v.Decision == trash.Draw {
 		return trashSimple(v, legal)
 	}
-	seen, best, most := v.InSight(), legal.Nth(0), int8(-1)
+	seen, best, most := v.InSight(), legal.Nth(0), math.Inf(-1)
 	for slot := 1; slot <= len(v.Layouts[v.Seat]); slot++ {
-		if a := trash.PlaceWild(slot); legal.Has(a) && seen[slot] > most {
-			best, most = a, seen[slot]
+		if !legal.Has(trash.PlaceWild(slot)) {
+			continue
+		}
+		if gone := float64(seen[slot]) + trashDemand(v, trash.Card(slot)); gone > most {
+			best, most = trash.PlaceWild(slot), gone
 		}
 	}
 	return best
+}
+
+// trashDemand weighs the others' need of a number, in copies lost to the observer. The seat to
+// the right keeps a copy that it would have discarded to the observer. The seat to the left counts
+// the other way: with the slot covered, the observer's copies would go to it. The weights come
+// from a regression of wins on randomly chosen slots.
+func trashDemand(v *trash.View, number trash.Card) (copies float64) {
+	const left, right, onlyRival = -0.25, 0.85, 0.1
+	players := len(v.Layouts)
+	for away := 1; away < players; away++ {
+		switch {
+		case !v.CanPlace((v.Seat+away)%players, number):
+		case players == 2:
+			copies += onlyRival
+		default:
+			copies += left + (right-left)*float64(away-1)/float64(players-2)
+		}
+	}
+	return copies
 }

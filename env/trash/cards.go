@@ -2,6 +2,7 @@ package trash
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/trashgym/trashgym/internal/enum"
 )
@@ -93,10 +94,9 @@ func (p *pile) top() Card {
 }
 
 func (p *pile) holdsAny(of cardSet) bool {
-	for _, c := range p.all() {
-		if of.has(c) {
-			return true
-		}
+	// Six cards nearly always settle it, and a test of them all at once is a predictable branch.
+	if c := &p.cards; p.size >= 6 && (c[0].set()|c[1].set()|c[2].set()|c[3].set()|c[4].set()|c[5].set())&of != 0 {
+		return true
 	}
-	return false
+	return slices.ContainsFunc(p.all(), of.has)
 }

@@ -1,6 +1,10 @@
 package trash
 
-import "github.com/trashgym/trashgym/env"
+import (
+	"math/bits"
+
+	"github.com/trashgym/trashgym/env"
+)
 
 // The inputs of one seat.
 const (
@@ -38,9 +42,9 @@ var segments = []env.Segment{
 	{Name: "layouts", Size: atScarcity - atSeats, Fields: []string{"layouts", "seat"},
 		Encoding: "22 for each of 6 seats, from the observer leftwards, zeros if absent: for slots 1 to 10, 1 if face down; for slots 1 to 10, 1 if it holds a wild; slots / 10; face-down slots / 10"},
 	{Name: "scarcity", Size: atWilds - atScarcity, Fields: []string{"layouts", "top_discard", "discards"},
-		Encoding: "for slots 1 to 10, if the observer's is face down: copies of its number in sight / decks / 2. In sight are face-up cards, the hand, and the top discard or all open discards"},
-	{Name: "wilds_seen", Size: atDiscards - atWilds, Fields: []string{"layouts", "hand", "top_discard", "discards"},
-		Encoding: "wilds in sight / decks / 4"},
+		Encoding: "for slots 1 to 10, if the observer's is face down: copies of its number in sight / decks / 2. In sight are the face-up slots, and the top discard or all open discards"},
+	{Name: "wilds_placed", Size: atDiscards - atWilds, Fields: []string{"layouts"},
+		Encoding: "wilds in all layouts / decks / 4"},
 	{Name: "discards", Size: atPiles - atDiscards, Fields: []string{"discards"},
 		Encoding: "from Ace to King, then Joker: copies in the open discards / decks / 4"},
 	{Name: "piles", Size: atStarter - atPiles, Fields: []string{"stock_size", "discard_size"},
@@ -57,12 +61,8 @@ var segments = []env.Segment{
 		Encoding: "1 for each of: J not wild, Q wild, K wild, jokers, swap_wilds off, king_redraw, initial_discard, open_discards, allow_pass, last_turn; then (decks - 1) / 2"},
 }
 
-// Tables stand in for divisions, and for branches that the processor could not predict.
-var (
-	perDeck   = [maxDecks + 1]float32{1: 1, 1.0 / 2, 1.0 / 3}
-	isDown    = [16]float32{NoCard: 1}
-	isCovered = [16]float32{Jack: 1, Queen: 1, King: 1, Joker: 1} // a picture in a slot is a wild
-)
+// perDeck stands in for a division.
+var perDeck = [maxDecks + 1]float32{1: 1, 1.0 / 2, 1.0 / 3}
 
 func flag(on bool) float32 {
 	var n int32
@@ -85,10 +85,7 @@ func (v *View) Encode(dst []float32) {
 		x[atTop+int(top-Ace)] = 1
 		x[atTopUse], x[atTopUse+1] = flag(v.CanPlace(v.Seat, top)), flag(v.CanPlace(next, top))
 	}
-	for seat, slots := range v.Layouts {
-		encodeLayout((*[seatInputs]float32)(x[atSeats+v.fromObserver(seat)*seatInputs:]), slots)
-	}
-	v.encodeCounts(x)
+	v.encodeCards(x)
 	if away := v.fromObserver(v.Starter); away > 0 {
 		x[atStarter+away-1] = 1
 	}
@@ -98,28 +95,31 @@ func (v *View) Encode(dst []float32) {
 	v.encodeRules(x)
 }
 
-func encodeLayout(x *[seatInputs]float32, slots []Card) {
-	var left float32
-	for i, c := range slots[:min(len(slots), maxSlots)] {
-		x[seatDown+i], x[seatCovered+i] = isDown[c&15], isCovered[c&15]
-		left += isDown[c&15]
+func (v *View) encodeCards(x *[numInputs]float32) {
+	var numbers uint64 // four bits for each number: its copies in sight, of which there are at most 12
+	wilds := 0
+	for seat, slots := range v.Layouts {
+		b, y := readSlots(slots), x[atSeats+v.fromObserver(seat)*seatInputs:][:seatInputs]
+		writeBits((*[maxSlots]float32)(y[seatDown:]), b.at(downAt))
+		writeBits((*[maxSlots]float32)(y[seatCovered:]), b.at(coveredAt))
+		y[seatSize] = float32(len(slots)) * (1.0 / maxSlots)
+		y[seatLeft] = float32(bits.OnesCount16(b.at(downAt))) * (1.0 / maxSlots)
+		numbers += nibbleRows[b.at(filledAt)%(1<<half)] | nibbleRows[b.at(filledAt)>>half]<<(4*half)
+		wilds += bits.OnesCount16(b.at(coveredAt))
 	}
-	x[seatSize], x[seatLeft] = float32(len(slots))*(1.0/maxSlots), left*(1.0/maxSlots)
-}
-
-func (v *View) encodeCounts(x *[numInputs]float32) {
-	seen, scale := v.InSight(), perDeck[v.Rules.Decks]
-	for i := range maxSlots {
-		x[atScarcity+i] = x[atSeats+seatDown+i] * float32(seen[i+1]) * (scale * 0.5)
+	if !v.Rules.OpenDiscards {
+		numbers += 1 << (4 * uint(v.TopDiscard-Ace))
 	}
-	wilds := seen[Joker]
-	for _, c := range v.Rules.Wilds {
-		wilds += seen[c]
-	}
-	x[atWilds] = float32(wilds) * (scale * (1.0 / suits))
+	scale := perDeck[v.Rules.Decks]
 	for i, n := range v.Discards {
+		numbers += uint64(n) << (4 * i)
 		x[atDiscards+i] = float32(n) * (scale * (1.0 / suits))
 	}
+	for i := range maxSlots {
+		x[atScarcity+i] = x[atSeats+seatDown+i] * float32(int32(numbers&15)) * (scale * 0.5)
+		numbers >>= 4
+	}
+	x[atWilds] = float32(wilds) * (scale * (1.0 / suits))
 	perCard := scale * (1 / float32(numRanks*suits))
 	x[atPiles], x[atPiles+1] = float32(v.StockSize)*perCard, float32(v.DiscardSize)*perCard
 }
@@ -133,7 +133,7 @@ func (v *View) encodeRules(x *[numInputs]float32) {
 		x[atMatch+1], x[atMatch+2] = 1, 1/float32(r.Hands-v.Round+1)
 	}
 	wild := r.wild()
-	for i, on := range [...]bool{
+	for i, on := range &[...]bool{
 		!wild.has(Jack), wild.has(Queen), wild.has(King), r.Jokers, !r.SwapWilds,
 		r.KingRedraw, r.InitialDiscard, r.OpenDiscards, r.AllowPass, r.LastTurn,
 	} {

@@ -66,12 +66,7 @@ func (v *View) Legal() env.Mask {
 	return legal(v.Decision, down)
 }
 
-func faceDown(slots []Card) (down cardSet) {
-	for i, c := range slots {
-		down |= c.set() & NoCard.set() << ((i + 1) & 15)
-	}
-	return down
-}
+func faceDown(slots []Card) cardSet { return cardSet(readSlots(slots).at(downAt)) << Ace }
 
 // CanPlace reports whether the card c has a place in the layout of seat.
 func (v *View) CanPlace(seat int, c Card) bool {
