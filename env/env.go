@@ -188,8 +188,10 @@ func (e *Env) playOpponents() error {
 		e.state.Look(e.view, seat)
 		a, err := opponent.Act(context.Background(), e.view, e.rng)
 		if err == nil && e.state.Step(a) != nil {
-			// Not ErrIllegal, which would blame the caller.
 			err = fmt.Errorf("it chose %q, which is not legal", e.spec.ActionName(a))
+		}
+		if errors.Is(err, ErrIllegal) {
+			err = errors.New(err.Error()) // ErrIllegal would blame the caller, and promise a game to go on with
 		}
 		if err != nil {
 			return fmt.Errorf("opponent in seat %d: %w", seat, err)

@@ -3,6 +3,7 @@ package env
 import (
 	"errors"
 	"fmt"
+	"slices"
 )
 
 // Vector steps many environments a call, and writes what they give into the caller's [Buffers].
@@ -35,11 +36,14 @@ func NewVector(envs ...*Env) (*Vector, error) {
 		return nil, errors.New("a vector needs at least one environment")
 	}
 	for i, e := range envs {
+		if e == nil || slices.Contains(envs[:i], e) {
+			return nil, fmt.Errorf("table %d needs an environment of its own", i)
+		}
 		if first := envs[0].spec; e.spec.ID != first.ID || e.spec.Players != first.Players {
 			return nil, fmt.Errorf("table %d is %s for %d, but table 0 is %s for %d", i, e.spec.ID, e.spec.Players, first.ID, first.Players)
 		}
 	}
-	return &Vector{envs: envs, seeds: make([]uint64, len(envs))}, nil
+	return &Vector{envs: slices.Clone(envs), seeds: make([]uint64, len(envs))}, nil
 }
 
 // NewBuffers returns buffers of the sizes that v needs.
