@@ -17,6 +17,8 @@ func completeFlag(c *cobra.Command, name string, complete cobra.CompletionFunc) 
 	}
 }
 
+var completeConfigs = cobra.FixedCompletions([]string{"yaml", "yml", "json", "toml"}, cobra.ShellCompDirectiveFilterFileExt)
+
 func completeGames(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {
 	var games []cobra.Completion
 	for _, d := range env.Definitions() {

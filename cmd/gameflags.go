@@ -11,9 +11,6 @@ import (
 
 const defaultGame = settings.DefaultGame
 
-// configExtensions are the files that a shell offers for a config.
-var configExtensions = []string{"yaml", "yml", "json", "toml"}
-
 // gameFlags are --game, --rule and --rules.
 type gameFlags struct {
 	game  string
@@ -31,7 +28,7 @@ func (f *gameFlags) add(c *cobra.Command) {
 	c.Flags().StringVar(&f.file, "rules", "", "take the game and rules from a config `FILE`")
 	completeFlag(c, "game", completeGames)
 	completeFlag(c, "rule", f.completeRules)
-	completeFlag(c, "rules", cobra.FixedCompletions(configExtensions, cobra.ShellCompDirectiveFilterFileExt))
+	completeFlag(c, "rules", completeConfigs)
 }
 
 // given reports whether any of the flags is on the command line.

@@ -13,6 +13,7 @@ import (
 
 	_ "github.com/trashgym/trashgym/agents/bots" // and with them their games
 	"github.com/trashgym/trashgym/env"
+	_ "github.com/trashgym/trashgym/env/poker"
 	"github.com/trashgym/trashgym/internal/gametest"
 	"github.com/trashgym/trashgym/training"
 )

@@ -5,8 +5,10 @@
 package datafile
 
 import (
+	"bytes"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/trashgym/trashgym/internal/input"
@@ -15,10 +17,11 @@ import (
 
 // The limits on a file. Those on its tree count a YAML alias as all that it stands for.
 const (
-	MaxBytes = 512 << 10
-	MaxDepth = 16
-	MaxNodes = 50_000
-	maxText  = 8 * MaxBytes
+	maxBytes = 512 << 10
+	maxDepth = 16
+	maxNodes = 50_000
+	maxText  = 8 * maxBytes
+	maxKey   = 100 // bytes; readers repeat a key in the dotted name of all that is under it
 )
 
 // Kind is what a Node holds.
@@ -51,18 +54,25 @@ func (n *Node) Errorf(format string, args ...any) error {
 	return input.Errorf("%s: %w", place, fmt.Errorf(format, args...))
 }
 
-// Read returns the Map that a file holds, which is empty if the file is. The name's extension
-// gives the format; under any other name all three are tried.
+// Read returns the Map that a file holds. The name's extension gives the format; under any other
+// name all three are tried.
 func Read(path string) (*Node, error) {
-	text, err := textfile.Read(path, MaxBytes)
+	text, err := textfile.Read(path, maxBytes)
 	if err != nil {
 		return nil, err
 	}
 	return Parse(path, text)
 }
 
+// pastedSpace finds the no-break spaces that a web page leaves as indentation and after a key.
+var pastedSpace = regexp.MustCompile(`(?m)(^|[:=]) *\x{a0}[ \x{a0}]*`)
+
 // Parse is [Read] for clean text that is at hand.
 func Parse(name string, text []byte) (*Node, error) {
+	if len(bytes.TrimSpace(text)) == 0 { // more likely a failed save than a wish for the defaults
+		return nil, input.Errorf("%s is empty", name)
+	}
+	text = pastedSpace.ReplaceAllFunc(text, func(run []byte) []byte { return bytes.ReplaceAll(run, []byte("\u00a0"), []byte(" ")) })
 	switch strings.ToLower(filepath.Ext(name)) {
 	case ".yaml", ".yml":
 		return parse(name, text, (*builder).yaml)
@@ -96,6 +106,9 @@ func parse(name string, text []byte, format func(*builder, []byte) (*Node, error
 func (n *Node) checkKeys() error {
 	seen := Once{}
 	for _, child := range n.Children {
+		if len(child.Key) > maxKey {
+			return child.Errorf("the key %s is too long: the limit is %d bytes", input.Quote(child.Key), maxKey)
+		}
 		if n.Kind == Map {
 			if err := seen.Add(child.Key, child); err != nil {
 				return err
@@ -137,10 +150,10 @@ func (b *builder) node(line, depth int) (*Node, error) {
 	n := b.at(line)
 	b.nodes++
 	switch {
-	case depth > MaxDepth:
-		return nil, n.Errorf("it is nested too deeply: the limit is %d levels", MaxDepth)
-	case b.nodes > MaxNodes:
-		return nil, n.Errorf("it has too many values, with any aliases written out: the limit is %d", MaxNodes)
+	case depth > maxDepth:
+		return nil, n.Errorf("it is nested too deeply: the limit is %d levels", maxDepth)
+	case b.nodes > maxNodes:
+		return nil, n.Errorf("it has too many values, with any aliases written out: the limit is %d", maxNodes)
 	case b.text > maxText:
 		return nil, n.Errorf("it is too large with its aliases written out: the limit is %d bytes", maxText)
 	}

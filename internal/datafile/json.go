@@ -8,9 +8,6 @@ import (
 )
 
 func (b *builder) json(text []byte) (*Node, error) {
-	if len(bytes.TrimSpace(text)) == 0 {
-		return b.at(0), nil
-	}
 	// Only a check of the whole text says where a fault is. After it, tokens cannot fail.
 	if bad, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new(json.RawMessage))); ok {
 		return nil, b.at(lineAt(text, int(bad.Offset)-1)).Errorf("it is not valid JSON: %w", bad)

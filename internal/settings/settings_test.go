@@ -71,7 +71,7 @@ func TestRulesReplaceTables(t *testing.T) {
 		{"tables: [{players: 4}, {}]\nrules: {players: 5}", "", "players=5|[]"},
 		{"tables: [{players: 4}, {}]\nrules: {}", "", "|[players=4 ]"},
 	} {
-		c, err := resolve(t, []string{test.file}, strings.Fields(test.flag)...)
+		c, err := resolve(t, []string{"# mine\n" + test.file}, strings.Fields(test.flag)...)
 		if got := fmt.Sprint(c.Rules, "|", c.Tables); got != test.want || err != nil {
 			t.Errorf("%q with %q: got %s, %v, want %s", test.file, test.flag, got, err, test.want)
 		}

@@ -1,0 +1,70 @@
+# promtool test rules alerts_test.yml
+# In each test the run on "bad" has the fault, and the others must stay quiet.
+rule_files:
+  - alerts.yml
+
+tests:
+  - name: stalled run
+    interval: 1m
+    input_series:
+      - {series: 'trashgym_train_last_update_timestamp_seconds{instance="bad"}', values: "0 60 120x20"}
+      - {series: 'trashgym_train_last_update_timestamp_seconds{instance="good"}', values: "0+60x20"}
+      - {series: 'trashgym_train_last_update_timestamp_seconds{instance="ended"}', values: "0 60 120 120 stale"}
+    alert_rule_test:
+      - {eval_time: 7m, alertname: TrashgymRunStalled}
+      - eval_time: 8m
+        alertname: TrashgymRunStalled
+        exp_alerts:
+          - exp_labels: {instance: bad, severity: critical}
+            exp_annotations: {summary: The run on bad has made no update for over 5 minutes.}
+
+  - name: non-finite loss, seen in one last scrape
+    interval: 1m
+    input_series:
+      - {series: 'trashgym_train_non_finite{instance="bad"}', values: "0 0 1 stale"}
+      - {series: 'trashgym_train_non_finite{instance="good"}', values: "0x20"}
+    alert_rule_test:
+      - {eval_time: 1m, alertname: TrashgymNonFiniteLoss}
+      - eval_time: 10m
+        alertname: TrashgymNonFiniteLoss
+        exp_alerts:
+          - exp_labels: {instance: bad, severity: critical}
+            exp_annotations: {summary: The run on bad stopped on a number that is not finite. Lower ppo.learning_rate.}
+      - {eval_time: 20m, alertname: TrashgymNonFiniteLoss}
+
+  - name: collapsed entropy
+    interval: 1m
+    input_series:
+      - {series: 'trashgym_train_entropy_nats{instance="bad"}', values: "0.7 0.001x10"}
+      - {series: 'trashgym_train_steps_total{instance="bad"}', values: "0+10x10"}
+      - {series: 'trashgym_train_target_steps{instance="bad"}', values: "1000x10"}
+      - {series: 'trashgym_train_entropy_nats{instance="good"}', values: "0.3x10"}
+      - {series: 'trashgym_train_steps_total{instance="good"}', values: "0+10x10"}
+      - {series: 'trashgym_train_target_steps{instance="good"}', values: "1000x10"}
+      - {series: 'trashgym_train_entropy_nats{instance="late"}', values: "0.001x10"}
+      - {series: 'trashgym_train_steps_total{instance="late"}', values: "800+10x10"}
+      - {series: 'trashgym_train_target_steps{instance="late"}', values: "1000x10"}
+    alert_rule_test:
+      - {eval_time: 2m, alertname: TrashgymEntropyCollapsed}
+      - eval_time: 4m
+        alertname: TrashgymEntropyCollapsed
+        exp_alerts:
+          - exp_labels: {instance: bad, severity: warning}
+            exp_annotations: {summary: The policy on bad stopped exploring in the first half of its run. Raise ppo.entropy.}
+
+  - name: stale checkpoint
+    interval: 1m
+    input_series:
+      - {series: 'trashgym_train_last_checkpoint_timestamp_seconds{instance="bad"}', values: "0x20"}
+      - {series: 'trashgym_train_checkpoint_interval_seconds{instance="bad"}', values: "10x20"}
+      - {series: 'trashgym_train_last_checkpoint_timestamp_seconds{instance="good"}', values: "0+60x20"}
+      - {series: 'trashgym_train_checkpoint_interval_seconds{instance="good"}', values: "10x20"}
+      - {series: 'trashgym_train_last_checkpoint_timestamp_seconds{instance="hourly"}', values: "0x20"}
+      - {series: 'trashgym_train_checkpoint_interval_seconds{instance="hourly"}', values: "3600x20"}
+    alert_rule_test:
+      - {eval_time: 10m, alertname: TrashgymCheckpointStale}
+      - eval_time: 11m
+        alertname: TrashgymCheckpointStale
+        exp_alerts:
+          - exp_labels: {instance: bad, severity: warning}
+            exp_annotations: {summary: The run on bad is over 10 minutes late with a checkpoint.}
