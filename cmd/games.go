@@ -9,7 +9,6 @@ import (
 
 	"github.com/trashgym/trashgym/agents/bots"
 	"github.com/trashgym/trashgym/env"
-	_ "github.com/trashgym/trashgym/env/poker" // the other games come with their bots
 	"github.com/trashgym/trashgym/internal/input"
 	"github.com/trashgym/trashgym/internal/terminal"
 )

@@ -58,16 +58,14 @@ func TestGameFlags(t *testing.T) {
 
 func TestCompletion(t *testing.T) {
 	for line, want := range map[string]string{
-		"games ":                  "trash\t",
-		"games --game t":          "trash\t",
-		"games --rule pre":        "preset=\t",
-		"games --rule preset=":    "preset=locked\n",
-		"games --log-format json": "json\n",
+		"games ":                   "trash\t",
+		"games --game t":           "trash\t",
+		"games --rule pre":         "preset=\t",
+		"games --rule preset=":     "preset=locked\n",
+		"eval --agents expert,sim": "expert,simple\n",
+		"games --log-format json":  "json\n",
 	} {
 		trashgym(t, strings.Split("__complete "+line, " ")...).prints(want)
-	}
-	if offers, _ := new(gameFlags).completeAgents(nil, nil, "expert,sim"); len(offers) != 1 || offers[0] != "expert,simple" {
-		t.Errorf("agents: %q", offers)
 	}
 	trashgym(t, "completion", "bash").prints("__start_trashgym")
 }

@@ -46,6 +46,7 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 	root.SetIn(stdin)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
+	addBuiltIns(root)
 	started := watchStart(root)
 
 	c, err := root.ExecuteContextC(ctx)

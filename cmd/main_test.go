@@ -53,6 +53,8 @@ func TestBadCommandLines(t *testing.T) {
 	trashgym(t, "games", "-json").refuses(`flag "-json" is not known`, `nearest is "--json"`)
 	trashgym(t, "games", "--rule").refuses("--rule")
 	trashgym(t, "games", "--rule", "players").refuses("--rule:", "key=value")
+	trashgym(t, "help", "gmaes").refuses(`unknown command "gmaes"`)
+	trashgym(t, "completion", "bsah").refuses(`unknown command "bsah"`)
 	trashgym(t, "version", "extra").refuses("extra")
 	trashgym(t, "version", "--log-level", "loud").refuses("--log-level", "debug, info, warn, error")
 }
@@ -93,6 +95,7 @@ func TestEveryCommandHasHelp(t *testing.T) {
 		}
 		overview.prints(c.Short)
 		trashgym(t, c.Name(), "--help").prints("Examples:")
+		trashgym(t, "help", c.Name()).prints("Examples:")
 	}
 }
 

@@ -66,6 +66,24 @@ Results go to standard output and progress to standard error. The exit status is
 	return root
 }
 
+// addBuiltIns adds cobra's help and completion commands, which by themselves take an unknown name
+// for a success. The root's streams must be set already.
+func addBuiltIns(root *cobra.Command) {
+	root.InitDefaultHelpCmd()
+	root.InitDefaultCompletionCmd()
+	for _, c := range root.Commands() {
+		switch c.Name() {
+		case "help":
+			c.Args = func(_ *cobra.Command, args []string) error {
+				_, _, err := root.Find(args)
+				return err
+			}
+		case "completion":
+			c.RunE = func(c *cobra.Command, _ []string) error { return c.Help() }
+		}
+	}
+}
+
 // watchStart returns a mark that is set once a command's own code runs. Any error before then is
 // cobra's, and so a fault in the command line.
 func watchStart(root *cobra.Command) *bool {

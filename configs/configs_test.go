@@ -11,9 +11,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	_ "github.com/trashgym/trashgym/agents/bots" // and with them their games
+	_ "github.com/trashgym/trashgym/agents" // and with it every built-in game
 	"github.com/trashgym/trashgym/env"
-	_ "github.com/trashgym/trashgym/env/poker"
 	"github.com/trashgym/trashgym/internal/gametest"
 	"github.com/trashgym/trashgym/training"
 )
