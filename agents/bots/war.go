@@ -39,7 +39,7 @@ func warSimple(v *war.View, legal env.Mask) env.Action {
 	case war.DecideDefend:
 		prefer(war.Shield1, war.Shield2, war.Shield3, war.MaceLeft, war.MaceRight, war.MaceBack, war.MaceAny)
 		for w := range own {
-			pick.offer(war.DeflectTo(w), -float64(own[w].Damage()))
+			pick.offer(war.DeflectTo(w), -float64(own[w].Damage))
 		}
 	case war.DecideMend:
 		prefer(war.Repair, war.Burn3, war.Burn2, war.Burn1)
@@ -47,7 +47,7 @@ func warSimple(v *war.View, legal env.Mask) env.Action {
 		for w := range own {
 			for _, piece := range own[w].Pieces {
 				damage := piece.Kind.Value()
-				pick.offer(war.BurnPiece(w, damage), float64(damage*war.WallStrength+own[w].Damage()))
+				pick.offer(war.BurnPiece(w, damage), float64(damage*war.WallStrength+int(own[w].Damage)))
 			}
 		}
 	case war.DecideAttack:
@@ -55,7 +55,7 @@ func warSimple(v *war.View, legal env.Mask) env.Action {
 	case war.DecideTarget:
 		for left := 1; left < len(v.Seats); left++ {
 			for w := range war.NumWalls {
-				pick.offer(war.Target(left, w), float64(warSeat(v, left).Walls[w].Damage()))
+				pick.offer(war.Target(left, w), float64(warSeat(v, left).Walls[w].Damage))
 			}
 		}
 	}

@@ -1,80 +1,15 @@
 package bots
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/env/war"
 )
 
-// warWeights is what the expert thinks things are worth, in clean walls. It takes the action that
-// leaves the best sum of its own walls, the harm done to others, and the hand that it keeps.
-type warWeights struct {
-	// A wall of one's own and an opponent's, by its damage, and the worth of staying in.
-	own, foe      [war.WallStrength]float64
-	survive, slay float64
-	lastWall      float64                    // how much more a player's only wall counts
-	keep          [war.NumKinds]float64      // a card in hand, over a fresh one
-	spare         float64                    // off each further copy of a card that is not Trash
-	guard         float64                    // a defence card, extra for each wall that is down
-	repairReady   float64                    // a Repair, extra while a wall is down
-	ammunition    [war.MaxVolley + 1]float64 // a Catapult, extra by the Trash held with it
-	unarmed       float64                    // off a hand without Trash
-	turn          float64                    // the Mend and Attack that a Mace gives up
-	stopped       [3]float64                 // the chance that a piece is stopped, by its damage
-	// In a crowd: what harm to an opponent is worth by their standing walls, and the wish to aim left and right.
-	crowd       [war.NumWalls]float64
-	left, right float64
-}
-
-var warTuned = warStyles{duel: warStart, crowd: warStart}
-
-var warStart = warWeights{
-	own: [4]float64{1, 0.8, 0.6, 0.45}, foe: [4]float64{1, 0.8, 0.6, 0.45}, survive: 3, slay: 2,
-	keep:  [16]float64{-0.05, 0.02, 0.1, 0.1, 0.1, 0.1, 0.1, -0.1, 0, 0.1, 0, 0.1, -0.15, -0.05, 0, 0.2},
-	spare: 0.1, ammunition: [4]float64{0, 0.05, 0.2, 0.4}, unarmed: 0.05, turn: 0.2,
-	stopped: [3]float64{0.3, 0.3, 0.3}, crowd: [3]float64{1, 1, 1},
-}
-
-// warStyles has weights for when one opponent is left, and for when there are more.
-type warStyles struct{ duel, crowd warWeights }
-
-// warHand counts cards by kind.
-type warHand [war.NumKinds]int8
-
-func (h warHand) without(k war.Kind) warHand {
-	h[k]--
-	return h
-}
-
-// warWalls holds the damage on a player's walls; a fallen one has WallStrength.
-type warWalls [war.NumWalls]int8
-
-func warWallsOf(p *war.Seat) (walls warWalls) {
-	for w := range walls {
-		walls[w] = int8(p.Walls[w].Damage())
-		if p.Walls[w].Fallen {
-			walls[w] = war.WallStrength
-		}
-	}
-	return walls
-}
-
-func (walls warWalls) hit(w, damage int) warWalls {
-	walls[w] = min(walls[w]+int8(damage), war.WallStrength)
-	return walls
-}
-
-func (walls warWalls) standing() (n int) {
-	for _, damage := range walls {
-		if damage < war.WallStrength {
-			n++
-		}
-	}
-	return n
-}
-
-// warPlan is one decision of the expert.
+// warPlan is one decision of the expert, who looks ahead to the end of its own turn. It takes the
+// action that leads to the best sum of its walls, the harm done to others, and the hand that it keeps.
 type warPlan struct {
 	*warWeights
 	v     *war.View
@@ -82,6 +17,9 @@ type warPlan struct {
 	walls [war.MaxPlayers]warWalls // counted from the expert's seat
 	// The nearest opponents on each side, counted likewise.
 	nearLeft, nearRight int
+	// The same volleys come up in many lines of play, so harm remembers its answers.
+	harms [war.WallStrength][64]float32
+	known [war.WallStrength]uint64
 }
 
 func (s *warStyles) choose(v *war.View, legal env.Mask) env.Action {
@@ -100,11 +38,11 @@ func (s *warStyles) choose(v *war.View, legal env.Mask) env.Action {
 	if p.nearLeft == p.nearRight {
 		p.warWeights = &s.duel
 	}
-	// Trash that is already on its way counts as landed.
+	// Trash on its way to an opponent counts as landed, short of felling the wall.
 	for i := 1; i < len(v.Attacks); i++ {
-		if a := &v.Attacks[i]; a.Target != v.Seat {
-			left := p.offset(a.Target)
-			p.walls[left][a.Wall] = max(p.walls[left][a.Wall], min(p.walls[left].hit(a.Wall, a.Pieces[0].Kind.Value())[a.Wall], war.WallStrength-1))
+		a := &v.Attacks[i]
+		if damage := &p.walls[p.offset(a.Target)][a.Wall]; a.Target != v.Seat && *damage < war.WallStrength {
+			*damage = min(*damage+int8(a.Pieces[0].Kind.Value()), war.WallStrength-1)
 		}
 	}
 	pick := newWarPick(legal)
@@ -118,7 +56,7 @@ func (s *warStyles) choose(v *war.View, legal env.Mask) env.Action {
 	case war.DecideAttack:
 		p.attack(pick.offer, p.hand, p.walls[0])
 	case war.DecideLoad:
-		p.load(pick.offer, p.hand, p.walls[0], warVolleyOf(v.Loaded))
+		p.load(pick.offer, p.hand, p.walls[0], warVolleyOf(v.Loaded), war.Trash3)
 	case war.DecideDiscard:
 		for k := war.MaceLeft; k < war.NumKinds; k++ {
 			if p.hand[k] > 0 {
@@ -127,7 +65,7 @@ func (s *warStyles) choose(v *war.View, legal env.Mask) env.Action {
 		}
 	case war.DecideTarget:
 		for left := 1; left < len(v.Seats); left++ {
-			p.aim(pick.offer, left, warVolleyOf(v.Loaded))
+			p.aim(pick.offer, left, warVolleyOf(v.Loaded), p.walls[0].worst())
 		}
 	}
 	return pick.action
@@ -147,57 +85,15 @@ func (offer warOffer) best(best float64, a env.Action, score float64) float64 {
 
 var warWorst = math.Inf(-1)
 
-func (p *warPlan) wallsWorth(walls warWalls, each *[war.WallStrength]float64, alive float64) (worth float64) {
-	standing := 0
-	for _, damage := range walls {
-		if damage < war.WallStrength {
-			worth += each[damage]
-			standing++
-		}
-	}
-	switch standing {
-	case 0:
-		return -alive
-	case 1:
-		return worth + p.lastWall*(worth-each[0])
-	}
-	return worth
-}
-
-func (p *warPlan) ownWorth(walls warWalls) float64 { return p.wallsWorth(walls, &p.own, p.survive) }
-
-func (p *warPlan) handWorth(h warHand, walls warWalls) (worth float64) {
-	down, trash := float64(war.NumWalls-walls.standing()), h[war.Trash1]+h[war.Trash2]+h[war.Trash3]
-	for k, n := range h {
-		if n > 0 {
-			worth += float64(n) * p.keep[k]
-			if !war.Kind(k).IsTrash() {
-				worth -= float64(n-1) * p.spare
-			}
-		}
-	}
-	worth += p.guard * down * float64(h[war.MaceLeft]+h[war.MaceRight]+h[war.MaceBack]+h[war.MaceAny]+h[war.Shield2]+h[war.Shield3])
-	if down > 0 {
-		worth += p.repairReady * float64(h[war.Repair])
-	}
-	if h[war.Catapult] > 0 {
-		worth += p.ammunition[min(trash, war.MaxVolley)]
-	}
-	if trash == 0 {
-		worth -= p.unarmed
-	}
-	return worth
-}
-
 // defend scores the answers to the first of the pieces, each with the best play for the rest of the turn.
 func (p *warPlan) defend(offer warOffer, h warHand, walls warWalls, pieces []war.Card, maced bool) float64 {
 	front := &p.v.Attacks[0]
 	if len(pieces) == 0 || walls[front.Wall] == war.WallStrength {
 		switch {
 		case walls.standing() == 0:
-			return p.ownWorth(walls)
+			return p.own.worth(walls)
 		case maced:
-			return p.ownWorth(walls) + p.handWorth(h, walls) - p.turn
+			return p.own.worth(walls) + p.handWorth(h, walls) - p.turn
 		}
 		return p.mend(nil, h, walls)
 	}
@@ -215,23 +111,23 @@ func (p *warPlan) defend(offer warOffer, h warHand, walls warWalls, pieces []war
 	}
 	for k := war.MaceLeft; k <= war.MaceAny; k++ {
 		if h[k] > 0 {
-			harm := p.maceHarm(k, warVolley{}.with(damage))
+			harm := p.maceHarm(k, warVolley{}.with(damage), walls.worst())
 			best = offer.best(best, war.Play(k), harm+p.defend(nil, h.without(k), walls, rest, true))
 		}
 	}
 	return best
 }
 
-func (p *warPlan) maceHarm(mace war.Kind, piece warVolley) float64 {
+func (p *warPlan) maceHarm(mace war.Kind, piece warVolley, own int8) float64 {
 	switch mace {
 	case war.MaceLeft:
-		return p.aim(nil, p.nearLeft, piece)
+		return p.aim(nil, p.nearLeft, piece, own)
 	case war.MaceRight:
-		return p.aim(nil, p.nearRight, piece)
+		return p.aim(nil, p.nearRight, piece, own)
 	case war.MaceBack:
-		return p.aim(nil, p.offset(p.v.Attacks[0].Sender), piece)
+		return p.aim(nil, p.offset(p.v.Attacks[0].Sender), piece, own)
 	}
-	return p.harm(piece)
+	return p.harm(piece, own)
 }
 
 // pieces returns the Trash on each of the expert's walls.
@@ -243,12 +139,12 @@ func (p *warPlan) pieces() (pieces [war.NumWalls]warVolley) {
 }
 
 func (p *warPlan) mend(offer warOffer, h warHand, walls warWalls) float64 {
-	best := offer.best(warWorst, war.Pass, p.ownWorth(walls)+p.attack(nil, h, walls))
+	best := offer.best(warWorst, war.Pass, p.own.worth(walls)+p.attack(nil, h, walls))
 	for w := range walls {
 		if h[war.Repair] > 0 && walls[w] == war.WallStrength {
 			mended := walls
 			mended[w] = 0
-			best = offer.best(best, war.Play(war.Repair), p.ownWorth(mended)+p.attack(nil, h.without(war.Repair), mended))
+			best = offer.best(best, war.Play(war.Repair), p.own.worth(mended)+p.attack(nil, h.without(war.Repair), mended))
 			break
 		}
 	}
@@ -265,26 +161,30 @@ func (p *warPlan) mend(offer warOffer, h warHand, walls warWalls) float64 {
 				pieces[w] = pieces[w].with(int(added))
 			}
 		}
-		if burnt := p.burn(nil, walls, k.Value(), pieces); burnt > p.ownWorth(walls) {
-			best = offer.best(best, war.Play(k), burnt+p.attack(nil, h.without(k), walls))
+		if burnt := p.burn(nil, walls, k.Value(), pieces); burnt != walls {
+			best = offer.best(best, war.Play(k), p.own.worth(burnt)+p.attack(nil, h.without(k), burnt))
 		}
 	}
 	return best
 }
 
-// burn scores by the walls alone.
-func (p *warPlan) burn(offer warOffer, walls warWalls, left int, pieces [war.NumWalls]warVolley) float64 {
-	best := offer.best(warWorst, war.Stop, p.ownWorth(walls))
+// burn returns the best walls that the rest of a Burn can leave.
+func (p *warPlan) burn(offer warOffer, walls warWalls, left int, pieces [war.NumWalls]warVolley) warWalls {
+	best, bestWalls := offer.best(warWorst, war.Stop, p.own.worth(walls)), walls
 	for w := range walls {
 		for damage := 1; damage <= left; damage++ {
-			if pieces[w][damage-1] > 0 {
-				rest := pieces
-				rest[w][damage-1]--
-				best = offer.best(best, war.BurnPiece(w, damage), p.burn(nil, walls.hit(w, -damage), left-damage, rest))
+			if pieces[w][damage-1] == 0 {
+				continue
+			}
+			rest := pieces
+			rest[w][damage-1]--
+			burnt := p.burn(nil, walls.hit(w, -damage), left-damage, rest)
+			if score := offer.best(best, war.BurnPiece(w, damage), p.own.worth(burnt)); score > best {
+				best, bestWalls = score, burnt
 			}
 		}
 	}
-	return best
+	return bestWalls
 }
 
 // attack scores by the harm done and the hand kept.
@@ -292,57 +192,49 @@ func (p *warPlan) attack(offer warOffer, h warHand, walls warWalls) float64 {
 	best := warWorst
 	for k := war.Trash1; k <= war.Trash3; k++ {
 		if h[k] > 0 {
-			best = offer.best(best, war.Play(k), p.harm(warVolley{}.with(k.Value()))+p.handWorth(h.without(k), walls))
+			best = offer.best(best, war.Play(k), p.harm(warVolley{}.with(k.Value()), walls.worst())+p.handWorth(h.without(k), walls))
 		}
 	}
 	if best == warWorst {
 		return p.handWorth(h, walls)
 	}
 	if h[war.Catapult] > 0 {
-		best = offer.best(best, war.Play(war.Catapult), p.load(nil, h.without(war.Catapult), walls, warVolley{}))
+		best = offer.best(best, war.Play(war.Catapult), p.load(nil, h.without(war.Catapult), walls, warVolley{}, war.Trash3))
 	}
 	return best
 }
 
-func (p *warPlan) load(offer warOffer, h warHand, walls warWalls, loaded warVolley) float64 {
-	best, count := warWorst, loaded[0]+loaded[1]+loaded[2]
+// load tries each volley once, by loading big pieces first.
+func (p *warPlan) load(offer warOffer, h warHand, walls warWalls, loaded warVolley, biggest war.Kind) float64 {
+	best, count := warWorst, loaded.pieces()
 	if count > 0 {
-		best = offer.best(best, war.Fire, p.harm(loaded)+p.handWorth(h, walls))
+		best = offer.best(best, war.Fire, p.harm(loaded, walls.worst())+p.handWorth(h, walls))
 	}
-	for k := war.Trash3; k.IsTrash() && count < war.MaxVolley; k-- {
+	for k := biggest; k.IsTrash() && count < war.MaxVolley; k-- {
 		if h[k] > 0 {
-			best = offer.best(best, war.Load(k.Value()), p.load(nil, h.without(k), walls, loaded.with(k.Value())))
+			best = offer.best(best, war.Load(k.Value()), p.load(nil, h.without(k), walls, loaded.with(k.Value()), k))
 		}
 	}
 	return best
 }
 
-// warVolley counts pieces by their damage, from 1 up.
-type warVolley [3]int8
-
-func warVolleyOf(pieces []war.Card) (v warVolley) {
-	for _, c := range pieces {
-		v = v.with(c.Kind.Value())
-	}
-	return v
-}
-
-func (v warVolley) with(damage int) warVolley {
-	v[damage-1]++
-	return v
-}
-
 // harm returns the score of the best target.
-func (p *warPlan) harm(volley warVolley) float64 {
-	best := warWorst
-	for left := p.nearLeft; left <= p.nearRight; left++ {
-		best = max(best, p.aim(nil, left, volley))
+func (p *warPlan) harm(volley warVolley, own int8) float64 {
+	key := volley[0] | volley[1]<<2 | volley[2]<<4
+	if p.known[own]>>key&1 == 0 {
+		best := warWorst
+		for left := p.nearLeft; left <= p.nearRight; left++ {
+			best = max(best, p.aim(nil, left, volley, own))
+		}
+		p.known[own] |= 1 << key
+		p.harms[own][key] = float32(best)
 	}
-	return best
+	return float64(p.harms[own][key])
 }
 
 // aim scores the walls of one opponent by the harm that the volley can be expected to do there.
-func (p *warPlan) aim(offer warOffer, left int, volley warVolley) float64 {
+// Own is the damage that the expert's worst wall has by then.
+func (p *warPlan) aim(offer warOffer, left int, volley warVolley, own int8) float64 {
 	best, walls := warWorst, p.walls[left]
 	if walls.standing() == 0 {
 		return best
@@ -350,20 +242,15 @@ func (p *warPlan) aim(offer warOffer, left int, volley warVolley) float64 {
 	// lands[d] is the chance that d damage gets through.
 	lands := [war.WallStrength + 1]float64{1}
 	for i, n := range volley {
+		stopped := p.stopped[i] + p.volley*float64(volley.pieces()-1)
 		for range n {
 			for d := war.WallStrength - 1; d >= 0; d-- {
-				lands[min(d+i+1, war.WallStrength)] += lands[d] * (1 - p.stopped[i])
-				lands[d] *= p.stopped[i]
+				lands[min(d+i+1, war.WallStrength)] += lands[d] * (1 - stopped)
+				lands[d] *= stopped
 			}
 		}
 	}
-	before, weight, side := p.wallsWorth(walls, &p.foe, p.slay), p.crowd[walls.standing()-1], 0.0
-	if left == p.nearLeft {
-		side += p.left
-	}
-	if left == p.nearRight {
-		side += p.right
-	}
+	before, weight, side := p.foe.worth(walls), p.urge[walls.standing()-1], p.politics(left, own)
 	for w := range walls {
 		if walls[w] == war.WallStrength {
 			continue
@@ -371,10 +258,34 @@ func (p *warPlan) aim(offer warOffer, left int, volley warVolley) float64 {
 		harm := 0.0
 		for d := 1; d < len(lands); d++ {
 			if lands[d] != 0 {
-				harm += lands[d] * (before - p.wallsWorth(walls.hit(w, d), &p.foe, p.slay))
+				harm += lands[d] * (before - p.foe.worth(walls.hit(w, d)))
 			}
 		}
 		best = offer.best(best, war.Target(left, w), weight*harm+side)
 	}
 	return best
+}
+
+// politics scores handing the turn to an opponent, who is likely to attack the weakest wall in sight.
+func (p *warPlan) politics(left int, own int8) (score float64) {
+	if p.nearLeft == p.nearRight {
+		return 0
+	}
+	if left == p.nearLeft {
+		score += p.left
+	}
+	if left == p.nearRight {
+		score += p.right
+	}
+	decoy, behind := int8(0), false
+	for other := p.nearLeft; other <= p.nearRight; other++ {
+		if walls := p.walls[other]; other != left && walls.standing() > 0 {
+			decoy = max(decoy, walls.worst())
+			behind = behind || other > left && walls.worst() == own
+		}
+	}
+	if decoy == own && behind {
+		score += p.behind
+	}
+	return score + p.decoy[cmp.Compare(decoy, own)+1]
 }

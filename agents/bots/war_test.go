@@ -1,11 +1,14 @@
 package bots
 
 import (
+	"encoding/json"
 	"fmt"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/env/war"
 	"github.com/trashgym/trashgym/internal/gametest"
 )
 
@@ -31,4 +34,76 @@ func TestWarReference(t *testing.T) {
 	} {
 		t.Run(names, func(t *testing.T) { warPlay(t, 9000, names).Match(t, want) })
 	}
+}
+
+func TestWarExpertStrength(t *testing.T) {
+	for _, c := range []struct {
+		names string
+		games int
+		want  float64
+	}{
+		{"expert,random", 4000, 0.91},
+		{"expert,simple", 4000, 0.82},
+		{"expert,simple,simple,simple", 3000, 0.64},
+	} {
+		if wins := warPlay(t, c.games, c.names).FirstWins; wins.Value() < c.want-4*wins.StdErr() {
+			t.Errorf("%s: expert wins %.3f of %d games, want %g", c.names, wins.Value(), c.games, c.want)
+		}
+	}
+}
+
+// warUse does with a valid view all that a server would, and fails if a bot's move is not legal.
+func warUse(t *testing.T, g env.Game, v *war.View) {
+	v.Encode(make([]float32, g.Spec().ObservationSize()))
+	legal, text := v.Legal(), v.String()
+	if legal.Count() == 0 {
+		return
+	}
+	for a := range legal.All() {
+		if v.Describe(a) == "" {
+			t.Errorf("action %d has no words in\n%s", a, text)
+		}
+	}
+	table := g.NewState()
+	for _, choose := range []rule[*war.View]{warSimple, warTuned.choose} {
+		a := choose(v, legal)
+		if !legal.Has(a) {
+			t.Fatalf("action %d is not legal in\n%s", a, text)
+		}
+		if g.(env.Dealer).Deal(table, v, 1) != nil {
+			continue // its rules are not those of g
+		}
+		after := g.NewView()
+		err := table.Step(a)
+		if table.Look(after, v.Seat); err != nil || after.Validate() != nil {
+			t.Fatalf("action %d gives %v, %v in\n%s", a, err, after.Validate(), text)
+		}
+	}
+}
+
+func FuzzWarView(f *testing.F) {
+	g := gametest.New(f, "war", "players=3")
+	table, view, rng := g.NewState(), new(war.View), rand.New(rand.NewPCG(1, 2))
+	seeded := map[string]bool{}
+	for seed := range uint64(5) {
+		for table.Reset(seed); table.Status() == env.Running; {
+			table.Look(view, table.Seat())
+			if sort := fmt.Sprint(view.Decision, len(view.Attacks), len(view.Loaded)); !seeded[sort] {
+				data, err := json.Marshal(view)
+				if err != nil {
+					f.Fatal(err)
+				}
+				f.Add(data)
+				seeded[sort] = true
+			}
+			if err := table.Step(view.Legal().Nth(rng.IntN(view.Legal().Count()))); err != nil {
+				f.Fatal(err)
+			}
+		}
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		if v := new(war.View); json.Unmarshal(data, v) == nil && v.Validate() == nil {
+			warUse(t, g, v)
+		}
+	})
 }

@@ -142,18 +142,18 @@ type position struct {
 	reach         int
 	burnLeft      int
 	pieces        uint64 // the BurnPiece actions that name a piece on the seat's walls
+	begun         uint64 // 1 if a piece has been burnt or loaded
 	standing      wallSet
 	held          kindSet
 	decision      Decision
-	begun         bool // a piece has been burnt or loaded
 }
 
 // burnable holds the BurnPiece actions for pieces with at most this much damage.
 var burnable = [maxDamage + 1]uint64{0, 0b001_001_001 << firstBurn, 0b011_011_011 << firstBurn, 0b111_111_111 << firstBurn}
 
-// piecesOn returns the BurnPiece actions for the Trash of these kinds on a wall.
-func piecesOn(wall int, kinds kindSet) uint64 {
-	return uint64(kinds) << (uint(BurnPiece(wall, 1)) % 64)
+// piecesOn returns the BurnPiece actions for the kinds of Trash on each wall.
+func piecesOn(w0, w1, w2 kindSet) uint64 {
+	return uint64(w0|w1<<maxDamage|w2<<(2*maxDamage)) << firstBurn
 }
 
 // legal returns bit a for each legal action a.
@@ -176,11 +176,11 @@ func (p *position) legal() (set uint64) {
 		}
 		return set
 	case DecideBurn:
-		return p.pieces&burnable[p.burnLeft] | bit(p.begun)<<Stop
+		return p.pieces&burnable[p.burnLeft] | p.begun<<Stop
 	case DecideAttack:
 		return p.held.run(Trash1, 3)<<Play(Trash1) | p.held.run(Catapult, 1)<<Play(Catapult)
 	case DecideLoad:
-		return p.held.run(Trash1, 3)<<firstLoad | bit(p.begun)<<Fire
+		return p.held.run(Trash1, 3)<<firstLoad | p.begun<<Fire
 	case DecideDiscard:
 		return uint64(p.held) >> MaceLeft << firstDiscard
 	case DecideTarget:

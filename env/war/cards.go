@@ -85,8 +85,14 @@ const numCards = NumKinds * (maxTorches + 1)
 // id numbers the different cards in order of kind, and then of torches.
 func (c Card) id() int { return int(c.Kind)*(maxTorches+1) + int(c.Torches) }
 
+func cardOf(id int) Card {
+	return Card{Kind(uint(id) / (maxTorches + 1)), int8(uint(id) % (maxTorches + 1))}
+}
+
 // kindSet has bit k for each Kind k in it.
 type kindSet uint16
+
+const anyTrash kindSet = 1<<Trash1 | 1<<Trash2 | 1<<Trash3
 
 func kindsOf(cards []Card) (set kindSet) {
 	for _, c := range cards {
@@ -110,6 +116,8 @@ func damageOf(pieces []Card) (damage int) {
 type stack struct {
 	cards [HandSize]Card
 	n     uint8
+	value int8 // the sum of the numbers on the cards
+	kinds kindSet
 }
 
 func stackOf(cards []Card) (s stack) {
@@ -122,12 +130,14 @@ func stackOf(cards []Card) (s stack) {
 func (s *stack) list() []Card { return s.cards[:s.n] }
 
 func (s *stack) add(c Card) {
-	i := s.n
-	for ; i > 0 && s.cards[i-1].id() < c.id(); i-- {
-		s.cards[i] = s.cards[i-1]
+	id := c.id()
+	for i, here := range s.list() { // an insertion without a branch to guess
+		s.cards[i], id = cardOf(max(here.id(), id)), min(here.id(), id)
 	}
-	s.cards[i] = c
+	s.cards[s.n] = cardOf(id)
 	s.n++
+	s.value += int8(c.Kind.Value())
+	s.kinds |= 1 << (c.Kind % NumKinds)
 }
 
 // take removes the first card of kind k, of which there must be one.
@@ -136,10 +146,12 @@ func (s *stack) take(k Kind) Card {
 	for s.cards[i].Kind != k {
 		i++
 	}
-	c := s.cards[i]
+	c, last := s.cards[i], i+1 == s.n || s.cards[i+1].Kind != k
 	for s.n--; i < s.n; i++ {
 		s.cards[i] = s.cards[i+1]
 	}
+	s.value -= int8(k.Value())
+	s.kinds &^= kindSet(bit(last)) << (k % NumKinds)
 	return c
 }
 

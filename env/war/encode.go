@@ -1,6 +1,10 @@
 package war
 
-import "github.com/trashgym/trashgym/env"
+import (
+	"math"
+
+	"github.com/trashgym/trashgym/env"
+)
 
 type tensor = [numInputs]float32
 
@@ -19,9 +23,8 @@ func (v *View) Encode(dst []float32) {
 	if load > 0 {
 		stake = load
 	}
-	if need := v.encodeSeats(x, &seen, stake, load-biggest) - load; need > 0 && need <= WallStrength {
-		x[atNeed+need-1] = 1
-	}
+	need := v.encodeSeats(x, &seen, int8(stake), int8(load-biggest)) - load
+	x[atNeed+(need-1)&(WallStrength-1)] = flag(uint(need-1) < WallStrength)
 	v.encodeTurn(x)
 	v.encodePiles(x, &seen)
 }
@@ -29,7 +32,9 @@ func (v *View) Encode(dst []float32) {
 // offset returns how many places to the left of the observer a seat is.
 func (v *View) offset(seat int) int { return seatAt(seat, len(v.Seats)-v.Seat, len(v.Seats)) }
 
-func flag(b bool) float32 { return [2]float32{0, 1}[bit(b)] }
+var flags = [2]float32{0, 1}
+
+func flag(b bool) float32 { return flags[bit(b)] }
 
 // encodeHand returns the damage of the biggest Trash held. It needs seen to be empty.
 func (v *View) encodeHand(x *tensor, seen *[NumKinds]int8) (biggest int) {
@@ -76,7 +81,7 @@ func (v *View) encodeAttacks(x *tensor, seen *[NumKinds]int8) (damage int) {
 	damage = first.Value()
 	var borne [NumWalls]int
 	for w := range NumWalls {
-		borne[w] = v.Seats[front.Target].Walls[w].Damage()
+		borne[w] = int(v.Seats[front.Target].Walls[w].Damage)
 		x[atDanger+w] = flag(borne[w]+damage >= WallStrength)
 	}
 	aimed := borne[front.Wall]
@@ -106,38 +111,33 @@ func (v *View) encodeLoaded(x *tensor, seen *[NumKinds]int8) (load, biggest int)
 }
 
 // encodeSeats marks the walls that stake and sure would fell. It returns the least damage that
-// would fell an opponent's wall, or 0 if none stands.
-func (v *View) encodeSeats(x *tensor, seen *[NumKinds]int8, stake, sure int) (need int) {
-	players, living, last, worst := len(v.Seats), 0, 0, -1
+// would fell an opponent's wall.
+func (v *View) encodeSeats(x *tensor, seen *[NumKinds]int8, stake, sure int8) int {
+	players, living, last, need := len(v.Seats), 0, 0, int8(math.MaxInt8)
 	for left := range players {
 		p := &v.Seats[seatAt(v.Seat, left, players)]
-		standing, borne := 0, 0
-		for w := range NumWalls {
-			wall := &p.Walls[w]
-			if wall.Fallen {
-				continue
-			}
-			damage, ones := 0, seen[Trash1]
-			for _, c := range wall.Pieces {
-				damage += c.Kind.Value()
-				seen[c.Kind%NumKinds]++
-			}
-			i := left*NumWalls + w
-			x[atWalls+i*wallInputs+damage] = 1
-			x[atWalls+i*wallInputs+WallStrength] = float32(seen[Trash1]-ones) * 0.5
-			standing, borne = standing+1, borne+damage
-			if left > 0 {
-				x[atFells+i-NumWalls] = flag(damage+stake >= WallStrength)
-				x[atSurely+i-NumWalls] = flag(damage+sure >= WallStrength)
-				worst = max(worst, damage)
-			}
+		a, b, c := p.Walls[0].state(), p.Walls[1].state(), p.Walls[2].state()
+		standing := a.standing + b.standing + c.standing
+		if standing == 0 {
+			continue
 		}
-		if standing > 0 {
-			slot := x[atSeats+left*seatInputs:][:seatInputs]
-			slot[standing-1] = 1
-			slot[NumWalls] = float32(standing*WallStrength-borne) * (1.0 / (NumWalls * WallStrength))
-			slot[NumWalls+1] = float32(HandSize-p.Cards) * 0.25
-			living, last = living+1, left
+		living, last = living+1, left
+		walls := (*[NumWalls * wallInputs]float32)(x[atWalls+left*NumWalls*wallInputs:])
+		*(*[wallInputs]float32)(walls[:]) = a.inputs
+		*(*[wallInputs]float32)(walls[wallInputs:]) = b.inputs
+		*(*[wallInputs]float32)(walls[2*wallInputs:]) = c.inputs
+		seat := (*[seatInputs]float32)(x[atSeats+left*seatInputs:])
+		seat[standing-1] = 1
+		seat[NumWalls] = float32(a.health+b.health+c.health) * (1.0 / (NumWalls * WallStrength))
+		seat[NumWalls+1] = float32(HandSize-p.Cards) * 0.25
+		seen[Trash1] += a.pieces[Trash1] + b.pieces[Trash1] + c.pieces[Trash1]
+		seen[Trash2] += a.pieces[Trash2] + b.pieces[Trash2] + c.pieces[Trash2]
+		seen[Trash3] += a.pieces[Trash3] + b.pieces[Trash3] + c.pieces[Trash3]
+		if left > 0 {
+			fells, surely := x[atFells+(left-1)*NumWalls:][:NumWalls], x[atSurely+(left-1)*NumWalls:][:NumWalls]
+			fells[0], fells[1], fells[2] = flag(stake >= a.need), flag(stake >= b.need), flag(stake >= c.need)
+			surely[0], surely[1], surely[2] = flag(sure >= a.need), flag(sure >= b.need), flag(sure >= c.need)
+			need = min(need, a.need, b.need, c.need)
 		}
 	}
 	if living > minPlayers {
@@ -146,10 +146,7 @@ func (v *View) encodeSeats(x *tensor, seen *[NumKinds]int8, stake, sure int) (ne
 	if last > 1 {
 		x[atRight+last-2] = 1
 	}
-	if worst < 0 {
-		return 0
-	}
-	return WallStrength - worst
+	return int(need)
 }
 
 func (v *View) encodeTurn(x *tensor) {
@@ -173,12 +170,13 @@ func (v *View) encodeTurn(x *tensor) {
 	x[atRedraw] = flag(v.Rules.Redraw == RedrawImmediate)
 }
 
-// unseenWeight holds, for each number of unseen cards, what one of them adds to its input.
-var unseenWeight = func() (w [maxDeck + 1]float32) {
-	for n := 1; n < len(w); n++ {
-		w[n] = 4 / float32(n)
+// For each number of cards: that number, and what one of so many unseen cards adds to its input.
+// Looking these up is quicker than working them out.
+var counts, unseenWeight = func() (counts, weights [math.MaxUint8 + 1]float32) {
+	for n := 1; n < len(counts); n++ {
+		counts[n], weights[n] = float32(n), 4/float32(n)
 	}
-	return w
+	return counts, weights
 }()
 
 func (v *View) encodePiles(x *tensor, seen *[NumKinds]int8) {
@@ -189,8 +187,8 @@ func (v *View) encodePiles(x *tensor, seen *[NumKinds]int8) {
 		// The rows are the kinds, and the deck's own segment is all zeros.
 		rows, recycle, torched := (*[NumKinds]DeckRow)(deck), (*[NumKinds]int8)(v.Recycle), (*[NumKinds]int8)(v.Torched)
 		for k := range NumKinds {
-			x[atUnseen+k] = float32(rows[k].Copies-recycle[k]-torched[k]-seen[k]) * weight
-			x[atTorched+k] = float32(torched[k]) * 0.125
+			x[atUnseen+k] = counts[uint8(rows[k].Copies-recycle[k]-torched[k]-seen[k])] * weight
+			x[atTorched+k] = counts[uint8(torched[k])] * 0.125
 		}
 		return
 	}

@@ -65,7 +65,7 @@ func (s *state) narrate(e event) {
 	case eventShield, eventDeflect, eventMace:
 		say(s.active, "%s played %s against %s.", who, e.card, e.piece)
 	case eventHit:
-		damage := damageOf(s.walls[s.active][e.wall].list())
+		damage := s.walls[s.active][e.wall].value
 		say(s.active, "%s hit %s, for %d damage in all.", e.card, wallName(s.active, int(e.wall)), damage)
 	case eventMiss:
 		say(s.active, "%s was discarded, as %s was already down.", e.card, wallName(s.active, int(e.wall)))

@@ -130,7 +130,7 @@ func (s *state) land(piece Card, wall int) {
 	pieces := &s.walls[s.active][wall]
 	pieces.add(piece)
 	s.tell(event{kind: eventHit, card: piece, wall: int8(wall)})
-	if damageOf(pieces.list()) >= WallStrength {
+	if pieces.value >= WallStrength {
 		s.standing &^= wallAt(s.active, wall)
 		s.tell(event{kind: eventFall, wall: int8(wall)})
 		s.discardAll(pieces)
@@ -199,10 +199,10 @@ func (s *state) burn(a env.Action) {
 // 3. Attack
 
 func (s *state) startAttacking() {
-	switch hand := s.hand().list(); {
-	case len(hand) == 0:
+	switch held := s.hand().kinds; {
+	case held == 0:
 		s.drawForTrash()
-	case hand[len(hand)-1].Kind.IsTrash(): // Trash sorts last
+	case held&anyTrash != 0:
 		s.decision = DecideAttack
 	default:
 		s.decision = DecideDiscard
@@ -243,7 +243,7 @@ func (s *state) aim(left, wall int) {
 	target := seatAt(s.active, left, s.rules.Players)
 	s.attacks[s.numAttacks] = attack{int8(s.active), int8(target), int8(wall), s.loaded}
 	s.numAttacks++
-	s.loaded.n, s.reach = 0, env.NoSeat
+	s.loaded, s.reach = stack{}, env.NoSeat
 	s.tell(event{kind: eventThrow})
 	if maced {
 		s.refillIfImmediate()
@@ -312,5 +312,5 @@ func (s *state) discardAll(cards *stack) {
 	for _, c := range cards.list() {
 		s.discard(c)
 	}
-	cards.n = 0
+	*cards = stack{}
 }

@@ -99,17 +99,13 @@ func (s *state) findLegal() {
 		s.legal = 0
 		return
 	}
-	front := &s.attacks[0]
+	front, walls := &s.attacks[0], &s.walls[s.active]
 	p := position{
 		decision: s.decision, seat: s.active, players: s.rules.Players,
-		held: kindsOf(s.hand().list()), standing: s.standing,
+		held: s.hand().kinds, standing: s.standing,
 		damage: front.pieces.cards[0].Kind.Value(), wall: int(front.wall), sender: int(front.sender),
-		reach: s.reach, burnLeft: s.burnLeft, begun: s.burnt || s.loaded.n > 0,
-	}
-	if s.decision == DecideMend || s.decision == DecideBurn {
-		for wall := range NumWalls {
-			p.pieces |= piecesOn(wall, kindsOf(s.walls[s.active][wall].list()))
-		}
+		reach: s.reach, burnLeft: s.burnLeft, begun: bit(s.burnt) | bit(s.loaded.n > 0),
+		pieces: piecesOn(walls[0].kinds, walls[1].kinds, walls[2].kinds),
 	}
 	s.legal = p.legal()
 }

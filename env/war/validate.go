@@ -130,8 +130,10 @@ func (v *View) checkSeat(p *Seat) error {
 			return fmt.Errorf("walls[%d].%w", i, err)
 		case w.Fallen && len(w.Pieces) > 0:
 			return fmt.Errorf("walls[%d].pieces must be empty, since the wall has fallen", i)
-		case w.Damage() >= WallStrength:
-			return fmt.Errorf("walls[%d].pieces do %d damage, and a wall falls at %d", i, w.Damage(), WallStrength)
+		case int(w.Damage) != damageOf(w.Pieces):
+			return fmt.Errorf("walls[%d].damage is %d, but its pieces do %d", i, w.Damage, damageOf(w.Pieces))
+		case w.Damage >= WallStrength:
+			return fmt.Errorf("walls[%d].damage is %d, and a wall falls at %d", i, w.Damage, WallStrength)
 		}
 	}
 	if p.Standing() == 0 && p.Cards != 0 {
@@ -241,7 +243,7 @@ func (v *View) checkDecision() error {
 		return fmt.Errorf(`decision is %q with seat %d and active %d: it is "none" just when they differ`, v.Decision, v.Seat, v.Active)
 	}
 	defending, loaded, burning := len(v.Attacks) > 0, len(v.Loaded), v.BurnLeft > 0 || v.Burnt
-	idle, hasTrash := !defending && loaded == 0 && !burning, kindsOf(v.Hand).run(Trash1, maxDamage) != 0
+	idle, hasTrash := !defending && loaded == 0 && !burning, kindsOf(v.Hand)&anyTrash != 0
 	var fits bool
 	var needs string
 	switch v.Decision {

@@ -1,6 +1,10 @@
 package war
 
-import "github.com/trashgym/trashgym/env"
+import (
+	"math"
+
+	"github.com/trashgym/trashgym/env"
+)
 
 // View is all that one seat knows. Seats and walls are numbered from 0.
 //
@@ -52,11 +56,42 @@ func (s *Seat) Standing() (n int) {
 // Wall is a wall and the Trash on it.
 type Wall struct {
 	Fallen bool   `json:"fallen"`
+	Damage int8   `json:"damage"` // the sum of the pieces, of which a fallen wall has none
 	Pieces []Card `json:"pieces"`
 }
 
-// Damage returns the damage on the wall, which is 0 if it has fallen.
-func (w *Wall) Damage() int { return damageOf(w.Pieces) }
+// wallState is all that play needs to know of a wall.
+type wallState struct {
+	inputs   [wallInputs]float32
+	standing int8
+	need     int8            // the damage that would fell it
+	health   int8            // the same, but 0 once it has fallen
+	pieces   [maxDamage]int8 // by kind
+	kinds    kindSet
+}
+
+// wallStates is indexed by damage and number of pieces, which together tell the pieces.
+// Looking them up saves a loop whose length the processor cannot guess.
+var wallStates = func() (states [2 * WallStrength * WallStrength]wallState) {
+	for _, damages := range [][]int{{}, {1}, {2}, {3}, {1, 1}, {2, 1}, {1, 1, 1}} {
+		state, damage := wallState{standing: 1}, 0
+		for _, d := range damages {
+			damage += d
+			state.pieces[trashOf(d)]++
+			state.kinds |= 1 << trashOf(d)
+		}
+		state.need, state.health = int8(WallStrength-damage), int8(WallStrength-damage)
+		state.inputs[damage], state.inputs[WallStrength] = 1, float32(state.pieces[Trash1])/2
+		states[damage*WallStrength+len(damages)] = state
+	}
+	states[WallStrength*WallStrength].need = math.MaxInt8
+	return states
+}()
+
+func (w *Wall) state() *wallState {
+	i := (uint(bit(w.Fallen))*WallStrength+uint(w.Damage))*WallStrength + uint(len(w.Pieces))
+	return &wallStates[i%uint(len(wallStates))]
+}
 
 // Attack is Trash on its way to a wall.
 type Attack struct {
@@ -83,7 +118,7 @@ func (s *state) Look(dst env.View, seat int) {
 		p, walls, standing := &v.seats[i], &v.board.walls[i], s.standing.of(i)
 		p.Cards = int(s.hands[i].n)
 		for w := range p.Walls {
-			p.Walls[w] = Wall{standing>>w&1 == 0, walls[w].list()}
+			p.Walls[w] = Wall{standing>>w&1 == 0, walls[w].value, walls[w].list()}
 		}
 	}
 	v.Attacks = v.attacks[:s.numAttacks]
@@ -95,19 +130,16 @@ func (s *state) Look(dst env.View, seat int) {
 
 // Legal returns the actions open to the seat.
 func (v *View) Legal() env.Mask {
+	walls := &v.Seats[v.Seat].Walls
 	p := position{
 		decision: v.Decision, seat: v.Seat, players: len(v.Seats),
 		held: kindsOf(v.Hand), standing: v.standing(),
-		reach: v.Reach, burnLeft: v.BurnLeft, begun: v.Burnt || len(v.Loaded) > 0,
+		reach: v.Reach, burnLeft: v.BurnLeft, begun: bit(v.Burnt) | bit(len(v.Loaded) > 0),
+		pieces: piecesOn(walls[0].state().kinds, walls[1].state().kinds, walls[2].state().kinds),
 	}
-	switch v.Decision {
-	case DecideDefend:
+	if v.Decision == DecideDefend {
 		front := &v.Attacks[0]
 		p.damage, p.wall, p.sender = front.Pieces[0].Kind.Value(), front.Wall, front.Sender
-	case DecideMend, DecideBurn:
-		for wall := range NumWalls {
-			p.pieces |= piecesOn(wall, kindsOf(v.Seats[v.Seat].Walls[wall].Pieces))
-		}
 	}
 	return env.MaskOfBits(p.legal(), 0)
 }

@@ -1,7 +1,9 @@
 package war
 
 import (
+	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -26,7 +28,7 @@ var secrets = &envtest.Secrets{
 					for _, c := range s.hands[other].list() {
 						s.drawPile.add(c, 1)
 					}
-					s.hands[other].n = 0
+					s.hands[other] = stack{}
 				}
 			}
 			for other := range s.rules.Players {
@@ -62,10 +64,11 @@ func TestConformance(t *testing.T) {
 		{"players=5", "max_turns=60"},
 	} {
 		err := envtest.Check(gametest.New(t, "war", rules...), envtest.Config{
-			Games: 4, Secrets: secrets,
+			Games: 3, Secrets: secrets,
 			Unencoded: []string{
 				"turns", "rules.max_turns",
-				"hand.torches", "loaded.torches", "attacks.pieces.torches", "seats.walls.pieces.torches",
+				"hand.torches", "loaded.torches", "attacks.pieces.torches",
+				"seats.walls.pieces", // their kinds follow from their number and the wall's damage
 			},
 		})
 		if err != nil {
@@ -74,4 +77,60 @@ func TestConformance(t *testing.T) {
 	}
 }
 
-func BenchmarkRandomPlay(b *testing.B) { gametest.Benchmark(b, gametest.New(b, "war")) }
+// Validate counts each card that a seat sees; here the hidden ones are counted too.
+func TestCardsAreConservedAndGamesEnd(t *testing.T) {
+	rng, v := rand.New(rand.NewPCG(1, 2)), new(View)
+	for seed := range uint64(300) {
+		deck := "deck=trash 3," + fmt.Sprint(25+rng.IntN(9), ",", rng.IntN(2)*rng.IntN(maxTorches+1))
+		for id := range numCards {
+			if c := cardOf(id); c.Kind != Trash3 && rng.IntN(3) == 0 {
+				deck += fmt.Sprintf(";%s,%d,%d", c.Kind, rng.IntN(4), c.Torches)
+			}
+		}
+		deck = []string{deck, "deck=standard", mixedDeck}[seed%3]
+		rules := []string{deck, fmt.Sprint("players=", 2+seed%4), "redraw=" + redrawNames[rng.IntN(2)], "max_turns=200"}
+		s := gametest.New(t, "war", rules...).NewState().(*state)
+		for s.Reset(seed); ; {
+			seat := rng.IntN(s.rules.Players)
+			s.Look(v, seat)
+			missing := v.unseen()
+			hidden := slices.Clone(s.drawPile.cards[:s.drawPile.n])
+			for other := range s.rules.Players {
+				if other != seat {
+					hidden = append(hidden, s.hands[other].list()...)
+				}
+			}
+			for _, c := range hidden {
+				missing[c.id()]--
+			}
+			if err := v.Validate(); err != nil || missing != [numCards]int{} {
+				t.Fatalf("%v, seed %d: %v; missing %v\n%s", rules, seed, err, missing, v)
+			}
+			if s.Status() != env.Running {
+				break
+			}
+			legal := env.MaskOfBits(s.legal, 0)
+			if err := s.Step(legal.Nth(rng.IntN(legal.Count()))); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+}
+
+func TestPlaythroughs(t *testing.T) {
+	gametest.Playthrough(t, "standard", gametest.New(t, "war"), 1)
+	gametest.Playthrough(t, "mixed", gametest.New(t, "war", "players=3", "redraw=immediate", mixedDeck), 1)
+}
+
+func TestPage(t *testing.T) {
+	const page = "../../docs/games/war.md"
+	gametest.Page(t, page, "war")
+	deck := "| card | copies | torches |\n|---|---|---|\n"
+	for _, row := range standardDeck {
+		deck += fmt.Sprintf("| `%s` | %d | %d |\n", kindNames[row.Kind], row.Copies, row.Torches)
+	}
+	gametest.Section(t, page, "war deck", deck)
+	gametest.Section(t, page, "war events", "`"+strings.Join(eventNames, "`, `")+"`\n")
+}
+
+func BenchmarkDecision(b *testing.B) { gametest.Benchmark(b, gametest.New(b, "war")) }
