@@ -114,6 +114,9 @@ func actionNames() []string {
 // bit returns the bit of an action that is not a trade.
 func bit(a env.Action) uint64 { return 1 << (uint(a-Done) % 64) }
 
+// playIf returns the bit of a card's play if ok. It spares branches that are hard to predict.
+func playIf(c Card, ok bool) uint64 { return uint64(one(ok)) * bit(Play(c)) }
+
 // run returns the n lowest bits.
 func run(n int) uint64 { return 1<<(uint(n)%64) - 1 }
 
@@ -121,16 +124,11 @@ func run(n int) uint64 { return 1<<(uint(n)%64) - 1 }
 func (t *Table) choices(me *Seat, own *Private, players int, earlierPrices []int8) (trades, others uint64) {
 	switch t.Stage {
 	case DecideAction:
-		others = bit(Done)
-		for c, copies := range own.Hand.byCard()[Hodl:Rewind] {
-			others |= uint64(uint8(-copies)>>7) * bit(Play(Hodl+Card(c))) // the sign spares a branch that is hard to predict
-		}
-		if own.Hand.Rewind > 0 && len(earlierPrices) > 0 {
-			others |= bit(Play(Rewind))
-		}
-		if own.Hand.Meme >= Meme.perPlay() {
-			others |= bit(Play(Meme))
-		}
+		h := &own.Hand
+		others = bit(Done) | playIf(Hodl, h.Hodl > 0) | playIf(FUD, h.FUD > 0) | playIf(Shill, h.Shill > 0) |
+			playIf(ChartAnalysis, h.ChartAnalysis > 0) | playIf(ServerDown, h.ServerDown > 0) |
+			playIf(PriceRigging, h.PriceRigging > 0) | playIf(Swap, h.Swap > 0) | playIf(HighGasFees, h.HighGasFees > 0) |
+			playIf(Rewind, min(int(h.Rewind), len(earlierPrices)) > 0) | playIf(Meme, h.Meme >= Meme.perPlay())
 	case DecideArgument:
 		switch c := t.Pending.Card; {
 		case c.targetsAnyone():
@@ -147,7 +145,7 @@ func (t *Table) choices(me *Seat, own *Private, players int, earlierPrices []int
 	case DecideTrade:
 		trades = run(t.canBuy(me))<<firstBuy | run(int(me.Coins))<<firstSell
 	case DecideReact:
-		others = bit(Pass) | t.Pending.answers(&own.Hand)
+		others = bit(Pass) | t.Pending.answers()&own.Hand.reactive()
 	case DecideReturn:
 		places := bit(Return(Plain, Top)) | bit(Return(Plain, Bottom)) | bit(Return(Plain, Middle))
 		if t.Pending.Card == ScamRumours {
@@ -168,14 +166,18 @@ func (t *Table) choices(me *Seat, own *Private, players int, earlierPrices []int
 // canBuy returns the most coins that the player's cash and the pile allow.
 func (t *Table) canBuy(p *Seat) int { return min(int(uint32(p.Cash)/uint32(t.Price)), int(t.Pile)) }
 
-// answers returns the bits of the cards in hand that can answer what is waiting.
-func (p *Pending) answers(hand *Counts) (fitting uint64) {
-	drawn, first := p.Card.resolvesOnDraw(), p.Reactions == 0
-	if hand.CancelOrder > 0 && (!first || !drawn) {
-		fitting = bit(Play(CancelOrder))
+// answers returns the bits of the cards that can answer what is waiting.
+func (p *Pending) answers() uint64 {
+	switch first := p.Reactions == 0; {
+	case first && p.Card.resolvesOnDraw():
+		return bit(Play(FakeNews))
+	case first && p.Card.needsPrice():
+		return bit(Play(FakeNews)) | bit(Play(CancelOrder))
 	}
-	if hand.FakeNews > 0 && first && (drawn || p.Card.needsPrice()) {
-		fitting |= bit(Play(FakeNews))
-	}
-	return fitting
+	return bit(Play(CancelOrder))
+}
+
+// reactive returns the bits of the reactive cards among these.
+func (n *Counts) reactive() uint64 {
+	return playIf(FakeNews, n.FakeNews > 0) | playIf(CancelOrder, n.CancelOrder > 0)
 }

@@ -1,6 +1,10 @@
 package traders
 
-import "github.com/trashgym/trashgym/env"
+import (
+	"math"
+
+	"github.com/trashgym/trashgym/env"
+)
 
 // The lengths of the codes.
 const (
@@ -133,6 +137,14 @@ func (v *View) encodeRules(x *tensor) {
 // hot sets the code of n in a one-hot of 1 to len(code) or more, in which 0 has no input.
 func hot(code []float32, n int) { code[min(max(n, 1), len(code))-1] = float32(min(n, 1)) }
 
+// atMost is min without its costly care for NaN.
+func atMost(x, limit float32) float32 {
+	if x > limit {
+		return limit
+	}
+	return x
+}
+
 // signedHot sets the code of a sum of dollars in a one-hot that is centred on 0 and counts bills.
 func signedHot(code []float32, dollars int32) {
 	code[min(max(int(dollars>>1)+len(code)/2, 0), len(code)-1)] = 1
@@ -140,7 +152,7 @@ func signedHot(code []float32, dollars int32) {
 
 func (v *View) encodeSeats(x *tensor) {
 	me, price := &v.Seats[v.Seat], uint32(v.Price)
-	least, mostCoins := int32(maxCash), int8(0) // of the best placed other player
+	best := int32(math.MaxInt32) // the least rank of the others
 	for places := range len(v.Seats) {
 		p, y := &v.Seats[leftOf(v.Seat, places, len(v.Seats))], (*[seatSize]float32)(x[atSeats+places*seatSize:])
 		cash := uint32(p.Cash)
@@ -158,15 +170,14 @@ func (v *View) encodeSeats(x *tensor) {
 		}
 		signedHot(y[seatLead:seatMoreCoins], p.Cash-me.Cash)
 		y[seatMoreCoins], y[seatMoreCoins+1] = flag(p.Coins > me.Coins), flag(p.Coins < me.Coins)
-		if p.Cash < least || p.Cash == least && p.Coins > mostCoins {
-			least, mostCoins = p.Cash, p.Coins
-		}
+		best = min(best, rank(p.Cash, p.Coins))
 	}
-	room := least - int32(v.StopLosses)*int32(price)
+	payout := int32(v.StopLosses) * int32(price)
+	room := best>>rankShift - payout
 	signedHot(x[atStanding:][:leadSize], room-me.Cash)
 	signedHot(x[atStanding+leadSize:][:leadSize], room-int32(uint32(me.Cash)%price))
-	edge := (room-me.Cash)*maxCoins + int32(me.Coins-v.StopLosses-mostCoins) // a bill outweighs any coins
-	x[atPile-2], x[atPile-1] = flag(edge > 0), flag(edge < 0)
+	own := rank(me.Cash+payout, me.Coins-v.StopLosses)
+	x[atPile-2], x[atPile-1] = flag(own < best), flag(own > best)
 }
 
 func (v *View) encodeCoins(x *tensor) {
@@ -175,7 +186,7 @@ func (v *View) encodeCoins(x *tensor) {
 	x[atOwnCoins+4] = flag(v.Seats[v.Seat].Coins > v.StopLosses)
 	x[atPile] = float32(v.Pile) * (1.0 / maxCoins)
 	x[atPile+1] = flag(v.Pile == 0)
-	x[atPile+2] = min(4*v.StopLossChance(), 2)
+	x[atPile+2] = atMost(4*v.StopLossChance(), 2)
 	hot(x[atPile+3:][:3], int(v.Planted))
 	x[atPile+6] = float32(v.Planted) * (1.0 / 4)
 	for depth, c := range v.KnownCoins {
@@ -223,24 +234,21 @@ func (v *View) encodeCards(x *tensor) {
 
 func (v *View) encodeRug(x *tensor) {
 	const horizon = 8
-	draws := v.Seats[v.Active].Draws()
-	if v.Stage == DecideKeep || v.Pending.Card.resolvesOnDraw() {
-		draws = 0
-	}
+	draws := v.Seats[v.Active].Draws() * one(v.Stage != DecideKeep) * one(v.Pending.Card < Price2)
 	next := v.Seats[leftOf(int(v.Active), 1, len(v.Seats))].Draws()
-	p := v.RugChance(draws)
-	q := v.RugChance(draws+next) - p
-	*(*[6]float32)(x[atDeck:]) = [...]float32{float32(v.Deck) * (1.0 / 64), p, min(1, 8*p), q, min(1, 8*q), v.RugChance(horizon)}
+	rug := v.rugRange()
+	p := rug.chance(draws)
+	q := rug.chance(draws+next) - p
+	x[atDeck] = float32(v.Deck) * (1.0 / 64)
+	x[atDeck+1], x[atDeck+2] = p, atMost(8*p, 1)
+	x[atDeck+3], x[atDeck+4] = q, atMost(8*q, 1)
+	x[atDeck+5] = rug.chance(horizon)
 }
 
 func (v *View) encodePending(x *tensor) {
 	p := &v.Pending
-	if p.Card != NoCard {
-		x[atPending+int(p.Card-Hodl)] = 1
-	}
-	if p.Target != env.NoSeat {
-		x[atTarget+v.places(p.Target)] = 1
-	}
+	hot(x[atPending:atTarget], int(p.Card))
+	x[atTarget+v.places(max(p.Target, 0))] = flag(p.Target != env.NoSeat)
 	hot(x[atNewPrice:atOrder], int(p.Price/bill))
 	x[atOrder], x[atOrder+1] = float32(min(p.Buy, 1)), float32(p.Buy)*(1.0/4)
 	x[atOrder+2], x[atOrder+3] = float32(min(p.Sell, 1)), float32(p.Sell)*(1.0/4)

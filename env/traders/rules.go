@@ -168,8 +168,8 @@ func (s *state) offerReaction(passed int) {
 	if passed != env.NoSeat {
 		next = placesFrom(leftOf(opener, 1, s.players), passed, s.players) + 2
 	}
-	for ; next <= asked; next++ {
-		if seat := leftOf(opener, next, s.players); p.answers(&s.private[seat].Hand) != 0 {
+	for fitting := p.answers(); next <= asked; next++ {
+		if seat := leftOf(opener, next, s.players); fitting&s.private[seat].Hand.reactive() != 0 {
 			s.ask(seat, DecideReact)
 			return
 		}
@@ -387,11 +387,15 @@ func (s *state) pullRug(drawn []Card) {
 	s.tell(ended, env.NoSeat, 0)
 }
 
-// wins reports whether nobody has less cash, or as much and more coins.
+const rankShift = 6 // bits that hold any number of coins
+
+// rank orders players by least cash and then by most coins. The lowest wins.
+func rank(cash int32, coins int8) int32 { return cash<<rankShift + maxCoins - int32(coins) }
+
 func (s *state) wins(seat int) bool {
 	me := s.seats[seat]
 	for _, p := range s.seats[:s.players] {
-		if p.Cash < me.Cash || p.Cash == me.Cash && p.Coins > me.Coins {
+		if rank(p.Cash, p.Coins) < rank(me.Cash, me.Coins) {
 			return false
 		}
 	}

@@ -217,7 +217,7 @@ func (v *View) checkChain(want *Pending) error {
 	}
 	want.Reactions, want.Reaction, want.Reactor = p.Reactions, p.Reaction, p.Reactor
 	before := Pending{Card: p.Card, Reactions: p.Reactions - 1}
-	fits := p.Reaction.isHandCard() && before.answers(&v.Spent)&bit(Play(p.Reaction)) != 0
+	fits := p.Reaction.isHandCard() && before.answers()&v.Spent.reactive()&bit(Play(p.Reaction)) != 0
 	return cmp.Or(
 		inRange("pending.reactions", p.Reactions, 0, v.Spent.Of(CancelOrder)+min(v.Spent.Of(FakeNews), 1)),
 		inRange("pending.reactor", p.Reactor, 0, len(v.Seats)-1),

@@ -1,6 +1,9 @@
 package traders
 
 import (
+	"math/bits"
+	"slices"
+
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/enum"
 )
@@ -104,15 +107,21 @@ func (v *View) Legal() env.Mask {
 
 // RugChance returns the chance, for all that the seat knows, that the Rug Pull is among the next
 // n cards of the deck.
-func (v *View) RugChance(n int) float32 {
-	for depth, c := range v.KnownCards {
-		if c == RugPull {
-			return flag(depth < n)
-		}
+func (v *View) RugChance(n int) float32 { return v.rugRange().chance(n) }
+
+// rugRange is a run of places in the deck, each as likely to hold the Rug Pull.
+type rugRange struct{ depth, places int }
+
+func (v *View) rugRange() rugRange {
+	if depth := slices.Index(v.KnownCards, RugPull); depth >= 0 {
+		return rugRange{depth, 1}
 	}
 	places := v.Rules.rugPlaces(int(v.Deck) - len(v.KnownCards))
-	reached := min(max(n-(int(v.Deck)-places), 0), places)
-	return float32(reached) * reciprocal[places]
+	return rugRange{int(v.Deck) - places, places}
+}
+
+func (r rugRange) chance(n int) float32 {
+	return float32(min(max(n-r.depth, 0), r.places)) * reciprocal[r.places]
 }
 
 // StopLossChance returns the share of Stop Losses among the coins whose kind the seat does not know.
@@ -153,19 +162,12 @@ func (v *View) unseenCards() Counts {
 }
 
 // Draws returns how many market cards the player draws with the hand as it is.
-func (p *Seat) Draws() int {
-	if p.Cards <= 1 {
-		return 2
-	}
-	return 1
-}
+func (p *Seat) Draws() int { return 1 + one(p.Cards <= 1) }
 
 // leftOf returns the seat so many places clockwise, for up to one round of the table.
 func leftOf(seat, places, players int) int {
-	if seat += places; seat >= players {
-		return seat - players
-	}
-	return seat
+	seat += places - players
+	return seat + players&(seat>>(bits.UintSize-1)) // wraps round without a division or a branch
 }
 
 // placesFrom is the inverse of leftOf.
@@ -179,9 +181,12 @@ var reciprocal = func() (r [maxCards + 1]float32) {
 	return r
 }()
 
-func flag(b bool) float32 {
+// one returns 1 for true. The compiler needs no branch for it.
+func one(b bool) int {
 	if b {
 		return 1
 	}
 	return 0
 }
+
+func flag(b bool) float32 { return float32(one(b)) }
