@@ -1,0 +1,247 @@
+package ppo
+
+import (
+	"errors"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/trashgym/trashgym/internal/nn"
+	"github.com/trashgym/trashgym/internal/simd"
+	"github.com/trashgym/trashgym/internal/team"
+)
+
+var (
+	shape    = nn.Shape{Inputs: 23, Hidden: []int{20, 35}, Actions: 7}
+	allTerms = Loss{Clip: 0.2, Value: 0.5, Entropy: 0.1, Barrier: 0.05, Magnet: 0.3}
+)
+
+// randomNet is far from uniform, and has no padding set.
+func randomNet(rng *rand.Rand, scale float64) *nn.Net {
+	net := nn.New(shape)
+	for _, t := range net.Tensors() {
+		values := t.Get()
+		for i := range values {
+			values[i] = float32(scale * rng.NormFloat64())
+		}
+		t.Set(values)
+	}
+	return net
+}
+
+// randomSteps has from one legal action to all, and ratios on both sides of the clip range.
+func randomSteps(rng *rand.Rand, n int, density float64) []*Step {
+	steps := make([]*Step, n)
+	for i := range steps {
+		s := &Step{Advantage: float32(rng.NormFloat64()), Return: float32(rng.NormFloat64())}
+		for col := range int32(shape.Inputs) {
+			if rng.Float64() < density {
+				s.Features = simd.Sparse{Index: append(s.Features.Index, col), Value: append(s.Features.Value, rng.Float32())}
+			}
+		}
+		legal := 1 + rng.IntN(shape.Actions)
+		for _, a := range slices.Sorted(slices.Values(rng.Perm(shape.Actions)[:legal])) {
+			s.Outputs, s.magnet = append(s.Outputs, int32(a)), append(s.magnet, -3*rng.Float32())
+		}
+		s.Outputs, s.Choice = append(s.Outputs, int32(shape.Actions)), int32(rng.IntN(legal))
+		s.Probability = (0.5 + rng.Float32()/2) / float32(legal)
+		s.LogProbability = float32(math.Log(float64(s.Probability)))
+		steps[i] = s
+	}
+	return steps
+}
+
+func gradientOf(t *testing.T, name string, k *simd.Kernels, net *nn.Net, steps []*Step) (*nn.Net, tally) {
+	t.Helper()
+	b, err := newBackend(name, k, shape)
+	if err != nil {
+		t.Fatal(err)
+	}
+	grad := nn.New(shape)
+	sum, err := b.addGradient(grad, net, steps, allTerms, 1/float32(len(steps)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return grad, sum
+}
+
+func TestBackendsAgree(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 0))
+	for _, density := range []float64{0.2, 0.9} {
+		net, steps := randomNet(rng, 0.25), randomSteps(rng, graphRows+45, density)
+		want, wantSum := gradientOf(t, "gorgonia", nil, net, steps)
+		if wantSum.clipped < 30 || wantSum.clipped > float64(len(steps)-30) {
+			t.Fatalf("%g steps are clipped: one side of the objective goes untested", wantSum.clipped)
+		}
+		for _, k := range simd.Paths() {
+			got, sum := gradientOf(t, "simd", k, net, steps)
+			for i, g := range got.Params {
+				if !(math.Abs(float64(g-want.Params[i])) < 1e-6) {
+					t.Fatalf("%s, density %g: derivative %d is %g, and %g in gorgonia", k.Name(), density, i, g, want.Params[i])
+				}
+			}
+			off := math.Abs(sum.policy-wantSum.policy) + math.Abs(sum.value-wantSum.value) + math.Abs(sum.entropy-wantSum.entropy) +
+				math.Abs(sum.kl-wantSum.kl) + math.Abs(sum.clipped-wantSum.clipped)
+			if !(off < 1e-3) {
+				t.Errorf("%s: metrics %+v, and %+v in gorgonia", k.Name(), sum, wantSum)
+			}
+		}
+	}
+}
+
+// plainLoss is the loss as documented, in float64, from the weights as files hold them.
+func plainLoss(tensors [][]float64, steps []*Step, w Loss) (mean float64) {
+	affine := func(layer int, x []float64) []float64 {
+		y := slices.Clone(tensors[2*layer+1])
+		for i, weight := range tensors[2*layer] {
+			y[i/len(x)] += weight * x[i%len(x)]
+		}
+		return y
+	}
+	for _, s := range steps {
+		h := make([]float64, shape.Inputs)
+		for j, col := range s.Features.Index {
+			h[col] = float64(s.Features.Value[j])
+		}
+		for layer := range shape.Hidden {
+			h = affine(layer, h)
+			for i := range h {
+				h[i] = max(0, h[i])
+			}
+		}
+		logits, value, total := affine(len(shape.Hidden), h), affine(len(shape.Hidden)+1, h)[0], 0.0
+		for _, a := range s.Legal() {
+			total += math.Exp(logits[a])
+		}
+		loss := float64(w.Value) * math.Pow(value-float64(s.Return), 2) / 2
+		for j, a := range s.Legal() {
+			p := math.Exp(logits[a]) / total
+			loss += float64(w.Entropy)*p*math.Log(p) - float64(w.Barrier)*math.Log(p)/float64(len(s.Legal())) + float64(w.Magnet)*p*(math.Log(p)-float64(s.magnet[j]))
+			if j == int(s.Choice) {
+				r, adv, clip := p/float64(s.Probability), float64(s.Advantage), float64(w.Clip)
+				loss -= min(r*adv, min(max(r, 1-clip), 1+clip)*adv)
+			}
+		}
+		mean += loss / float64(len(steps))
+	}
+	return mean
+}
+
+func TestGradientsMatchFiniteDifferences(t *testing.T) {
+	rng := rand.New(rand.NewPCG(2, 0))
+	net, steps := randomNet(rng, 0.25), randomSteps(rng, 12, 0.3)
+	var tensors [][]float64
+	for _, tensor := range net.Tensors() {
+		var values []float64
+		for _, x := range tensor.Get() {
+			values = append(values, float64(x))
+		}
+		tensors = append(tensors, values)
+	}
+	for _, name := range Backends {
+		grad, _ := gradientOf(t, name, simd.Paths()[0], net, steps)
+		for i, tensor := range grad.Tensors() {
+			for j, got := range tensor.Get() {
+				const h = 1e-7
+				x := tensors[i][j]
+				tensors[i][j] = x + h
+				above := plainLoss(tensors, steps, allTerms)
+				tensors[i][j] = x - h
+				want := (above - plainLoss(tensors, steps, allTerms)) / (2 * h)
+				tensors[i][j] = x
+				if !(math.Abs(float64(got)-want) < 1e-6) {
+					t.Fatalf("%s: %s[%d] has derivative %g, and %g by differences", name, tensor.Name, j, got, want)
+				}
+			}
+		}
+	}
+}
+
+func TestHugeLogitsStayFinite(t *testing.T) {
+	rng := rand.New(rand.NewPCG(3, 0))
+	net, steps := randomNet(rng, 0.25), randomSteps(rng, 50, 0.3)
+	for a := range shape.Actions {
+		net.Head.B[a] = float32(a-3) * 1e12
+	}
+	for _, name := range Backends {
+		for _, k := range simd.Paths() {
+			grad, sum := gradientOf(t, name, k, net, steps)
+			if all := sum.policy + sum.entropy + sum.kl; !grad.Finite() || math.IsNaN(all*0) {
+				t.Errorf("%s on %s: gradient finite: %t, metrics %+v", name, k.Name(), grad.Finite(), sum)
+			}
+		}
+	}
+}
+
+func TestAdvantages(t *testing.T) {
+	for _, c := range []struct {
+		name      string
+		truncated bool
+		lambda    float32
+		want      []float32
+	}{
+		{"the outcome alone", false, 1, []float32{1, 0.5, 0.75}},
+		{"one step ahead", false, 0, []float32{0.5, -0.25, 0.75}},
+		{"between", false, 0.5, []float32{0.5625, 0.125, 0.75}},
+		{"truncated", true, 1, []float32{0.25, -0.25, 0}},
+	} {
+		steps := []Step{{Value: 0}, {Value: 0.5}, {Value: 0.25}}
+		EstimateAdvantages(steps, 1, c.truncated, c.lambda)
+		for i, s := range steps {
+			if s.Advantage != c.want[i] || s.Return != s.Value+c.want[i] {
+				t.Errorf("%s: step %d has advantage %g and return %g, want advantage %g", c.name, i, s.Advantage, s.Return, c.want[i])
+			}
+		}
+	}
+}
+
+func TestNormalise(t *testing.T) {
+	batch := []*Step{{Advantage: 1, Return: -2}, {Advantage: 3, Return: 2}}
+	if explained := normalise(batch); explained != 0.75 || batch[0].Advantage != -1 || batch[1].Advantage != 1 {
+		t.Errorf("explained %g, advantages %g and %g", explained, batch[0].Advantage, batch[1].Advantage)
+	}
+	lone := []*Step{{Advantage: 5}}
+	if explained := normalise(lone); explained != 0 || lone[0].Advantage != 0 {
+		t.Errorf("one step: explained %g, advantage %g", explained, lone[0].Advantage)
+	}
+}
+
+func update(t *testing.T, backend string, threads, steps int, scale float64) (*State, error) {
+	t.Helper()
+	crew := team.New(threads)
+	defer crew.Close()
+	learner, err := NewLearner(backend, simd.Paths()[0], shape, crew)
+	if err != nil {
+		t.Fatal(err)
+	}
+	rng := rand.New(rand.NewPCG(4, 0))
+	state := NewState(randomNet(rng, scale))
+	_, err = learner.Update(state, randomSteps(rng, steps, 0.3), Settings{
+		Loss: allTerms, Epochs: 2, Minibatch: 1024, LearningRate: 0.01, Beta1: 0.9, Beta2: 0.99, MaxGradNorm: 0.5, MagnetRate: 0.1,
+	})
+	return state, err
+}
+
+func TestUpdateDoesNotDependOnThreads(t *testing.T) {
+	for _, backend := range Backends {
+		for _, steps := range []int{1, 2100} {
+			one, err1 := update(t, backend, 1, steps, 0.25)
+			three, err3 := update(t, backend, 3, steps, 0.25)
+			if err := errors.Join(err1, err3); err != nil {
+				t.Fatal(err)
+			}
+			if !slices.Equal(one.Net.Params, three.Net.Params) || slices.Equal(one.Net.Params, one.Magnet.Params) {
+				t.Errorf("%s, %d steps: the weights differ, or did not move", backend, steps)
+			}
+		}
+	}
+}
+
+func TestOverflowIsReported(t *testing.T) {
+	for _, backend := range Backends {
+		if _, err := update(t, backend, 1, 10, 1e15); !errors.Is(err, ErrNotFinite) {
+			t.Errorf("%s: %v", backend, err)
+		}
+	}
+}
