@@ -12,7 +12,7 @@ import (
 type Config struct {
 	Game   string
 	Rules  env.Rules   // the one table to train on; if set, it replaces Tables
-	Tables []env.Rules // a mix of tables to train on, each as often as it is listed
+	Tables []env.Rules // a mix of tables to train on, each entry for about as many steps
 
 	Steps   int64
 	Time    time.Duration

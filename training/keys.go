@@ -8,14 +8,14 @@ import (
 
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/input"
+	"github.com/trashgym/trashgym/internal/nn"
+	"github.com/trashgym/trashgym/internal/ppo"
 )
 
 // Limits on a config, well above what suits two cores or two hundred.
 const (
 	maxSteps     = 1e15
 	maxBatch     = 1 << 22
-	maxLayers    = 8
-	maxWidth     = 4096
 	maxSnapshots = 128
 	maxTables    = 256
 )
@@ -38,7 +38,7 @@ func (c *Config) Keys() []Key {
 		durationKey("time", &c.Time, "stop after this long, even with steps left; 0 is no limit"),
 		seedKey("seed", &c.Seed, "fixes the whole run"),
 		intKey("threads", &c.Threads, 0, 1024, "cores to use; 0 is all. The weights do not depend on it"),
-		choiceKey("backend", &c.Backend, []string{"simd", "gorgonia"}, "who works out the gradients: simd (fast) or gorgonia (easy to change)"),
+		choiceKey("backend", &c.Backend, ppo.Backends, "who works out the gradients: simd (fast) or gorgonia (easy to change)"),
 		textKey("init", &c.Init, "a policy to start from, in place of random weights; its shape replaces net.hidden"),
 		durationKey("checkpoint_every", &c.CheckpointEvery, "time between saves"),
 
@@ -180,12 +180,12 @@ func widthsKey(name string, field *[]int, help string) Key {
 	value := strings.Join(input.List(fmt.Sprint(*field)), ",")
 	return newKey(name, field, value, help, func(s string) (widths []int, err error) {
 		items := input.List(s)
-		if len(items) == 0 || len(items) > maxLayers {
-			return nil, input.Errorf("%s must list 1 to %d widths, like 128,128", input.Quote(s), maxLayers)
+		if len(items) == 0 || len(items) > nn.MaxLayers {
+			return nil, input.Errorf("%s must list 1 to %d widths, like 128,128", input.Quote(s), nn.MaxLayers)
 		}
 		widths = make([]int, len(items))
 		for i, item := range items {
-			if widths[i], err = input.Int(item, 1, maxWidth); err != nil {
+			if widths[i], err = input.Int(item, 1, nn.MaxWidth); err != nil {
 				return nil, err
 			}
 		}

@@ -1,6 +1,15 @@
 package training
 
-import "time"
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"time"
+
+	"github.com/trashgym/trashgym/internal/input"
+	"github.com/trashgym/trashgym/internal/textfile"
+)
 
 // metricsVersion is the format version of a line of metrics.jsonl.
 const metricsVersion = 1
@@ -48,4 +57,41 @@ type Score struct {
 	WinRate    float64    `json:"win_rate"`
 	CI95       [2]float64 `json:"ci95"`
 	MeanReward float64    `json:"mean_reward"`
+}
+
+// ReadMetrics returns the metrics of the run in a folder. The run may be going on, or have been
+// killed, so a last line that is not whole is left out.
+func ReadMetrics(dir string) ([]Metrics, error) {
+	const maxLine = 1 << 20
+	path := filepath.Join(dir, MetricsFile)
+	file, err := textfile.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close() //nolint:errcheck // It was only read.
+	var all []Metrics
+	var unreadable error
+	lines := textfile.Lines(file, maxLine)
+	for n := 1; lines.Scan(); n++ {
+		if len(bytes.TrimSpace(lines.Bytes())) == 0 {
+			continue
+		}
+		if unreadable != nil {
+			return nil, unreadable
+		}
+		var m Metrics
+		err := json.Unmarshal(lines.Bytes(), &m)
+		switch {
+		case m.Version > metricsVersion:
+			return nil, input.Errorf("%s has the newer format version %d, and this program reads up to %d: upgrade trashgym", path, m.Version, metricsVersion)
+		case err != nil || m.Version < 1:
+			unreadable = input.Errorf("%s: line %d is not the metrics of an update", path, n)
+		default:
+			all = append(all, m)
+		}
+	}
+	if err := lines.Err(); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return all, nil
 }

@@ -6,7 +6,7 @@
 // interruption, for one build and kernel path.
 package training
 
-import "errors"
+import "github.com/trashgym/trashgym/internal/ppo"
 
 // The files of a run folder that are for people and other programs.
 const (
@@ -17,7 +17,7 @@ const (
 
 // ErrNotFinite is wrapped by the error of a run whose numbers overflowed.
 // The folder keeps the last good policy.
-var ErrNotFinite = errors.New("training produced a number that is not finite")
+var ErrNotFinite = ppo.ErrNotFinite
 
 // Options says where a run goes and who watches it. None of it changes the weights.
 type Options struct {

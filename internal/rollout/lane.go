@@ -1,0 +1,75 @@
+package rollout
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/internal/ppo"
+)
+
+// lane is a place where one game after another is played.
+type lane struct {
+	games  []env.Game
+	states []env.State // by table, made when first needed
+	sizes  []int       // their numbers of players
+	view   env.View
+	chance env.Rand // for all choices, the opponents' too
+	rng    *rand.Rand
+
+	table    env.State    // nil between games
+	deals    int          // so far; it names the game to a listener, which must not learn the seed
+	seat     int          // the learner's, or NoSeat for all
+	steps    [][]ppo.Step // by seat
+	opponent env.Agent
+	log      env.Log // kept only for an opponent that listens
+	heard    []int   // each seat's mark in it
+}
+
+func newLane(t *Tables) *lane {
+	n := len(t.games)
+	l := &lane{games: t.games, states: make([]env.State, n), sizes: make([]int, n), view: t.games[0].NewView()}
+	l.rng = rand.New(&l.chance)
+	return l
+}
+
+func (l *lane) learns(seat int) bool { return l.seat == env.NoSeat || l.seat == seat }
+
+func (l *lane) deal(table int, seed uint64, selfPlay bool, opponent env.Agent) {
+	if l.states[table] == nil {
+		l.states[table], l.sizes[table] = l.games[table].NewState(), l.games[table].Spec().Players
+	}
+	players := l.sizes[table]
+	l.table, l.deals, l.seat, l.opponent = l.states[table], l.deals+1, env.NoSeat, opponent
+	if !selfPlay {
+		l.seat = l.chance.IntN(players)
+	}
+	l.steps = slices.Grow(l.steps[:0], players)[:players]
+	for seat := range l.steps {
+		l.steps[seat] = l.steps[seat][:0]
+	}
+	var log *env.Log
+	if _, listens := opponent.(env.Listener); listens {
+		log, l.heard = &l.log, make([]int, players)
+		log.Clear()
+	}
+	if n, ok := l.table.(env.Narrator); ok {
+		n.SetLog(log)
+	}
+	l.table.Reset(seed)
+}
+
+// playOpponent lets the fixed opponent take the decision in l.view.
+func (l *lane) playOpponent(ctx context.Context, seat int) error {
+	if listener, ok := l.opponent.(env.Listener); ok {
+		listener.Hear(fmt.Sprintf("%p-%d-%d", l, l.deals, seat), l.log.Seen(seat, l.heard[seat]))
+		l.heard[seat] = l.log.Len()
+	}
+	a, err := l.opponent.Act(ctx, l.view, l.rng)
+	if err != nil {
+		return err
+	}
+	return l.table.Step(a)
+}

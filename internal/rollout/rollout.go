@@ -1,0 +1,224 @@
+// Package rollout plays games for the trainer.
+//
+// A [Job] is a pure function from weights, opponents and a seed to whole games. Nothing carries over
+// from one to the next, so a job can run anywhere, at any time, and more than once.
+package rollout
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+
+	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/internal/nn"
+	"github.com/trashgym/trashgym/internal/ppo"
+	"github.com/trashgym/trashgym/internal/simd"
+)
+
+// lanes is how many games of a job go on side by side, so that the network gets batches.
+const lanes = 24
+
+// Job is some games to play. With no opponent the learner has every seat, and learns from all;
+// otherwise it has one at random.
+type Job struct {
+	Net      *nn.Net // the learner
+	Past     *nn.Net // if set, the opponent
+	Opponent string  // if set, the name of the fixed agent that is the opponent
+	Seed     uint64
+	Games    int
+	Lambda   float32 // for the advantages
+}
+
+// SelfPlay reports whether the learner has every seat.
+func (j *Job) SelfPlay() bool { return j.Past == nil && j.Opponent == "" }
+
+// Result is the games of a job. Reusing one saves allocation.
+type Result struct {
+	Steps []ppo.Step // with their advantages
+	// Margin sums over the games with an opponent how the learner did, from -1 to 1.
+	Margin float64
+
+	encoder *nn.Encoder // holds the steps' inputs
+}
+
+// NewAgent makes an instance of a fixed opponent for a game.
+type NewAgent func(name string, g env.Game) (env.Agent, error)
+
+// Worker plays jobs, one at a time.
+type Worker struct {
+	tables   *Tables
+	kernels  *simd.Kernels
+	shape    nn.Shape
+	newAgent NewAgent
+	agents   map[seatedAgent]env.Agent
+
+	lanes         [lanes]*lane
+	learner, past queue
+	scratch       *nn.Encoder // for the inputs of a past opponent
+	pass          *nn.Pass
+	chances       []float64
+	end           env.Result
+
+	job   Job
+	dealt int // games of the job so far
+	dst   *Result
+}
+
+type seatedAgent struct {
+	name  string
+	table int
+}
+
+// queue holds the lanes that wait for one network.
+type queue struct {
+	lanes  []*lane
+	inputs []nn.Input
+}
+
+func (q *queue) add(l *lane, in nn.Input) {
+	q.lanes, q.inputs = append(q.lanes, l), append(q.inputs, in)
+}
+
+// NewWorker returns a worker for networks of one shape. Close it when done.
+func NewWorker(t *Tables, k *simd.Kernels, s nn.Shape, newAgent NewAgent) *Worker {
+	w := &Worker{
+		tables: t, kernels: k, shape: s, newAgent: newAgent, agents: map[seatedAgent]env.Agent{},
+		scratch: nn.NewEncoder(k, s), pass: nn.NewPass(k, s),
+	}
+	for i := range w.lanes {
+		w.lanes[i] = newLane(t)
+	}
+	return w
+}
+
+// Close closes the fixed opponents.
+func (w *Worker) Close() (err error) {
+	for _, a := range w.agents {
+		if c, ok := a.(io.Closer); ok {
+			err = errors.Join(err, c.Close())
+		}
+	}
+	return err
+}
+
+// Play overwrites dst with the games of the job.
+func (w *Worker) Play(ctx context.Context, dst *Result, job Job) error {
+	if dst.encoder == nil {
+		dst.encoder = nn.NewEncoder(w.kernels, w.shape)
+	}
+	dst.encoder.Reset()
+	dst.Steps, dst.Margin = dst.Steps[:0], 0
+	w.job, w.dealt, w.dst = job, 0, dst
+	for _, l := range w.lanes {
+		l.table = nil
+	}
+	for ctx.Err() == nil {
+		w.scratch.Reset()
+		w.learner, w.past = queue{w.learner.lanes[:0], w.learner.inputs[:0]}, queue{w.past.lanes[:0], w.past.inputs[:0]}
+		for _, l := range w.lanes {
+			if err := w.advance(ctx, l); err != nil {
+				return err
+			}
+		}
+		if len(w.learner.lanes)+len(w.past.lanes) == 0 {
+			return nil
+		}
+		if err := errors.Join(w.decide(job.Net, &w.learner), w.decide(job.Past, &w.past)); err != nil {
+			return err
+		}
+	}
+	return ctx.Err()
+}
+
+// advance plays on in a lane until a network has to decide, and queues it; or until the job has
+// no game left for it.
+func (w *Worker) advance(ctx context.Context, l *lane) error {
+	for {
+		if l.table == nil {
+			if w.dealt == w.job.Games {
+				return nil
+			}
+			if err := w.deal(l); err != nil {
+				return err
+			}
+		}
+		seat := l.table.Seat()
+		if seat == env.NoSeat {
+			w.finish(l)
+			continue
+		}
+		l.table.Look(l.view, seat)
+		switch {
+		case l.learns(seat):
+			w.learner.add(l, w.dst.encoder.Encode(l.view))
+			return nil
+		case w.job.Past != nil:
+			w.past.add(l, w.scratch.Encode(l.view))
+			return nil
+		}
+		if err := l.playOpponent(ctx, seat); err != nil {
+			return fmt.Errorf("opponent %s: %w", w.job.Opponent, err)
+		}
+	}
+}
+
+func (w *Worker) deal(l *lane) (err error) {
+	seed := env.Derive(w.job.Seed, uint64(w.dealt))
+	w.dealt++
+	l.chance.Seed(env.Derive(seed, 0)) // apart from the cards' own stream
+	table := nn.Sample(w.tables.odds, l.chance.Float64())
+	var opponent env.Agent
+	if name := w.job.Opponent; name != "" {
+		key := seatedAgent{name, table}
+		if opponent = w.agents[key]; opponent == nil {
+			if opponent, err = w.newAgent(name, w.tables.games[table]); err != nil {
+				return err
+			}
+			w.agents[key] = opponent
+		}
+	}
+	l.deal(table, seed, w.job.SelfPlay(), opponent)
+	return nil
+}
+
+// decide runs a network for the lanes that wait for it, and takes the actions that it samples.
+func (w *Worker) decide(net *nn.Net, q *queue) error {
+	if len(q.lanes) == 0 {
+		return nil
+	}
+	w.pass.Forward(net, q.inputs)
+	for i, l := range q.lanes {
+		logits, value := w.pass.Output(i)
+		var finite bool
+		if w.chances, finite = nn.Softmax(w.chances[:0], logits, 1); !finite {
+			return ppo.ErrNotFinite
+		}
+		choice := nn.Sample(w.chances, l.chance.Float64())
+		if seat := l.table.Seat(); l.learns(seat) {
+			p := w.chances[choice]
+			l.steps[seat] = append(l.steps[seat], ppo.Step{
+				Input: q.inputs[i], Choice: int32(choice), Probability: float32(p), LogProbability: float32(math.Log(p)), Value: *value,
+			})
+		}
+		if err := l.table.Step(env.Action(q.inputs[i].Outputs[choice])); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// finish gives every seat its reward, whether or not it moved last, and frees the lane.
+func (w *Worker) finish(l *lane) {
+	l.table.Result(&w.end)
+	for seat, steps := range l.steps {
+		ppo.EstimateAdvantages(steps, float32(w.end.Rewards[seat]), l.table.Status() == env.Truncated, w.job.Lambda)
+		w.dst.Steps = append(w.dst.Steps, steps...)
+	}
+	if l.seat != env.NoSeat {
+		n := float64(len(l.steps))
+		w.dst.Margin += (n*w.end.Shares[l.seat] - 1) / (n - 1)
+	}
+	l.table = nil
+}

@@ -1,0 +1,58 @@
+package rollout
+
+import (
+	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/internal/input"
+)
+
+// Tables is a mix of rule sets of one game. Short games are dealt more often than long ones,
+// so that each table gives about the same number of steps.
+type Tables struct {
+	games []env.Game
+	odds  []float64
+
+	// Decisions is the mean number in a game of the mix under random play.
+	Decisions float64
+}
+
+// NewTables times each game under random play, and refuses one that never asks for a decision.
+func NewTables(games []env.Game) (*Tables, error) {
+	t := &Tables{games: games}
+	total := 0.0
+	for _, g := range games {
+		length, err := meanDecisions(g)
+		if err != nil {
+			return nil, err
+		}
+		t.odds, total = append(t.odds, 1/length), total+1/length
+	}
+	for i := range t.odds {
+		t.odds[i] /= total
+	}
+	t.Decisions = float64(len(games)) / total
+	return t, nil
+}
+
+// Games returns the rule sets.
+func (t *Tables) Games() []env.Game { return t.games }
+
+func meanDecisions(g env.Game) (float64, error) {
+	const enoughDecisions, enoughGames = 4000, 10_000
+	var chance env.Rand
+	table, view := g.NewState(), g.NewView()
+	games, decisions := 0, 0
+	for ; games < enoughGames && decisions < enoughDecisions; games++ {
+		for table.Reset(chance.Uint64()); table.Status() == env.Running; decisions++ {
+			table.Look(view, table.Seat())
+			legal := view.Legal()
+			if err := table.Step(legal.Nth(chance.IntN(legal.Count()))); err != nil {
+				return 0, err
+			}
+		}
+	}
+	if decisions == 0 {
+		spec := g.Spec()
+		return 0, input.Errorf("%s never asks for a decision under the rules %s: %d games ended without one, so there is nothing to learn", spec.ID, spec.Rules, games)
+	}
+	return float64(decisions) / float64(games), nil
+}

@@ -1,0 +1,70 @@
+package training
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/trashgym/trashgym/agents/arena"
+	"github.com/trashgym/trashgym/agents/bots"
+	"github.com/trashgym/trashgym/agents/policy"
+	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/internal/solve"
+)
+
+func (t *trainer) setUpEvaluation(ctx context.Context) (err error) {
+	game := t.tables.Games()[0]
+	for _, name := range bots.Names(t.config.Game) {
+		t.rivals = append(t.rivals, arena.Entrant{Name: name, New: func() (env.Agent, error) { return bots.New(t.config.Game, name) }})
+	}
+	for _, name := range t.config.League.Opponents {
+		if !slices.ContainsFunc(t.rivals, func(e arena.Entrant) bool { return e.Name == name }) {
+			t.rivals = append(t.rivals, arena.Entrant{Name: name, New: func() (env.Agent, error) { return t.newOpponent(name, game) }})
+		}
+	}
+	if c := t.config.Eval; c.Points == 0 && c.FinalGames == 0 {
+		return nil
+	}
+	if t.tree, err = solve.New(ctx, game); errors.Is(err, solve.ErrNotEnumerable) || errors.Is(err, solve.ErrTooBig) {
+		return nil
+	}
+	return err
+}
+
+// evaluate measures the policy as it would be read from its file. With 0 games it returns nil.
+func (t *trainer) evaluate(ctx context.Context, games int, stream uint64) (*Evaluation, error) {
+	if games == 0 {
+		return nil, nil
+	}
+	data, err := t.policyFile()
+	if err != nil {
+		return nil, err
+	}
+	p, err := policy.Parse(data)
+	if err != nil {
+		return nil, err
+	}
+	learner := arena.Entrant{Name: "the policy", New: func() (env.Agent, error) { return p, nil }}
+	e := &Evaluation{Players: t.spec().Players}
+	for _, rival := range t.rivals {
+		r, err := arena.Play(ctx, arena.Match{
+			Game: t.tables.Games()[0], Entrants: []arena.Entrant{learner, rival},
+			Games: games, Seed: env.Derive(t.config.Seed, stream), Threads: t.team.Size(),
+		})
+		if err != nil {
+			return nil, err
+		}
+		rate := r.Agents[0].WinRate
+		e.Opponents = append(e.Opponents, Score{
+			Opponent: rival.Name, Games: r.Games, WinRate: rate.Value, CI95: [2]float64{rate.Low, rate.High}, MeanReward: r.Agents[0].MeanReward,
+		})
+	}
+	if t.tree != nil {
+		report, err := t.tree.Exploit(ctx, p)
+		if err != nil {
+			return nil, err
+		}
+		e.Exploitability = &report.Exploitability
+	}
+	return e, nil
+}

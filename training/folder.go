@@ -1,0 +1,120 @@
+package training
+
+import (
+	"bufio"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+
+	"github.com/gofrs/flock"
+
+	"github.com/trashgym/trashgym/internal/atomicfile"
+	"github.com/trashgym/trashgym/internal/input"
+)
+
+const (
+	resumeFile = "resume.safetensors"
+	lockFile   = ".lock"
+)
+
+// litter matches what an atomic write leaves behind when the program is killed.
+var litter = regexp.MustCompile(`^\.(config\.yaml|(policy|resume)\.safetensors)\d+$`)
+
+// folder is a run folder, held by this process alone. The system frees the lock if it dies.
+type folder struct {
+	dir     string
+	lock    *flock.Flock
+	metrics *os.File
+}
+
+func openFolder(dir string, resume bool) (*folder, error) {
+	if dir == "" {
+		return nil, input.Errorf("the run needs a folder")
+	}
+	f := &folder{dir: dir, lock: flock.New(filepath.Join(dir, lockFile))}
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return nil, input.Errorf("cannot make the run folder: %w", err)
+	}
+	locked, err := f.lock.TryLock()
+	if err != nil {
+		return nil, input.Errorf("cannot write to the run folder: %w", err)
+	}
+	if !locked {
+		return nil, input.Errorf("another trainer is using %s", dir)
+	}
+	for _, name := range []string{PolicyFile, resumeFile, ConfigFile, MetricsFile} {
+		if !resume && f.has(name) {
+			return nil, errors.Join(input.Errorf("%s already holds a run (it has %s): go on with --resume, or choose another folder", dir, name), f.close())
+		}
+	}
+	return f, nil
+}
+
+func (f *folder) path(name string) string { return filepath.Join(f.dir, name) }
+
+func (f *folder) has(name string) bool {
+	_, err := os.Lstat(f.path(name))
+	return err == nil
+}
+
+// begin writes the config, and drops the metrics of any updates that were never saved.
+func (f *folder) begin(c *Config, updates int) (err error) {
+	entries, err := os.ReadDir(f.dir)
+	if err != nil {
+		return err
+	}
+	for _, e := range entries {
+		if litter.MatchString(e.Name()) {
+			_ = os.Remove(f.path(e.Name())) // it does no harm if it stays
+		}
+	}
+	if err := atomicfile.Write(f.path(ConfigFile), c.YAML()); err != nil {
+		return err
+	}
+	if f.metrics, err = os.OpenFile(f.path(MetricsFile), os.O_RDWR|os.O_CREATE, 0o644); err != nil {
+		return err
+	}
+	lines, keep := bufio.NewReader(f.metrics), int64(0)
+	for range updates {
+		line, err := lines.ReadBytes('\n')
+		if errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return err
+		}
+		keep += int64(len(line))
+	}
+	return f.cutMetrics(keep)
+}
+
+func (f *folder) cutMetrics(size int64) error {
+	_, err := f.metrics.Seek(size, io.SeekStart)
+	return errors.Join(err, f.metrics.Truncate(size))
+}
+
+// appendMetrics adds a whole line or, if the disk is full, none.
+func (f *folder) appendMetrics(m Metrics) error {
+	line, err := json.Marshal(m)
+	if err != nil {
+		return err
+	}
+	end, err := f.metrics.Seek(0, io.SeekCurrent)
+	if err != nil {
+		return err
+	}
+	if _, err := f.metrics.Write(append(line, '\n')); err != nil {
+		return errors.Join(fmt.Errorf("cannot keep the metrics: %w", err), f.cutMetrics(end))
+	}
+	return nil
+}
+
+func (f *folder) close() (err error) {
+	if f.metrics != nil {
+		err = f.metrics.Close()
+	}
+	return errors.Join(err, f.lock.Close())
+}

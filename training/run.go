@@ -1,0 +1,141 @@
+package training
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/internal/ppo"
+)
+
+// The streams that the seed of a run feeds.
+const (
+	weightStream = iota
+	planStream
+	orderStream
+	evalStream
+	finalEvalStream
+)
+
+// Run trains a policy, and leaves it in the folder o.Dir.
+//
+// When ctx ends it saves, and returns what it has done with an error that wraps ctx's.
+// Resuming then gives the weights that an unbroken run would have.
+func Run(ctx context.Context, c Config, o Options) (_ Summary, err error) {
+	t, err := newTrainer(ctx, c, o)
+	if err != nil {
+		return Summary{}, err
+	}
+	defer func() { err = errors.Join(err, t.close()) }()
+
+	final, err := t.train(ctx)
+	if errors.Is(err, ErrNotFinite) {
+		err = fmt.Errorf("update %d: %w; %s keeps the last good policy, from step %d. A lower ppo.learning_rate may help",
+			t.Updates+1, err, t.folder.path(PolicyFile), t.savedSteps)
+	} else {
+		// Any other error left the state as the last update did.
+		err = errors.Join(err, t.save())
+	}
+	return t.summary(final), err
+}
+
+// train is the training loop. It returns the final evaluation.
+func (t *trainer) train(ctx context.Context) (*Evaluation, error) {
+	for t.Steps < t.config.Steps {
+		batch, err := t.rollOut(ctx) // self-play on all cores, with advantages
+		if err != nil {
+			return nil, err
+		}
+		settings := t.settings()
+		stats, err := t.learner.Update(t.State, batch, settings)
+		if err != nil {
+			return nil, err
+		}
+		before := t.Steps
+		t.Steps, t.Updates = t.Steps+int64(len(batch)), t.Updates+1
+		t.publish(len(batch))
+		if t.passed(before, t.config.League.Snapshots+1) {
+			t.takeSnapshot()
+		}
+
+		m := t.metrics(len(batch), settings, stats)
+		last := t.Steps == t.config.Steps || t.outOfTime()
+		if last {
+			m.Evaluation, err = t.evaluate(ctx, t.config.Eval.FinalGames, finalEvalStream)
+		} else if t.passed(before, t.config.Eval.Points) {
+			m.Evaluation, err = t.evaluate(ctx, t.config.Eval.Games, evalStream)
+		}
+		if err := errors.Join(err, t.report(m)); err != nil || last {
+			return m.Evaluation, err
+		}
+		if time.Since(t.savedAt) >= t.config.CheckpointEvery {
+			if err := t.save(); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return t.evaluate(ctx, t.config.Eval.FinalGames, finalEvalStream) // it had finished before
+}
+
+// passed reports whether the steps since before crossed one of n evenly spaced marks.
+func (t *trainer) passed(before int64, n int) bool {
+	mark := func(steps int64) int { return int(float64(steps) * float64(n) / float64(t.config.Steps)) }
+	return mark(t.Steps) > mark(before)
+}
+
+func (t *trainer) outOfTime() bool {
+	return t.config.Time > 0 && time.Since(t.startedAt) >= t.config.Time
+}
+
+// settings reads the schedules.
+func (t *trainer) settings() ppo.Settings {
+	c, done := t.config.PPO, float64(t.Steps)/float64(t.config.Steps)
+	return ppo.Settings{
+		Loss: ppo.Loss{
+			Clip: float32(c.Clip), Value: float32(c.Value), Magnet: float32(c.Magnet),
+			Entropy: float32(c.Entropy * math.Pow(c.EntropyEndFactor, done)),
+			Barrier: float32(c.Barrier * math.Pow(c.BarrierEndFactor, done)),
+		},
+		LearningRate: c.LearningRate * (1 - done*(1-c.LearningRateEndFactor)),
+		Epochs:       c.Epochs, Minibatch: c.Minibatch, Beta1: c.Beta1, Beta2: c.Beta2, MaxGradNorm: c.MaxGradNorm,
+		MagnetRate: float32(c.MagnetRate), Seed: env.Derive(t.config.Seed, orderStream, uint64(t.Updates)),
+	}
+}
+
+// publish brings the weights that users get up to date with a batch of steps.
+func (t *trainer) publish(steps int) {
+	if window := t.config.PPO.Average * float64(t.config.Steps); window > float64(steps) {
+		t.published.MoveToward(t.Net, float32(float64(steps)/window))
+	} else {
+		copy(t.published.Params, t.Net.Params)
+	}
+}
+
+func (t *trainer) metrics(steps int, settings ppo.Settings, s ppo.Stats) Metrics {
+	now := time.Now()
+	took := max(now.Sub(t.updatedAt).Seconds(), 1e-9)
+	t.Seconds, t.updatedAt = t.Seconds+took, now
+	return Metrics{
+		Version: metricsVersion, Update: t.Updates, Steps: t.Steps, Games: t.Games, Seconds: t.Seconds,
+		StepsPerSecond: float64(steps) / took, LearningRate: settings.LearningRate,
+		PolicyLoss: s.PolicyLoss, ValueLoss: s.ValueLoss, Entropy: s.Entropy, KL: s.KL, ClipFraction: s.ClipFraction,
+		GradNorm: s.GradNorm, ExplainedVariance: s.ExplainedVariance, CheckpointTime: t.savedAt.UTC(),
+	}
+}
+
+func (t *trainer) report(m Metrics) error {
+	if t.onUpdate != nil {
+		t.onUpdate(m)
+	}
+	return t.folder.appendMetrics(m)
+}
+
+func (t *trainer) summary(final *Evaluation) Summary {
+	return Summary{
+		Run: t.folder.dir, Policy: t.folder.path(PolicyFile), Steps: t.Steps, Games: t.Games,
+		Seconds: t.Seconds, StepsPerSecond: float64(t.Steps) / max(t.Seconds, 1e-9), Evaluation: final,
+	}
+}

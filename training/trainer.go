@@ -1,0 +1,197 @@
+package training
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"math/rand/v2"
+	"time"
+
+	"github.com/trashgym/trashgym/agents"
+	"github.com/trashgym/trashgym/agents/arena"
+	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/internal/input"
+	"github.com/trashgym/trashgym/internal/model"
+	"github.com/trashgym/trashgym/internal/nn"
+	"github.com/trashgym/trashgym/internal/ppo"
+	"github.com/trashgym/trashgym/internal/rollout"
+	"github.com/trashgym/trashgym/internal/simd"
+	"github.com/trashgym/trashgym/internal/solve"
+	"github.com/trashgym/trashgym/internal/team"
+)
+
+// trainer is a run in progress: its state, and the means of moving that on.
+type trainer struct {
+	*state
+	config    Config
+	onUpdate  func(Metrics)
+	kernels   *simd.Kernels
+	tables    *rollout.Tables
+	opponents map[string]*agents.Ref
+	rivals    []arena.Entrant // whom it is evaluated against
+	tree      *solve.Tree     // nil unless the game can be solved
+
+	folder  *folder
+	team    *team.Team
+	learner *ppo.Learner
+	workers []*rollout.Worker // by member of the team
+	results []rollout.Result  // by job
+	batch   []*ppo.Step
+
+	startedAt, updatedAt, savedAt time.Time
+	savedSteps                    int64
+}
+
+// newTrainer checks all that it can before it touches the folder.
+func newTrainer(ctx context.Context, c Config, o Options) (_ *trainer, err error) {
+	t := &trainer{config: c, onUpdate: o.OnUpdate}
+	if err := t.setUpGames(ctx); err != nil {
+		return nil, err
+	}
+	if t.kernels, err = simd.Active(); err != nil {
+		return nil, err
+	}
+	if !o.Resume {
+		if t.state, err = t.newState(); err != nil {
+			return nil, err
+		}
+	}
+	if t.folder, err = openFolder(o.Dir, o.Resume); err != nil {
+		return nil, err
+	}
+	t.team = team.New(c.threads())
+	if err := t.start(); err != nil {
+		return nil, errors.Join(err, t.close())
+	}
+	return t, nil
+}
+
+func (t *trainer) setUpGames(ctx context.Context) error {
+	if err := t.config.Validate(); err != nil {
+		return err
+	}
+	games, err := t.config.games()
+	if err != nil {
+		return err
+	}
+	t.config.Game = games[0].Spec().ID
+	if t.tables, err = rollout.NewTables(games); err != nil {
+		return err
+	}
+	if err := t.openOpponents(); err != nil {
+		return err
+	}
+	return t.setUpEvaluation(ctx)
+}
+
+func (t *trainer) start() (err error) {
+	if t.state == nil {
+		if t.state, err = t.resume(); err != nil {
+			return err
+		}
+	}
+	shape := t.Net.Shape
+	t.config.Net.Hidden = shape.Hidden
+	if t.learner, err = ppo.NewLearner(t.config.Backend, t.kernels, shape, t.team); err != nil {
+		return err
+	}
+	for range t.team.Size() {
+		t.workers = append(t.workers, rollout.NewWorker(t.tables, t.kernels, shape, t.newOpponent))
+	}
+	if err := t.folder.begin(&t.config, t.Updates); err != nil {
+		return err
+	}
+	t.startedAt, t.updatedAt = time.Now(), time.Now()
+	return t.save()
+}
+
+func (t *trainer) close() (err error) {
+	t.team.Close()
+	for _, w := range t.workers {
+		err = errors.Join(err, w.Close())
+	}
+	return errors.Join(err, t.folder.close())
+}
+
+func (t *trainer) spec() env.Spec { return t.tables.Games()[0].Spec() }
+
+func (t *trainer) newState() (*state, error) {
+	net, err := t.firstWeights()
+	if err != nil {
+		return nil, err
+	}
+	s := &state{State: ppo.NewState(net), published: net.Clone()}
+	s.SelfPlaySteps, s.OneSeatSteps = t.tables.Decisions, t.tables.Decisions/float64(t.spec().Players)
+	return s, nil
+}
+
+func (t *trainer) firstWeights() (*nn.Net, error) {
+	spec := t.spec()
+	if t.config.Init != "" {
+		net, err := weightsOf(t.config.Init, spec)
+		if err != nil {
+			return nil, fmt.Errorf("init: %w", err)
+		}
+		return net, nil
+	}
+	shape := nn.Shape{Inputs: spec.ObservationSize(), Hidden: t.config.Net.Hidden, Actions: len(spec.Actions)}
+	if err := shape.Validate(); err != nil {
+		return nil, input.Errorf("net.hidden: %w", err)
+	}
+	var chance env.Rand
+	chance.Seed(env.Derive(t.config.Seed, weightStream))
+	return nn.Random(shape, rand.New(&chance)), nil
+}
+
+// weightsOf returns the network of the policy that an agent's name stands for.
+func weightsOf(name string, spec env.Spec) (*nn.Net, error) {
+	ref, err := agents.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	p, err := ref.Policy(spec.ID)
+	if err != nil {
+		return nil, err
+	}
+	if p == nil {
+		return nil, input.Errorf("%s has no weights: name a policy file, a run folder or trained", input.Quote(name))
+	}
+	data, err := p.MarshalBinary()
+	if err != nil {
+		return nil, err
+	}
+	m, err := model.Decode(data)
+	if err != nil {
+		return nil, err
+	}
+	return m.Net, m.Fits(spec)
+}
+
+func (t *trainer) openOpponents() error {
+	t.opponents = map[string]*agents.Ref{}
+	for _, name := range t.config.League.Opponents {
+		ref, err := agents.Open(name)
+		if err != nil {
+			return fmt.Errorf("league.opponents: %w", err)
+		}
+		for _, g := range t.tables.Games() {
+			if _, err := ref.Entrant(g); err != nil {
+				return fmt.Errorf("league.opponents: %w", err)
+			}
+			if warning := ref.Warning(g); warning != "" {
+				slog.Warn(warning)
+			}
+		}
+		t.opponents[name] = ref
+	}
+	return nil
+}
+
+func (t *trainer) newOpponent(name string, g env.Game) (env.Agent, error) {
+	entrant, err := t.opponents[name].Entrant(g)
+	if err != nil {
+		return nil, err
+	}
+	return entrant.New()
+}
