@@ -1,6 +1,7 @@
 package training
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -35,9 +36,8 @@ func Run(ctx context.Context, c Config, o Options) (_ Summary, err error) {
 	if errors.Is(err, ErrNotFinite) {
 		err = fmt.Errorf("update %d: %w; %s keeps the last good policy, from step %d. A lower ppo.learning_rate may help",
 			t.Updates+1, err, t.folder.path(PolicyFile), t.savedSteps)
-	} else {
-		// Any other error left the state as the last update did.
-		err = errors.Join(err, t.save())
+	} else if !t.torn {
+		err = cmp.Or(t.save(), err)
 	}
 	return t.summary(final), err
 }
@@ -51,7 +51,7 @@ func (t *trainer) train(ctx context.Context) (*Evaluation, error) {
 		}
 		settings := t.settings()
 		stats, err := t.learner.Update(t.State, batch, settings)
-		if err != nil {
+		if t.torn = err != nil; t.torn {
 			return nil, err
 		}
 		before := t.Steps

@@ -41,6 +41,7 @@ type trainer struct {
 
 	startedAt, updatedAt, savedAt time.Time
 	savedSteps                    int64
+	torn                          bool // an update failed half-way, so the state must not be saved
 }
 
 // newTrainer checks all that it can before it touches the folder.
