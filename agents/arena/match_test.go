@@ -187,3 +187,12 @@ func TestFaultsAreNamed(t *testing.T) {
 		}
 	}
 }
+
+// BenchmarkPlay times a game of two decisions, which is nearly all the match's own work.
+// Run it with -cpu 1,2,4 to see how that scales.
+func BenchmarkPlay(b *testing.B) {
+	b.ReportAllocs()
+	if _, err := Play(b.Context(), Match{Game: toy{players: 2}, Entrants: bidders(0.5), Games: b.N}); err != nil {
+		b.Fatal(err)
+	}
+}

@@ -7,6 +7,9 @@ import (
 
 // With two bidders the toy game's true rates are known: see its rules.
 func TestIntervalsCoverTheTrueRate(t *testing.T) {
+	if testing.Short() {
+		t.Skip("many matches on one thread")
+	}
 	const repeats = 1000
 	for _, c := range []struct {
 		name       string

@@ -44,6 +44,9 @@ func TestFitRecoversStrengths(t *testing.T) {
 }
 
 func TestRatingIntervalsCoverTheTruth(t *testing.T) {
+	if testing.Short() {
+		t.Skip("many matches on one thread")
+	}
 	const repeats = 150
 	truth, covered := 200*math.Log10(0.6/0.4), 0 // luck decides half the games, and bids win 0.7 of the rest
 	for seed := range uint64(repeats) {

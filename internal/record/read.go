@@ -11,6 +11,7 @@ import (
 	"io"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/trashgym/trashgym/agents/arena"
 	"github.com/trashgym/trashgym/env"
@@ -78,7 +79,8 @@ func (r *reader) decode(line []byte, dst any) error {
 		return nil
 	}
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return r.altered("the field %s cannot hold this %s", input.Quote(wrong.Field), wrong.Value)
+		field := wrong.Field[strings.LastIndex(wrong.Field, ".")+1:] // without the Go types on the way to it
+		return r.altered("the field %s cannot hold this %.40s", input.Quote(field), wrong.Value)
 	}
 	fault := r.altered("it is not one whole JSON object: %w", err)
 	if errors.Is(json.NewDecoder(bytes.NewReader(line)).Decode(new(json.RawMessage)), io.ErrUnexpectedEOF) {

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"hash"
 	"io"
+	"strings"
 
 	"github.com/trashgym/trashgym/agents/arena"
 	"github.com/trashgym/trashgym/env"
@@ -76,7 +77,10 @@ func Write(w io.Writer, m arena.Match, play func(arena.Match) error) error {
 	spec := m.Game.Spec()
 	h := Header{
 		stamp: stamp{format, formatVersion}, Program: version.String(),
-		Game: spec.ID, Rules: spec.Rules, RulesVersion: spec.RulesVersion, Seed: m.Seed, Agents: m.Names(), Actions: spec.Actions,
+		Game: spec.ID, Rules: spec.Rules, RulesVersion: spec.RulesVersion, Seed: m.Seed, Actions: spec.Actions,
+	}
+	for _, name := range m.Names() { // a path may hold bytes that JSON would not give back
+		h.Agents = append(h.Agents, strings.ToValidUTF8(name, "\ufffd"))
 	}
 	if err := put(h); err != nil {
 		return err

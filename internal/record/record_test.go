@@ -25,8 +25,9 @@ func sample(t testing.TB, game string, games int) string {
 		t.Fatal(err)
 	}
 	random := arena.Entrant{Name: "Zoë", New: func() (env.Agent, error) { return bots.New(game, "random") }}
+	latin1 := arena.Entrant{Name: "Zo\xeb", New: random.New}
 	var text strings.Builder
-	err = Write(&text, arena.Match{Game: g, Entrants: []arena.Entrant{random}, Games: games, Seed: 1<<64 - 1}, func(m arena.Match) error {
+	err = Write(&text, arena.Match{Game: g, Entrants: []arena.Entrant{random, latin1}, Games: games, Seed: 1<<64 - 1}, func(m arena.Match) error {
 		_, err := arena.Play(t.Context(), m)
 		return err
 	})
@@ -102,7 +103,7 @@ func TestFaultsAreToldApart(t *testing.T) {
 		{`"actions":\[\d+`, `"actions":[999`, "action 999 is not legal at decision 1 of game 1"},
 		{`,\d+\],"rewards"`, `],"rewards"`, "game 1 is not over"},
 		{`"turns":`, `"turns":1`, "game 1 does not end as written"},
-		{`"turns":\d+`, `"turns":"many"`, "cannot hold this string"},
+		{`"turns":\d+`, `"turns":"many"`, `field "turns" cannot hold this string`},
 		{`"truncated":false\}`, ``, "line 2: it is not one whole JSON object"},
 		{`(?s).*`, "$0$0", "after the record's end"},
 		{`\{"game":3,`, strings.Repeat(" ", maxLine) + "$0", "line 4 is too long"},
