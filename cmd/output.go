@@ -3,8 +3,13 @@ package cmd
 import (
 	"encoding/json"
 	"fmt"
+	"os"
+	"runtime/debug"
+	"strings"
 
 	"github.com/spf13/cobra"
+
+	"github.com/trashgym/trashgym/internal/terminal"
 )
 
 // printJSON writes the one value that --json asks for.
@@ -16,4 +21,19 @@ func printJSON(c *cobra.Command, value any) error {
 		return fmt.Errorf("printing the result: %w", err)
 	}
 	return nil
+}
+
+// commandLine returns a command to paste into a shell. It starts this program as the user did,
+// or with "go run" if that built it.
+func commandLine(args ...string) string {
+	program := []string{os.Args[0]}
+	if info, ok := debug.ReadBuildInfo(); ok && strings.Contains(os.Args[0], "go-build") && info.Main.Path != "" {
+		program = []string{"go", "run", info.Path}
+		if folder, ok := strings.CutPrefix(info.Path, info.Main.Path); ok {
+			if _, err := os.Stat("." + folder + "/main.go"); err == nil {
+				program[2] = "." + folder
+			}
+		}
+	}
+	return terminal.Command(append(program, args...)...)
 }

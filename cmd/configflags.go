@@ -1,0 +1,67 @@
+package cmd
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/trashgym/trashgym/configs"
+	"github.com/trashgym/trashgym/internal/settings"
+	"github.com/trashgym/trashgym/training"
+)
+
+// configFlags are the flags that change a training config: those of the game, --set, and a flag
+// for each of the commonest keys.
+type configFlags struct {
+	game      gameFlags
+	set       settings.Layer
+	opponents []string
+}
+
+func (f *configFlags) add(c *cobra.Command) {
+	f.game.add(c)
+	for _, flag := range []struct{ key, kind, help string }{
+		{"steps", "N", "decisions to learn from, like 500k or 2M"},
+		{"time", "DURATION", "stop after this long, like 90s or 1h, even with steps left"},
+		{"seed", "N", "the seed that fixes the whole run"},
+		{"threads", "N", "cores to use (default all); the weights do not depend on it"},
+	} {
+		parsedFlag(c, flag.key, flag.kind, "", flag.help, func(text string) error { return f.set.Set(flag.key, text) })
+	}
+	c.Flags().Var(&parsed{kind: "POLICY", parse: func(text string) error { return f.set.Set("init", text) }},
+		"init", "start from this policy, in place of random weights")
+	c.Flags().Var(&parsed{kind: "AGENT", parse: func(text string) error {
+		f.opponents = append(f.opponents, text)
+		return f.set.Set("league.opponents", strings.Join(f.opponents, "\n"))
+	}}, "opponent", "train against this fixed agent; repeat it for more")
+	c.Flags().Var(&parsed{kind: "KEY=VALUE", parse: func(text string) error {
+		key, value, err := cutPair(text)
+		if err != nil {
+			return err
+		}
+		return f.set.Set(key, value)
+	}}, "set", "set a config key; repeat it for more")
+	completeFlag(c, "opponent", f.game.completeAgents)
+	completeFlag(c, "set", completeKeys)
+}
+
+// resolve returns the valid config that the flags and variables give over these files.
+func (f *configFlags) resolve(files ...string) (training.Config, error) {
+	stack, err := f.game.stack(f.set, files...)
+	if err != nil {
+		return training.Config{}, err
+	}
+	config, err := stack.Config(configs.For)
+	if err != nil {
+		return training.Config{}, err
+	}
+	return config, config.Validate()
+}
+
+func completeKeys(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	var offers []cobra.Completion
+	for _, k := range new(training.Config).Keys() {
+		offers = append(offers, cobra.CompletionWithDesc(k.Name+"=", k.Help))
+	}
+	return offers, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveNoSpace
+}

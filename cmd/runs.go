@@ -1,0 +1,55 @@
+package cmd
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/trashgym/trashgym/internal/input"
+	"github.com/trashgym/trashgym/training"
+)
+
+// runsFolder holds the runs for which no folder was named.
+const runsFolder = "runs"
+
+// newRunFolder makes the first of runs/GAME-1, runs/GAME-2 and so on that is not there.
+// Making it is what claims it, so two commands that start together get one each.
+func newRunFolder(game string) (dir string, err error) {
+	err = os.MkdirAll(runsFolder, 0o755)
+	for n := 1; err == nil; n++ {
+		dir = filepath.Join(runsFolder, fmt.Sprint(game, "-", n))
+		if err = os.Mkdir(dir, 0o755); err == nil {
+			return dir, nil
+		} else if errors.Is(err, fs.ErrExist) {
+			err = nil
+		}
+	}
+	return "", fmt.Errorf("cannot make a folder for the run; name one with --out: %w", err)
+}
+
+// runToResume returns dir if it holds a run. For "" it returns the run under runs/ that was last written to.
+func runToResume(dir string) (string, error) {
+	if dir != "" {
+		if _, err := os.Stat(filepath.Join(dir, training.ConfigFile)); errors.Is(err, fs.ErrNotExist) {
+			return "", input.Errorf("%s holds no run to resume; leave out --resume to start one", dir)
+		}
+		return dir, nil
+	}
+	var newest time.Time
+	entries, _ := os.ReadDir(runsFolder) // without it there is no run
+	for _, entry := range entries {
+		run := filepath.Join(runsFolder, entry.Name())
+		for _, name := range []string{training.ConfigFile, training.MetricsFile} {
+			if info, err := os.Stat(filepath.Join(run, name)); err == nil && info.ModTime().After(newest) {
+				dir, newest = run, info.ModTime()
+			}
+		}
+	}
+	if dir == "" {
+		return "", input.Errorf("there is no run under %s to resume; name its folder with --out", runsFolder)
+	}
+	return dir, nil
+}

@@ -1,0 +1,77 @@
+package cmd
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/trashgym/trashgym/agents/bots"
+	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/internal/terminal"
+	"github.com/trashgym/trashgym/internal/version"
+	"github.com/trashgym/trashgym/training"
+)
+
+// trainResult is what "train" prints.
+type trainResult struct {
+	Version string    `json:"version"`
+	Game    string    `json:"game"`
+	Rules   env.Rules `json:"rules"` // as typed, of the table that the evaluation is at
+	Seed    uint64    `json:"seed,string"`
+	training.Summary
+}
+
+func newTrainResult(config training.Config, summary training.Summary) trainResult {
+	rules := config.Rules
+	if len(config.Tables) > 0 {
+		rules = config.Tables[0]
+	}
+	return trainResult{version.String(), config.Game, env.Rules{}.With(rules), config.Seed, summary}
+}
+
+func (r trainResult) print(w io.Writer) {
+	rules := "default rules"
+	if len(r.Rules) > 0 {
+		rules = terminal.Safe(r.Rules.String())
+	}
+	fmt.Fprintf(w, "%s (%s), seed %d, trashgym %s\n", r.Game, rules, r.Seed, r.Version)
+	fmt.Fprintf(w, "Learned from %s steps in %s games: %v, %s steps/s.\n", terminal.Count(r.Steps), terminal.Count(r.Games),
+		time.Duration(r.Seconds*float64(time.Second)).Round(100*time.Millisecond), terminal.Short(r.StepsPerSecond))
+	if e := r.Evaluation; e != nil {
+		table := terminal.NewTable("against", ">win rate", ">95% interval", ">games")
+		for _, s := range e.Opponents {
+			table.Add(s.Opponent, fmt.Sprintf("%.3f", s.WinRate), fmt.Sprintf("%.3f to %.3f", s.CI95[0], s.CI95[1]), terminal.Count(s.Games))
+		}
+		fmt.Fprintf(w, "\n%s", table)
+		if e.Players > 2 {
+			fmt.Fprintf(w, "At a table of %d, an equal share is %.3f.\n", e.Players, 1/float64(e.Players))
+		}
+		if e.Exploitability != nil {
+			fmt.Fprintf(w, "Exploitability: %.4f (exact)\n", *e.Exploitability)
+		}
+	}
+	fmt.Fprintf(w, "\nPolicy: %s\nTry next:\n  %s\n", terminal.Safe(r.Policy), commandLine(r.nextCommand()...))
+}
+
+// nextCommand plays the policy against the strongest bot, at the table of the evaluation.
+func (r trainResult) nextCommand() []string {
+	agent, names := r.Policy, bots.Names(r.Game)
+	if strings.ContainsAny(agent, `,'`) { // as a list of agents quotes a name
+		agent = `"` + agent + `"`
+	}
+	args := []string{"eval", "--agents", agent + "," + names[len(names)-1]}
+	if r.Evaluation != nil && r.Evaluation.Players > 2 {
+		args = append(args, "--rule", fmt.Sprint("players=", r.Evaluation.Players))
+	}
+	return args
+}
+
+// latestWinRate words the score against the last opponent: the strongest bot, or a fixed one.
+func latestWinRate(e *training.Evaluation) string {
+	if len(e.Opponents) == 0 {
+		return ""
+	}
+	s := e.Opponents[len(e.Opponents)-1]
+	return fmt.Sprintf("wins %.2f±%.2f of %s vs %.20s", s.WinRate, (s.CI95[1]-s.CI95[0])/2, terminal.Short(float64(s.Games)), s.Opponent)
+}
