@@ -59,9 +59,13 @@ func (w *tradersWeights) choose(v *traders.View, legal env.Mask) env.Action {
 	case traders.DecideReturn:
 		return m.bestReturn(v)
 	}
+	return m.bestKeep(v.Drawn)
+}
+
+func (m *tradersModel) bestKeep(drawn traders.Drawn) env.Action {
 	best := tradersNoMove
-	for _, c := range [...]traders.Card{v.Drawn.First, v.Drawn.Second} {
-		after := m
+	for _, c := range [...]traders.Card{drawn.First, drawn.Second} {
+		after := *m
 		after.resolve(c, 0, c.Price())
 		best.consider(traders.Keep(c), after.outlookAfter(c))
 	}
@@ -82,7 +86,8 @@ func (best *tradersMove) consider(a env.Action, score float32) {
 	}
 }
 
-// plays returns how many plays in a row to look at: more when the Rug Pull is close.
+// plays returns how many plays in a row to look at: more when the Rug Pull is half as likely again
+// as usual in the coming draws.
 func (m *tradersModel) plays() int {
 	if m.rug[2*m.players] > 3*float32(m.players) {
 		return 2
@@ -90,6 +95,7 @@ func (m *tradersModel) plays() int {
 	return 1
 }
 
+// bestPlay picks among the legal cards and Done, with so many plays left to look at.
 func (m *tradersModel) bestPlay(v *traders.View, legal env.Mask, plays int) tradersMove {
 	best := tradersMove{traders.Done, m.bestTrade(false).score}
 	for c := traders.Hodl; c <= traders.Meme && plays > 0; c++ {
@@ -105,6 +111,7 @@ func (m *tradersModel) bestPlay(v *traders.View, legal env.Mask, plays int) trad
 	return best
 }
 
+// bestArgument picks the target or price of a card that has left the hand.
 func (m *tradersModel) bestArgument(v *traders.View, c traders.Card, plays int) tradersMove {
 	var rest env.Mask // the plays that may follow
 	for next := traders.Hodl; next < traders.Rewind && plays > 1; next++ {

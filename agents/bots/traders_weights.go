@@ -2,31 +2,31 @@ package bots
 
 import "github.com/trashgym/trashgym/env/traders"
 
-// The weights for two players and for more. Both were tuned by stochastic hill climbing on the
-// win rate against the expert itself and against the simple bot.
+// The weights for two players and for more. Both come from stochastic hill climbing on the win
+// rate against the other bots and the expert itself, under the default rules.
 
 var tradersDuel = tradersWeights{
-	extraTurns: 3,
+	extraTurns: 3, discount: 0.68, par: 0.7,
 	worth: [...]float32{
-		traders.Hodl: 0.20, traders.FUD: 0.40, traders.Shill: 0.17, traders.ServerDown: 0.08,
-		traders.PriceRigging: 0.34, traders.Swap: 0.46, traders.HighGasFees: 0.38, traders.Rewind: 0.23,
-		traders.Meme: -0.07, traders.FakeNews: 0.26, traders.CancelOrder: 0.56,
+		traders.Hodl: 0.22, traders.FUD: 0.55, traders.Shill: 0.36, traders.ServerDown: 0.06,
+		traders.PriceRigging: 0.38, traders.Swap: 0.61, traders.HighGasFees: 0.56, traders.Rewind: 0.48,
+		traders.Meme: -0.02, traders.FakeNews: 0.26, traders.CancelOrder: 0.83,
 	},
-	discount: 0.739, par: 0.606, fullWorthDeck: 25.9, lowHand: 0.0465,
-	doubt: 0.742, doubtPerTurn: 1.19, doubtPerRisk: 0.585, tieBreak: 1.6,
-	heldRisk: 0.366, plantedRisk: 2.6, shedding: 3.82,
-	cashBurden: 0.0126, stopLossBurden: 0.0407, coinBurden: -0.0262, spite: 0.803,
+	fullWorthDeck: 30, lowHand: 0.07,
+	doubt: 1.3, doubtPerTurn: 2.1, doubtPerRisk: 0.55, tieBreak: 1.6, drift: 0.22, margin: 0.017,
+	heldRisk: 0.33, plantedRisk: 2.3, shedding: 4.2,
+	cashBurden: 0.016, stopLossBurden: 0.07, coinBurden: -0.02, spite: 0.82,
 }
 
 var tradersCrowd = tradersWeights{
-	extraTurns: 2,
+	extraTurns: 2, discount: 0.65, par: 0.44,
 	worth: [...]float32{
-		traders.Hodl: 0.29, traders.FUD: 0.28, traders.Shill: 0.35, traders.ServerDown: 0.25,
-		traders.PriceRigging: 0.22, traders.Swap: 0.57, traders.HighGasFees: 0.24, traders.Rewind: 0.07,
-		traders.Meme: 0.11, traders.FakeNews: 0.47, traders.CancelOrder: 0.90,
+		traders.Hodl: 0.46, traders.FUD: 0.4, traders.Shill: 0.31, traders.ServerDown: 0.15,
+		traders.PriceRigging: 0.32, traders.Swap: 0.96, traders.HighGasFees: 0.45, traders.Rewind: 0.17,
+		traders.Meme: 0.13, traders.FakeNews: 0.73, traders.CancelOrder: 1.14,
 	},
-	discount: 0.773, par: 0.248, fullWorthDeck: 31.3, lowHand: -0.0687,
-	doubt: 1.42, doubtPerTurn: 2.99, doubtPerRisk: 1.36, tieBreak: 1.23,
-	heldRisk: 0.366, plantedRisk: 3.31, shedding: 2.94,
-	cashBurden: -0.00669, stopLossBurden: 0.324, coinBurden: -0.126, spite: 0.0165,
+	fullWorthDeck: 29, lowHand: 0.1,
+	doubt: 1.1, doubtPerTurn: 2.1, doubtPerRisk: 0.3, tieBreak: 1.5, drift: 0.26, margin: 0.022,
+	heldRisk: 0.44, plantedRisk: 3.6, shedding: 5.4,
+	cashBurden: 0.008, stopLossBurden: 0.37, coinBurden: -0.27, spite: -0.17,
 }
