@@ -21,7 +21,7 @@ func ExampleRun() {
 	config.Rules = env.Rules{"preset": "locked"}
 	config.Steps, config.PPO.Batch, config.Net.Hidden = 40_000, 2048, []int{32}
 	config.PPO.LearningRate = 0.02
-	config.Eval = training.EvalConfig{FinalGames: 5000}
+	config.Eval.Points, config.Eval.FinalGames = 0, 5000
 
 	summary, err := training.Run(context.Background(), config, training.Options{Dir: dir})
 	if err != nil {
