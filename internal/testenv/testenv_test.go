@@ -24,3 +24,11 @@ func TestMissingProgram(t *testing.T) {
 		}
 	}
 }
+
+func TestPython(t *testing.T) {
+	Python(t, "json")
+	e := &ending{TB: t}
+	if path := Python(e, "json", "no_such_module"); e.how == "" {
+		t.Errorf("%s passes for having a module that does not exist", path)
+	}
+}

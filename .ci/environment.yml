@@ -1,0 +1,14 @@
+# The Python of the tests and linters. ".ci/run install" builds it, and the tests find it by themselves.
+channels: [conda-forge]
+dependencies:
+  - python=3.12
+  - gymnasium>=1.2
+  - mypy=1.20
+  - numpy>=2
+  - onnx>=1.21
+  - onnxruntime>=1.24
+  - pip
+  - pytest
+  - ruff=0.16
+  - safetensors
+  - setuptools
