@@ -13,7 +13,7 @@ import (
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/gametest"
 	"github.com/trashgym/trashgym/internal/input"
-	"github.com/trashgym/trashgym/internal/policytest"
+	"github.com/trashgym/trashgym/internal/modeltest"
 )
 
 // guided is a registered agent with a policy, which keeps what it was made from.
@@ -38,7 +38,7 @@ const oddRun = "my runs/é@home/lr@x=1"
 func inRuns(t *testing.T) {
 	t.Chdir(t.TempDir())
 	for _, run := range []string{"run", oddRun, "expert"} {
-		policytest.Write(t, run+"/policy.safetensors", "trash", env.Rules{"preset": "locked", "Players": "3"})
+		modeltest.Write(t, run+"/policy.safetensors", "trash", env.Rules{"preset": "locked", "Players": "3"})
 	}
 }
 

@@ -117,6 +117,7 @@ type scoreJSON struct {
 	WinRate    float64    `json:"win_rate"`
 	CI95       [2]float64 `json:"ci95"`
 	MeanReward float64    `json:"mean_reward"`
+	RewardCI95 [2]float64 `json:"reward_ci95"`
 }
 
 func newEvalJSON(o origin, r arena.Result) evalJSON {
@@ -125,7 +126,7 @@ func newEvalJSON(o origin, r arena.Result) evalJSON {
 		Ties: r.Ties, Truncated: r.Truncated, NoDecision: r.NoDecision, Significant: significant(r),
 	}
 	for i, a := range r.Agents {
-		j.Agents = append(j.Agents, scoreJSON{a.Name, a.WinRate.Value, ci95(a.WinRate), a.MeanReward})
+		j.Agents = append(j.Agents, scoreJSON{a.Name, a.WinRate.Value, ci95(a.WinRate), a.MeanReward, a.RewardCI95})
 		j.SeatWinRate, j.SeatCI95 = append(j.SeatWinRate, r.Seats[i].Value), append(j.SeatCI95, ci95(r.Seats[i]))
 	}
 	return j
@@ -134,10 +135,10 @@ func newEvalJSON(o origin, r arena.Result) evalJSON {
 func ci95(r arena.Rate) [2]float64 { return [2]float64{r.Low, r.High} }
 
 func evalText(o origin, r arena.Result) string {
-	agents := terminal.NewTable("Agent", "Win rate [95% interval]", ">Mean reward")
+	agents := terminal.NewTable("Agent", "Win rate [95% interval]", "Mean reward [95% interval]")
 	seats := terminal.NewTable("Seat", "Win rate [95% interval]")
 	for i, a := range r.Agents {
-		agents.Add(a.Name, a.WinRate, fmt.Sprintf("%+.3f", a.MeanReward))
+		agents.Add(a.Name, a.WinRate, fmt.Sprintf("%+.3f [%+.3f, %+.3f]", a.MeanReward, a.RewardCI95[0], a.RewardCI95[1]))
 		seats.Add(i, r.Seats[i])
 	}
 	t := r.Turns

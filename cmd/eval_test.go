@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/trashgym/trashgym/env"
-	"github.com/trashgym/trashgym/internal/policytest"
+	"github.com/trashgym/trashgym/internal/modeltest"
 	"github.com/trashgym/trashgym/internal/testenv"
 )
 
@@ -65,7 +65,7 @@ func TestEvalSeatsTheAgents(t *testing.T) {
 
 func TestEvalTakesTheGameFromAPolicy(t *testing.T) {
 	run := filepath.Join(t.TempDir(), "my run")
-	policytest.Write(t, filepath.Join(run, "policy.safetensors"), "war", env.Rules{"max_turns": "500"})
+	modeltest.Write(t, filepath.Join(run, "policy.safetensors"), "war", env.Rules{"max_turns": "500"})
 	o := trashgym(t, "eval", "--agents", "random,"+run, "--games", "100").prints("war: 100 games", "max_turns=500")
 	other := trashgym(t, "eval", "--agents", "random,random,"+run, "--games", "10").prints("max_turns=500")
 	if o.stderr != "" || !strings.Contains(other.stderr, "not trained on these rules") {

@@ -7,12 +7,12 @@ import (
 	"testing"
 
 	"github.com/trashgym/trashgym/internal/input"
-	"github.com/trashgym/trashgym/internal/policytest"
+	"github.com/trashgym/trashgym/internal/modeltest"
 )
 
 func TestTournament(t *testing.T) {
 	t.Chdir(t.TempDir())
-	formula := policytest.Write(t, "=1+1", "war", nil)
+	formula := modeltest.Write(t, "=1+1", "war", nil)
 	args := []string{"tournament", "--agents", "random,expert," + formula, "--games", "200"}
 	trashgym(t, args...).prints("war: 200 games a pair", "\n1  expert")
 

@@ -27,7 +27,7 @@ func (r Rate) String() string {
 // Covers reports whether the interval holds p.
 func (r Rate) Covers(p float64) bool { return r.Low <= p && p <= r.High }
 
-// moments sums up blocks' mean shares, each from 0 to 1.
+// moments sums up blocks' mean shares, each from 0 to 1, or their mean rewards.
 type moments struct {
 	Sum     float64 `json:"sum"`
 	Squares float64 `json:"squares"`
@@ -52,4 +52,11 @@ func (m moments) rate(blocks int) Rate {
 	centre, variance := m.padded(blocks)
 	half := z95 * math.Sqrt(variance)
 	return Rate{Value: value, Low: max(0, centre-half), High: min(1, centre+half)}
+}
+
+// interval is that of rate, for samples from -stake to stake.
+func (m moments) interval(blocks int, stake float64) [2]float64 {
+	n, span := float64(blocks), 2*stake
+	r := moments{(m.Sum + n*stake) / span, (m.Squares + 2*stake*m.Sum + n*stake*stake) / (span * span)}.rate(blocks)
+	return [2]float64{r.Low*span - stake, r.High*span - stake}
 }

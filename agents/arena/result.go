@@ -27,6 +27,7 @@ type Score struct {
 	Name       string
 	WinRate    Rate // its mean share of the win
 	MeanReward float64
+	RewardCI95 [2]float64 // the 95% interval of MeanReward
 }
 
 // Spread describes a set of whole numbers.
@@ -45,7 +46,8 @@ type Tally struct {
 	Blocks      int          `json:"blocks"`
 	Agents      []moments    `json:"agents"`
 	Seats       []moments    `json:"seats"`
-	Rewards     []float64    `json:"rewards"`
+	Rewards     []moments    `json:"rewards"`
+	Stake       float64      `json:"stake"` // the largest size of any reward
 	Ties        int          `json:"ties"`
 	Truncated   int          `json:"truncated"`
 	NoDecision  int          `json:"no_decision"`
@@ -57,22 +59,24 @@ type Tally struct {
 func newTally(players int) Tally {
 	return Tally{
 		Agents: make([]moments, players), Seats: make([]moments, players),
-		Rewards: make([]float64, players), Turns: map[int]int{},
+		Rewards: make([]moments, players), Turns: map[int]int{},
 	}
 }
 
 func (t *Tally) addBlock(block []game) {
 	t.Blocks++
 	for i := range t.Agents {
-		var agentShares, seatShares float64
+		var agentShares, seatShares, rewards float64
 		for g := range block {
 			seat := slices.Index(block[g].Seating, i)
 			agentShares += block[g].Shares[seat]
 			seatShares += block[g].Shares[i]
-			t.Rewards[i] += block[g].Rewards[seat]
+			rewards += block[g].Rewards[seat]
+			t.Stake = max(t.Stake, math.Abs(block[g].Rewards[seat]))
 		}
 		t.Agents[i].add(agentShares / float64(len(block)))
 		t.Seats[i].add(seatShares / float64(len(block)))
+		t.Rewards[i].add(rewards / float64(len(block)))
 	}
 	for i := range block {
 		g := &block[i]
@@ -96,10 +100,11 @@ func (t *Tally) merge(o Tally) {
 	t.Truncated += o.Truncated
 	t.NoDecision += o.NoDecision
 	t.Decisions += o.Decisions
+	t.Stake = max(t.Stake, o.Stake)
 	for i := range t.Agents {
 		t.Agents[i].merge(o.Agents[i])
 		t.Seats[i].merge(o.Seats[i])
-		t.Rewards[i] += o.Rewards[i]
+		t.Rewards[i].merge(o.Rewards[i])
 	}
 	for turns, games := range o.Turns {
 		t.Turns[turns] += games
@@ -113,7 +118,10 @@ func (m Match) summarize(t Tally) Result {
 		Turns: spread(t.Turns), MeanDecisions: float64(t.Decisions) / float64(games),
 	}
 	for i, name := range m.Names() {
-		r.Agents = append(r.Agents, Score{Name: name, WinRate: t.Agents[i].rate(t.Blocks), MeanReward: t.Rewards[i] / float64(games)})
+		r.Agents = append(r.Agents, Score{
+			Name: name, WinRate: t.Agents[i].rate(t.Blocks),
+			MeanReward: t.Rewards[i].Sum / float64(t.Blocks), RewardCI95: t.Rewards[i].interval(t.Blocks, max(1, t.Stake)),
+		})
 		r.Seats = append(r.Seats, t.Seats[i].rate(t.Blocks))
 	}
 	return r

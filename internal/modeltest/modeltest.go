@@ -2,7 +2,10 @@
 package modeltest
 
 import (
+	"errors"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"testing"
 
 	"github.com/trashgym/trashgym/env"
@@ -36,4 +39,20 @@ func File(t testing.TB, m *model.Model) []byte {
 		t.Fatal(err)
 	}
 	return data
+}
+
+// Write saves a random policy at path, as if it had been trained on the game under these rules,
+// and returns path. It makes any folders that are missing.
+func Write(t testing.TB, path, game string, rules env.Rules) string {
+	t.Helper()
+	g, err := env.New(game, rules)
+	if err != nil {
+		t.Fatal(err)
+	}
+	m := Random(g, 1)
+	m.Rules = rules
+	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, File(t, m), 0o644)); err != nil {
+		t.Fatal(err)
+	}
+	return path
 }

@@ -1,0 +1,23 @@
+package cmd
+
+import (
+	"testing"
+
+	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/internal/bench"
+)
+
+func TestBenchReportsEachPart(t *testing.T) {
+	var r bench.Report
+	trashgym(t, "bench", "--time", "1ms", "--only", "env, Kernels", "--json").decode(&r)
+	if len(r.Env) != len(env.Definitions()) || len(r.Kernels) != 4 || len(r.Training) != 0 || r.Processor == "" || r.Path == "" {
+		t.Fatalf("got %+v", r)
+	}
+	for _, e := range r.Env {
+		if e.DecisionsPerSecond <= 0 {
+			t.Errorf("got %+v", e)
+		}
+	}
+	trashgym(t, "bench", "--time", "1ms", "--game", "kuhn").prints("Random play", "weight gradient", "From views to moves", "steps/s")
+	trashgym(t, "bench", "--only", "kernel").refuses(`the nearest is "kernels"`)
+}
