@@ -1,13 +1,16 @@
 package simd
 
-import "math"
+import (
+	"math"
+	"runtime"
+)
 
 // The Go compiler does not vectorise, so here a multiply-add costs about as much as a test for
 // zero. Every product therefore skips zeros: over half of a ReLU layer's outputs are.
 
 func multiplyGo(p *product) {
-	var index [depth]int32
-	var value [depth]float32
+	var index [maxDepth]int32
+	var value [maxDepth]float32
 	for i := range p.c.Rows {
 		n := compressGo(index[:], value[:], p.a[i*p.aStride:], 0, p.b.Rows, p.aStep)
 		var start []float32
@@ -30,23 +33,17 @@ func compressGo(index []int32, value, x []float32, from, to, step int) (n int) {
 	return n
 }
 
-// gatherGo keeps eight columns in registers at a time.
+// gatherGo takes four rows at a time, so that a sum goes through memory a quarter as often.
 func gatherGo(c, start, gate []float32, x Sparse, w Matrix, f finish) {
-	values := x.Value[:len(x.Index)]
-	for col := 0; col < len(c); col += 8 {
-		var s0, s1, s2, s3, s4, s5, s6, s7 float32
-		if start != nil {
-			s := (*[8]float32)(start[col:])
-			s0, s1, s2, s3, s4, s5, s6, s7 = s[0], s[1], s[2], s[3], s[4], s[5], s[6], s[7]
-		}
-		for i, row := range x.Index {
-			at := int(row)*w.Cols + col
-			v, r := values[i], (*[8]float32)(w.Data[at:at+8:at+8])
-			s0, s1, s2, s3 = s0+v*r[0], s1+v*r[1], s2+v*r[2], s3+v*r[3]
-			s4, s5, s6, s7 = s4+v*r[4], s5+v*r[5], s6+v*r[6], s7+v*r[7]
-		}
-		s := (*[8]float32)(c[col:])
-		s[0], s[1], s[2], s[3], s[4], s[5], s[6], s[7] = s0, s1, s2, s3, s4, s5, s6, s7
+	if start == nil {
+		clear(c)
+	}
+	copy(c, start)
+	for ; len(x.Index) >= 4; x.Index, x.Value = x.Index[4:], x.Value[4:] {
+		addRows(c, w.Data, (*[4]int32)(x.Index), (*[4]float32)(x.Value))
+	}
+	for i, row := range x.Index {
+		addScaled(c, w.Row(int(row)), x.Value[i])
 	}
 	if f == finishPlain {
 		return
@@ -63,17 +60,40 @@ func gatherGo(c, start, gate []float32, x Sparse, w Matrix, f finish) {
 	}
 }
 
+// addRows is too big to inline, which keeps all that its loop needs in registers.
+func addRows(c, w []float32, rows *[4]int32, values *[4]float32) {
+	n := len(c)
+	r0, r1, r2, r3 := w[int(rows[0])*n:][:n], w[int(rows[1])*n:][:n], w[int(rows[2])*n:][:n], w[int(rows[3])*n:][:n]
+	v0, v1, v2, v3 := values[0], values[1], values[2], values[3]
+	for j, sum := range c {
+		c[j] = sum + v0*r0[j] + v1*r1[j] + v2*r2[j] + v3*r3[j]
+	}
+}
+
+func addScaled(dst, x []float32, scale float32) {
+	for j, v := range x[:len(dst)] {
+		dst[j] += scale * v
+	}
+}
+
 func addOuterGo(w Matrix, x Sparse, y []float32) {
-	values := x.Value[:len(x.Index)]
-	for col := 0; col < len(y); col += 8 {
-		s := (*[8]float32)(y[col:])
-		y0, y1, y2, y3, y4, y5, y6, y7 := s[0], s[1], s[2], s[3], s[4], s[5], s[6], s[7]
-		for i, row := range x.Index {
-			at := int(row)*w.Cols + col
-			v, r := values[i], (*[8]float32)(w.Data[at:at+8:at+8])
-			r[0], r[1], r[2], r[3] = r[0]+v*y0, r[1]+v*y1, r[2]+v*y2, r[3]+v*y3
-			r[4], r[5], r[6], r[7] = r[4]+v*y4, r[5]+v*y5, r[6]+v*y6, r[7]+v*y7
-		}
+	for ; len(x.Index) >= 4; x.Index, x.Value = x.Index[4:], x.Value[4:] {
+		addToRows(w.Data, y, (*[4]int32)(x.Index), (*[4]float32)(x.Value))
+	}
+	for i, row := range x.Index {
+		addScaled(w.Row(int(row)), y, x.Value[i])
+	}
+}
+
+func addToRows(w, y []float32, rows *[4]int32, values *[4]float32) {
+	n := len(y)
+	r0, r1, r2, r3 := w[int(rows[0])*n:][:n], w[int(rows[1])*n:][:n], w[int(rows[2])*n:][:n], w[int(rows[3])*n:][:n]
+	v0, v1, v2, v3 := values[0], values[1], values[2], values[3]
+	for j, v := range y {
+		r0[j] += v0 * v
+		r1[j] += v1 * v
+		r2[j] += v2 * v
+		r3[j] += v3 * v
 	}
 }
 
@@ -93,11 +113,9 @@ func peakGo(n int) float64 {
 	x := one[0] // not a constant, so the compiler keeps the work
 	s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11 := x, 2*x, 3*x, 4*x, 5*x, 6*x, 7*x, 8*x, 9*x, 10*x, 11*x, 12*x
 	for range n {
-		s0, s1, s2, s3, s4, s5 = s0*x+x, s1*x+x, s2*x+x, s3*x+x, s4*x+x, s5*x+x
-		s6, s7, s8, s9, s10, s11 = s6*x+x, s7*x+x, s8*x+x, s9*x+x, s10*x+x, s11*x+x
+		s0, s1, s2, s3, s4, s5 = x+s0*x, x+s1*x, x+s2*x, x+s3*x, x+s4*x, x+s5*x
+		s6, s7, s8, s9, s10, s11 = x+s6*x, x+s7*x, x+s8*x, x+s9*x, x+s10*x, x+s11*x
 	}
-	if s0+s1+s2+s3+s4+s5+s6+s7+s8+s9+s10+s11 == 0 {
-		return 0
-	}
+	runtime.KeepAlive(s0 + s1 + s2 + s3 + s4 + s5 + s6 + s7 + s8 + s9 + s10 + s11)
 	return float64(n) * 12 * 2
 }

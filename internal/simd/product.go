@@ -1,7 +1,8 @@
 package simd
 
-// depth is how many terms of a sum are taken in one go, so that their part of b stays in cache.
-const depth = 128
+// A sum is taken in runs of this many terms, so that their part of b stays in cache. Runs are shorter
+// if a is read down its columns, because that takes a cache line for each term too.
+const maxDepth, transposedDepth = 128, 72
 
 // Layer sets y to ReLU(x w + bias).
 func (k *Kernels) Layer(y, x, w Matrix, bias []float32) {
@@ -48,7 +49,10 @@ func (k *Kernels) multiply(p product) {
 	if p.gate == nil {
 		p.gate = p.c.Data // never read
 	}
-	terms, last := p.b, p.finish
+	terms, last, depth := p.b, p.finish, maxDepth
+	if p.aStep > 1 {
+		depth = transposedDepth
+	}
 	for from := 0; from < terms.Rows; from += depth {
 		to := min(from+depth, terms.Rows)
 		p.b, p.finish = Matrix{to - from, terms.Cols, terms.Data[from*terms.Cols : to*terms.Cols]}, finishPlain
