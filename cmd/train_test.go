@@ -124,3 +124,11 @@ func TestTrainStoppedByTimeSaysHowToGoOn(t *testing.T) {
 	o := trashgym(t, tinyTrain("--out", dir, "--steps", "1B", "--time", "50ms")...).prints("\nexpert ")
 	o.expect(exitOK, o.stderr, []string{"of 1,000,000,000 steps", "train --resume --out "})
 }
+
+func TestTrainStopsOnNonFiniteNumbers(t *testing.T) {
+	dir := t.TempDir()
+	o := trashgym(t, tinyTrain("--out", dir, "--metrics-addr", "0", "--set", "ppo.learning_rate=1e6",
+		"--set", "ppo.max_grad_norm=0", "--set", "net.hidden=32,32,32,32,32,32,32,32")...)
+	o.expect(exitFailed, o.stderr, []string{"not finite", "ppo.learning_rate"})
+	trashgym(t, "eval", "--agents", dir+",random", "--games", "10").prints() // the last good policy
+}
