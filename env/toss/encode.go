@@ -3,16 +3,18 @@ package toss
 import "github.com/trashgym/trashgym/env"
 
 const (
-	clearLead = 4         // leads from here on share an input
-	kindSize  = Lanes + 1 // the chances of one kind
-	scale     = 0.25      // for counts, to bring those of the usual table near 1
+	kindSize = Lanes + 1 // the chances of one kind
+
+	// The counts and the lead are kept small. An equilibrium ignores them, and the larger they
+	// are, the more a network's noise in them costs.
+	perPiece = 1.0 / maxCount
+	perPoint = perPiece / float32(kinds)
 
 	atDecision = 0
 	atThrow    = atDecision + int(ChooseGuard)
 	atPieces   = atThrow + 2*kinds
 	atLead     = atPieces + players*kinds
-	atMargin   = atLead + 2*clearLead + 1
-	atInPlay   = atMargin + 1
+	atInPlay   = atLead + 1
 	atTable    = atInPlay + kindSize
 )
 
@@ -22,9 +24,8 @@ var segments = []env.Segment{
 		Name: "throw", Size: atPieces - atThrow, Fields: []string{"piece", "thrower", "seat"},
 		Encoding: "one-hot of the piece in play: the seat's own paper, bottle, can, then the other's; all 0 for none",
 	},
-	{Name: "pieces", Size: atLead - atPieces, Fields: []string{"seats.pieces"}, Encoding: "count / 4, in the same order"},
-	{Name: "lead", Size: atMargin - atLead, Fields: []string{"seats.score"}, Encoding: "one-hot of own score less the other's, clipped to -4 to 4"},
-	{Name: "margin", Size: 1, Fields: []string{"seats.score"}, Encoding: "(own score less the other's) / 4"},
+	{Name: "pieces", Size: atLead - atPieces, Fields: []string{"seats.pieces"}, Encoding: "count / 10, in the same order"},
+	{Name: "lead", Size: 1, Fields: []string{"seats.score"}, Encoding: "(own score less the other's) / 30"},
 	{
 		Name: "in_play", Size: kindSize, Fields: []string{"piece", "rules.pieces"},
 		Encoding: "the four numbers of `table` for the piece in play; all 0 for none",
@@ -44,9 +45,7 @@ func (v *View) Encode(dst []float32) {
 	own, other := &v.Seats[v.Seat], &v.Seats[1-v.Seat]
 	encodePieces(dst[atPieces:], &own.Pieces)
 	encodePieces(dst[atPieces+kinds:], &other.Pieces)
-	lead := own.Score - other.Score
-	dst[atLead+clearLead+min(max(lead, -clearLead), clearLead)] = 1
-	dst[atMargin] = scale * float32(lead)
+	dst[atLead] = perPoint * float32(own.Score-other.Score)
 	encodeKind(dst[atTable:], &v.Rules.Pieces.Paper, &defaults.Pieces.Paper)
 	encodeKind(dst[atTable+kindSize:], &v.Rules.Pieces.Bottle, &defaults.Pieces.Bottle)
 	encodeKind(dst[atTable+2*kindSize:], &v.Rules.Pieces.Can, &defaults.Pieces.Can)
@@ -58,7 +57,7 @@ func (v *View) Encode(dst []float32) {
 }
 
 func encodePieces(dst []float32, left *ByPiece[int]) {
-	dst[0], dst[1], dst[2] = scale*float32(left.Paper), scale*float32(left.Bottle), scale*float32(left.Can)
+	dst[0], dst[1], dst[2] = perPiece*float32(left.Paper), perPiece*float32(left.Bottle), perPiece*float32(left.Can)
 }
 
 func encodeKind(dst []float32, k, usual *Kind) {
