@@ -1,0 +1,63 @@
+package atomicfile
+
+import (
+	"crypto/rand"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/trashgym/trashgym/internal/input"
+)
+
+// File is a name in a folder, and its content.
+type File struct {
+	Name string
+	Data []byte
+}
+
+// CreateAll is [Create] for files that belong together: after an error none of them is there.
+// A new folder appears at one stroke. In one that exists the files appear in order, each whole,
+// so the last vouches for the rest if the program is killed.
+func CreateAll(dir string, files ...File) error {
+	dir = filepath.Clean(dir)
+	info, err := os.Stat(dir)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return createFolder(dir, files)
+	case err != nil:
+		return input.Errorf("%w", err)
+	case !info.IsDir():
+		return input.Errorf("%s is a file; it must be a folder, or a new name", dir)
+	}
+	return createEach(dir, files)
+}
+
+func createFolder(dir string, files []File) error {
+	draft := filepath.Join(filepath.Dir(dir), "."+rand.Text())
+	if err := os.MkdirAll(draft, 0o755); err != nil {
+		return input.Errorf("cannot make the folder %s: %w", dir, err)
+	}
+	defer os.RemoveAll(draft) //nolint:errcheck // It has work to do only after an error that is reported.
+	if err := createEach(draft, files); err != nil {
+		return err
+	}
+	return os.Rename(draft, dir)
+}
+
+func createEach(dir string, files []File) error {
+	for i, f := range files {
+		err := Create(filepath.Join(dir, f.Name), func(w io.Writer) error {
+			_, err := w.Write(f.Data)
+			return err
+		})
+		if err != nil {
+			for _, made := range files[:i] {
+				err = errors.Join(err, os.Remove(filepath.Join(dir, made.Name)))
+			}
+			return err
+		}
+	}
+	return nil
+}
