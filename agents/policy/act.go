@@ -46,6 +46,14 @@ func (p *Policy) Evaluate(probabilities []float64, v env.View) (value float64, e
 	return value, err
 }
 
+// EvaluateBatch is Probabilities that also sets values[i] to what Evaluate returns for views[i].
+func (p *Policy) EvaluateBatch(probabilities [][]float64, values []float64, views []env.View) error {
+	return p.run(views, func(i int, legal []int32, chances []float64, value float32) {
+		spread(probabilities[i], legal, chances)
+		values[i] = float64(value)
+	})
+}
+
 func spread(dst []float64, legal []int32, chances []float64) {
 	clear(dst)
 	for j, a := range legal {

@@ -1,0 +1,36 @@
+package agents
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/internal/input"
+	"github.com/trashgym/trashgym/internal/policytest"
+)
+
+func TestSearchByName(t *testing.T) {
+	path := policytest.Write(t, filepath.Join(t.TempDir(), "war.safetensors"), "war", nil)
+	for _, c := range []struct{ game, name, fault string }{
+		{"trash", "search", ""},
+		{"war", "search@simulations=1k@policy=" + path, ""},
+		{"war", "search@simulations=0", "option simulations"},
+		{"war", "search@simulations=1M", "from 1 to 100000"},
+		{"trash", "search@policy=" + path, "another game"},
+		{"toss", "search", "does not play toss"},
+	} {
+		g, err := env.New(c.game, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		ref, err := Open(c.name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		_, err = ref.Entrant(g)
+		if c.fault == "" && err != nil || c.fault != "" && (!input.IsBad(err) || !strings.Contains(err.Error(), c.fault)) {
+			t.Errorf("%s in %s: %v, want %q", c.name, c.game, err, c.fault)
+		}
+	}
+}

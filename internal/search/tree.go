@@ -1,0 +1,130 @@
+package search
+
+import (
+	"math"
+	"math/bits"
+
+	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/internal/nn"
+)
+
+const (
+	root   = 0 // its edges come first too
+	noNode = -1
+)
+
+// node is an information set: a decision of the searcher's, whatever the cards that it cannot see.
+type node struct {
+	first, end int  // its edges
+	informed   bool // by the guide
+}
+
+// edge is a move at a node.
+type edge struct {
+	action        env.Action
+	prior         float64
+	visits, total float64 // the simulations that made the move, and the sum of their rewards
+}
+
+// sight names a node by the searcher's last move and what it sees now.
+type sight struct {
+	after       int // an edge
+	observation uint64
+	legal       env.Mask
+}
+
+type tree struct {
+	nodes []node
+	edges []edge
+	index map[sight]int
+
+	observation []float32
+	factors     []uint64 // of the observation's hash
+	chances     []float64
+}
+
+func newTree(spec env.Spec) tree {
+	t := tree{index: map[sight]int{}, observation: make([]float32, spec.ObservationSize())}
+	var r env.Rand
+	for range t.observation {
+		t.factors = append(t.factors, r.Uint64()|1)
+	}
+	return t
+}
+
+func (t *tree) reset() {
+	t.nodes, t.edges = t.nodes[:0], t.edges[:0]
+	clear(t.index)
+}
+
+func (t *tree) edgesOf(n int) []edge { return t.edges[t.nodes[n].first:t.nodes[n].end] }
+
+// add returns a new node, whose moves are all equally likely.
+func (t *tree) add(legal env.Mask) int {
+	first, prior := len(t.edges), 1/float64(legal.Count())
+	for action := range legal.All() {
+		t.edges = append(t.edges, edge{action: action, prior: prior})
+	}
+	t.nodes = append(t.nodes, node{first: first, end: len(t.edges)})
+	return len(t.nodes) - 1
+}
+
+// reach returns the node where the searcher sees v after that edge, which it adds if it is new.
+func (t *tree) reach(after int, v env.View) (n int, added bool) {
+	key := sight{after, t.hash(v), v.Legal()}
+	n, known := t.index[key]
+	if !known {
+		n = t.add(key.legal)
+		t.index[key] = n
+	}
+	return n, !known
+}
+
+func (t *tree) hash(v env.View) (sum uint64) {
+	// Most inputs differ only in their top bits, and a product mixes low bits best.
+	const signAndExponent = 9
+	v.Encode(t.observation)
+	factors := t.factors[:len(t.observation)]
+	for i, x := range t.observation {
+		sum += uint64(bits.RotateLeft32(math.Float32bits(x), signAndExponent)) * factors[i]
+	}
+	return sum
+}
+
+// inform gives a node the guide's probabilities, by action.
+func (t *tree) inform(n int, prior []float64) {
+	t.nodes[n].informed = true
+	edges := t.edgesOf(n)
+	for i := range edges {
+		edges[i].prior = prior[edges[i].action]
+	}
+}
+
+// choose returns the edge that u, from [0, 1), picks at a node. The chances start as the prior,
+// and lean more and more to the moves that did better than the node's mean.
+func (t *tree) choose(n int, u float64, by *tuning) int {
+	edges := t.edgesOf(n)
+	var visits, total, best, sum float64
+	for _, e := range edges {
+		visits, total = visits+e.visits, total+e.total
+	}
+	mean := total / max(visits, 1)
+	t.chances = t.chances[:0]
+	for _, e := range edges {
+		lean := by.weight * (e.total - e.visits*mean) / (e.visits + by.treeDoubt)
+		t.chances, best = append(t.chances, lean), max(best, lean)
+	}
+	for i, lean := range t.chances {
+		t.chances[i] = edges[i].prior * math.Exp(lean-best)
+		sum += t.chances[i]
+	}
+	return t.nodes[n].first + nn.Sample(t.chances, u*sum)
+}
+
+// credit tells the edges of a path the reward that they led to.
+func (t *tree) credit(path []int, reward float64) {
+	for _, i := range path {
+		t.edges[i].visits++
+		t.edges[i].total += reward
+	}
+}
