@@ -1,0 +1,200 @@
+// Package play seats a person at a table with agents, by way of a terminal.
+//
+// All that it shows comes from that seat's view and events, so it has no secret to give away.
+package play
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"slices"
+	"strings"
+
+	"github.com/trashgym/trashgym/agents/arena"
+	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/internal/input"
+)
+
+// Table says who plays what.
+type Table struct {
+	Game env.Game
+	Seat int // the player's, or env.NoSeat to draw for it
+	Seed uint64
+	// Opponents fill the other seats in order. The last one also takes any that are left.
+	Opponents []arena.Entrant
+	// Adviser gives the hints, under its name. It may be nil.
+	Adviser     env.Strategy
+	AdviserName string
+}
+
+// The streams of chance that come from a table's seed.
+const (
+	dealStream = iota
+	seatStream
+	agentStream
+)
+
+// opponent is an agent in its seat.
+type opponent struct {
+	name  string
+	agent env.Agent
+}
+
+// session is a game under way.
+type session struct {
+	Table
+	*Console
+	spec      env.Spec
+	state     env.State
+	view      env.View
+	log       env.Log
+	heard     []int      // by seat, a mark in the log
+	opponents []opponent // by seat
+	rng       *rand.Rand // the opponents'
+}
+
+// Play plays one game. Its error is [ErrLeft] if the player does not stay to the end.
+func (c *Console) Play(ctx context.Context, t Table) (err error) {
+	s := &session{Table: t, Console: c, spec: t.Game.Spec(), state: t.Game.NewState(), view: t.Game.NewView()}
+	s.heard, s.opponents = make([]int, s.spec.Players), make([]opponent, s.spec.Players)
+	s.rng = rand.New(rand.NewPCG(env.Derive(t.Seed, agentStream), 0))
+	if s.Seat == env.NoSeat {
+		s.Seat = int(env.Derive(t.Seed, seatStream) % uint64(s.spec.Players))
+	}
+	defer func() { err = cmp.Or(err, s.dismiss()) }()
+	if err := s.sitDown(); err != nil {
+		return err
+	}
+	if narrator, ok := s.state.(env.Narrator); ok {
+		narrator.SetLog(&s.log)
+	}
+	for s.state.Reset(env.Derive(t.Seed, dealStream)); s.state.Status() == env.Running; {
+		move := s.opponentMove
+		if s.state.Seat() == s.Seat {
+			move = s.playerMove
+		}
+		if err := cmp.Or(move(ctx), ctx.Err()); err != nil {
+			return err
+		}
+	}
+	s.show()
+	s.say("\n%s", s.verdict())
+	return nil
+}
+
+// sitDown makes the opponents, and introduces them.
+func (s *session) sitDown() error {
+	var names []string
+	for seat := range s.opponents {
+		if seat == s.Seat {
+			continue
+		}
+		entrant := s.Opponents[min(len(names), len(s.Opponents)-1)]
+		agent, err := entrant.New()
+		if err != nil {
+			return fmt.Errorf("agent %s: %w", input.Quote(entrant.Name), err)
+		}
+		s.opponents[seat], names = opponent{entrant.Name, agent}, append(names, fmt.Sprintf("Seat %d is %s.", seat, entrant.Name))
+	}
+	s.say("You are Seat %d. %s\nAt any choice you can type hint, help or quit.", s.Seat, strings.Join(names, " "))
+	return nil
+}
+
+func (s *session) dismiss() (err error) {
+	for _, o := range s.opponents {
+		if closer, ok := o.agent.(io.Closer); ok {
+			err = errors.Join(err, closer.Close())
+		}
+	}
+	return err
+}
+
+// news returns what a seat has seen happen since it last asked.
+func (s *session) news(seat int) []env.Event {
+	events := s.log.Seen(seat, s.heard[seat])
+	s.heard[seat] = s.log.Len()
+	return events
+}
+
+func (s *session) opponentMove(ctx context.Context) error {
+	seat := s.state.Seat()
+	o := s.opponents[seat]
+	if listener, ok := o.agent.(env.Listener); ok {
+		listener.Hear(fmt.Sprint("1-", seat), s.news(seat))
+	}
+	s.state.Look(s.view, seat)
+	action, err := o.agent.Act(ctx, s.view, s.rng)
+	if err == nil {
+		err = s.state.Step(action)
+	}
+	if err != nil {
+		return fmt.Errorf("agent %s in seat %d: %w", input.Quote(o.name), seat, err)
+	}
+	return nil
+}
+
+// show tells the player the news, and draws the table.
+func (s *session) show() {
+	if events := s.news(s.Seat); len(events) > 0 {
+		s.say("")
+		for _, event := range events {
+			s.say("  %s", address(event.Text, s.Seat))
+		}
+	}
+	s.state.Look(s.view, s.Seat)
+	s.say("\n%s", strings.TrimRight(s.view.String(), "\n"))
+}
+
+func (s *session) playerMove(ctx context.Context) error {
+	s.show()
+	actions := slices.Collect(s.view.Legal().All())
+	moves := make([]string, len(actions))
+	for i, a := range actions {
+		moves[i] = address(env.Describe(s.spec, s.view, a), s.Seat)
+	}
+	i, err := s.choose(ctx, moves, func() error { return s.hint(ctx, actions, moves) })
+	if err != nil {
+		return err
+	}
+	return s.state.Step(actions[i])
+}
+
+// hint shows what the adviser would do. It draws no chance, so asking changes nothing in the game.
+func (s *session) hint(ctx context.Context, actions []env.Action, moves []string) error {
+	if s.Adviser == nil {
+		s.say("There is no policy or bot to ask in this game. Play against a policy file, and it gives hints.")
+		return nil
+	}
+	chances := make([]float64, len(s.spec.Actions))
+	if err := s.Adviser.Probabilities(ctx, [][]float64{chances}, []env.View{s.view}); err != nil {
+		return fmt.Errorf("hint: %w", err)
+	}
+	s.say("%s would choose:", s.AdviserName)
+	for i, a := range actions {
+		switch chance := chances[a]; {
+		case chance == 1:
+			s.say("%3d. %s", i+1, moves[i])
+			return nil
+		case chance > 0 && !slices.Contains(chances, 1):
+			s.say("%3d. %5.1f%%  %s", i+1, 100*chance, moves[i])
+		}
+	}
+	return nil
+}
+
+func (s *session) verdict() string {
+	var result env.Result
+	s.state.Result(&result)
+	switch share := result.Shares[s.Seat]; {
+	case s.state.Status() == env.Truncated:
+		return "Nobody wins: the game reached its limit on turns."
+	case share == 1:
+		return "You win!"
+	case share > 0:
+		return "You share the win."
+	}
+	return "You lose."
+}
