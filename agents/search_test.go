@@ -7,11 +7,11 @@ import (
 
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/input"
-	"github.com/trashgym/trashgym/internal/policytest"
+	"github.com/trashgym/trashgym/internal/modeltest"
 )
 
 func TestSearchByName(t *testing.T) {
-	path := policytest.Write(t, filepath.Join(t.TempDir(), "war.safetensors"), "war", nil)
+	path := modeltest.Write(t, filepath.Join(t.TempDir(), "war.safetensors"), "war", nil)
 	for _, c := range []struct{ game, name, fault string }{
 		{"trash", "search", ""},
 		{"war", "search@simulations=1k@policy=" + path, ""},

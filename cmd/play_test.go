@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/trashgym/trashgym/env"
-	"github.com/trashgym/trashgym/internal/policytest"
+	"github.com/trashgym/trashgym/internal/modeltest"
 )
 
 var (
@@ -65,7 +65,7 @@ func TestPlayAsksAgain(t *testing.T) {
 }
 
 func TestPlayHints(t *testing.T) {
-	path := policytest.Write(t, filepath.Join(t.TempDir(), "kuhn.safetensors"), "kuhn", nil)
+	path := modeltest.Write(t, filepath.Join(t.TempDir(), "kuhn.safetensors"), "kuhn", nil)
 	playWith(t, "hint\n", "--agents", path+"@temperature=0", "--seat", "0").prints("The policy would choose:", "%  Check", "%  Bet 1")
 	playWith(t, "hint\n", "--game", "kuhn", "--seat", "0").prints("no policy or bot to ask")
 }
