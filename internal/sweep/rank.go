@@ -1,0 +1,113 @@
+package sweep
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/internal/version"
+)
+
+// Result is a sweep's ranking, and what it takes to get it again.
+type Result struct {
+	Version string    `json:"version"`
+	Game    string    `json:"game"`
+	Rules   env.Rules `json:"rules"` // of the table at which the trials were measured
+	Seed    uint64    `json:"seed,string"`
+
+	By        string   `json:"by"`
+	Opponents []string `json:"opponents,omitempty"`
+	Games     int      `json:"games,omitempty"` // of each trial against each opponent
+	Keys      []string `json:"keys"`            // that vary
+
+	Settings []Standing `json:"settings"` // the best first, and the unranked last
+	Lead     *Lead      `json:"lead"`     // nil with fewer than two ranked settings
+}
+
+// Standing is how one setting did.
+type Standing struct {
+	// Rank is from 1. It is 0 if a trial overflowed, since the mean of the rest would flatter the setting.
+	Rank    int               `json:"rank"`
+	Setting int               `json:"setting"` // its number in the names of the run folders
+	Values  map[string]string `json:"values"`
+	Mean    *float64          `json:"mean"` // of the trials' scores; nil if it is unranked
+	CI95    *[2]float64       `json:"ci95"` // across seeds; nil unless two of them differ
+	Trials  []Trial           `json:"trials"`
+}
+
+// Lead is by how much the first setting beats the second, seed for seed.
+type Lead struct {
+	Mean float64 `json:"mean"`
+	// CI95 holds for whichever two settings came top: it is widened for the number of pairs that
+	// could have (Bonferroni). It is nil unless the lead differs between two seeds.
+	CI95  *[2]float64 `json:"ci95"`
+	Shown bool        `json:"shown"` // whether the interval is all above 0
+}
+
+// rank takes the trials by setting, and then by seed.
+func (p *Plan) rank(trials [][]Trial) Result {
+	spec := p.table.Spec()
+	r := Result{Version: version.String(), Game: spec.ID, Rules: spec.Rules, Seed: p.seed, By: p.by, Opponents: p.against, Keys: append([]string{}, p.keys...)}
+	better, most := -1.0, math.Inf(1)
+	if p.by == ByWinRate {
+		better, most = 1, 1
+	}
+	var ranked, unranked []Standing
+	for i, setting := range p.settings {
+		s := Standing{Setting: i + 1, Values: map[string]string{}, Trials: trials[i]}
+		for k, key := range p.keys {
+			s.Values[key] = setting.values[k]
+		}
+		if slices.ContainsFunc(s.Trials, func(t Trial) bool { return t.Score == nil }) {
+			unranked = append(unranked, s)
+			continue
+		}
+		for _, played := range s.Trials[0].Opponents {
+			r.Games = played.Games
+		}
+		s.Mean = new(stat.Mean(s.scores(), nil))
+		if s.CI95 = interval(s.scores(), 1); s.CI95 != nil {
+			*s.CI95 = [2]float64{max(s.CI95[0], 0), min(s.CI95[1], most)}
+		}
+		ranked = append(ranked, s)
+	}
+	slices.SortStableFunc(ranked, func(a, b Standing) int { return cmp.Compare(better**b.Mean, better**a.Mean) })
+	for i := range ranked {
+		ranked[i].Rank = i + 1
+	}
+	if n := len(ranked); n >= 2 {
+		leads := ranked[0].scores()
+		floats.Sub(leads, ranked[1].scores())
+		floats.Scale(better, leads)
+		r.Lead = &Lead{Mean: math.Abs(stat.Mean(leads, nil)), CI95: interval(leads, n*(n-1)/2)}
+		r.Lead.Shown = r.Lead.CI95 != nil && r.Lead.CI95[0] > 0
+	}
+	r.Settings = slices.Concat(ranked, unranked)
+	return r
+}
+
+func (s Standing) scores() []float64 {
+	scores := make([]float64, len(s.Trials))
+	for i, t := range s.Trials {
+		scores[i] = *t.Score
+	}
+	return scores
+}
+
+// interval returns Student's interval of a mean, so wide that this many like it all hold 95% of
+// the time. Samples without a spread have none: a width of 0 would claim certainty.
+func interval(samples []float64, together int) *[2]float64 {
+	const rounding = 1e-12
+	if slices.Max(samples)-slices.Min(samples) < rounding {
+		return nil
+	}
+	n := float64(len(samples))
+	mean, deviation := stat.MeanStdDev(samples, nil)
+	half := distuv.StudentsT{Sigma: stat.StdErr(deviation, n), Nu: n - 1}.Quantile(1 - 0.025/float64(together))
+	return &[2]float64{mean - half, mean + half}
+}

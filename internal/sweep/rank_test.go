@@ -1,0 +1,56 @@
+package sweep
+
+import (
+	"math"
+	"math/rand/v2"
+	"testing"
+)
+
+func trialsOf(scores ...[]float64) (trials [][]Trial) {
+	for _, setting := range scores {
+		var row []Trial
+		for _, score := range setting {
+			row = append(row, Trial{Score: &score})
+		}
+		trials = append(trials, row)
+	}
+	return trials
+}
+
+func TestPairingFindsALeadThatTheIntervalsHide(t *testing.T) {
+	p := plan(t, "seeds: [1, 2, 3]\nvary: {ppo.epochs: [1, 2]}")
+	trials := trialsOf([]float64{0.4, 0.5, 0.6}, []float64{0.45, 0.56, 0.67})
+	const t2 = 4.302653 // from a table of Student's t
+	for by, winner := range map[string]int{ByWinRate: 2, ByExploitability: 1} {
+		p.by = by
+		r := p.rank(trials)
+		first := r.Settings[winner-1]
+		if r.Settings[0].Setting != winner || !r.Lead.Shown ||
+			math.Abs(first.CI95[1]-(0.5+t2*0.1/math.Sqrt(3))) > 1e-6 || math.Abs(r.Lead.CI95[0]-(0.06-t2*0.01/math.Sqrt(3))) > 1e-6 {
+			t.Errorf("by %s: %+v, lead %v", by, r.Settings, *r.Lead.CI95)
+		}
+	}
+	if r := p.rank(trialsOf([]float64{0.1}, []float64{0.9})); r.Settings[0].CI95 != nil || r.Lead.CI95 != nil || r.Lead.Shown {
+		t.Errorf("one seed gave an interval: %+v", r)
+	}
+}
+
+func TestEqualSettingsAreRarelyToldApart(t *testing.T) {
+	const sweeps = 2000
+	chance := rand.New(rand.NewPCG(1, 1))
+	for _, list := range []string{"[1, 2]", "[1, 2, 3, 4, 5, 6]"} {
+		p, shown := plan(t, "seeds: [1, 2, 3]\nvary: {ppo.epochs: "+list+"}"), 0.0
+		for range sweeps {
+			scores := make([][]float64, len(p.settings))
+			for i := range 3 * len(scores) {
+				scores[i/3] = append(scores[i/3], 0.5+0.01*chance.NormFloat64())
+			}
+			if p.rank(trialsOf(scores...)).Lead.Shown {
+				shown++
+			}
+		}
+		if shown == 0 || shown/sweeps > 0.065 {
+			t.Errorf("%s: %v of %d sweeps found a difference that is not there", list, shown, sweeps)
+		}
+	}
+}
