@@ -55,7 +55,7 @@ func TestPlayAsksAgain(t *testing.T) {
 	ending := func(o outcome) string { return o.stdout[strings.Index(o.stdout, "You picked"):] }
 	clean := playWith(t, firstChoices, args...).prints()
 	fumbled := playWith(t, "\ufeffHELP\r\n0\n99\n\nbanana\x1b\nhint\n"+firstChoices, args...).
-		prints("ask for advice", `"0" is not a choice`, `"99" is not`, `"banana\x1b" is not`, "would choose:")
+		prints("ask for advice", `"0" is not a choice`, `"99" is not`, `"banana\x1b" is not`, "would choose")
 	if ending(clean) != ending(fumbled) {
 		t.Errorf("mistakes and hints changed the game:\n%s\n%s", clean.stdout, fumbled.stdout)
 	}
@@ -66,7 +66,7 @@ func TestPlayAsksAgain(t *testing.T) {
 
 func TestPlayHints(t *testing.T) {
 	path := modeltest.Write(t, filepath.Join(t.TempDir(), "kuhn.safetensors"), "kuhn", nil)
-	playWith(t, "hint\n", "--agents", path+"@temperature=0", "--seat", "0").prints("The policy would choose:", "%  Check", "%  Bet 1")
+	playWith(t, "hint\n", "--agents", path+"@temperature=0", "--seat", "0").prints("The policy would choose with these chances:", "%  Check", "%  Bet 1")
 	playWith(t, "hint\n", "--game", "kuhn", "--seat", "0").prints("no policy or bot to ask")
 }
 

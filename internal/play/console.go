@@ -17,7 +17,7 @@ import (
 // ErrLeft is the error when the player quits, or the input ends.
 var ErrLeft = errors.New("the player left")
 
-const help = `Type the number of your choice, or its words, and press Enter.
+const help = `Type the number of your choice, or its last words, and press Enter.
   hint  ask for advice
   help  show this, and the choices again
   quit  leave the game`
@@ -98,10 +98,22 @@ func (c *Console) list(choices []string) {
 	}
 }
 
-// match returns the index of the choice with this number or these words, or else -1.
+// match returns the index of the choice that has this number or these words, or of the only one
+// that ends in them, like "slot 7". Otherwise it returns -1.
 func match(line string, choices []string) int {
-	if n, err := strconv.Atoi(strings.TrimSuffix(line, ".")); err == nil && n >= 1 && n <= len(choices) {
+	if n, err := strconv.Atoi(strings.TrimSuffix(line, ".")); err == nil {
+		if n < 1 || n > len(choices) {
+			return -1
+		}
 		return n - 1
 	}
-	return slices.IndexFunc(choices, func(choice string) bool { return input.Fold(choice) == input.Fold(line) })
+	if i, err := input.Choice(line, choices); err == nil {
+		return i
+	}
+	ending := " " + strings.ToLower(strings.Join(strings.Fields(line), " "))
+	ends := func(choice string) bool { return strings.HasSuffix(strings.ToLower(choice), ending) }
+	if i := slices.IndexFunc(choices, ends); i >= 0 && !slices.ContainsFunc(choices[i+1:], ends) {
+		return i
+	}
+	return -1
 }

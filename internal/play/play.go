@@ -138,14 +138,12 @@ func (s *session) opponentMove(ctx context.Context) error {
 
 // show tells the player the news, and draws the table.
 func (s *session) show() {
+	s.say("")
 	if events := s.news(s.Seat); len(events) > 0 {
-		s.say("")
-		for _, event := range events {
-			s.say("  %s", address(event.Text, s.Seat))
-		}
+		s.say("%s", story(events, s.Seat))
 	}
 	s.state.Look(s.view, s.Seat)
-	s.say("\n%s", strings.TrimRight(s.view.String(), "\n"))
+	s.say("%s", address(strings.TrimRight(s.view.String(), "\n"), s.Seat, inViews))
 }
 
 func (s *session) playerMove(ctx context.Context) error {
@@ -153,7 +151,7 @@ func (s *session) playerMove(ctx context.Context) error {
 	actions := slices.Collect(s.view.Legal().All())
 	moves := make([]string, len(actions))
 	for i, a := range actions {
-		moves[i] = address(env.Describe(s.spec, s.view, a), s.Seat)
+		moves[i] = address(env.Describe(s.spec, s.view, a), s.Seat, inEvents)
 	}
 	i, err := s.choose(ctx, moves, func() error { return s.hint(ctx, actions, moves) })
 	if err != nil {
@@ -172,15 +170,13 @@ func (s *session) hint(ctx context.Context, actions []env.Action, moves []string
 	if err := s.Adviser.Probabilities(ctx, [][]float64{chances}, []env.View{s.view}); err != nil {
 		return fmt.Errorf("hint: %w", err)
 	}
-	s.say("%s would choose:", s.AdviserName)
+	if i := slices.IndexFunc(actions, func(a env.Action) bool { return chances[a] == 1 }); i >= 0 {
+		s.say("%s would choose %d: %s.", s.AdviserName, i+1, moves[i])
+		return nil
+	}
+	s.say("%s would choose with these chances:", s.AdviserName)
 	for i, a := range actions {
-		switch chance := chances[a]; {
-		case chance == 1:
-			s.say("%3d. %s", i+1, moves[i])
-			return nil
-		case chance > 0 && !slices.Contains(chances, 1):
-			s.say("%3d. %5.1f%%  %s", i+1, 100*chance, moves[i])
-		}
+		s.say("%3d. %5.1f%%  %s", i+1, 100*chances[a], moves[i])
 	}
 	return nil
 }

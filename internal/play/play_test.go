@@ -24,8 +24,34 @@ func TestAddress(t *testing.T) {
 		"Seat 1 was dealt in, as was Seat 2": "You were dealt in, as was Seat 2",
 		"Seat 10 washed.":                    "Seat 10 washed.",
 	} {
-		if have := address(text, 1); have != want {
+		if have := address(text, 1, inEvents); have != want {
 			t.Errorf("%q became %q, want %q", text, have, want)
+		}
+	}
+}
+
+func TestAddressInAView(t *testing.T) {
+	have := address("Seat 1 (you) 3\nSeat 1 is to aim at Seat 1's wall. Seat 1 holds it.", 1, inViews)
+	if want := "Seat 1 (you) 3\nYou are to aim at your wall. Seat 1 holds it."; have != want {
+		t.Errorf("%q, want %q", have, want)
+	}
+}
+
+func TestStoryCountsRepeats(t *testing.T) {
+	drew, won := env.Event{Text: "Seat 0 drew."}, env.Event{Seat: 1, Text: "Seat 1 won."}
+	if have, want := story([]env.Event{drew, drew, won}, 1), "  Seat 0 drew. (2 times)\n  You won.\n"; have != want {
+		t.Errorf("%q, want %q", have, want)
+	}
+}
+
+func TestMatch(t *testing.T) {
+	choices := []string{"Put it in slot 7", "Put it in slot 10", "Aim left", "Guard left", "Pass"}
+	for line, want := range map[string]int{
+		"2": 1, "2.": 1, "PASS": 4, "Slot  7": 0, "guard left": 3,
+		"7": -1, "0": -1, "left": -1, "slot 1": -1, "ass": -1, "": -1,
+	} {
+		if have := match(line, choices); have != want {
+			t.Errorf("%q gave %d, want %d", line, have, want)
 		}
 	}
 }
