@@ -24,6 +24,12 @@ const (
 	MaxSimulations     = 100_000
 )
 
+// After each stride of worlds, a candidate that trails by so many standard errors drops out early.
+const (
+	stride         = 24
+	standardErrors = 2
+)
+
 // tuning says how far the simulations' rewards are trusted against the prior.
 type tuning struct {
 	weight    float64 // the log-odds that a lead of 1 in mean reward is worth
@@ -33,7 +39,7 @@ type tuning struct {
 }
 
 var (
-	guided   = tuning{weight: 40, rootDoubt: 20, treeDoubt: 200, cutoff: 0.01}
+	guided   = tuning{weight: 300, rootDoubt: 40, treeDoubt: 1500, cutoff: 0.01}
 	unguided = tuning{weight: 40, treeDoubt: 200}
 )
 
@@ -46,7 +52,8 @@ type Agent struct {
 	simulations int
 
 	tree       tree
-	candidates []int // the root's edges that are still in the running
+	candidates []int       // the root's edges that are still in the running
+	rewards    [][]float64 // by root edge and world
 	lanes      []*lane
 	batch      batch
 	result     env.Result
@@ -61,6 +68,7 @@ func New(g env.Game, guide *policy.Policy, simulations int) (*Agent, error) {
 		return nil, input.Errorf("search cannot play %s: the game does not deal tables from a view (it is no env.Dealer)", spec.ID)
 	}
 	a := &Agent{tuning: unguided, game: dealer, guide: guide, simulations: simulations, tree: newTree(spec)}
+	a.rewards = make([][]float64, len(spec.Actions))
 	width := 1
 	if guide != nil {
 		a.tuning, width = guided, batchWidth
@@ -79,16 +87,20 @@ func (a *Agent) Act(ctx context.Context, v env.View, rng *rand.Rand) (env.Action
 		return 0, err
 	}
 	a.nominate(rng)
+	j := job{view: v, seed: rng.Uint64()}
 	for left := a.simulations; len(a.candidates) > 1; {
 		n := len(a.candidates)
-		rounds := bits.Len(uint(n - 1))
-		worlds := min(max(left/(rounds*n), 1), left/n)
-		if err := a.simulate(ctx, round{view: v, seed: rng.Uint64(), size: worlds * n}); err != nil {
-			return 0, err
+		rounds, keep := bits.Len(uint(n-1)), (n+1)/2
+		for end := j.worlds + min(max(left/(rounds*n), 1), left/n); j.worlds < end && len(a.candidates) > keep; {
+			worlds := min(end-j.worlds, stride)
+			if err := a.simulate(ctx, &j, worlds); err != nil {
+				return 0, err
+			}
+			left -= worlds * len(a.candidates)
+			a.rank()
+			a.dropBeaten()
 		}
-		left -= worlds * n
-		a.rank()
-		a.candidates = a.candidates[:(n+1)/2]
+		a.candidates = a.candidates[:min(keep, len(a.candidates))]
 	}
 	return a.tree.edges[a.candidates[0]].action, nil
 }
@@ -115,7 +127,7 @@ func (a *Agent) nominate(rng *rand.Rand) {
 	edges := a.tree.edgesOf(root)
 	a.candidates = a.candidates[:0]
 	for i := range edges {
-		a.candidates = append(a.candidates, i)
+		a.candidates, a.rewards[i] = append(a.candidates, i), a.rewards[i][:0]
 	}
 	var ties env.Rand
 	ties.Seed(rng.Uint64())
@@ -126,11 +138,34 @@ func (a *Agent) nominate(rng *rand.Rand) {
 	a.candidates = a.candidates[:min(len(a.candidates), a.simulations)]
 }
 
+// trust returns what a lead of 1 in a root edge's total reward adds to its score.
+func (a *Agent) trust(edge int) float64 {
+	return a.weight / max(a.tree.edges[edge].visits+a.rootDoubt, 1)
+}
+
+func (a *Agent) score(edge int) float64 {
+	return math.Log(a.tree.edges[edge].prior) + a.trust(edge)*a.tree.edges[edge].total
+}
+
 // rank sorts the candidates, best first. All have met the same worlds, so luck largely cancels.
 func (a *Agent) rank() {
-	score := func(i int) float64 {
-		e := &a.tree.edges[i]
-		return math.Log(e.prior) + a.weight*e.total/max(e.visits+a.rootDoubt, 1)
+	slices.SortStableFunc(a.candidates, func(i, j int) int { return cmp.Compare(a.score(j), a.score(i)) })
+}
+
+// dropBeaten removes the candidates that trail the first by more than luck would explain.
+func (a *Agent) dropBeaten() {
+	best := a.candidates[0]
+	worlds := float64(len(a.rewards[best]))
+	if worlds < stride {
+		return
 	}
-	slices.SortStableFunc(a.candidates, func(i, j int) int { return cmp.Compare(score(j), score(i)) })
+	a.candidates = slices.DeleteFunc(a.candidates, func(i int) bool {
+		var sum, squares float64
+		for world, reward := range a.rewards[i] {
+			lead := a.rewards[best][world] - reward
+			sum, squares = sum+lead, squares+lead*lead
+		}
+		luck := a.trust(i) * math.Sqrt(max(squares-sum*sum/worlds, 0))
+		return i != best && a.score(best)-a.score(i) >= standardErrors*luck
+	})
 }

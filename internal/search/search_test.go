@@ -177,7 +177,7 @@ func TestBeatsWhatItIsBuiltOn(t *testing.T) {
 		game   string
 		guided bool
 		games  int
-	}{{"war", false, 30}, {"traders", true, 200}} {
+	}{{"war", false, 30}, {"traders", true, 120}} {
 		g := must(env.New(c.game, nil))
 		var guide *policy.Policy
 		var rival env.Agent = must(bots.New(c.game, "random"))

@@ -2,6 +2,7 @@ package search
 
 import (
 	"context"
+	"slices"
 
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/nn"
@@ -11,11 +12,17 @@ import (
 // faster on a batch.
 const batchWidth = 48
 
-// round is a number of simulations, which take the candidates in turn through world after world.
-type round struct {
-	view          env.View
-	seed          uint64
-	size, started int
+// horizon is how often play comes back to the searcher from other seats before the guide's value is
+// taken. In Trash War, 2 ranks moves better than 1 or 3.
+const horizon = 2
+
+// job is the search for one move. Its simulations take the candidates in turn through each world.
+type job struct {
+	view   env.View
+	seed   uint64
+	worlds int // how many have been opened
+
+	world, candidate int // of the next simulation
 }
 
 // lane runs one simulation after another.
@@ -25,10 +32,11 @@ type lane struct {
 	chance env.Rand // for the moves
 
 	busy    bool
-	seat    int   // the searcher's
+	seat    int // the searcher's
+	world   int
 	path    []int // the edges taken
-	replied bool  // another seat has decided
-	node    int   // that the guide is being asked about, or noNode for another seat's decision
+	returns int   // how often play has come back to the searcher
+	node    int   // that the guide is being asked about, or noNode for a view outside the tree
 }
 
 // batch is the lanes that wait for the guide, and room for its answers.
@@ -51,15 +59,19 @@ func (b *batch) ask(l *lane, node int) {
 	l.node, b.lanes, b.views = node, append(b.lanes, l), append(b.views, l.view)
 }
 
-// simulate runs a round to its end.
-func (a *Agent) simulate(ctx context.Context, r round) error {
+// simulate tries every candidate in so many more worlds.
+func (a *Agent) simulate(ctx context.Context, j *job, worlds int) error {
+	j.worlds += worlds
+	for _, i := range a.candidates {
+		a.rewards[i] = slices.Grow(a.rewards[i], worlds)[:j.worlds]
+	}
 	for _, l := range a.lanes {
 		l.busy = false // an error may have left it so
 	}
 	for {
 		a.batch.lanes, a.batch.views = a.batch.lanes[:0], a.batch.views[:0]
 		for _, l := range a.lanes {
-			if err := a.work(ctx, l, &r); err != nil {
+			if err := a.work(ctx, l, j); err != nil {
 				return err
 			}
 		}
@@ -72,15 +84,15 @@ func (a *Agent) simulate(ctx context.Context, r round) error {
 	}
 }
 
-// work runs the round's simulations in l, until one has to wait for the guide or none is left.
-func (a *Agent) work(ctx context.Context, l *lane, r *round) error {
+// work runs the job's simulations in l, until one has to wait for the guide or none is left.
+func (a *Agent) work(ctx context.Context, l *lane, j *job) error {
 	advance := a.playOut
 	if a.guide != nil {
 		advance = a.followGuide
 	}
-	for l.busy || r.started < r.size {
+	for l.busy || j.world < j.worlds {
 		if !l.busy {
-			if err := a.start(ctx, l, r); err != nil {
+			if err := a.start(ctx, l, j); err != nil {
 				return err
 			}
 		}
@@ -92,17 +104,19 @@ func (a *Agent) work(ctx context.Context, l *lane, r *round) error {
 }
 
 // start deals the next simulation's world, and makes its candidate's move.
-func (a *Agent) start(ctx context.Context, l *lane, r *round) error {
+func (a *Agent) start(ctx context.Context, l *lane, j *job) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	world, candidate := r.started/len(a.candidates), a.candidates[r.started%len(a.candidates)]
-	r.started++
-	l.chance.Seed(env.Derive(r.seed, uint64(world)))
-	if err := a.game.Deal(l.table, r.view, l.chance.Uint64()); err != nil {
+	world, candidate := j.world, a.candidates[j.candidate]
+	if j.candidate++; j.candidate == len(a.candidates) {
+		j.world, j.candidate = world+1, 0
+	}
+	l.chance.Seed(env.Derive(j.seed, uint64(world)))
+	if err := a.game.Deal(l.table, j.view, l.chance.Uint64()); err != nil {
 		return err
 	}
-	l.busy, l.seat, l.path, l.replied = true, l.table.Seat(), l.path[:0], false
+	l.busy, l.seat, l.world, l.path, l.returns = true, l.table.Seat(), world, l.path[:0], 0
 	return a.take(l, candidate)
 }
 
@@ -111,9 +125,14 @@ func (a *Agent) take(l *lane, edge int) error {
 	return l.table.Step(a.tree.edges[edge].action)
 }
 
+// descend makes the searcher's move at a node.
+func (a *Agent) descend(l *lane, n int) error {
+	return a.take(l, a.tree.choose(n, l.chance.Float64(), &a.tuning))
+}
+
 func (a *Agent) finish(l *lane, reward float64) {
 	a.tree.credit(l.path, reward)
-	l.busy = false
+	a.rewards[l.path[0]][l.world], l.busy = reward, false
 }
 
 // reward returns what the searcher got from a game that is over.
@@ -134,7 +153,7 @@ func (a *Agent) playOut(l *lane) (err error) {
 		if seat == l.seat && !added {
 			var n int
 			n, added = a.tree.reach(l.path[len(l.path)-1], l.view)
-			err = a.take(l, a.tree.choose(n, l.chance.Float64(), &a.tuning))
+			err = a.descend(l, n)
 		} else {
 			legal := l.view.Legal()
 			err = l.table.Step(legal.Nth(l.chance.IntN(legal.Count())))
@@ -143,9 +162,8 @@ func (a *Agent) playOut(l *lane) (err error) {
 	return err
 }
 
-// followGuide plays on until the simulation ends or needs the guide. It ends at the searcher's
-// first decision after another seat's: a value is trained only for the seat that has to decide, and
-// by then the move has had its answer.
+// followGuide plays on until the simulation ends or needs the guide. Short of the game's end, it
+// ends only at a decision of the searcher's: a value is trained only for the seat that has to decide.
 func (a *Agent) followGuide(l *lane) error {
 	for {
 		seat := l.table.Seat()
@@ -154,7 +172,7 @@ func (a *Agent) followGuide(l *lane) error {
 			return nil
 		}
 		l.table.Look(l.view, seat)
-		if seat != l.seat || l.replied {
+		if seat != l.seat || l.returns == horizon {
 			a.batch.ask(l, noNode)
 			return nil
 		}
@@ -165,7 +183,7 @@ func (a *Agent) followGuide(l *lane) error {
 		if !a.tree.nodes[n].informed { // the lane that added it has asked
 			return nil
 		}
-		if err := a.take(l, a.tree.choose(n, l.chance.Float64(), &a.tuning)); err != nil {
+		if err := a.descend(l, n); err != nil {
 			return err
 		}
 	}
@@ -178,17 +196,25 @@ func (a *Agent) consult(ctx context.Context) error {
 		return err
 	}
 	for i, l := range b.lanes {
-		switch {
-		case l.node != noNode:
-			a.tree.inform(l.node, b.probabilities[i])
-		case l.table.Seat() == l.seat:
-			a.finish(l, b.values[i])
-		default:
-			l.replied = true
-			if err := l.table.Step(env.Action(nn.Sample(b.probabilities[i], l.chance.Float64()))); err != nil {
-				return err
-			}
+		if err := a.answer(l, b.probabilities[i], b.values[i]); err != nil {
+			return err
 		}
 	}
 	return ctx.Err()
+}
+
+func (a *Agent) answer(l *lane, probabilities []float64, value float64) error {
+	switch {
+	case l.node != noNode:
+		a.tree.inform(l.node, probabilities)
+		return a.descend(l, l.node)
+	case l.table.Seat() == l.seat:
+		a.finish(l, value)
+		return nil
+	}
+	err := l.table.Step(env.Action(nn.Sample(probabilities, l.chance.Float64())))
+	if l.table.Seat() == l.seat {
+		l.returns++
+	}
+	return err
 }
