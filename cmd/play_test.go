@@ -52,7 +52,10 @@ func TestPlayOffersTheLadderFirst(t *testing.T) {
 
 func TestPlayAsksAgain(t *testing.T) {
 	args := []string{"--game", "toss", "--seat", "0", "--seed", "1"}
-	ending := func(o outcome) string { return o.stdout[strings.Index(o.stdout, "You picked"):] }
+	ending := func(o outcome) string {
+		_, rest, _ := strings.Cut(o.prints("You picked").stdout, "You picked")
+		return rest
+	}
 	clean := playWith(t, firstChoices, args...).prints()
 	fumbled := playWith(t, "\ufeffHELP\r\n0\n99\n\nbanana\x1b\nhint\n"+firstChoices, args...).
 		prints("ask for advice", `"0" is not a choice`, `"99" is not`, `"banana\x1b" is not`, "would choose")
