@@ -16,3 +16,4 @@ issues:
   max-same-issues: 0
 run:
   allow-parallel-runners: true
+  build-tags: [bindings]

@@ -121,3 +121,19 @@ func TestAFailureWritesNothing(t *testing.T) {
 		t.Errorf("%v is left (error %v)", left, err)
 	}
 }
+
+func TestPythonExample(t *testing.T) {
+	python, dir := testenv.Python(t, "numpy", "onnxruntime"), exporttest.Workplace(t)
+	if out := exporttest.Run(t, dir, python, exporttest.Example(t, "python", filepath.Join(dir, "example.py"))); !strings.Contains(out, "with chance 0.") {
+		t.Errorf("the example prints %q", out)
+	}
+}
+
+func TestGoExample(t *testing.T) {
+	dir := exporttest.Workplace(t)
+	program := filepath.Join(dir, "example.exe")
+	exporttest.Run(t, ".", testenv.Program(t, "go"), "build", "-ldflags=-w", "-o", program, exporttest.Example(t, "go", filepath.Join(dir, "example.go")))
+	if out := exporttest.Run(t, dir, program); !strings.Contains(out, "Seat 1") {
+		t.Errorf("the example prints %q", out)
+	}
+}

@@ -1,0 +1,59 @@
+//go:build bindings && linux
+
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/trashgym/trashgym/internal/bridge"
+	"github.com/trashgym/trashgym/internal/export"
+	"github.com/trashgym/trashgym/internal/exporttest"
+	"github.com/trashgym/trashgym/internal/testenv"
+)
+
+func TestFromC(t *testing.T) {
+	cc, dir := testenv.Program(t, "gcc", "clang"), exporttest.Workplace(t)
+	t.Setenv("CGO_ENABLED", "1")
+	t.Setenv("CC", cc)
+	exporttest.Run(t, ".", testenv.Program(t, "go"), "build", "-buildmode=c-shared", "-ldflags=-w", "-o", filepath.Join(dir, "libtrashgym.so"), ".")
+	compile := func(source string) string {
+		program := filepath.Join(dir, filepath.Base(source)+".out")
+		exporttest.Run(t, ".", cc, "-Wall", "-Wextra", "-Werror", "-pthread", "-I.", source, "-L"+dir, "-Wl,-rpath,"+dir, "-ltrashgym", "-o", program)
+		return program
+	}
+
+	check := compile("testdata/check.c")
+	for _, f := range exporttest.Folders(t, 100) {
+		t.Run(filepath.Base(f.Dir), func(t *testing.T) { checkGolden(t, check, f) })
+	}
+	if out := exporttest.Run(t, dir, compile(exporttest.Example(t, "c", filepath.Join(dir, "example.c")))); !strings.Contains(out, "with chance 0.") {
+		t.Errorf("the example prints %q", out)
+	}
+}
+
+func checkGolden(t *testing.T, program string, f exporttest.Folder) {
+	var cases []export.Case
+	var manifest struct{ Actions []string }
+	f.Read(t, export.GoldenFile, &cases)
+	f.Read(t, export.ManifestFile, &manifest)
+	var views []byte
+	for _, c := range cases {
+		views = append(append(views, c.View...), '\n')
+	}
+	exporttest.Check(t, os.WriteFile(filepath.Join(f.Dir, "views"), views, 0o644))
+	answers := json.NewDecoder(strings.NewReader(exporttest.Run(t, f.Dir, program, exporttest.PolicyFile, f.Level, fmt.Sprint(f.Temperature), "views")))
+	for i, c := range cases {
+		var d bridge.Decision
+		exporttest.Check(t, answers.Decode(&d))
+		// The library runs the same kernels as this test, so it agrees to the last bit.
+		if !slices.Equal(d.Probabilities, c.Probabilities) || d.Value != c.Value || c.Probabilities[d.Action] == 0 || d.Name != manifest.Actions[d.Action] {
+			t.Fatalf("case %d: the answer is %+v, want %v and %v", i, d, c.Probabilities, c.Value)
+		}
+	}
+}

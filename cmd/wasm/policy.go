@@ -1,0 +1,49 @@
+//go:build js && wasm
+
+package main
+
+import (
+	"fmt"
+
+	"github.com/trashgym/trashgym/internal/bridge"
+	"github.com/trashgym/trashgym/internal/input"
+	"github.com/trashgym/trashgym/internal/viewjson"
+)
+
+var policies bridge.Handles[bridge.Policy]
+
+func openPolicy(r request) (any, error) {
+	p, err := bridge.Open(r.data, r.Level, r.Temperature)
+	if err != nil {
+		return nil, err
+	}
+	return map[string]any{"handle": policies.Add(p), "info": p.Info(), "actions": p.Game.Spec().Actions}, nil
+}
+
+func act(p bridge.Policy, r request) (any, error) {
+	seed, err := r.seed()
+	if err != nil {
+		return nil, err
+	}
+	return p.Decide(r.data, seed)
+}
+
+func encode(p bridge.Policy, r request) (any, error) {
+	v, err := viewjson.Decode(p.Game, r.data)
+	if err != nil {
+		return nil, err
+	}
+	spec := p.Game.Spec()
+	observation, mask := make([]float32, spec.ObservationSize()), make([]bool, len(spec.Actions))
+	v.Encode(observation)
+	v.Legal().Bools(mask)
+	return map[string]any{"observation": observation, "mask": mask}, nil
+}
+
+func (r request) seed() (uint64, error) {
+	seed, err := input.Seed(r.Seed)
+	if err != nil {
+		return 0, fmt.Errorf("seed: %w", err)
+	}
+	return seed, nil
+}
