@@ -42,12 +42,17 @@ func (f *matchFlags) add(c *cobra.Command, gamesHelp string) {
 	jsonFlag(c, &f.asJSON)
 }
 
-// newMatch opens the agents, and seats them at a table for as many players as seats returns.
-// That is told the number of players that was typed, or 0.
-func (f *matchFlags) newMatch(c *cobra.Command, seats func(typed int) int) (m arena.Match, err error) {
+// newMatch is seatAgents for agents that play each other.
+func (f *matchFlags) newMatch(c *cobra.Command, seats func(typed int) int) (arena.Match, error) {
 	if len(f.agents) < 2 {
-		return m, input.Errorf("--agents needs two or more agents, as in --agents expert,simple")
+		return arena.Match{}, input.Errorf("--agents needs two or more agents, as in --agents expert,simple")
 	}
+	return f.seatAgents(c, seats)
+}
+
+// seatAgents opens the agents, and seats them at a table for as many players as seats returns.
+// That is told the number of players that was typed, or 0.
+func (f *matchFlags) seatAgents(c *cobra.Command, seats func(typed int) int) (m arena.Match, err error) {
 	refs := make([]*agents.Ref, len(f.agents))
 	for i, name := range f.agents {
 		if refs[i], err = agents.Open(name); err != nil {

@@ -88,6 +88,10 @@ func (e *Env) Spec() Spec { return e.spec }
 // View returns the view behind the latest observation. The next Reset or Step overwrites it.
 func (e *Env) View() View { return e.view }
 
+// Look fills dst, which came from the Game's NewView, with what any seat knows now.
+// It needs a Reset or CopyFrom before it.
+func (e *Env) Look(dst View, seat int) { e.state.Look(dst, seat) }
+
 // Reset starts a game and plays up to the caller's first decision. A game that ends before then is
 // dealt again, and rules under which that always happens are an error.
 func (e *Env) Reset(seed uint64) (*TimeStep, error) {

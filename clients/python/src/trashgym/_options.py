@@ -1,0 +1,113 @@
+"""What an environment is made from, and what the program then says of the game."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, TypedDict
+
+import numpy as np
+from gymnasium import spaces
+
+Path = str | os.PathLike[str]
+Opponents = Path | Sequence[Path]
+
+
+class Options(TypedDict, total=False):
+    """The keyword arguments that every environment takes."""
+
+    rules: Mapping[str, object] | Path | None
+    """Rule options, like {"players": 3, "wilds": ["J", "Q"]}, or a config file that has them."""
+    illegal: Literal["forfeit", "raise"]
+    """What an illegal action leads to. The default is "forfeit"."""
+    forfeit_cost: float
+    """The reward that a forfeit costs, which the other seats share. The default is 1."""
+    binary: Path | None
+    """The trashgym program. The default is $TRASHGYM_BINARY, or else trashgym on PATH."""
+
+
+def command_flags(
+    game: str | None, opponents: Opponents | None, seat: int | None, options: Options
+) -> list[str]:
+    """Return the flags of "trashgym env". The program checks their values."""
+    if unknown := sorted(options.keys() - Options.__optional_keys__):
+        known = ", ".join(sorted(Options.__optional_keys__))
+        raise TypeError(f"{unknown[0]!r} is not an option; the options are {known}")
+    illegal = options.get("illegal", "forfeit")
+    if illegal not in ("forfeit", "raise"):
+        raise ValueError(f"illegal is {illegal!r}; it takes 'forfeit' or 'raise'")
+
+    flags: list[tuple[str, object]] = [
+        ("game", game),
+        ("seat", seat),
+        ("illegal", "refuse" if illegal == "raise" else illegal),
+        ("forfeit-cost", options.get("forfeit_cost")),
+    ]
+    if isinstance(opponents, str | os.PathLike):
+        opponents = [opponents]
+    if opponents is not None:
+        if not opponents:
+            raise ValueError("opponents is empty; to decide for every seat, use trashgym.aec.AECEnv")
+        flags += [("opponent", _spell(opponent)) for opponent in opponents]
+    rules = options.get("rules")
+    if isinstance(rules, Mapping):
+        flags += [("rule", f"{key}={_spell(value)}") for key, value in rules.items()]
+    else:
+        flags.append(("rules", rules))
+    return [f"--{name}={_spell(value)}" for name, value in flags if value is not None]
+
+
+def _spell(value: object) -> str:
+    if isinstance(value, os.PathLike):
+        return os.path.abspath(os.fsdecode(value))  # so that Path("expert") is not the bot
+    if isinstance(value, list | tuple):
+        return ",".join(map(_spell, value))
+    return str(value)
+
+
+def check_render_mode(mode: str | None, modes: Sequence[str]) -> str | None:
+    """Return the mode if it is None or one of the modes."""
+    if mode is not None and mode not in modes:
+        # Stable-Baselines3 asks for "rgb_array", and does without only after a TypeError.
+        raise TypeError(f"render_mode is {mode!r}; it takes None or one of {list(modes)}")
+    return mode
+
+
+@dataclass(frozen=True)
+class Game:
+    """A game under one set of rules."""
+
+    id: str
+    players: int
+    rules: dict[str, str]
+    """Every option with its value in force."""
+    rules_version: int
+    layout_version: int
+    observation_size: int
+    segments: dict[str, slice]
+    """Where each named part of an observation lies."""
+    actions: tuple[str, ...]
+    """The name of each action."""
+
+
+def read_game(spec: dict[str, Any]) -> Game:
+    """Read the field "game" of the greeting."""
+    segments, size = {}, 0
+    for segment in spec["segments"]:
+        segments[segment["name"]] = slice(size, size + segment["size"])
+        size += segment["size"]
+    return Game(
+        id=spec["id"],
+        players=spec["players"],
+        rules=spec["rules"],
+        rules_version=spec["rules_version"],
+        layout_version=spec["layout_version"],
+        observation_size=size,
+        segments=segments,
+        actions=tuple(spec["actions"]),
+    )
+
+
+def observation_box(game: Game) -> spaces.Box:
+    """Return the space of observations. All that a game promises is that they are finite."""
+    largest = float(np.finfo(np.float32).max)
+    return spaces.Box(-largest, largest, (game.observation_size,), np.float32)

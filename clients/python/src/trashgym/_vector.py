@@ -1,0 +1,181 @@
+"""The Gymnasium vector environment."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import gymnasium
+import numpy as np
+from gymnasium.error import ResetNeeded
+from gymnasium.utils import seeding
+from gymnasium.vector import AutoresetMode
+from gymnasium.vector.utils import batch_space
+from numpy.typing import ArrayLike, NDArray
+
+from ._client import FINISHED, FORFEITED, RUNNING, TRUNCATED, Client, Operation, Rows, draw_seed
+from ._options import Opponents, Options, check_render_mode, command_flags, observation_box
+from ._table import Snapshot
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+Observations = NDArray[np.float32]
+Flags = NDArray[np.bool_]
+
+
+class VectorEnv(gymnasium.vector.VectorEnv[Observations, ArrayLike, NDArray[Any]]):
+    """Many tables in one process. It gives just what a SyncVectorEnv of as many Envs would."""
+
+    closed = True  # until there is a process, since the base closes what it collects
+
+    def __init__(
+        self,
+        game: str | None = None,
+        opponents: Opponents = "random",
+        *,
+        num_envs: int,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        seat: int | None = None,
+        render_mode: str | None = None,
+        **options: "Unpack[Options]",
+    ) -> None:
+        self.autoreset_mode = AutoresetMode(autoreset_mode)
+        self.metadata = {"render_modes": ["ansi"], "autoreset_mode": self.autoreset_mode}
+        self.render_mode = check_render_mode(render_mode, self.metadata["render_modes"])
+        flags = command_flags(game, opponents or [], seat, options)
+        self._client = Client(options.get("binary"), flags, num_envs)
+        self.closed, self.num_envs, self.game = False, num_envs, self._client.game
+        self.single_observation_space = observation_box(self.game)
+        self.single_action_space = gymnasium.spaces.Discrete(len(self.game.actions))
+        self.observation_space = batch_space(self.single_observation_space, num_envs)
+        self.action_space = batch_space(self.single_action_space, num_envs)
+        self._tables = np.arange(num_envs)
+        self._generators = [np.random.default_rng() for _ in range(num_envs)]
+        self._latest: Rows | None = None
+
+    def reset(
+        self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observations, dict[str, Any]]:
+        """Deal at every table, or at those of options["reset_mask"]. Table i gets seed + i."""
+        chosen = np.asarray((options or {}).get("reset_mask", np.ones(self.num_envs, np.bool_)))
+        if chosen.dtype != np.bool_ or chosen.shape != (self.num_envs,):
+            raise ValueError(f"reset_mask is {chosen.dtype} {chosen.shape}; it takes {self.num_envs} bools")
+        if isinstance(seed, int):
+            super().reset(seed=seed)
+            seed = range(seed, seed + self.num_envs)
+        if seed is not None:
+            if len(seed) != self.num_envs:
+                raise ValueError(f"there are {len(seed)} seeds for {self.num_envs} tables")
+            for table in np.flatnonzero(chosen).tolist():
+                if seed[table] is not None:
+                    self._generators[table], _ = seeding.np_random(seed[table])
+        self._latest = self._deal(chosen) if chosen.all() else self._look_with(chosen, self._deal(chosen))
+        return self._latest.observations, _info(self._latest, chosen)
+
+    def step(
+        self, actions: ArrayLike
+    ) -> tuple[Observations, NDArray[np.float64], Flags, Flags, dict[str, Any]]:
+        """Take an action at each table. If one is refused, no table moves."""
+        actions = np.asarray(actions)
+        if actions.dtype.kind not in "iu" or actions.shape != (self.num_envs,):
+            raise ValueError(f"actions is {actions.dtype} {actions.shape}; it takes {self.num_envs} integers")
+        over = self._now.statuses != RUNNING
+        if self.autoreset_mode is AutoresetMode.NEXT_STEP and over.any():
+            stepped = self._client.call(Operation.STEP, self._tables[~over], actions[~over])
+            blank: list[Any] = [np.empty_like(array) for array in self._now]
+            rows = _overlay(_overlay(Rows(*blank), ~over, stepped), over, self._deal(over))
+        else:
+            rows = self._client.call(Operation.STEP, self._tables, actions)
+
+        rewards = rows.rewards[self._tables, rows.seats]
+        terminated = (rows.statuses == FINISHED) | (rows.statuses == FORFEITED)
+        truncated = rows.statuses == TRUNCATED
+        final: dict[str, Any] = {}
+        if self.autoreset_mode is AutoresetMode.SAME_STEP and (over := terminated | truncated).any():
+            final = _final_info(rows, over)
+            _overlay(rows, over, self._deal(over))
+        self._latest = rows
+        return rows.observations, rewards, terminated, truncated, _info(rows) | final
+
+    def action_masks(self) -> Flags:
+        """Return whether each action is legal now, a row for each table."""
+        return self._now.masks.astype(np.bool_)
+
+    def snapshot(self, table: int) -> Snapshot:
+        """Keep the position of one table, for restore."""
+        return Snapshot(self._client, int(self._tables[table]))
+
+    def restore(
+        self, snapshot: Snapshot, tables: int | Sequence[int] | None = None
+    ) -> tuple[Observations, dict[str, Any]]:
+        """Put these tables, or all, in a position. Return the observations and info of all."""
+        chosen = np.zeros(self.num_envs, np.bool_)
+        chosen[self._tables if tables is None else np.asarray(tables, np.intp)] = True
+        rows = self._client.call(Operation.COPY, self._tables[chosen], snapshot._number_in(self._client))
+        self._latest = self._look_with(chosen, rows)
+        return self._latest.observations, _info(self._latest)
+
+    def render(self) -> tuple[Any, ...] | None:
+        """Return each table as text, if render_mode is "ansi"."""
+        if self.render_mode is None:
+            return None
+        return tuple(table["text"] for table in self._client.describe(self._tables, self._now.seats))
+
+    def close_extras(self, **kwargs: Any) -> None:
+        """End the process."""
+        self._client.process.close()
+
+    def __enter__(self) -> "VectorEnv":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    @property
+    def _now(self) -> Rows:
+        """Every table as it stands. The observations are the caller's, who may have changed them."""
+        if self._latest is None:
+            raise ResetNeeded("there are no games yet: call reset() for all tables first")
+        return self._latest
+
+    def _look_with(self, chosen: Flags, fresh: Rows) -> Rows:
+        """Return new rows for all tables, given those of the chosen ones."""
+        return _overlay(self._client.call(Operation.LOOK, self._tables, self._now.seats), chosen, fresh)
+
+    def _deal(self, chosen: Flags) -> Rows:
+        tables = self._tables[chosen]
+        seeds = [draw_seed(self._generators[table]) for table in tables.tolist()]
+        return self._client.call(Operation.RESET, tables, seeds)
+
+
+def _overlay(rows: Rows, chosen: Flags, fresh: Rows) -> Rows:
+    tables = np.flatnonzero(chosen)
+    for array, part in zip(rows, fresh, strict=True):
+        np.asarray(array)[tables] = part
+    return rows
+
+
+def _info(rows: Rows, chosen: Flags | None = None) -> dict[str, Any]:
+    """Return Gymnasium's batched info: zeros at tables not chosen, and "_key" to tell which are."""
+    info: dict[str, Any] = {
+        "action_mask": rows.masks.copy(),
+        "seat": rows.seats.astype(np.int64),
+        "forfeited": rows.statuses == FORFEITED,
+    }
+    if chosen is None:
+        chosen = np.ones(len(rows.seats), np.bool_)
+    else:
+        for array in info.values():
+            array[~chosen] = 0
+    return info | {f"_{key}": chosen.copy() for key in info}
+
+
+def _final_info(rows: Rows, over: Flags) -> dict[str, Any]:
+    observations = np.full(len(over), None, object)
+    for table in np.flatnonzero(over).tolist():
+        observations[table] = rows.observations[table].copy()
+    return {
+        "final_obs": observations,
+        "_final_obs": over,
+        "final_info": _info(rows, over),
+        "_final_info": over.copy(),
+    }

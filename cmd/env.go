@@ -1,0 +1,76 @@
+package cmd
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/internal/envpipe"
+	"github.com/trashgym/trashgym/internal/input"
+)
+
+func init() { register(groupPlay, envCommand) }
+
+func envCommand() *cobra.Command {
+	var flags matchFlags
+	config := envpipe.Config{Seat: env.NoSeat, ForfeitCost: 1}
+	illegal := "forfeit"
+	c := &cobra.Command{
+		Use:   "env",
+		Short: "Step tables for another program, such as the Python package",
+		Long: `Step tables for another program, such as the Python package.
+
+It prints one line of JSON, then answers binary requests on standard input until that
+ends. docs/python.md gives the protocol.
+
+Without --opponent the caller decides for every seat. The opponents set the number of
+players; with --rule players=N, a single one fills the other seats.`,
+		Example: `  trashgym env --game war --opponent simple
+  trashgym env --game traders --opponent expert --rule players=4 --seat 0`,
+		Args: cobra.NoArgs,
+		RunE: func(c *cobra.Command, _ []string) error {
+			config.RefuseIllegal = illegal == "refuse"
+			if err := seatOpponents(c, &flags, &config); err != nil {
+				return err
+			}
+			return envpipe.Serve(c.Context(), config, c.InOrStdin(), c.OutOrStdout())
+		},
+	}
+	flags.gameFlags.add(c)
+	c.Flags().StringArrayVar(&flags.agents, "opponent", nil, "an `AGENT` to play against; repeat it for more")
+	completeFlag(c, "opponent", flags.completeAgents)
+	parsedFlag(c, "seat", "N", "", "the caller's seat, from 0 (default drawn for each game)", func(text string) (err error) {
+		config.Seat, err = input.Int(text, 0, maxPlayers)
+		return err
+	})
+	choiceFlag(c, &illegal, "illegal", []string{"forfeit", "refuse"}, "what an illegal action leads to")
+	parsedFlag(c, "forfeit-cost", "R", "1", "the reward that a forfeit costs; the other seats share it", func(text string) (err error) {
+		config.ForfeitCost, err = input.Float(text, 0, 1e6)
+		return err
+	})
+	return c
+}
+
+// seatOpponents fills in the game, and an opponent for each seat but the caller's.
+func seatOpponents(c *cobra.Command, flags *matchFlags, config *envpipe.Config) (err error) {
+	if len(flags.agents) == 0 {
+		if config.Seat != env.NoSeat {
+			return input.Errorf("--seat needs an --opponent: without one the caller has every seat")
+		}
+		config.Game, err = flags.newGame()
+		return err
+	}
+	m, err := flags.seatAgents(c, func(typed int) int {
+		if len(flags.agents) == 1 {
+			return max(typed, 2)
+		}
+		return len(flags.agents) + 1
+	})
+	if err != nil {
+		return err
+	}
+	config.Game = m.Game
+	for i := range m.Game.Spec().Players - 1 {
+		config.Opponents = append(config.Opponents, m.Entrants[i%len(m.Entrants)])
+	}
+	return nil
+}

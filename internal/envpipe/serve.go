@@ -1,0 +1,93 @@
+// Package envpipe steps tables for another program, over a pair of byte streams.
+// docs/python.md gives the protocol.
+package envpipe
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"sync"
+
+	"github.com/trashgym/trashgym/agents/arena"
+	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/internal/input"
+	"github.com/trashgym/trashgym/internal/version"
+)
+
+// Config is what all tables have in common.
+type Config struct {
+	Game env.Game
+	// Opponents and Seat are as for env.NewSeatEnv. Without opponents the caller has every seat.
+	Opponents []arena.Entrant
+	Seat      int
+	// An illegal action ends the game at ForfeitCost to its seat, unless RefuseIllegal is set.
+	RefuseIllegal bool
+	ForfeitCost   float64
+}
+
+// Serve greets the caller and answers its requests, until in ends or ctx does. In the second case
+// one read or write may stay blocked after it returns.
+func Serve(ctx context.Context, c Config, in io.Reader, out io.Writer) (err error) {
+	h := newHall(c)
+	instances := map[string]env.Agent{} // one serves all tables and seats, so a program starts once
+	for _, e := range c.Opponents {
+		if instances[e.Name] == nil {
+			agent, failure := e.New()
+			if failure != nil {
+				return fmt.Errorf("agent %s: %w", input.Quote(e.Name), failure)
+			}
+			if closer, ok := agent.(io.Closer); ok {
+				defer func() { err = errors.Join(err, closer.Close()) }()
+			}
+			instances[e.Name] = agent
+		}
+		h.opponents = append(h.opponents, instances[e.Name])
+	}
+	if _, err := h.table(0); err != nil { // a bad seat is found before the greeting
+		return err
+	}
+
+	// A read cannot be interrupted, so the conversation has a goroutine that can be left behind.
+	var playing sync.Mutex
+	done := make(chan error, 1)
+	go func() { done <- converse(ctx, h, &playing, bufio.NewReader(in), out) }()
+	select {
+	case err := <-done:
+		return err
+	case <-ctx.Done():
+		playing.Lock() // no opponent may be in mid-move when it is closed
+		defer playing.Unlock()
+		return ctx.Err()
+	}
+}
+
+func converse(ctx context.Context, h *hall, playing *sync.Mutex, in io.Reader, out io.Writer) error {
+	limit := min(maxEntries, maxReply/h.reply.rowSize())
+	err := json.NewEncoder(out).Encode(greeting{
+		Protocol: protocolName, ProtocolVersion: protocolVersion, Version: version.String(),
+		Game: h.spec, ObservationSize: h.reply.inputs, MaxTables: maxTables, MaxEntries: limit,
+	})
+	if err != nil {
+		return fmt.Errorf("writing the greeting: %w", err)
+	}
+	var r request
+	for {
+		if err := r.read(in, limit); errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		playing.Lock()
+		err := h.answer(ctx, &r)
+		playing.Unlock()
+		if err != nil {
+			return err
+		}
+		if _, err := out.Write(h.reply.frame); err != nil {
+			return fmt.Errorf("writing a reply: %w", err)
+		}
+	}
+}
