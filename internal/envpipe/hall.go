@@ -13,8 +13,8 @@ type hall struct {
 	Config
 	spec      env.Spec
 	opponents []env.Agent
-	tables    []*table // by number
-	requests  uint64   // how many have come
+	tables    map[uint64]*table // by number
+	requests  uint64            // how many have come
 	reply     reply
 
 	// Scratch for rows that no TimeStep holds.
@@ -46,13 +46,13 @@ func newHall(c Config) *hall {
 	spec := c.Game.Spec()
 	inputs := spec.ObservationSize()
 	return &hall{
-		Config: c, spec: spec, tables: make([]*table, maxTables),
+		Config: c, spec: spec, tables: map[uint64]*table{},
 		reply: reply{players: spec.Players, inputs: inputs, actions: len(spec.Actions)},
 		view:  c.Game.NewView(), observation: make([]float32, inputs), rewards: make([]float64, spec.Players),
 	}
 }
 
-// table returns the table with this number, which is below maxTables.
+// table returns the table with this number, and makes it if it is new.
 func (h *hall) table(number uint64) (t *table, err error) {
 	if t = h.tables[number]; t != nil {
 		return t, nil
@@ -95,7 +95,7 @@ func (h *hall) answer(ctx context.Context, r *request) error {
 // check finds whatever the caller could get wrong, so that a request is obeyed in full or not at all.
 func (h *hall) check(op operation, e entry) *refusal {
 	if e.table >= maxTables {
-		return noSuchTable(e.table)
+		return refuse(badRequest, "there is no table %d: the tables are 0 to %d", e.table, maxTables-1)
 	}
 	switch op {
 	case opReset:
@@ -115,14 +115,7 @@ func (h *hall) check(op operation, e entry) *refusal {
 	}
 }
 
-func noSuchTable(number uint64) *refusal {
-	return refuse(badRequest, "there is no table %d: the tables are 0 to %d", number, maxTables-1)
-}
-
 func (h *hall) checkDealt(number uint64) *refusal {
-	if number >= maxTables {
-		return noSuchTable(number)
-	}
 	if t := h.tables[number]; t == nil || t.step == nil {
 		return refuse(needsReset, "table %d has no game yet: reset it first", number)
 	}
