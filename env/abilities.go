@@ -25,6 +25,23 @@ type Outcome struct {
 	Chance float64
 }
 
+// SuddenDeath is a State whose game can be ended by chance at known odds, as by drawing a certain
+// card. When that happens says nothing about the play, so the trainer subtracts it from what it
+// learns from. That changes no expectation, and can save most of the steps.
+type SuddenDeath interface {
+	State
+	// Luck returns the sums for a seat since Reset. It may give secrets away: no agent sees it.
+	Luck(seat int) Luck
+}
+
+// Luck sums over the moments at which chance could have ended a game. At each, the surprise is 1 if
+// it did and 0 if not, less the odds that it would, given all that any seat knew. Both sums thus have
+// the mean 0, however the seats play.
+type Luck struct {
+	Surprise float64
+	Reward   float64 // each surprise times the seat's reward had the game ended there
+}
+
 // Describer is a View that can put its legal actions in a player's words.
 type Describer interface {
 	View

@@ -128,6 +128,33 @@ func (s *suite) checkResults() error {
 	})
 }
 
+func (s *suite) checkLuck() error {
+	table, ok := s.game.NewState().(env.SuddenDeath)
+	if !ok {
+		return nil
+	}
+	view, games := s.game.NewView(), 50*s.Games
+	var sums, squares [2]float64
+	for seed := range games {
+		for table.Reset(uint64(seed)); table.Status() == env.Running; {
+			table.Look(view, table.Seat())
+			if err := table.Step(pick(view.Legal(), s.rng)); err != nil {
+				return err
+			}
+		}
+		luck := table.Luck(0)
+		for i, x := range []float64{luck.Surprise, luck.Reward} {
+			sums[i], squares[i] = sums[i]+x, squares[i]+x*x
+		}
+	}
+	for i, name := range []string{"Surprise", "Reward"} {
+		if math.IsNaN(sums[i]) || math.Abs(sums[i]) > 5*math.Sqrt(squares[i]) {
+			return fmt.Errorf("%s has the mean %.3f over %d games, five standard errors from 0", name, sums[i]/float64(games), games)
+		}
+	}
+	return nil
+}
+
 func (s *suite) checkCopies() error {
 	const moves = 8
 	used := s.game.NewState()

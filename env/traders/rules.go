@@ -100,7 +100,9 @@ func (s *state) draw() {
 	seat := s.active()
 	n := min(s.seats[seat].Draws(), int(s.Deck))
 	cards := s.deck[int(s.Deck)-n : s.Deck]
-	if cards[0] == RugPull || cards[n-1] == RugPull {
+	pulled := cards[0] == RugPull || cards[n-1] == RugPull
+	s.noteLuck(n, pulled)
+	if pulled {
 		s.pullRug(cards)
 		return
 	}

@@ -28,6 +28,10 @@ type position struct {
 	stopLosses uint32
 	known      [maxPlayers]uint32 // the coins that each seat put on top and can still place
 
+	// The sums of env.Luck.
+	surprise float64
+	lucky    [maxPlayers]float64 // each surprise times the seat's share of the win
+
 	numEarlier int
 	earlier    [maxCards]int8
 	deck       [maxCards]Card // bottom first

@@ -18,6 +18,9 @@ type Step struct {
 	Probability, LogProbability float32 // that it had then
 	Value                       float32 // that the network gave then
 	Advantage, Return           float32
+	// Luck is the part of what followed, up to the seat's next decision, that was down to whether
+	// chance ended the game. Its mean is 0.
+	Luck float32
 
 	magnet []float32 // the magnet's log-probability of each legal action
 }
@@ -35,7 +38,7 @@ func EstimateAdvantages(steps []Step, reward float32, truncated bool, lambda flo
 	}
 	for i := len(steps) - 1; i >= 0; i-- {
 		s := &steps[i]
-		advantage = next - s.Value + lambda*advantage
+		advantage = next - s.Luck - s.Value + lambda*advantage
 		s.Advantage, s.Return, next = advantage, advantage+s.Value, s.Value
 	}
 }

@@ -23,6 +23,7 @@ type lane struct {
 	deals    int          // so far; it names the game to a listener, which must not learn the seed
 	seat     int          // the learner's, or NoSeat for all
 	steps    [][]ppo.Step // by seat
+	luck     []env.Luck   // by seat, at its last step
 	opponent env.Agent
 	log      env.Log // kept only for an opponent that listens
 	heard    []int   // each seat's mark in it
@@ -47,6 +48,7 @@ func (l *lane) deal(table int, seed uint64, selfPlay bool, opponent env.Agent) {
 		l.seat = l.chance.IntN(players)
 	}
 	l.steps = slices.Grow(l.steps[:0], players)[:players]
+	l.luck = slices.Grow(l.luck[:0], players)[:players]
 	for seat := range l.steps {
 		l.steps[seat] = l.steps[seat][:0]
 	}
@@ -59,6 +61,21 @@ func (l *lane) deal(table int, seed uint64, selfPlay bool, opponent env.Agent) {
 		n.SetLog(log)
 	}
 	l.table.Reset(seed)
+}
+
+// settleLuck tells the seat's last step what chance has done since. An ending was worth its reward
+// less the value of playing on, for which the step's own value stands in.
+func (l *lane) settleLuck(seat int) {
+	table, ok := l.table.(env.SuddenDeath)
+	if !ok {
+		return
+	}
+	before, now := l.luck[seat], table.Luck(seat)
+	if steps := l.steps[seat]; len(steps) > 0 {
+		last := &steps[len(steps)-1]
+		last.Luck = float32(now.Reward - before.Reward - float64(last.Value)*(now.Surprise-before.Surprise))
+	}
+	l.luck[seat] = now
 }
 
 // playOpponent lets the fixed opponent take the decision in l.view.

@@ -197,6 +197,7 @@ func (w *Worker) decide(net *nn.Net, q *queue) error {
 		}
 		choice := nn.Sample(w.chances, l.chance.Float64())
 		if seat := l.table.Seat(); l.learns(seat) {
+			l.settleLuck(seat)
 			p := w.chances[choice]
 			l.steps[seat] = append(l.steps[seat], ppo.Step{
 				Input: q.inputs[i], Choice: int32(choice), Probability: float32(p), LogProbability: float32(math.Log(p)), Value: *value,
@@ -213,6 +214,7 @@ func (w *Worker) decide(net *nn.Net, q *queue) error {
 func (w *Worker) finish(l *lane) {
 	l.table.Result(&w.end)
 	for seat, steps := range l.steps {
+		l.settleLuck(seat)
 		ppo.EstimateAdvantages(steps, float32(w.end.Rewards[seat]), l.table.Status() == env.Truncated, w.job.Lambda)
 		w.dst.Steps = append(w.dst.Steps, steps...)
 	}
