@@ -74,8 +74,10 @@ func (t *trainer) policyFile() ([]byte, error) {
 	spec := t.spec()
 	m := model.Model{
 		Game: spec.ID, LayoutVersion: spec.LayoutVersion, RulesVersion: spec.RulesVersion, Rules: env.Rules{},
-		Steps: t.Steps, Seed: t.config.Seed, Program: version.String(), Net: t.published,
+		Steps: t.Steps, Seed: t.config.Seed, Program: version.String(), Net: t.published.Clone(),
+		Temperature: float32(t.config.PPO.Temperature),
 	}
+	m.Net.ScaleLogits(1 / m.Temperature)
 	if typed := t.config.tables(); len(typed) == 1 {
 		m.Rules = m.Rules.With(typed[0])
 	}

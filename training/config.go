@@ -44,7 +44,7 @@ type PPOConfig struct {
 	Entropy, EntropyEndFactor           float64
 	Barrier, BarrierEndFactor           float64
 	Magnet, MagnetRate                  float64
-	Average                             float64
+	Average, Temperature                float64
 }
 
 // LeagueConfig says whom the learner plays besides itself.
@@ -69,7 +69,7 @@ func DefaultConfig(game string) Config {
 			Batch: 16384, Minibatch: 1024, Epochs: 2,
 			LearningRate: 2e-3, Beta1: 0.9, Beta2: 0.99, MaxGradNorm: 0.5,
 			Lambda: 0.9, Clip: 0.2, Value: 0.5,
-			Entropy: 0.02, EntropyEndFactor: 0.2, BarrierEndFactor: 0.2, MagnetRate: 0.02,
+			Entropy: 0.02, EntropyEndFactor: 0.2, BarrierEndFactor: 0.2, MagnetRate: 0.02, Temperature: 1,
 		},
 		League:          LeagueConfig{Snapshots: 16, OpponentShare: 1},
 		Eval:            EvalConfig{Points: 20, Games: 1000, FinalGames: 20_000},

@@ -62,11 +62,12 @@ func (c *Config) Keys() []Key {
 		floatKey("ppo.magnet", &p.Magnet, 0, 1e6, "weight of the pull toward a slow copy of the policy"),
 		floatKey("ppo.magnet_rate", &p.MagnetRate, 0, 1, "how far that copy moves to the policy after each batch"),
 		floatKey("ppo.average", &p.Average, 0, 1, "publish a moving average of the weights over this share of the run; 0 publishes the latest"),
+		floatKey("ppo.temperature", &p.Temperature, 0.01, 1, "publish the logits divided by this; below 1 the policy explores less than it did in training"),
 
-		floatKey("league.past", &c.League.Past, 0, 1, "share of self-play games that are against a past snapshot"),
+		floatKey("league.past", &c.League.Past, 0, 1, "share of self-play that is against a past snapshot"),
 		intKey("league.snapshots", &c.League.Snapshots, 1, maxSnapshots, "snapshots taken, evenly over the run"),
 		linesKey("league.opponents", &c.League.Opponents, "fixed agents to train against"),
-		floatKey("league.opponent_share", &c.League.OpponentShare, 0, 1, "share of games against them, if there are any"),
+		floatKey("league.opponent_share", &c.League.OpponentShare, 0, 1, "share of the steps that are against them, if there are any"),
 
 		intKey("eval.points", &c.Eval.Points, 0, 10_000, "times that the policy is measured, evenly over the run"),
 		intKey("eval.games", &c.Eval.Games, 1, 1e9, "games against each bot at those times"),

@@ -222,6 +222,21 @@ func TestInitStartsFromAPolicy(t *testing.T) {
 	refused(t, small(t, "init="+first.Run, "game=war"), Options{Dir: t.TempDir()}, "trash")
 }
 
+func TestTemperatureIsInThePolicyAndUndoneByInit(t *testing.T) {
+	plain, sharp := train(t, small(t), Options{}), train(t, small(t, "ppo.temperature=0.25"), Options{})
+	restarted := train(t, small(t, "init="+sharp.Run, "ppo.learning_rate=0", "steps=10"), Options{})
+	e := env.NewEnv(must(env.New("trash", nil)))
+	must(e.Reset(1))
+	chances := func(s Summary, temperature float64) []float64 {
+		dst := make([]float64, len(e.Spec().Actions))
+		must(must(must(policy.Load(s.Policy)).WithTemperature(temperature)).Evaluate(dst, e.View()))
+		return dst
+	}
+	if want := chances(plain, 0.25); !slices.Equal(chances(sharp, 1), want) || !slices.Equal(chances(restarted, 0.25), want) || slices.Equal(chances(plain, 1), want) {
+		t.Errorf("got %v and %v, want %v", chances(sharp, 1), chances(restarted, 0.25), want)
+	}
+}
+
 func TestBadConfigsLeaveNoFolder(t *testing.T) {
 	zero, odd := small(t), small(t)
 	zero.PPO.Epochs, odd.PPO.Clip = 0, math.NaN()

@@ -166,6 +166,9 @@ func weightsOf(name string, spec env.Spec) (*nn.Net, error) {
 	if err != nil {
 		return nil, err
 	}
+	if m.Temperature > 0 {
+		m.Net.ScaleLogits(m.Temperature) // so that it explores again
+	}
 	return m.Net, m.Fits(spec)
 }
 

@@ -25,14 +25,17 @@ type Model struct {
 	Steps         int64
 	Seed          uint64
 	Program       string // the version that trained it
-	Net           *nn.Net
+	// Temperature is what the logits were divided by after training. It is in the weights already,
+	// and matters only for training on from them.
+	Temperature float32
+	Net         *nn.Net
 }
 
 // jsonFields lists the metadata whose values are JSON, which for a number is its digits.
 func (m *Model) jsonFields(shape *nn.Shape) map[string]any {
 	return map[string]any{
 		"layout_version": &m.LayoutVersion, "rules_version": &m.RulesVersion, "rules": &m.Rules,
-		"tables": &m.Tables, "steps": &m.Steps, "seed": &m.Seed, "network": shape,
+		"tables": &m.Tables, "steps": &m.Steps, "seed": &m.Seed, "network": shape, "published_temperature": &m.Temperature,
 	}
 }
 

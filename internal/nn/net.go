@@ -106,6 +106,15 @@ func (n *Net) MoveToward(target *Net, share float32) {
 	}
 }
 
+// ScaleLogits multiplies every logit by a factor.
+func (n *Net) ScaleLogits(factor float32) {
+	for _, part := range [][]float32{n.Head.W.Top(n.Actions).Data, n.Head.B[:n.Actions]} {
+		for i := range part {
+			part[i] *= factor
+		}
+	}
+}
+
 // Finite reports whether no parameter is infinite or NaN.
 func (n *Net) Finite() bool {
 	const exponent = 0x7f800000
