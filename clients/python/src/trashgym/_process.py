@@ -24,6 +24,7 @@ HEADER = struct.Struct("<II")
 
 _MAX_GREETING = 1 << 20
 _MAX_REPLY = 1 << 28
+_LAST_WORDS = 2000  # characters
 _BAD_INPUT = 2  # the exit status
 _GRACE = 2.0  # seconds for each way of asking the child to end
 
@@ -142,7 +143,7 @@ class Process:
     def _cause_of_death(self) -> str:
         status = _end(self._child)
         how = f"was killed by signal {-status}" if status < 0 else f"ended with status {status}"
-        log = self._read_log()
+        log = self._read_log()[-_LAST_WORDS:]
         return f"{self._path} {how}" + (f": {log}" if log else "")
 
     def _read_log(self) -> str:
