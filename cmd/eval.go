@@ -75,8 +75,11 @@ func (f *evalFlags) run(c *cobra.Command) error {
 }
 
 func (f *evalFlags) play(c *cobra.Command, m arena.Match) (result arena.Result, err error) {
-	bar := showProgress(c, &m)
-	defer bar.close()
+	bar, stop, err := f.equip(c, &m)
+	defer stop()
+	if err != nil {
+		return result, err
+	}
 	play := func(m arena.Match) (err error) {
 		if f.precision > 0 {
 			bar.annotate("pilot")

@@ -21,7 +21,9 @@ const maxPlayers = 1000
 // matchFlags are the flags that eval and tournament share.
 type matchFlags struct {
 	gameFlags
+	nats    natsFlags
 	agents  []string
+	refs    []*agents.Ref // of those names, once newMatch has opened them
 	games   int
 	seed    uint64
 	threads int
@@ -39,6 +41,7 @@ func (f *matchFlags) add(c *cobra.Command, gamesHelp string) {
 	countFlag(c, &f.games, "games", 1, arena.MaxGames, gamesHelp)
 	seedFlag(c, &f.seed)
 	threadsFlag(c, &f.threads)
+	f.nats.add(c, "games")
 	jsonFlag(c, &f.asJSON)
 }
 
@@ -59,6 +62,7 @@ func (f *matchFlags) seatAgents(c *cobra.Command, seats func(typed int) int) (m 
 			return m, err
 		}
 	}
+	f.refs = refs
 	game, rules, err := f.typed()
 	if err != nil {
 		return m, err
@@ -103,11 +107,15 @@ func playersIn(rules env.Rules) (int, error) {
 	return 0, nil
 }
 
-// showProgress gives m a progress display, which the caller closes.
-func showProgress(c *cobra.Command, m *arena.Match) *progress {
-	p := newProgress(c, "games")
+// equip gives m a progress display and, with --nats, the cluster. The caller calls stop, even after an error.
+func (f *matchFlags) equip(c *cobra.Command, m *arena.Match) (p *progress, stop func(), _ error) {
+	p = newProgress(c, "games")
 	m.Progress = func(done, total int) { p.update(int64(done), int64(total)) }
-	return p
+	client, err := f.nats.open(c, p.log)
+	if client != nil {
+		err = client.Dispatch(m, f.refs)
+	}
+	return p, func() { client.Close(); p.close() }, err
 }
 
 // origin is what it takes to get a result again.

@@ -56,7 +56,11 @@ func (f *tournamentFlags) run(c *cobra.Command) error {
 }
 
 func (f *tournamentFlags) play(c *cobra.Command, m arena.Match) (s arena.Standings, err error) {
-	defer showProgress(c, &m).close()
+	_, stop, err := f.equip(c, &m)
+	defer stop()
+	if err != nil {
+		return s, err
+	}
 	if f.csv == "" {
 		return arena.Tournament(c.Context(), m)
 	}

@@ -19,6 +19,7 @@ func init() { register(groupTrain, trainCommand) }
 
 type trainFlags struct {
 	config      configFlags
+	nats        natsFlags
 	out         string
 	resume      bool
 	metricsAddr string
@@ -50,6 +51,7 @@ Ctrl-C saves the run. --resume goes on with it, to the very weights of an unbrok
 	c.Flags().BoolVar(&f.resume, "resume", false, "go on with the run in --out, or else with the newest under runs/")
 	c.Flags().StringVar(&f.metricsAddr, "metrics-addr", "", "serve Prometheus metrics at `ADDR`; a bare port is on loopback")
 	completeFlag(c, "out", cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs))
+	f.nats.add(c, "rollouts")
 	jsonFlag(c, &f.asJSON)
 	return c
 }
@@ -95,6 +97,15 @@ func (f *trainFlags) run(c *cobra.Command, files []string) (err error) {
 func (f *trainFlags) train(c *cobra.Command, config training.Config) (training.Summary, error) {
 	p := newProgress(c, "steps")
 	defer p.close()
+	ctx := c.Context()
+	client, err := f.nats.open(c, p.log)
+	defer client.Close()
+	if client != nil {
+		ctx, err = client.Rollouts(ctx, config.Game, config.League.Opponents)
+	}
+	if err != nil {
+		return training.Summary{}, err
+	}
 	var server *metrics.Server
 	if f.metricsAddr != "" {
 		l, err := loopback.Listen(f.metricsAddr)
@@ -103,12 +114,15 @@ func (f *trainFlags) train(c *cobra.Command, config training.Config) (training.S
 		}
 		server = metrics.Serve(l, f.out, config)
 		defer server.Close()
+		if client != nil {
+			server.WatchWorkers(client.Workers)
+		}
 		p.log.Info("serving metrics", "url", server.URL())
 	}
 	p.log.Info("training", "game", config.Game, "steps", config.Steps, "seed", config.Seed, "run", f.out)
 
 	start, first := time.Now(), true
-	summary, err := training.Run(c.Context(), config, training.Options{Dir: f.out, Resume: f.resume, OnUpdate: func(m training.Metrics) {
+	summary, err := training.Run(ctx, config, training.Options{Dir: f.out, Resume: f.resume, OnUpdate: func(m training.Metrics) {
 		if first { // only now is it known where a resumed run stands
 			first = false
 			p.startAt(m.Steps, min(config.Time, max(config.Time-time.Since(start), 1)))

@@ -31,3 +31,19 @@ groups:
           severity: warning
         annotations:
           summary: "The run on {{ $labels.instance }} is over 10 minutes late with a checkpoint."
+
+      # A worker that is stopped with Ctrl-C or SIGTERM says that it leaves, and is not lost.
+      - alert: TrashgymWorkersLost
+        expr: increase(trashgym_cluster_lost_workers_total[10m]) > 0
+        labels:
+          severity: warning
+        annotations:
+          summary: "The run on {{ $labels.instance }} lost a worker in the last 10 minutes."
+
+      - alert: TrashgymNoWorkers
+        expr: trashgym_cluster_workers == 0
+        for: 2m
+        labels:
+          severity: critical
+        annotations:
+          summary: "The run on {{ $labels.instance }} has had no worker for 2 minutes."

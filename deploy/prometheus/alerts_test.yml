@@ -68,3 +68,31 @@ tests:
         exp_alerts:
           - exp_labels: {instance: bad, severity: warning}
             exp_annotations: {summary: The run on bad is over 10 minutes late with a checkpoint.}
+
+  - name: lost workers
+    interval: 1m
+    input_series:
+      - {series: 'trashgym_cluster_lost_workers_total{instance="bad"}', values: "0 0 0 1x20"}
+      - {series: 'trashgym_cluster_lost_workers_total{instance="good"}', values: "0x23"}
+      - {series: 'trashgym_cluster_lost_workers_total{instance="resumed"}', values: "2 2 2 0x20"}
+    alert_rule_test:
+      - {eval_time: 2m, alertname: TrashgymWorkersLost}
+      - eval_time: 4m
+        alertname: TrashgymWorkersLost
+        exp_alerts:
+          - exp_labels: {instance: bad, severity: warning}
+            exp_annotations: {summary: The run on bad lost a worker in the last 10 minutes.}
+      - {eval_time: 15m, alertname: TrashgymWorkersLost}
+
+  - name: no workers
+    interval: 1m
+    input_series:
+      - {series: 'trashgym_cluster_workers{instance="bad"}', values: "3 1 0x10"}
+      - {series: 'trashgym_cluster_workers{instance="good"}', values: "0 1x11"}
+    alert_rule_test:
+      - {eval_time: 3m, alertname: TrashgymNoWorkers}
+      - eval_time: 5m
+        alertname: TrashgymNoWorkers
+        exp_alerts:
+          - exp_labels: {instance: bad, severity: critical}
+            exp_annotations: {summary: The run on bad has had no worker for 2 minutes.}

@@ -25,6 +25,7 @@ func TestPromtool(t *testing.T) {
 	promtool := testenv.Program(t, "promtool")
 	s := serve(t, "runs/a", training.DefaultConfig("toss"))
 	s.Update(full)
+	s.WatchWorkers(someWorkers)
 	for _, args := range []string{"check metrics", "check config prometheus.yml", "test rules alerts_test.yml"} {
 		check := exec.Command(promtool, strings.Fields(args)...)
 		check.Dir, check.Stdin = deploy+"prometheus", strings.NewReader(must(get(s.URL())))
@@ -88,6 +89,7 @@ func TestPrometheusScrapesALiveRun(t *testing.T) {
 	config.PPO.Batch, config.PPO.Minibatch, config.CheckpointEvery = 256, 256, time.Second
 	dir := t.TempDir()
 	s := serve(t, dir, config)
+	s.WatchWorkers(someWorkers)
 	prometheus := startPrometheus(t, program, s)
 
 	waiting := queries(t)

@@ -16,6 +16,7 @@ type state struct {
 	latest     *training.Metrics    // nil before the first update
 	evaluation *training.Evaluation // the latest, if any
 	notFinite  bool
+	workers    func() (present, lost int) // nil without a cluster
 }
 
 // emit gives one series of a family.
@@ -70,6 +71,8 @@ var families = []family{
 			out(*s.evaluation.Exploitability)
 		}
 	}},
+	workers("trashgym_cluster_workers", "Workers on the NATS server; only with --nats.", func(present, _ int) int { return present }),
+	workers("trashgym_cluster_lost_workers_total", "Workers that fell silent without leaving.", func(_, lost int) int { return lost }),
 }
 
 func unix(t time.Time) float64 { return float64(t.UnixMilli()) / 1000 }
@@ -82,6 +85,14 @@ func update(name, help string, value func(*training.Metrics) float64) family {
 	return family{name, help, nil, func(s *state, out emit) {
 		if s.latest != nil {
 			out(value(s.latest))
+		}
+	}}
+}
+
+func workers(name, help string, value func(present, lost int) int) family {
+	return family{name, help, nil, func(s *state, out emit) {
+		if s.workers != nil {
+			out(float64(value(s.workers())))
 		}
 	}}
 }

@@ -56,6 +56,13 @@ func (s *Server) Update(m training.Metrics) {
 	}
 }
 
+// WatchWorkers shows the cluster's workers, which each scrape calls count for.
+func (s *Server) WatchWorkers(count func() (present, lost int)) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.state.workers = count
+}
+
 // ReportNotFinite raises the non-finite flag. The program is about to exit, so if anyone has been
 // scraping, it waits for them to see the flag: at most about a minute, or until ctx ends.
 func (s *Server) ReportNotFinite(ctx context.Context) {

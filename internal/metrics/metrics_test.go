@@ -54,12 +54,15 @@ var full = training.Metrics{
 	},
 }
 
+func someWorkers() (present, lost int) { return 18, 19 }
+
 func TestValues(t *testing.T) {
 	s := serve(t, "runs/a", training.DefaultConfig("toss"))
-	if before := must(get(s.URL())); strings.Contains(before, "entropy") || strings.Contains(before, "trashgym_eval") {
+	if before := must(get(s.URL())); strings.Contains(before, "entropy") || strings.Contains(before, "trashgym_eval") || strings.Contains(before, "trashgym_cluster") {
 		t.Errorf("values before any update:\n%s", before)
 	}
 	s.Update(full)
+	s.WatchWorkers(someWorkers)
 	later := full
 	later.Steps, later.Evaluation = 500, nil // the last evaluation stays
 	s.Update(later)
@@ -68,7 +71,7 @@ func TestValues(t *testing.T) {
 		`train_learning_rate 0.07|train_policy_loss -0.08|train_value_loss 0.09|train_entropy_nats 0.1|train_kl_nats 0.11|`+
 		`train_clip_ratio 0.12|train_gradient_norm 13|train_explained_variance_ratio 0.14|train_non_finite 0|train_target_steps 2e+06|`+
 		`train_last_checkpoint_timestamp_seconds 15.5|eval_exploitability 0.17|eval_games{opponent="random"} 16|`+
-		`eval_win_ratio{opponent="random"} 0.6|eval_win_lower_ratio{opponent="random"} 0.5|eval_win_upper_ratio{opponent="random"} 0.7`, "|") {
+		`cluster_workers 18|cluster_lost_workers_total 19|eval_win_ratio{opponent="random"} 0.6|eval_win_lower_ratio{opponent="random"} 0.5|eval_win_upper_ratio{opponent="random"} 0.7`, "|") {
 		if !strings.Contains(body, "\ntrashgym_"+line+"\n") {
 			t.Errorf("there is no line %s", line)
 		}

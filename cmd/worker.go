@@ -1,0 +1,36 @@
+package cmd
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/trashgym/trashgym/internal/cluster"
+	"github.com/trashgym/trashgym/internal/input"
+)
+
+func init() { register(groupTrain, workerCommand) }
+
+func workerCommand() *cobra.Command {
+	var nats natsFlags
+	var threads int
+	c := &cobra.Command{
+		Use:   "worker --nats URL",
+		Short: "Take jobs from commands that run with --nats",
+		Long: `Take jobs from train, eval, tournament and sweep commands that run with --nats.
+
+Workers may join and leave at any time. One runs until it is interrupted, and then hands
+back the jobs that it has. It never runs a command or opens a path that comes in a job.`,
+		Example: `  trashgym worker --nats nats://127.0.0.1:4222
+  trashgym worker --nats tls://nats.example.com --nats-creds worker.creds --threads 8`,
+		Args: cobra.NoArgs,
+		RunE: func(c *cobra.Command, _ []string) error {
+			if nats.config.URL == "" {
+				return input.Errorf("a worker needs the address of a server: give --nats URL, or set TRASHGYM_NATS")
+			}
+			nats.config.Log = newLogger(c)
+			return cluster.Work(c.Context(), nats.config, threads)
+		},
+	}
+	nats.addConnection(c, "the `URL` of the NATS server")
+	threadsFlag(c, &threads)
+	return c
+}

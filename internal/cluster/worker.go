@@ -1,0 +1,187 @@
+package cluster
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/trashgym/trashgym/internal/input"
+	"github.com/trashgym/trashgym/internal/ppo"
+)
+
+type worker struct {
+	*link
+	name  string
+	cache *cache
+}
+
+// Work does jobs, one on each thread, until ctx ends. Then it hands back those in progress.
+// It waits for a server that is not there yet.
+func Work(ctx context.Context, c Config, threads int) error {
+	if c.embedded() {
+		return input.Errorf("a worker joins a server: give --nats the address that the command printed, not %s", Embedded)
+	}
+	l, err := dial(ctx, c)
+	for tries := 0; errors.Is(err, errUnreachable); tries++ {
+		if tries%30 == 0 {
+			c.Log.Warn("waiting for the NATS server", "error", err)
+		}
+		if !sleep(ctx, time.Second) {
+			return ctx.Err()
+		}
+		l, err = dial(ctx, c)
+	}
+	if err != nil {
+		return err
+	}
+	defer l.conn.Close() // which sends what is buffered
+
+	host, _ := os.Hostname() // it only helps people to find the worker
+	w := &worker{link: l, name: fmt.Sprintf("%s-%.6s", host, rand.Text()), cache: newCache()}
+	ctx, release := l.bind(ctx)
+	defer release()
+	w.log.Info("taking jobs", "worker", w.name, "server", w.address, "threads", threads, "build", w.build)
+	var all sync.WaitGroup
+	for range threads {
+		all.Go(func() { w.takeJobs(ctx) })
+	}
+	for w.announce(false); sleep(ctx, w.beat()); {
+		w.announce(false)
+	}
+	all.Wait()
+	w.announce(true)
+	return context.Cause(ctx)
+}
+
+func (w *worker) announce(leaving bool) {
+	sign, _ := json.Marshal(signOfLife{w.name, leaving}) // strings always encode
+	_ = w.conn.Publish(workersSubject, sign)             // the link logs an outage
+}
+
+// takeJobs asks for one job at a time, so that none waits here while another worker is idle.
+func (w *worker) takeJobs(ctx context.Context) {
+	t := &task{cache: w.cache}
+	defer t.close()
+	for ctx.Err() == nil {
+		queue, err := w.queue(ctx)
+		for err == nil {
+			// A restart of the server forgets the request, so it must not last long.
+			pull, cancel := context.WithTimeout(ctx, w.ackWait/2)
+			var m jetstream.Msg
+			if m, err = queue.Next(jetstream.FetchContext(pull)); err == nil {
+				w.handle(ctx, t, m)
+			}
+			cancel()
+		}
+		idle := errors.Is(err, nats.ErrTimeout) || errors.Is(err, context.DeadlineExceeded)
+		if !idle && sleep(ctx, w.beat()) && w.conn.IsConnected() {
+			w.log.Debug("asking for jobs again", "error", err)
+		}
+	}
+}
+
+var errUnwanted = errors.New("its command no longer waits for it")
+
+// handle does a job and answers JetStream. An answer that is lost only gets the job done again.
+func (w *worker) handle(ctx context.Context, t *task, m jetstream.Msg) {
+	command, name, _ := strings.Cut(strings.TrimPrefix(m.Subject(), jobsPrefix), ".")
+	meta, err := m.Metadata()
+	if err != nil || !isCommandID(command) {
+		w.log.Warn("dropped a message that is no job", "subject", m.Subject())
+		_ = m.Term()
+		return
+	}
+	id, log := commandID(command), w.log.With("command", command, "job", name, "attempt", meta.NumDelivered)
+	results := id.subject(resultsPrefix, name)
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	go w.keepAlive(ctx, m, id, results, stop)
+
+	log.Debug("took a job")
+	t.fetch = func(ctx context.Context, ref objectRef) (data []byte, err error) {
+		err = w.insist(ctx, id, results, func() (err error) {
+			data, err = w.download(ctx, id, ref)
+			return err
+		})
+		return data, err
+	}
+	made, err := []byte(nil), errors.New("the workers before this one died or fell silent while they had it")
+	if meta.NumDelivered <= maxAttempts {
+		made, err = t.run(ctx, m.Data())
+	}
+	o := outcome{Worker: w.name, Build: w.build, NotFinite: errors.Is(err, ppo.ErrNotFinite)}
+	if err != nil && ctx.Err() == nil && !errors.Is(err, errUnwanted) {
+		log.Warn("a job failed", "error", err)
+		if meta.NumDelivered < maxAttempts && !o.NotFinite {
+			_ = m.NakWithDelay(w.beat() / 2)
+			return
+		}
+		o.Failure, err = err.Error(), nil
+	}
+	if err == nil {
+		result := o.with(made)
+		err = w.insist(ctx, id, results, func() error { return w.send(ctx, results, result) })
+	}
+	if err == nil || errors.Is(errors.Join(err, context.Cause(ctx)), errUnwanted) {
+		_ = m.Ack()
+	} else {
+		_ = m.Nak() // the worker is leaving
+	}
+}
+
+// insist calls try until it succeeds, or there is no more point.
+func (w *worker) insist(ctx context.Context, id commandID, results string, try func() error) error {
+	for tries := 1; ; tries++ {
+		err := try()
+		if err == nil {
+			return nil
+		}
+		if unwanted, _ := w.inquire(ctx, id, results); unwanted {
+			return errUnwanted
+		}
+		if !sleep(ctx, w.beat()) {
+			return context.Cause(ctx)
+		}
+		if tries%30 == 0 {
+			w.log.Warn("cannot get a job's objects or deliver its result; trying again", "error", err)
+		}
+	}
+}
+
+// inquire asks a command about a job. One that is absent has ended if its bucket is gone too.
+// Otherwise it was killed, or has yet to reconnect.
+func (w *worker) inquire(ctx context.Context, id commandID, results string) (unwanted, absent bool) {
+	wanted, err := w.ask(ctx, results, nil, w.beat())
+	if !errors.Is(err, nats.ErrNoResponders) {
+		return err == nil && !wanted, false
+	}
+	ctx, cancel := context.WithTimeout(ctx, w.beat())
+	defer cancel()
+	_, err = w.js.ObjectStore(ctx, id.bucket())
+	return errors.Is(err, jetstream.ErrBucketNotFound), true
+}
+
+// keepAlive tells JetStream that the job is in progress, and stops it once nobody waits for it.
+func (w *worker) keepAlive(ctx context.Context, m jetstream.Msg, id commandID, results string, stop func(error)) {
+	for present := time.Now(); sleep(ctx, w.beat()); {
+		_ = m.InProgress() // the next beat makes up for a lost one
+		switch unwanted, absent := w.inquire(ctx, id, results); {
+		case unwanted:
+			stop(errUnwanted)
+		case !absent:
+			present = time.Now()
+		case time.Since(present) > w.ackWait:
+			w.log.Warn("a command has vanished; clearing up after it", "command", id, "error", w.clearUp(ctx, id))
+			stop(errUnwanted)
+		}
+	}
+}
