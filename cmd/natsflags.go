@@ -18,7 +18,7 @@ type natsFlags struct {
 
 // add gives --nats and its kin to a command that has jobs, which are like "rollouts".
 func (f *natsFlags) add(c *cobra.Command, jobs string) {
-	f.addConnection(c, "have workers play the "+jobs+", through the NATS server at `URL`; \"embedded\" starts one")
+	f.addConnection(c, "hand the "+jobs+" to workers, through the NATS server at `URL`; \"embedded\" starts one")
 	natsFlag(c, &f.config.Listen, "nats-listen", "the embedded server's `ADDR` (default a free port on loopback)")
 	completeFlag(c, "nats", cobra.FixedCompletions([]string{cluster.Embedded}, cobra.ShellCompDirectiveNoFileComp))
 }

@@ -19,6 +19,7 @@ func init() { register(groupTrain, sweepCommand) }
 
 type sweepFlags struct {
 	options sweep.Options
+	nats    natsFlags
 	resume  bool
 	csv     string
 	asJSON  bool
@@ -50,9 +51,10 @@ Ctrl-C saves every trial, and the same command goes on from there.`,
 	c.Flags().StringVar(&f.options.Dir, "out", "", "the sweep's folder `DIR` (default one under runs/, named after FILE)")
 	c.Flags().BoolVar(&f.resume, "resume", false, "only go on with a sweep that has begun, and never start one")
 	c.Flags().StringVar(&f.csv, "csv", "", "also write the result to this new `FILE`, a row for each trial")
-	countFlag(c, &f.options.Parallel, "parallel", 0, 4096, "trials at once; 0 is one for each thread")
+	countFlag(c, &f.options.Parallel, "parallel", 0, 4096, "trials at once; 0 is one for each thread, or all with --nats")
 	threadsFlag(c, &f.options.Threads)
 	completeFlag(c, "out", cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs))
+	f.nats.add(c, "trials")
 	jsonFlag(c, &f.asJSON)
 	return c
 }
@@ -101,6 +103,14 @@ func (f *sweepFlags) sweep(c *cobra.Command, plan *sweep.Plan) (sweep.Result, er
 	p := newProgress(c, "steps")
 	defer p.close()
 	o, total, first := f.options, plan.Steps(), true
+	client, err := f.nats.open(c, p.log)
+	if err != nil {
+		return sweep.Result{}, err
+	}
+	if client != nil {
+		defer client.Close()
+		client.DispatchTrials(&o, plan.Spec())
+	}
 	o.Progress = func(steps int64) {
 		if first {
 			first = false

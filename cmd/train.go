@@ -99,8 +99,8 @@ func (f *trainFlags) train(c *cobra.Command, config training.Config) (training.S
 	defer p.close()
 	ctx := c.Context()
 	client, err := f.nats.open(c, p.log)
-	defer client.Close()
 	if client != nil {
+		defer client.Close()
 		ctx, err = client.Rollouts(ctx, config.Game, config.League.Opponents)
 	}
 	if err != nil {

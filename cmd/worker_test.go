@@ -59,6 +59,27 @@ func TestAClusterGivesTheLocalResults(t *testing.T) {
 	}
 }
 
+func TestAClusterGivesTheLocalSweep(t *testing.T) {
+	plan := filepath.Join(t.TempDir(), "plan.yaml")
+	write := func(config string) {
+		text := "config: {game: kuhn, steps: 500, net.hidden: 8, ppo.batch: 250, ppo.minibatch: 50, eval.final_games: 0" + config +
+			"}\nseeds: [1, 2]\nrank: {by: exploitability}\nvary: {ppo.learning_rate: [1e-3, 1e-2]}"
+		if err := os.WriteFile(plan, []byte(text), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	sweep := func(flags ...string) outcome {
+		t.Chdir(t.TempDir())
+		return trashgym(t, append([]string{"sweep", plan, "--json"}, flags...)...)
+	}
+	write("")
+	if got, want := sweep(embeddedWithWorker(t)...).prints(), sweep().prints(); got.stdout != want.stdout {
+		t.Errorf("on the cluster:\n%s\nlocally:\n%s", got.stdout, want.stdout)
+	}
+	write(", league.opponents: ['exec:true']")
+	sweep("--nats", "embedded").refuses("exec:true", "only built-in agents")
+}
+
 func TestNATSFlagsAreChecked(t *testing.T) {
 	trashgym(t, "worker").refuses("--nats URL")
 	trashgym(t, "eval", "--agents", "random,simple", "--nats-token", "a").refuses("--nats-token needs --nats")

@@ -17,6 +17,9 @@ import (
 	"github.com/trashgym/trashgym/internal/input"
 )
 
+// width is how many jobs a command keeps on the queue at most, and so how many threads it can feed.
+const width = 2048
+
 // Client is a command's side of the cluster. It is safe for concurrent use.
 type Client struct {
 	*link

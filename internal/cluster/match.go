@@ -11,9 +11,6 @@ import (
 	"github.com/trashgym/trashgym/env"
 )
 
-// Width is how many jobs a command keeps on the queue at most, and so how many threads it can feed.
-const Width = 2048
-
 // matchJob is some blocks of a match. Its result is an arena.Tally as JSON.
 type matchJob struct {
 	Rules  env.Rules   `json:"rules"`
@@ -34,7 +31,7 @@ func (c *Client) Dispatch(m *arena.Match, refs []*agents.Ref) (err error) {
 			return err
 		}
 	}
-	m.Threads = Width
+	m.Threads = width
 	m.Dispatch = func(ctx context.Context, m arena.Match, index int) (arena.Tally, error) {
 		j := newJob(game)
 		j.Match = &matchJob{Rules: game.Rules, Games: m.Games, Seed: m.Seed, Record: m.Record != nil, Index: index}

@@ -95,12 +95,12 @@ const cacheBytes = 256 << 20
 // cache keeps what a worker has made from objects, and drops the least recently used.
 type cache struct {
 	mu      sync.Mutex
-	entries map[any]*cached
+	entries map[string]*cached
 	bytes   int
 	clock   int
 }
 
-func newCache() *cache { return &cache{entries: map[any]*cached{}} }
+func newCache() *cache { return &cache{entries: map[string]*cached{}} }
 
 type cached struct {
 	sync.Mutex // held while it is made, so that threads share one download
@@ -108,7 +108,7 @@ type cached struct {
 	size, used int
 }
 
-func (c *cache) entry(key any, size int) *cached {
+func (c *cache) entry(key string, size int) *cached {
 	const leastSize = 64 << 10 // which bounds the number of entries
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -126,7 +126,7 @@ func (c *cache) entry(key any, size int) *cached {
 }
 
 func (c *cache) dropOldest() {
-	var oldest any
+	var oldest string
 	used := c.clock + 1
 	for key, e := range c.entries {
 		if e.used < used {
@@ -143,11 +143,7 @@ func load[T any](ctx context.Context, t *task, ref objectRef, variant string, pa
 	if ref.Size < 1 || ref.Size > maxBytes {
 		return nil, fmt.Errorf("an object has 1 to %d bytes, not %d", maxBytes, ref.Size)
 	}
-	type key struct {
-		digest, variant string
-		kind            *T
-	}
-	e := t.cache.entry(key{digest: ref.Digest, variant: variant}, ref.Size)
+	e := t.cache.entry(fmt.Sprintf("%T %q %s", parse, ref.Digest, variant), ref.Size)
 	e.Lock()
 	defer e.Unlock()
 	if e.value == nil {

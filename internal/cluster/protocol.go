@@ -33,6 +33,7 @@ type job struct {
 
 	Match   *matchJob   `json:"match,omitempty"`
 	Rollout *rolloutJob `json:"rollout,omitempty"`
+	Trial   *trialJob   `json:"trial,omitempty"`
 }
 
 func newJob(spec env.Spec) job {

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -48,6 +49,8 @@ func TestJobsThatAlwaysFailAreReported(t *testing.T) {
 		"no known kind":             changed(func(j *job) { j.Match = nil }),
 		"commands are not run":      matchJobOf("exec:true"),
 		"files are not opened":      matchJobOf(policyFile(t)),
+		"only built-in agents":      changed(func(j *job) { j.Match, j.Trial = nil, &trialJob{"init: " + strconv.Quote(policyFile(t))} }),
+		"not run here":              changed(func(j *job) { j.Match, j.Trial = nil, &trialJob{"league: {opponents: ['exec:true']}"} }),
 		"panic: out of order":       matchJobOf("faulty"),
 	} {
 		all.Go(func() {
@@ -181,6 +184,9 @@ func FuzzJob(f *testing.F) {
 		r.Tables, r.Net, r.Games, j.Rollout = tables, net, 1, &r
 		f.Add(must(json.Marshal(j)))
 	}
+	trial := newJob(game.Spec())
+	trial.Trial = &trialJob{"{steps: 10, net: {hidden: 4}, eval: {points: 0, final_games: 0}}"}
+	f.Add(must(json.Marshal(trial)))
 	thread := &task{cache: newCache(), fetch: store.fetch}
 	f.Fuzz(func(t *testing.T, message []byte) {
 		if bytes.Contains(bytes.ToLower(message), []byte("faulty")) {

@@ -36,6 +36,8 @@ func (t *task) play(ctx context.Context, message []byte) (made []byte, err error
 		made, err = j.Match.play(ctx, t, j.Game)
 	case j.Rollout != nil:
 		made, err = j.Rollout.play(ctx, t, j.Game)
+	case j.Trial != nil:
+		made, err = j.Trial.play(ctx)
 	default:
 		err = errors.New("the job is of no known kind")
 	}
@@ -51,18 +53,11 @@ type agentSpec struct {
 	Policy *objectRef `json:"policy,omitempty"`
 }
 
-func refuseCommand(ref *agents.Ref) error {
-	if ref.RunsCommand() {
-		return input.Errorf("agent %s cannot be used with --nats: workers never run a command that comes in a job", input.Quote(ref.Name()))
-	}
-	return nil
-}
-
 // pack returns the spec of an agent, and the objects that it needs.
 func (c *Client) pack(ref *agents.Ref, game string) (agentSpec, []*object, error) {
 	spec := agentSpec{Name: ref.Name()}
-	if err := refuseCommand(ref); err != nil {
-		return spec, nil, err
+	if ref.RunsCommand() {
+		return spec, nil, input.Errorf("agent %s cannot be used with --nats: workers never run a command that comes in a job", input.Quote(ref.Name()))
 	}
 	p, err := ref.Policy(game)
 	if err != nil || p == nil {
