@@ -21,7 +21,7 @@ func init() { register(groupMeasure, tournamentCommand) }
 
 type tournamentFlags struct {
 	matchFlags
-	csv string
+	csv, plot string
 }
 
 func tournamentCommand() *cobra.Command {
@@ -36,6 +36,7 @@ func tournamentCommand() *cobra.Command {
 	}
 	f.add(c, "games for each pair")
 	c.Flags().StringVar(&f.csv, "csv", "", "also write the result to this new `FILE`, a row for each agent and opponent")
+	c.Flags().StringVar(&f.plot, "plot", "", "also draw the win rates and ratings in this new `FILE`, .svg or .png")
 	return c
 }
 
@@ -44,7 +45,7 @@ func (f *tournamentFlags) run(c *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	standings, err := f.play(c, m)
+	standings, err := plotTournament(f.plot, originOf(m), func() (arena.Standings, error) { return f.play(c, m) })
 	if err != nil {
 		return err
 	}

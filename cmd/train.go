@@ -75,6 +75,10 @@ func (f *trainFlags) run(c *cobra.Command, files []string) (err error) {
 	}
 
 	summary, err := f.train(c, config)
+	var page string
+	if summary.Run != "" {
+		page = leaveReport(c, summary.Run)
+	}
 	interrupted := err != nil && errors.Is(err, c.Context().Err())
 	if err != nil && !interrupted {
 		return err
@@ -87,9 +91,9 @@ func (f *trainFlags) run(c *cobra.Command, files []string) (err error) {
 	case interrupted:
 		return err
 	case f.asJSON:
-		return printJSON(c, newTrainResult(config, summary))
+		return printJSON(c, newTrainResult(config, summary, page))
 	}
-	newTrainResult(config, summary).print(c.OutOrStdout())
+	newTrainResult(config, summary, page).print(c.OutOrStdout())
 	return nil
 }
 

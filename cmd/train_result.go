@@ -20,14 +20,15 @@ type trainResult struct {
 	Rules   env.Rules `json:"rules"` // as typed, of the table that the evaluation is at
 	Seed    uint64    `json:"seed,string"`
 	training.Summary
+	Report string `json:"report,omitempty"` // the page, if it could be drawn
 }
 
-func newTrainResult(config training.Config, summary training.Summary) trainResult {
+func newTrainResult(config training.Config, summary training.Summary, page string) trainResult {
 	rules := config.Rules
 	if len(config.Tables) > 0 {
 		rules = config.Tables[0]
 	}
-	return trainResult{version.String(), config.Game, env.Rules{}.With(rules), config.Seed, summary}
+	return trainResult{version.String(), config.Game, env.Rules{}.With(rules), config.Seed, summary, page}
 }
 
 func (r trainResult) print(w io.Writer) {
@@ -51,7 +52,11 @@ func (r trainResult) print(w io.Writer) {
 			fmt.Fprintf(w, "Exploitability: %.4f (exact)\n", *e.Exploitability)
 		}
 	}
-	fmt.Fprintf(w, "\nPolicy: %s\nTry next:\n  %s\n", terminal.Safe(r.Policy), commandLine(r.nextCommand()...))
+	fmt.Fprintf(w, "\nPolicy: %s\n", terminal.Safe(r.Policy))
+	if r.Report != "" {
+		fmt.Fprintf(w, "Report: %s\n", terminal.Safe(r.Report))
+	}
+	fmt.Fprintf(w, "Try next:\n  %s\n", commandLine(r.nextCommand()...))
 }
 
 // nextCommand plays the policy against the strongest bot, at the table of the evaluation.

@@ -1,0 +1,174 @@
+package report
+
+import (
+	"bytes"
+	"cmp"
+	_ "embed"
+	"fmt"
+	"html/template"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/internal/atomicfile"
+	"github.com/trashgym/trashgym/internal/input"
+	"github.com/trashgym/trashgym/internal/terminal"
+	"github.com/trashgym/trashgym/internal/version"
+	"github.com/trashgym/trashgym/training"
+)
+
+//go:embed page.html
+var pageSource string
+
+// signature is near the start of every page, and tells one from a user's own file.
+const signature = `<meta name="generator" content="trashgym report">`
+
+// WritePage writes the report as one HTML file. It replaces an earlier report, and no other file.
+func (r *Report) WritePage(path string) error {
+	if old, err := os.Open(path); err == nil {
+		start, _ := io.ReadAll(io.LimitReader(old, 512)) // what cannot be read is no report
+		if err := old.Close(); err != nil {
+			return err
+		}
+		if !bytes.Contains(start, []byte(signature)) {
+			return input.Errorf("%s exists already, and is not a report: remove it, or choose another name", path)
+		}
+		return atomicfile.Stream(path, r.page)
+	}
+	return atomicfile.Create(path, r.page)
+}
+
+// pageData is what page.html shows.
+type pageData struct {
+	Title, Version     string
+	Runs               []runRow
+	Opponents          []string
+	Exact, Condensed   bool
+	Strength, Learning []picture
+	Settings           [][]string // a row for each key: its name, then its value in each run
+	Compared           bool       // whether there are several runs, and Settings has only what differs
+}
+
+type runRow struct {
+	Name, Color, Stroke      string
+	Game, Steps, Time, Speed string
+	Target                   string // of steps, if the run is short of that
+	MeasuredAt               string // if the latest evaluation is older than the latest update
+	Players                  int    // at the table of that evaluation
+	Scores                   []*training.Score
+	Exploitability           string
+}
+
+type picture struct {
+	Title string
+	SVG   template.HTML
+}
+
+func (r *Report) page(w io.Writer) (err error) {
+	data := pageData{Title: terminal.Safe(r.runs[0].name), Version: version.String(), Compared: len(r.runs) > 1, Opponents: r.opponents(), Settings: r.settings()}
+	if data.Compared {
+		data.Title = fmt.Sprint(len(r.runs), " runs compared")
+	}
+	for i, run := range r.runs {
+		row := run.row(pen(i), data.Opponents)
+		data.Runs, data.Exact = append(data.Runs, row), data.Exact || row.Exploitability != ""
+		data.Condensed = data.Condensed || run.last.Update > mostPoints
+	}
+	if data.Strength, err = pictures(r.strengthCharts()); err != nil {
+		return err
+	}
+	if data.Learning, err = pictures(r.learningCharts()); err != nil {
+		return err
+	}
+	page, err := template.New("page").Funcs(template.FuncMap{"count": terminal.Count[int], "safe": terminal.Safe}).Parse(pageSource)
+	if err != nil {
+		return err
+	}
+	return page.Execute(w, data)
+}
+
+// pictures have no legends, since the table of runs is one for them all.
+func pictures(charts []chart) (all []picture, _ error) {
+	width := chartWidth
+	if len(charts) == 4 { // page.html sets four in one row, where others have three
+		width = chartWidth * 3 / 4
+	}
+	for _, c := range charts {
+		var file strings.Builder
+		if err := c.figure(width, false).Write(&file, SVG); err != nil {
+			return nil, err
+		}
+		_, element, _ := strings.Cut(file.String(), "<svg")
+		all = append(all, picture{c.title, template.HTML("<svg" + element)}) // vgsvg has escaped its text
+	}
+	return all, nil
+}
+
+// latest returns the last update that has an evaluation, or else one with an empty evaluation.
+func (r run) latest() training.Metrics {
+	if len(r.evaluations) == 0 {
+		return training.Metrics{Steps: r.last.Steps, Evaluation: &training.Evaluation{}}
+	}
+	return r.evaluations[len(r.evaluations)-1]
+}
+
+func (r *Report) opponents() (names []string) {
+	for _, run := range r.runs {
+		for _, s := range run.latest().Evaluation.Opponents {
+			if len(names) < mostRivalCharts && !slices.Contains(names, s.Opponent) {
+				names = append(names, s.Opponent)
+			}
+		}
+	}
+	return names
+}
+
+func (r run) row(p pen, opponents []string) runRow {
+	row := runRow{
+		Name: r.name, Color: fmt.Sprintf("#%06x", palette[int(p)%len(palette)]), Stroke: []string{"solid", "dashed", "dotted"}[int(p)/len(palette)],
+		Game: r.config.Game, Steps: terminal.Count(r.last.Steps), Speed: terminal.Short(float64(r.last.Steps) / max(r.last.Seconds, 1e-9)),
+		Time: time.Duration(r.last.Seconds * float64(time.Second)).Round(100 * time.Millisecond).String(),
+	}
+	if r.last.Steps < r.config.Steps {
+		row.Target = terminal.Count(r.config.Steps)
+	}
+	latest := r.latest()
+	if latest.Steps != r.last.Steps {
+		row.MeasuredAt = terminal.Count(latest.Steps)
+	}
+	scores := latest.Evaluation.Opponents
+	row.Players, row.Scores = latest.Evaluation.Players, make([]*training.Score, len(opponents))
+	for i, s := range scores {
+		if column := slices.Index(opponents, s.Opponent); column >= 0 {
+			row.Scores[column] = &scores[i]
+		}
+	}
+	if e := latest.Evaluation.Exploitability; e != nil {
+		row.Exploitability = fmt.Sprintf("%.4f", *e)
+	}
+	return row
+}
+
+// settings returns all of one run's, or those in which several runs differ.
+func (r *Report) settings() (rows [][]string) {
+	for i, run := range r.runs {
+		tables := run.config.Tables
+		if len(tables) == 0 {
+			tables = []env.Rules{run.config.Rules}
+		}
+		var rules []string
+		for _, table := range tables {
+			rules = append(rules, cmp.Or(table.String(), "default"))
+		}
+		for k, key := range append([]training.Key{{Name: "rules", Value: strings.Join(rules, " | ")}}, run.config.Keys()...) {
+			if i == 0 {
+				rows = append(rows, []string{key.Name})
+			}
+			rows[k] = append(rows[k], strings.ReplaceAll(key.Value, "\n", ", "))
+		}
+	}
+	return slices.DeleteFunc(rows, func(row []string) bool { return len(r.runs) > 1 && slices.Min(row[1:]) == slices.Max(row[1:]) })
+}

@@ -1,0 +1,107 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"image/color"
+	"math"
+	"slices"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/trashgym/trashgym/agents/arena"
+)
+
+const (
+	cellWidth, cellHeight vg.Length = 44, 26
+	ratingsWidth, gutter  vg.Length = 260, 28
+	axisHeight            vg.Length = 16
+)
+
+// Tournament draws the win rates beside the ratings, the strongest agent first.
+// The caption says how the result came about.
+func Tournament(s arena.Standings, caption string) Figure {
+	n := len(s.Ratings)
+	order, names := make([]int, n), make([]string, n)
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(s.Ratings[b].Elo, s.Ratings[a].Elo) })
+	var namesWidth vg.Length
+	var widest float64
+	for rank, a := range order {
+		names[rank] = fmt.Sprintf("%d. %s", rank+1, label(s.Ratings[a].Name, longestName))
+		namesWidth = max(namesWidth, lettering(10, ink).Width(names[rank])+margin)
+		for _, rate := range s.WinRates[a] {
+			widest = max(widest, rate.High-rate.Value)
+		}
+	}
+	const narrowest = 250 // holds the note
+	matrixWidth := max(namesWidth+vg.Length(n)*cellWidth, narrowest)
+	return Figure{
+		Name: "tournament", width: 2*margin + matrixWidth + gutter + ratingsWidth,
+		height: 2*margin + headingHeight + vg.Length(n)*cellHeight + axisHeight + 2*legendRow,
+		draw: func(c draw.Canvas) {
+			c = draw.Crop(c, margin, -margin, margin, -margin)
+			c.FillText(lettering(9, muted), vg.Point{X: c.Min.X, Y: c.Min.Y + legendRow}, label(caption, 120))
+			c.Min.Y += 2 * legendRow
+			matrix := heading(c, "Win rate", fmt.Sprintf("Row against column. Each 95%% interval is within ±%.3f", widest))
+			drawMatrix(draw.Crop(matrix, namesWidth, 0, 0, 0), s, order, names)
+			drawRatings(heading(draw.Crop(c, matrixWidth+gutter, 0, 0, 0), "Elo rating", "With its 95% interval"), s, order)
+		},
+	}
+}
+
+// drawMatrix fills c from its top left corner, and writes the names to the left of it.
+func drawMatrix(c draw.Canvas, s arena.Standings, order []int, names []string) {
+	centred := lettering(10, ink)
+	centred.XAlign, centred.YAlign = draw.XCenter, draw.YCenter
+	flushRight := centred
+	flushRight.XAlign = draw.XRight
+	middle := func(row, column int) vg.Point {
+		return vg.Point{X: c.Min.X + (vg.Length(column)+0.5)*cellWidth, Y: c.Max.Y - (vg.Length(row)+0.5)*cellHeight}
+	}
+	half := vg.Point{X: cellWidth/2 - 1, Y: cellHeight/2 - 1}
+	for row, a := range order {
+		c.FillText(flushRight, vg.Point{X: c.Min.X - margin/2, Y: middle(row, 0).Y}, names[row])
+		c.FillText(centred, vg.Point{X: middle(0, row).X, Y: c.Min.Y + axisHeight/2}, fmt.Sprint(row+1))
+		for column, b := range order {
+			if at, rate := middle(row, column), s.WinRates[a][b].Value; a != b {
+				c.SetColor(shade(rate))
+				c.Fill(vg.Rectangle{Min: at.Sub(half), Max: at.Add(half)}.Path())
+				c.FillText(centred, at, fmt.Sprintf("%.3f", rate))
+			}
+		}
+	}
+}
+
+// shade is pale for an even match, and deepens to blue for a winner and to orange for a loser.
+func shade(rate float64) color.Color {
+	even, deep := rgb(0xf5f7fa), rgb(0x56a8dd)
+	if rate < 0.5 {
+		deep = rgb(0xee9550)
+	}
+	share := math.Sqrt(math.Abs(2*rate - 1)) // in games of chance, 0.55 is a clear lead
+	mix := func(from, to uint8) uint8 { return uint8(float64(from) + share*(float64(to)-float64(from))) }
+	return color.NRGBA{mix(even.R, deep.R), mix(even.G, deep.G), mix(even.B, deep.B), 0xff}
+}
+
+// drawRatings keeps each agent level with its row of the matrix.
+func drawRatings(c draw.Canvas, s arena.Standings, order []int) {
+	p := newPlot()
+	p.Add(&plotter.Grid{Vertical: draw.LineStyle{Color: faint, Width: 0.6}})
+	figure := lettering(10, ink)
+	figure.XAlign, figure.YAlign = draw.XRight, draw.YCenter
+	for row, a := range order {
+		r, y := s.Ratings[a], -float64(row)-0.5
+		p.Add(&plotter.Line{XYs: plotter.XYs{{X: r.Low, Y: y}, {X: r.High, Y: y}}, LineStyle: pen(0).style()},
+			&plotter.Scatter{XYs: plotter.XYs{{X: r.Elo, Y: y}}, GlyphStyle: draw.GlyphStyle{Color: pen(0).color(), Radius: 2.5, Shape: draw.CircleGlyph{}}})
+		c.FillText(figure, vg.Point{X: c.Max.X, Y: c.Max.Y + vg.Length(y)*cellHeight}, fmt.Sprintf("%+.0f", r.Elo))
+	}
+	roundOut(&p.X)
+	p.Y.Min, p.Y.Max, p.Y.Tick.Marker = -float64(len(order)), 0, plot.ConstantTicks{}
+	p.Draw(draw.Crop(c, 0, -cellWidth, 0, 0))
+}
