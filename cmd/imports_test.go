@@ -32,6 +32,9 @@ func TestImportDirection(t *testing.T) {
 			if layer(pkg) >= 0 && layer(dep) > layer(pkg) {
 				t.Errorf("%s depends on %s, against the order %v", pkg, dep, layers)
 			}
+			if under(pkg, "training") && strings.HasPrefix(dep, "gonum.org/v1/plot") {
+				t.Errorf("%s depends on %s, but drawing is for the commands", pkg, dep)
+			}
 			if light && slices.ContainsFunc(heavy, func(prefix string) bool { return strings.HasPrefix(dep, prefix) }) {
 				t.Errorf("%s must stay light, but depends on %s", pkg, dep)
 			}
