@@ -3,7 +3,7 @@ import globals from "globals";
 
 export default [
   // wasm_exec.js comes with Go.
-  { ignores: ["**/wasm_exec.js", "**/dist/", "runs/", "**/.venv/"] },
+  { ignores: ["**/wasm_exec.js", "**/dist/", "runs/", "**/testdata/", "**/.venv/"] },
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error", "no-eval": "error" } },
   {

@@ -1,0 +1,96 @@
+package cmd
+
+import (
+	"cmp"
+	"fmt"
+	"net"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/trashgym/trashgym/agents"
+	"github.com/trashgym/trashgym/internal/input"
+	"github.com/trashgym/trashgym/internal/loopback"
+	"github.com/trashgym/trashgym/internal/server"
+)
+
+func init() { register(groupPlay, serveCommand) }
+
+type serveFlags struct {
+	gameFlags
+	address string
+	agents  []string
+	config  server.Config
+}
+
+func serveCommand() *cobra.Command {
+	const mostTables = 100_000
+	f := serveFlags{config: server.Config{MaxTables: server.DefaultMaxTables}}
+	c := &cobra.Command{
+		Use:   "serve",
+		Short: "Serve moves over HTTP, and a table to play at in the browser",
+		Long: `Serve moves over HTTP, and a table to play at in the browser.
+
+Each agent is served for every game that it can play; --game leaves only one. With no
+--agents, the bots and the shipped policies are served. /openapi.json describes the routes.`,
+		Example: `  trashgym serve
+  trashgym serve --agents runs/war,expert --addr 9000
+  trashgym serve --game traders --cors http://localhost:3000`,
+		Args: cobra.NoArgs,
+		RunE: func(c *cobra.Command, _ []string) error { return f.run(c) },
+	}
+	f.gameFlags.add(c)
+	c.Flags().StringVar(&f.address, "addr", "8080", "the `ADDRESS` to listen on: a port on 127.0.0.1, or HOST:PORT")
+	parsedFlag(c, "cors", "ORIGIN", "", "let pages from this origin call the server, or * for any; repeat it for more", appendList(&f.config.Origins))
+	parsedFlag(c, "allow-host", "NAME", "", "answer to this host name too, or * for any; repeat it for more", appendList(&f.config.Hosts))
+	c.Flags().Var(&parsed{kind: "A,B", parse: appendList(&f.agents)}, "agents", "whom to serve: bots, trained, policy files, run folders or exec:COMMAND")
+	completeFlag(c, "agents", f.completeAgents)
+	countFlag(c, &f.config.MaxTables, "max-tables", 1, mostTables, "the most tables that are open at once")
+	c.Flags().DurationVar(&f.config.TableIdle, "table-idle", server.DefaultTableIdle, "close a table after this `TIME` without a request")
+	return c
+}
+
+func appendList(dst *[]string) func(string) error {
+	return func(list string) error {
+		*dst = append(*dst, agents.Split(list)...)
+		return nil
+	}
+}
+
+func (f *serveFlags) run(c *cobra.Command) (err error) {
+	config := f.config
+	if config.Log = newLogger(c); config.TableIdle < time.Second {
+		return input.Errorf("--table-idle is %v; it must be at least 1s", config.TableIdle)
+	}
+	for _, name := range f.agents {
+		ref, err := agents.Open(name)
+		if err != nil {
+			return err
+		}
+		config.Agents = append(config.Agents, ref)
+	}
+	if config.Game, config.Rules, err = f.typed(); err != nil {
+		return err
+	}
+	if config.Rules != nil { // rules belong to one game
+		game, _ := agents.Choose(config.Game, nil, config.Agents...)
+		config.Game = cmp.Or(game, defaultGame)
+	}
+	s, err := server.New(config)
+	if err != nil {
+		return err
+	}
+	l, err := loopback.Listen(f.address)
+	if err != nil {
+		return fmt.Errorf("--addr: %w", err)
+	}
+	address := *l.Addr().(*net.TCPAddr)
+	if !address.IP.IsLoopback() {
+		config.Log.Warn("other machines can reach this server, which has no authentication", "address", address.String())
+	}
+	if address.IP.IsUnspecified() {
+		address.IP = net.IPv4(127, 0, 0, 1)
+	}
+	fmt.Fprintf(c.OutOrStdout(), "Play at http://%s\n", &address)
+	return s.Serve(c.Context(), l)
+}
