@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"net/http"
 
+	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/input"
 	"github.com/trashgym/trashgym/internal/viewjson"
 )
@@ -43,5 +44,11 @@ func (s *Server) act(r *http.Request, req actRequest) (answer, error) {
 	if q.view.Legal().Count() == 0 {
 		return answer{}, input.Errorf("view: decision: the seat has no move to make")
 	}
-	return agent.ask(r.Context(), q)
+	choice, err := agent.ask(r.Context(), q)
+	if dealer, ok := q.game.(env.Dealer); ok && err != nil && !agent.RunsCommand() {
+		if unfit := dealer.Deal(dealer.NewState(), q.view, 0); unfit != nil {
+			return answer{}, input.Errorf("rules: agent %s needs those of the view: %w", input.Quote(agent.Name()), unfit)
+		}
+	}
+	return choice, err
 }

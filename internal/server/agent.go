@@ -153,8 +153,8 @@ func (a *servedAgent) ask(ctx context.Context, q question) (answer, error) {
 		}
 		return nil
 	})
-	if err != nil {
-		return answer{}, fmt.Errorf("agent %s: %w", input.Quote(a.Name()), err)
+	if err != nil { // the question was sound, so this is no fault of the client's
+		return answer{}, refuse(failureStatus(ctx.Err()), "agent %s: %w", input.Quote(a.Name()), err)
 	}
 	return out, nil
 }

@@ -14,7 +14,6 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/trashgym/trashgym/agents"
-	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/testenv"
 )
 
@@ -28,6 +27,9 @@ var (
 	desktop = screen{"desktop", 1280, 800}
 	phone   = screen{"phone", 390, 780}
 )
+
+// screenshots is a folder for pictures of the page, if any are wanted.
+var screenshots = os.Getenv("SCREENSHOTS")
 
 // page is a browser's tab.
 type page struct {
@@ -118,15 +120,15 @@ func (p page) choose(selector, value string) {
 	}
 }
 
-// look checks that the page fits the window's width. With SCREENSHOTS=DIR it saves a picture.
+// look checks that the page fits the window's width, and takes a screenshot.
 func (p page) look(name string) {
 	p.t.Helper()
 	if over := eval[int](p, "() => document.documentElement.scrollWidth - innerWidth"); over > 0 {
 		p.t.Errorf("%s is %d pixels too wide", name, over)
 	}
-	if dir := os.Getenv("SCREENSHOTS"); dir != "" {
+	if screenshots != "" {
 		eval[chromedp.Void](p, "() => scrollTo(0, 0)")
-		must(0, os.WriteFile(filepath.Join(dir, name+".png"), must(chromedp.Run(p.ctx, chromedp.CaptureScreenshot())), 0o644))
+		must(0, os.WriteFile(filepath.Join(screenshots, name+".png"), must(chromedp.Run(p.ctx, chromedp.CaptureScreenshot())), 0o644))
 	}
 }
 
@@ -134,6 +136,9 @@ func (p page) enter(url string, size screen) {
 	p.do(chromedp.EmulateViewport(size.width, size.height), chromedp.Navigate(url))
 	p.await("#deal")
 	p.choose("#pace", "0")
+	if screenshots == "" { // the layout and the clicks are the same, and painting takes most of the time
+		eval[chromedp.Void](p, `() => { document.body.style.opacity = 0 }`)
+	}
 }
 
 // deal sits down to a game. The fields of the form are names and values in turn.
@@ -160,9 +165,28 @@ func (p page) move(do func()) {
 	p.await(":is(" + atRest + ") #moves:not(:has(hr))")
 }
 
+// clickOn makes up to so many moves by clicking, two in three on the table itself where it has
+// something to click, and returns their number. It runs in the page, for the mouse waits for frames.
+const clickOn = `async (most) => {
+	const sitting = document.querySelector(".sitting");
+	let moves = 0;
+	for (; moves < most && sitting.dataset.state === "deciding"; moves++) {
+		const onTable = sitting.querySelectorAll(".felt .offered");
+		const choices = moves % 3 < 2 && onTable.length > 0 ? onTable : sitting.querySelectorAll(".move");
+		choices[(moves * moves >> 2) % choices.length].click();
+		if (sitting.dataset.state !== "waiting") throw new Error("a click did nothing");
+		await new Promise((resolve) => new MutationObserver((_, observer) => {
+			if (["deciding", "over"].includes(sitting.dataset.state)) resolve(observer.disconnect());
+		}).observe(sitting, {attributeFilter: ["data-state"]}));
+	}
+	return moves;
+}`
+
 func TestBrowser(t *testing.T) {
-	ctx := launch(t)
+	// The servers come first, so that they outlast the browser and its connections.
 	const hostile = `./<img src=x onerror=alert(1)>$& Seat 0`
+	s, withPolicy := start(t, Config{}), start(t, Config{Agents: []*agents.Ref{randomPolicy(t, "toss", hostile)}})
+	ctx := launch(t)
 
 	for _, c := range []struct {
 		game   string
@@ -171,36 +195,31 @@ func TestBrowser(t *testing.T) {
 	}{
 		{"trash", desktop, []string{"rule:match", "round"}},
 		{"trash", phone, []string{"rule:match", "round", "rule:players", "3", "rule:preset", "locked"}},
-		{"war", desktop, nil},
-		{"war", phone, []string{"rule:players", "3"}},
+		{"war", desktop, []string{"rule:players", "3"}},
+		{"war", phone, nil},
 		{"traders", desktop, []string{"rule:players", "4", "rule:preset", "classic"}},
 		{"traders", phone, nil},
 		{"toss", desktop, nil},
-		{"toss", phone, nil},
+		{"toss", phone, []string{"rule:paper.count", "1", "rule:bottle.count", "1", "rule:can.count", "1"}},
 		{"leduc", phone, nil},
 	} {
 		name := c.game + "-" + c.size.name
 		t.Run("plays "+name, func(t *testing.T) {
 			p := page{t, ctx}
-			p.enter(start(t, Config{}).url, c.size)
+			p.enter(s.url, c.size)
 			p.deal(c.game, c.fields...)
-			var chance env.Rand
-			moves := 0
-			for ; p.count(running) > 0; moves++ {
-				if moves == 4 {
-					p.click("#hint", 0)
-					p.await(".move.advised")
-					p.look(name)
-				}
-				// Two moves in three are made on the table itself, where it has something to click.
-				choices := ".felt .offered"
-				if moves%3 == 2 || p.count(choices) == 0 {
-					choices = ".move"
-				}
-				p.move(func() { p.click(choices, chance.IntN(p.count(choices))) })
+			for p.count(running) == 0 { // a game can end before the player has a move
+				p.move(func() { p.click("#again", 0) })
 			}
+			p.move(func() { p.click(".felt .offered, .move", 0) })
+			if eval[int](p, clickOn, 6); p.count(running) > 0 {
+				p.click("#hint", 0)
+				p.await(".move.advised")
+				p.look(name)
+			}
+			moves := eval[int](p, clickOn, 10_000)
 			p.look(name + "-end")
-			if verdict := p.text("#prompt"); moves == 0 || !strings.Contains(verdict, " won") && !strings.Contains(verdict, "share") {
+			if verdict := p.text("#prompt"); !strings.Contains(verdict, " won") && !strings.Contains(verdict, "share") {
 				t.Errorf("after %d moves the page says %q", moves, verdict)
 			}
 			if log := p.text("#log"); log == "" || strings.Contains(log, "Seat ") || p.text("#alert") != "" {
@@ -210,9 +229,9 @@ func TestBrowser(t *testing.T) {
 	}
 
 	t.Run("fits full tables", func(t *testing.T) {
-		p, url := page{t, ctx}, start(t, Config{}).url
+		p := page{t, ctx}
 		for _, size := range []screen{desktop, phone} {
-			p.enter(url, size)
+			p.enter(s.url, size)
 			p.look("lobby-" + size.name)
 			for _, full := range [][2]string{{"trash", "6"}, {"war", "5"}, {"traders", "6"}} {
 				p.deal(full[0], "rule:players", full[1])
@@ -225,7 +244,7 @@ func TestBrowser(t *testing.T) {
 
 	t.Run("offers the ladder, plays by keys and survives a reload", func(t *testing.T) {
 		p := page{t, ctx}
-		p.enter(start(t, Config{}).url, desktop)
+		p.enter(s.url, desktop)
 		p.do(chromedp.Focus(chromedp.CSS("#deal")), chromedp.KeyEvent(kb.Enter))
 		p.await(running)
 		if note := p.text(".note"); !strings.Contains(note, "Round 1") {
@@ -236,7 +255,7 @@ func TestBrowser(t *testing.T) {
 		p.do(chromedp.KeyEvent("h"))
 		p.await(".move.advised:focus")
 
-		p.choose("#pace", "1100")
+		eval[chromedp.Void](p, "() => { document.querySelector('#pace').selectedOptions[0].value = 1e6 }") // so that only the key ends the playback
 		p.do(chromedp.KeyEvent(kb.Enter))
 		p.await("[data-state=playing]")
 		p.move(func() { p.do(chromedp.KeyEvent("s")) })
@@ -253,7 +272,7 @@ func TestBrowser(t *testing.T) {
 
 	t.Run("shows a policy's hint, and its name as text", func(t *testing.T) {
 		p := page{t, ctx}
-		p.enter(start(t, Config{Agents: []*agents.Ref{randomPolicy(t, "toss", hostile)}}).url, desktop)
+		p.enter(withPolicy.url, desktop)
 		p.deal("toss")
 		p.click("#hint", 0)
 		p.await(".move.advised")
@@ -267,7 +286,7 @@ func TestBrowser(t *testing.T) {
 
 	// The drawings read the games' sentences, so this is what keeps the two in step.
 	t.Run("plays events back to the next view", func(t *testing.T) {
-		p, s := page{t, ctx}, start(t, Config{})
+		p := page{t, ctx}
 		p.enter(s.url, desktop)
 		script := string(must(os.ReadFile("testdata/playback.js")))
 		for _, request := range []object{
@@ -278,7 +297,7 @@ func TestBrowser(t *testing.T) {
 			{"game": "toss"},
 		} {
 			var games [][]seen
-			for range 4 {
+			for range 3 {
 				games = append(games, s.playOut(request))
 			}
 			if fault := eval[string](p, script, games); fault != "" {

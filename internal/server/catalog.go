@@ -16,7 +16,7 @@ type catalog []*servedGame
 
 type servedGame struct {
 	env.Definition
-	rules  env.Rules // as typed, so that a request's preset or players still changes the defaults
+	rules  env.Rules // only those that were set, so that a request's preset still changes the rest
 	game   env.Game  // under those rules
 	agents []*servedAgent
 }
@@ -37,7 +37,7 @@ func newCatalog(c Config) (catalog, error) {
 		if err != nil {
 			return nil, err
 		}
-		g := &servedGame{Definition: d, rules: env.Rules{}.With(rules), game: game}
+		g := &servedGame{Definition: d, rules: canonical(rules, game), game: game}
 		for _, ref := range refs {
 			a, err := newServedAgent(ref, game)
 			if err == nil && !slices.Contains(g.agentNames(), ref.Name()) {
@@ -60,6 +60,20 @@ func newCatalog(c Config) (catalog, error) {
 	return games, nil
 }
 
+// canonical returns the rules that were typed, as the game spells them.
+func canonical(typed env.Rules, g env.Game) env.Rules {
+	rules := env.Rules{}
+	for name, value := range g.Spec().Rules {
+		for key := range typed {
+			if input.Fold(key) == input.Fold(name) {
+				rules[name] = value
+			}
+		}
+	}
+	return rules
+}
+
+// isFor reports whether the agent is meant for the game, though it may have failed to play it.
 func isFor(ref *agents.Ref, game string) bool {
 	own, _ := agents.Choose("", nil, ref)
 	kind, _, _ := strings.Cut(ref.Name(), "@")

@@ -37,9 +37,15 @@ func statusOf(err error) int {
 	if r, ok := errors.AsType[refusal](err); ok {
 		return r.status
 	}
-	switch {
-	case input.IsBad(err):
+	if input.IsBad(err) {
 		return http.StatusBadRequest
+	}
+	return failureStatus(err)
+}
+
+// failureStatus is for an error that is not the request's fault.
+func failureStatus(err error) int {
+	switch {
 	case errors.Is(err, context.Canceled):
 		return statusClientGone
 	case errors.Is(err, context.DeadlineExceeded):

@@ -1,10 +1,14 @@
 package server
 
 import (
+	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"strings"
 	"sync/atomic"
@@ -96,12 +100,39 @@ func (s *site) call(route string, body any, headers ...string) reply {
 		req.Header.Set(headers[i], headers[i+1])
 	}
 	req.Host = req.Header.Get("Host")
-	response, err := http.DefaultClient.Do(req)
-	if err != nil {
-		s.t.Fatal(err)
+	r := s.read(http.DefaultClient.Do(req)) //nolint:bodyclose // read closes it
+	r.route = route
+	return r
+}
+
+// read gives a request that failed the status 0, with the error for a body.
+func (s *site) read(response *http.Response, err error) reply {
+	if err == nil {
+		var body []byte
+		body, err = io.ReadAll(response.Body)
+		if err = cmp.Or(err, response.Body.Close()); err == nil {
+			return reply{t: s.t, status: response.StatusCode, header: response.Header, body: body}
+		}
 	}
-	defer response.Body.Close() //nolint:errcheck // it is only read
-	return reply{s.t, route, response.StatusCode, response.Header, must(io.ReadAll(response.Body))}
+	return reply{t: s.t, body: []byte(err.Error())}
+}
+
+// begin sends the head of a request to /v1/act, and returns once the server waits for the body.
+func (s *site) begin(size int) (net.Conn, *bufio.Reader, error) {
+	conn, err := net.Dial("tcp", strings.TrimPrefix(s.url, "http://"))
+	if err != nil {
+		return nil, nil, err
+	}
+	fmt.Fprintf(conn, "POST /v1/act HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\nExpect: 100-continue\r\nContent-Length: %d\r\n\r\n", size)
+	in := bufio.NewReader(conn)
+	if r := s.receive(in); r.status != http.StatusContinue {
+		return nil, nil, fmt.Errorf("status %d: %s", r.status, r.body)
+	}
+	return conn, in, nil
+}
+
+func (s *site) receive(in *bufio.Reader) reply {
+	return s.read(http.ReadResponse(in, nil)) //nolint:bodyclose // read closes it
 }
 
 // is checks the status, and that the body has each phrase.

@@ -16,7 +16,7 @@ const suits = [
 /** The heights of the pips in the two outer columns and in the middle one, for 1 to 10. */
 const pips = [
   [[], [70]], [[], [30, 110]], [[], [30, 70, 110]], [[30, 110], []], [[30, 110], [70]], [[30, 70, 110], []],
-  [[30, 70, 110], [50]], [[30, 70, 110], [50, 90]], [[30, 57, 83, 110], [70]], [[30, 57, 83, 110], [43, 97]],
+  [[30, 70, 110], [50]], [[30, 70, 110], [50, 90]], [[26, 55, 85, 114], [70]], [[26, 55, 85, 114], [41, 99]],
 ];
 
 /** @type {Record<string, string>} */
@@ -40,7 +40,7 @@ export function playingCard(rank) {
     svg("text", { x: 13.5, y: 23, textLength: rank === "10" ? 20 : undefined, lengthAdjust: "spacingAndGlyphs" }, rank === "Joker" ? "★" : rank), pip(13.5, 35, 0.62));
   const [outer, middle] = pips[index] ?? [];
   const face = outer
-    ? [...outer.flatMap((y) => [pip(35, y, 1), pip(65, y, 1)]), ...middle.map((y) => pip(50, y, rank === "A" ? 2.6 : 1))]
+    ? [...outer.flatMap((y) => [pip(35, y, 0.9), pip(65, y, 0.9)]), ...middle.map((y) => pip(50, y, rank === "A" ? 2.6 : 0.9))]
     : [svg("rect", { class: "frame", x: 25, y: 22, width: 50, height: 96, rx: 4 }), svg("path", { class: "gilt", d: headgear[rank] }),
       svg("text", { class: "court", x: 50, y: 89 }, rank === "Joker" ? "★" : rank), pip(50, 106, 0.7)];
   return h("div", { class: suit % 2 ? "card playing red" : "card playing", role: "img", "aria-label": rank },

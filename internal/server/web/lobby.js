@@ -25,7 +25,6 @@ function select(name, choices, chosen) {
 function optionField({ name, choices, values, help, default: standard }, value, blank) {
   /** @type {[string, string][]} */
   const listed = (choices ?? []).map((choice) => [choice, capital(choice)]);
-  if (value && !choices?.includes(value)) listed.push([value, value]); // as it was typed for the server
   const control = choices
     ? select(`rule:${name}`, blank ? [["", "Default"], ...listed] : listed, blank ? value : (value ?? standard))
     : h("input", { name: `rule:${name}`, value, placeholder: values, autocomplete: "off" });

@@ -28,7 +28,7 @@ import { from } from "../scene.js";
 
 const prices = [2, 4, 6, 8];
 const startingCash = 8;
-const [action, reactive, market] = ["#2563a8", "#b02a37", "#6d42a8"];
+const [action, reactive, marketEvent, priceTag] = ["#2563a8", "#b02a37", "#6d42a8", "#1d7a46"];
 
 /** @type {Record<string, Face>} */
 const faces = {
@@ -44,11 +44,11 @@ const faces = {
   meme: { title: "Meme", icon: "smile", colour: "#a86a00", text: "A pair gives anyone a coin" },
   fake_news: { title: "Fake News", icon: "news", colour: reactive, text: "Cancel a new price or event" },
   cancel_order: { title: "Cancel Order", icon: "ban", colour: reactive, text: "Cancel a card or a trade" },
-  scam_rumours: { title: "Scam Rumours", icon: "rumour", colour: market, text: "Every holder sells a coin" },
-  airdrop: { title: "Airdrop", icon: "parachute", colour: market, text: "A coin for all who have none" },
-  tax_raid: { title: "Tax Raid", icon: "bank", colour: market, text: "The richest pay $2" },
+  scam_rumours: { title: "Scam Rumours", icon: "rumour", colour: marketEvent, text: "Every holder sells a coin" },
+  airdrop: { title: "Airdrop", icon: "parachute", colour: marketEvent, text: "A coin for all who have none" },
+  tax_raid: { title: "Tax Raid", icon: "bank", colour: marketEvent, text: "The richest pay $2" },
   rug_pull: { title: "Rug Pull", icon: "crash", colour: "#1d1d22", text: "The least cash wins" },
-  ...Object.fromEntries(prices.map((price) => [`price_${price}`, { title: `Price $${price}`, icon: "tag", colour: "#1d7a46", text: `Coins now cost $${price}` }])),
+  ...Object.fromEntries(prices.map((price) => [`price_${price}`, { title: `Price $${price}`, icon: "tag", colour: priceTag, text: `Coins now cost $${price}` }])),
 };
 
 /** @param {string} name */
@@ -100,6 +100,9 @@ function stage({ pending, played, drawn, decision }, scene) {
   }
   const last = scene.shares.length > 0 ? ["rug_pull"] : [pending.card, pending.reaction];
   const cards = (played ?? last).filter((name) => name in faces).map(drawCard);
+  if (!played && decision === "react" && pending.card === "none") {
+    cards.unshift(h("div", "card order", "Order", h("b", "", pending.buy > 0 ? "Buy" : "Sell"), count(pending.buy + pending.sell, "coin")));
+  }
   const { kind = "", seat = -1 } = scene.event ?? {};
   const source = { play: `seat${seat}`, react: `seat${seat}`, reveal: "deck", rug: "deck" }[kind];
   if (cards.length > 0) from(cards[cards.length - 1], source);
@@ -123,9 +126,9 @@ function middle(view, scene) {
 
 /** @param {Pending} pending @param {number} active */
 function describePending({ card, target, price, buy, sell }, active) {
-  if (card === "none") return `Seat ${active} ordered to ${buy > 0 ? "buy" : "sell"} ${count(buy + sell, "coin")}`;
+  if (card === "none") return `Seat ${active} placed an order to ${buy > 0 ? "buy" : "sell"} ${count(buy + sell, "coin")}`;
   const { title, colour } = faces[card];
-  if (colour === market || card.startsWith("price_") && card !== "price_rigging") return `Seat ${active} drew ${title}`;
+  if (colour === marketEvent || colour === priceTag) return `Seat ${active} drew ${title}`;
   return `Seat ${active} played ${card === "meme" ? "two memes" : title}${target >= 0 ? ` on Seat ${target}` : price > 0 ? ` to $${price}` : ""}`;
 }
 
@@ -186,7 +189,7 @@ export const traders = {
     }
   },
 
-  beats: { deal: 0, turn: 0, trade: 0, shuffle: 0, end: 0, play: 2, reveal: 1.8, react: 1.8, coins: 1.5, cash: 1.5, rug: 3, score: 1.5 },
+  beats: { deal: 0, turn: 0, draw: 0, trade: 0, shuffle: 0, end: 0, play: 2, reveal: 1.8, react: 1.8, coins: 1.5, cash: 1.5, rug: 3, score: 1.5 },
 
   howToPlay: () => [
     "Get rid of your money. Somewhere in the deck is the Rug Pull, and when it is drawn the player with the least cash wins. A tie goes to the most coins.",
