@@ -45,8 +45,7 @@ func launch(t *testing.T) context.Context {
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.DisableGPU,
 		chromedp.ExecPath(testenv.Program(t, "chromium", "chromium-browser", "google-chrome")), chromedp.WSURLReadTimeout(time.Minute),
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("no-sandbox", os.Geteuid() == 0))
-	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Minute)
-	ctx, closeBrowser := chromedp.NewExecAllocator(ctx, options...)
+	ctx, closeBrowser := chromedp.NewExecAllocator(context.Background(), options...)
 	ctx, closeTab := chromedp.NewContext(ctx)
 	messages, done := chromedp.Console(ctx), make(chan struct{})
 	go func() {
@@ -60,7 +59,6 @@ func launch(t *testing.T) context.Context {
 	t.Cleanup(func() {
 		closeTab()
 		closeBrowser()
-		cancel()
 		<-done
 	})
 	return ctx
@@ -97,15 +95,15 @@ func (p page) count(selector string) int {
 	return eval[int](p, "(s) => document.querySelectorAll(s).length", selector)
 }
 
-// click clicks the nth match with the mouse, and so fails to reach one that is covered.
-func (p page) click(selector string, nth int) {
+// click clicks the first match with the mouse, and so fails to reach one that is covered.
+func (p page) click(selector string) {
 	p.t.Helper()
-	at := eval[[2]float64](p, `(selector, nth) => {
-		const element = document.querySelectorAll(selector)[nth];
+	at := eval[[2]float64](p, `(selector) => {
+		const element = document.querySelector(selector);
 		element.scrollIntoView({block: "center"});
 		const {x, y, width, height} = element.getBoundingClientRect();
 		return [x + width / 2, y + height / 2];
-	}`, selector, nth)
+	}`, selector)
 	p.do(chromedp.MouseClickXY(at[0], at[1]))
 }
 
@@ -144,11 +142,11 @@ func (p page) enter(url string, size screen) {
 // deal sits down to a game. The fields of the form are names and values in turn.
 func (p page) deal(game string, fields ...string) {
 	p.t.Helper()
-	p.click("[data-game="+game+"]", 0)
+	p.click("[data-game=" + game + "]")
 	for i := 0; i < len(fields); i += 2 {
 		p.choose(fmt.Sprintf("[name=%q]", fields[i]), fields[i+1])
 	}
-	p.click("#deal", 0)
+	p.click("#deal")
 	p.await(".sitting")
 }
 
@@ -209,11 +207,11 @@ func TestBrowser(t *testing.T) {
 			p.enter(s.url, c.size)
 			p.deal(c.game, c.fields...)
 			for p.count(running) == 0 { // a game can end before the player has a move
-				p.move(func() { p.click("#again", 0) })
+				p.move(func() { p.click("#again") })
 			}
-			p.move(func() { p.click(".felt .offered, .move", 0) })
+			p.move(func() { p.click(".felt .offered, .move") })
 			if eval[int](p, clickOn, 6); p.count(running) > 0 {
-				p.click("#hint", 0)
+				p.click("#hint")
 				p.await(".move.advised")
 				p.look(name)
 			}
@@ -236,7 +234,7 @@ func TestBrowser(t *testing.T) {
 			for _, full := range [][2]string{{"trash", "6"}, {"war", "5"}, {"traders", "6"}} {
 				p.deal(full[0], "rule:players", full[1])
 				p.look(full[0] + "-full-" + size.name)
-				p.click("#leave", 0)
+				p.click("#leave")
 				p.await("#deal")
 			}
 		}
@@ -274,7 +272,7 @@ func TestBrowser(t *testing.T) {
 		p := page{t, ctx}
 		p.enter(withPolicy.url, desktop)
 		p.deal("toss")
-		p.click("#hint", 0)
+		p.click("#hint")
 		p.await(".move.advised")
 		if advice := p.text("#advice"); !strings.HasPrefix(advice, hostile) || !strings.Contains(advice, "chance of winning") || p.count(".move b") != 3 {
 			t.Errorf("the hint is %q, with %d probabilities", advice, p.count(".move b"))
@@ -288,6 +286,7 @@ func TestBrowser(t *testing.T) {
 	t.Run("plays events back to the next view", func(t *testing.T) {
 		p := page{t, ctx}
 		p.enter(s.url, desktop)
+		dealer := start(t, Config{}) // whose seeds do not depend on the tests above
 		script := string(must(os.ReadFile("testdata/playback.js")))
 		for _, request := range []object{
 			{"game": "trash", "rules": object{"match": "ladder", "slots": "4,3", "jokers": true, "last_turn": true, "allow_pass": true}},
@@ -298,7 +297,7 @@ func TestBrowser(t *testing.T) {
 		} {
 			var games [][]seen
 			for range 3 {
-				games = append(games, s.playOut(request))
+				games = append(games, dealer.playOut(request))
 			}
 			if fault := eval[string](p, script, games); fault != "" {
 				t.Errorf("%v: %s", request, fault)

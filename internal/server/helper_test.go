@@ -100,7 +100,7 @@ func (s *site) call(route string, body any, headers ...string) reply {
 		req.Header.Set(headers[i], headers[i+1])
 	}
 	req.Host = req.Header.Get("Host")
-	r := s.read(http.DefaultClient.Do(req)) //nolint:bodyclose // read closes it
+	r := s.read(http.DefaultClient.Do(req))
 	r.route = route
 	return r
 }
@@ -132,7 +132,7 @@ func (s *site) begin(size int) (net.Conn, *bufio.Reader, error) {
 }
 
 func (s *site) receive(in *bufio.Reader) reply {
-	return s.read(http.ReadResponse(in, nil)) //nolint:bodyclose // read closes it
+	return s.read(http.ReadResponse(in, nil))
 }
 
 // is checks the status, and that the body has each phrase.

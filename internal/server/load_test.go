@@ -33,7 +33,7 @@ var loadTable = object{"game": "traders", "rules": object{"players": 3}, "oppone
 
 func (c *crowd) post(path string, body []byte) reply {
 	c.requests.Add(1)
-	return c.read(c.client.Post(c.url+path, "application/json", bytes.NewReader(body))) //nolint:bodyclose // read closes it
+	return c.read(c.client.Post(c.url+path, "application/json", bytes.NewReader(body)))
 }
 
 func (r reply) equals(want []byte) error {

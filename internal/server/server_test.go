@@ -52,7 +52,7 @@ func TestNewRefusesWhatItCannotServe(t *testing.T) {
 		"host \"http://a\"":      {Hosts: []string{"http://a"}},
 		"does not play kuhn":     {Game: "kuhn", Agents: open("expert")},
 		"impossible":             {Agents: []*agents.Ref{randomPolicy(t, "war", "./p@level=impossible")}},
-		"for war":                {Game: "toss", Agents: []*agents.Ref{randomPolicy(t, "war", "./p")}},
+		"another game":           {Game: "toss", Agents: []*agents.Ref{randomPolicy(t, "war", "./p")}},
 	} {
 		if _, err := New(c); !input.IsBad(err) || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want bad input that says %s", err, want)

@@ -35,6 +35,8 @@ type table struct {
 	moves int            // made by the player
 	steps uint64         // made by anyone, which would tell the player who had a choice
 
+	warnings []string // of policies that are new to these rules
+
 	log    env.Log
 	unread [][]env.Event // by seat, since its last decision
 }
@@ -48,6 +50,14 @@ func newTable(served *servedGame, game env.Game, seed uint64, seat int, opponent
 	}
 	for i := range players - 1 {
 		t.seats[(seat+1+i)%players] = opponents[min(i, len(opponents)-1)]
+	}
+	for _, a := range opponents {
+		if a.policy != nil && a.policy.TrainedOn(game.Spec()) { // which spares reading its file again
+			continue
+		}
+		if warning := a.Warning(game); warning != "" && !slices.Contains(t.warnings, warning) {
+			t.warnings = append(t.warnings, warning)
+		}
 	}
 	if narrator, ok := t.state.(env.Narrator); ok {
 		narrator.SetLog(&t.log)
@@ -128,6 +138,7 @@ type sight struct {
 	Text      string      `json:"text"`
 	Moves     []move      `json:"moves"`
 	Events    []env.Event `json:"events"`
+	Warnings  []string    `json:"warnings,omitempty"`
 	Result    *env.Result `json:"result,omitempty"`
 }
 
@@ -136,7 +147,7 @@ func (t *table) sight(id string) sight {
 	s := sight{
 		ID: id, Game: spec.ID, Rules: spec.Rules, Seat: t.seat, Agents: make([]string, len(t.seats)),
 		Status: t.state.Status().String(), MovesMade: t.moves, View: view, Text: view.String(),
-		Moves: []move{}, Events: append([]env.Event{}, t.unread[t.seat]...),
+		Moves: []move{}, Events: append([]env.Event{}, t.unread[t.seat]...), Warnings: t.warnings,
 	}
 	for seat, a := range t.seats {
 		if a != nil {

@@ -11,6 +11,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/trashgym/trashgym/agents"
 	"github.com/trashgym/trashgym/agents/bots"
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/gametest"
@@ -86,6 +87,14 @@ func TestTableRequests(t *testing.T) {
 	s.call("POST "+path+"/moves", object{"action": hint.Action, "moves_made": 0}).is(http.StatusConflict, "moves_made")
 	s.call("DELETE "+path, nil).is(http.StatusOK)
 	s.call("GET "+path, nil).is(http.StatusNotFound, "no such table")
+}
+
+func TestAPolicyWarnsOfOtherRules(t *testing.T) {
+	s := start(t, Config{Agents: []*agents.Ref{randomPolicy(t, "war", "./p")}})
+	usual, crowded := s.sit(object{}), s.sit(object{"rules": object{"players": 3}, "opponents": []string{"./p", "./p"}})
+	if len(usual.Warnings) != 0 || len(crowded.Warnings) != 1 {
+		t.Errorf("the warnings are %q and %q", usual.Warnings, crowded.Warnings)
+	}
 }
 
 func TestAFullLobbyGivesUpOnlyFinishedGames(t *testing.T) {

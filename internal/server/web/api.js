@@ -20,6 +20,7 @@
  * @property {string} text
  * @property {Move[]} moves
  * @property {GameEvent[]} events
+ * @property {string[]} [warnings]
  * @property {{shares: number[]}} [result]
  */
 

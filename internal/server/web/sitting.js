@@ -45,6 +45,7 @@ export class Sitting {
 
   /** @param {boolean} replay */
   begin(replay) {
+    for (const text of this.table.warnings ?? []) this.#log.append(h("li", "", `${text}.`));
     return this.#arrive(this.table, undefined, replay);
   }
 
@@ -195,7 +196,8 @@ export class Sitting {
   #adviceText() {
     const { hint, players } = this.scene;
     if (!hint) return "";
-    const advice = `${agentLabel(hint.agent)} would choose: ${this.scene.words(hint.text)}.`;
+    const mixed = (hint.probabilities?.[hint.action] ?? 1) < 0.9;
+    const advice = `${agentLabel(hint.agent)} ${mixed ? "mixes its moves, and this time " : ""}would choose: ${this.scene.words(hint.text)}.`;
     if (hint.value === undefined) return advice;
     const share = (hint.value * (players - 1) + 1) / players; // the reward, undone
     return `${advice} It puts your chance of winning at about ${percent(Math.min(1, Math.max(0, share)))}.`;
