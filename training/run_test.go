@@ -71,6 +71,9 @@ func refused(t *testing.T, c Config, o Options, want string) {
 
 func TestEachBackendLearns(t *testing.T) {
 	for _, backend := range ppo.Backends {
+		if backend == "gorgonia" && testing.Short() {
+			continue
+		}
 		c := small(t, "backend="+backend, "steps=30k", "ppo.batch=1024", "ppo.minibatch=512", "ppo.learning_rate=0.02", "eval.final_games=10k")
 		c.Rules = env.Rules{"preset": "locked"}
 		// A new network is as good as random. The simple bot wins 0.62.
