@@ -145,6 +145,10 @@ func (m Match) play(ctx context.Context) (Tally, error) {
 
 	const aheadPerThread = 8 // how far workers may run ahead of a slow job, which bounds memory
 	threads := min(cmp.Or(m.Threads, runtime.GOMAXPROCS(0)), m.jobs())
+	if m.Record != nil {
+		const mostRecording = 64 // more would only pile up transcripts for the one goroutine that records
+		threads = min(threads, mostRecording)
+	}
 	orders := make(chan order, aheadPerThread*threads)
 	var workers sync.WaitGroup
 	for range threads {

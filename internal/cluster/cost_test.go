@@ -37,12 +37,15 @@ func (p *process) processorTime() time.Duration {
 
 // BenchmarkCost gives the figures of docs/cluster.md: for each kind of job, the processor time that
 // it takes without a cluster, and in the worker, the command and the server of one; and the bytes
-// into and out of the command. What a command does itself either way, like learning, is "serial".
+// into and out of the command. What a command does itself either way, like learning, is "serial",
+// but for the measuring of a trial, which goes on while others are trained.
 func BenchmarkCost(b *testing.B) {
 	config := must(configs.For("trash"))
 	config.Steps, config.Threads, config.Eval = 500_000, 1, training.EvalConfig{Games: 1}
 	trained := must(training.Run(b.Context(), config, training.Options{Dir: b.TempDir()})).Policy
 	game := must(env.New(config.Game, nil)).Spec()
+	trials := must(sweep.Read(write(b, []byte(`{"config": {"game": "trash", "steps": "50k", "eval.points": 0, "eval.final_games": 0},
+		"vary": {"ppo.learning_rate": [1e-3, 2e-3]}, "seeds": [1, 2, 3, 4]}`))))
 
 	match := func(matches, games int, names ...string) func(*Client) time.Duration {
 		return func(c *Client) time.Duration {
@@ -56,16 +59,13 @@ func BenchmarkCost(b *testing.B) {
 			return 0
 		}
 	}
-	kinds := []struct {
-		name string
-		run  func(*Client) (serial time.Duration)
-	}{
-		{"smallest", match(50, 128, "random", "random")},
-		{"match", match(1, 1<<18, trained, "simple")},
-		{"rollout", func(c *Client) time.Duration {
+	rollouts := func(steps int64, opponents ...string) func(*Client) time.Duration {
+		config := config
+		config.Steps, config.League.Opponents = steps, opponents
+		return func(c *Client) time.Duration {
 			ctx := b.Context()
 			if c != nil {
-				ctx = must(c.Rollouts(ctx, game.ID, nil))
+				ctx = must(c.Rollouts(ctx, game.ID, opponents))
 			}
 			var sending time.Duration
 			if remote := rollout.RemoteOf(ctx); remote != nil {
@@ -76,13 +76,23 @@ func BenchmarkCost(b *testing.B) {
 			}
 			all := timed(func() { must(training.Run(ctx, config, training.Options{Dir: b.TempDir()})) })
 			return all - sending
-		}},
+		}
+	}
+	kinds := []struct {
+		name string
+		run  func(*Client) (serial time.Duration)
+	}{
+		{"smallest", match(50, 128, "random", "random")},
+		{"match", match(1, 1<<18, trained, "simple")},
+		{"search_match", match(1, 512, "search", "simple")},
+		{"rollout", rollouts(config.Steps)},
+		{"search_rollout", rollouts(4000, "search")},
 		{"trial", func(c *Client) time.Duration {
-			o := sweep.Options{Dispatch: func(ctx context.Context, config []byte) (sweep.Outcome, error) { return sweep.Train(ctx, config, 1) }}
+			o := sweep.Options{Dir: b.TempDir(), Threads: 1}
 			if c != nil {
 				c.DispatchTrials(&o, game)
 			}
-			must(o.Dispatch(b.Context(), config.YAML()))
+			must(trials.Run(b.Context(), o))
 			return 0
 		}},
 	}

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/trashgym/trashgym/agents"
 	"github.com/trashgym/trashgym/agents/arena"
@@ -58,11 +59,18 @@ func parseTally(data []byte) (t arena.Tally, _ error) {
 		possible = possible && turns >= 0 && count > 0 && count <= games
 		games -= count
 	}
-	most := float64(t.Blocks) * (1 + 1e-9) // shares are rounded
-	for _, shares := range append(t.Seats[:len(t.Seats):len(t.Seats)], t.Agents...) {
-		possible = possible && min(shares.Sum, shares.Squares) >= 0 && max(shares.Sum, shares.Squares) <= most
+	const highestStake = 1e100               // whose square is finite
+	blocks := float64(t.Blocks) * (1 + 1e-9) // with room for rounding
+	sumsUp := func(sum, squares, largest float64) bool {
+		return sum*sum <= blocks*squares && squares <= blocks*largest*largest
 	}
-	if !possible || games != 0 {
+	for _, shares := range slices.Concat(t.Agents, t.Seats) {
+		possible = possible && shares.Sum >= 0 && sumsUp(shares.Sum, shares.Squares, 1)
+	}
+	for _, rewards := range t.Rewards {
+		possible = possible && sumsUp(rewards.Sum, rewards.Squares, t.Stake)
+	}
+	if !possible || games != 0 || t.Stake < 0 || t.Stake > highestStake {
 		return t, errors.New("a worker's tally does not add up")
 	}
 	return t, nil

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"sync"
@@ -207,6 +208,7 @@ func FuzzResult(f *testing.F) {
 	for _, result := range [][]byte{
 		outcome{}.with(tally), outcome{Failure: "no"}.with(nil),
 		outcome{}.with(bytes.Replace(tally, []byte(`"turns":{`), []byte(`"turns":{"999":-5,`), 1)),
+		outcome{}.with(regexp.MustCompile(`"rewards":\[[^}]*`).ReplaceAll(tally, []byte(`"rewards":[{"sum":0,"squares":-99`))),
 	} {
 		f.Add(append(must(binary.Append(nil, binary.LittleEndian, partHeader{Size: uint32(len(result))})), result...))
 	}

@@ -22,8 +22,8 @@ import (
 
 const secret = "s3cret"
 
-func write(t *testing.T, data []byte) string {
-	path := filepath.Join(t.TempDir(), "file")
+func write(t testing.TB, data []byte) string {
+	path := filepath.Join(t.TempDir(), "file.yaml")
 	if err := os.WriteFile(path, data, 0o600); err != nil {
 		t.Fatal(err)
 	}

@@ -18,6 +18,9 @@ import (
 	"github.com/trashgym/trashgym/internal/ppo"
 )
 
+// triesPerWarning keeps a fault that lasts from flooding the log.
+const triesPerWarning = 30
+
 type worker struct {
 	*link
 	name  string
@@ -32,7 +35,7 @@ func Work(ctx context.Context, c Config, threads int) error {
 	}
 	l, err := dial(ctx, c)
 	for tries := 0; errors.Is(err, errUnreachable); tries++ {
-		if tries%30 == 0 {
+		if tries%triesPerWarning == 0 {
 			c.Log.Warn("waiting for the NATS server", "error", err)
 		}
 		if !sleep(ctx, time.Second) {
@@ -67,26 +70,35 @@ func (w *worker) announce(leaving bool) {
 	_ = w.conn.Publish(workersSubject, sign)             // the link logs an outage
 }
 
-// takeJobs asks for one job at a time, so that none waits here while another worker is idle.
+// takeJobs is one thread of the worker.
 func (w *worker) takeJobs(ctx context.Context) {
 	t := &task{cache: w.cache}
 	defer t.close()
-	for ctx.Err() == nil {
+	for failures := 0; ctx.Err() == nil; sleep(ctx, w.beat()) {
 		queue, err := w.queue(ctx)
 		for err == nil {
-			// A restart of the server forgets the request, so it must not last long.
-			pull, cancel := context.WithTimeout(ctx, w.ackWait/2)
-			var m jetstream.Msg
-			if m, err = queue.Next(jetstream.FetchContext(pull)); err == nil {
-				w.handle(ctx, t, m)
+			if err = w.takeJob(ctx, t, queue); err == nil {
+				failures = 0
 			}
-			cancel()
 		}
-		idle := errors.Is(err, nats.ErrTimeout) || errors.Is(err, context.DeadlineExceeded)
-		if !idle && sleep(ctx, w.beat()) && w.conn.IsConnected() {
-			w.log.Debug("asking for jobs again", "error", err)
+		if failures++; failures%triesPerWarning == 0 && w.conn.IsConnected() {
+			w.log.Warn("cannot ask for jobs; trying again", "error", err)
 		}
 	}
+}
+
+// takeJob asks for one job only, so that none waits here while another worker is idle.
+// An empty queue is no error, but one that gives no answer is.
+func (w *worker) takeJob(ctx context.Context, t *task, queue jetstream.Consumer) error {
+	pull, cancel := context.WithTimeout(ctx, w.ackWait/2) // a restart of the server forgets the request
+	defer cancel()
+	m, err := queue.Next(jetstream.FetchContext(pull))
+	if err == nil {
+		w.handle(ctx, t, m)
+	} else if !errors.Is(err, nats.ErrTimeout) {
+		return err
+	}
+	return ctx.Err()
 }
 
 var errUnwanted = errors.New("its command no longer waits for it")
@@ -114,7 +126,7 @@ func (w *worker) handle(ctx context.Context, t *task, m jetstream.Msg) {
 		})
 		return data, err
 	}
-	made, err := []byte(nil), errors.New("the workers before this one died or fell silent while they had it")
+	made, err := []byte(nil), errors.New("the workers before this one left, died or fell silent while they had it")
 	if meta.NumDelivered <= maxAttempts {
 		made, err = t.run(ctx, m.Data())
 	}
@@ -151,7 +163,7 @@ func (w *worker) insist(ctx context.Context, id commandID, results string, try f
 		if !sleep(ctx, w.beat()) {
 			return context.Cause(ctx)
 		}
-		if tries%30 == 0 {
+		if tries%triesPerWarning == 0 {
 			w.log.Warn("cannot get a job's objects or deliver its result; trying again", "error", err)
 		}
 	}
