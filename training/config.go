@@ -40,6 +40,7 @@ type PPOConfig struct {
 	Batch, Minibatch, Epochs            int
 	LearningRate, LearningRateEndFactor float64
 	Beta1, Beta2, MaxGradNorm           float64
+	WeightDecay                         float64
 	Lambda, Clip, Value                 float64
 	Entropy, EntropyEndFactor           float64
 	Barrier, BarrierEndFactor           float64

@@ -52,6 +52,7 @@ func (c *Config) Keys() []Key {
 		floatKey("ppo.beta1", &p.Beta1, 0, 0.9999, "Adam's memory of the gradient"),
 		floatKey("ppo.beta2", &p.Beta2, 0, 0.99999, "Adam's memory of its square"),
 		floatKey("ppo.max_grad_norm", &p.MaxGradNorm, 0, 1e6, "longer gradients are scaled down to this; 0 is no limit"),
+		floatKey("ppo.weight_decay", &p.WeightDecay, 0, 100, "each of Adam's steps shrinks the weights by this times the learning rate"),
 		floatKey("ppo.lambda", &p.Lambda, 0, 1, "how far advantages trust outcomes over values (GAE)"),
 		floatKey("ppo.clip", &p.Clip, 0, 10, "how far the probability ratio may stray from 1"),
 		floatKey("ppo.value", &p.Value, 0, 1e6, "weight of the value loss"),

@@ -101,7 +101,7 @@ func (t *trainer) settings() ppo.Settings {
 		},
 		LearningRate: c.LearningRate * (1 - done*(1-c.LearningRateEndFactor)),
 		Epochs:       c.Epochs, Minibatch: c.Minibatch, Beta1: c.Beta1, Beta2: c.Beta2, MaxGradNorm: c.MaxGradNorm,
-		MagnetRate: float32(c.MagnetRate), Seed: env.Derive(t.config.Seed, orderStream, uint64(t.Updates)),
+		WeightDecay: c.WeightDecay, MagnetRate: float32(c.MagnetRate), Seed: env.Derive(t.config.Seed, orderStream, uint64(t.Updates)),
 	}
 }
 

@@ -106,12 +106,24 @@ func (n *Net) MoveToward(target *Net, share float32) {
 	}
 }
 
+// Scale multiplies every parameter by a factor.
+func (n *Net) Scale(factor float32) { scale(n.Params, factor) }
+
 // ScaleLogits multiplies every logit by a factor.
 func (n *Net) ScaleLogits(factor float32) {
-	for _, part := range [][]float32{n.Head.W.Top(n.Actions).Data, n.Head.B[:n.Actions]} {
-		for i := range part {
-			part[i] *= factor
+	scale(n.Head.W.Top(n.Actions).Data, factor)
+	scale(n.Head.B[:n.Actions], factor)
+}
+
+// scale rounds tiny results to 0, or the weights of unused inputs would decay into denormal
+// numbers, which are very slow.
+func scale(params []float32, factor float32) {
+	const flush = 0x1p-40
+	for i, x := range params {
+		if x *= factor; x*x < flush*flush {
+			x = 0
 		}
+		params[i] = x
 	}
 }
 

@@ -32,6 +32,7 @@ type Settings struct {
 	Loss
 	Epochs, Minibatch                       int
 	LearningRate, Beta1, Beta2, MaxGradNorm float64
+	WeightDecay                             float64
 	MagnetRate                              float32
 	Seed                                    uint64 // orders the steps
 }
@@ -93,6 +94,9 @@ func (l *Learner) Update(s *State, batch []*Step, set Settings) (Stats, error) {
 			sum.add(t)
 			norms += norm
 		}
+	}
+	if set.WeightDecay > 0 { // as in AdamW, but for all the steps at once
+		s.Net.Scale(float32(math.Exp(-set.WeightDecay * set.LearningRate * float64(set.Epochs*minibatches))))
 	}
 	if set.Magnet > 0 {
 		s.Magnet.MoveToward(s.Net, set.MagnetRate)

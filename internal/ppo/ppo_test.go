@@ -245,3 +245,21 @@ func TestOverflowIsReported(t *testing.T) {
 		}
 	}
 }
+
+func TestWeightDecayShrinksWhatHasNoGradient(t *testing.T) {
+	crew := team.New(1)
+	defer crew.Close()
+	learner, err := NewLearner("simd", simd.Paths()[0], shape, crew)
+	if err != nil {
+		t.Fatal(err)
+	}
+	rng := rand.New(rand.NewPCG(5, 0))
+	state := NewState(randomNet(rng, 0.25))
+	before := state.Net.Params[0] // of an input that is always 0
+	if _, err := learner.Update(state, randomSteps(rng, 20, 0), Settings{Epochs: 2, Minibatch: 10, LearningRate: 0.01, WeightDecay: 0.5}); err != nil {
+		t.Fatal(err)
+	}
+	if got, want := float64(state.Net.Params[0]/before), math.Pow(1-0.01*0.5, 4); math.Abs(got-want) > 1e-4 {
+		t.Errorf("it shrank by the factor %g, want %g", got, want)
+	}
+}
