@@ -122,7 +122,7 @@ func TestTrainedFollowsTheShippedPolicies(t *testing.T) {
 	}
 }
 
-func TestChooseAndWarn(t *testing.T) {
+func TestInferGameAndWarn(t *testing.T) {
 	inRuns(t)
 	run := mustOpen(t, "run")
 	for _, c := range []struct {
@@ -136,7 +136,7 @@ func TestChooseAndWarn(t *testing.T) {
 		{"", env.Rules{"players": "3", "slots": "5"}, "trash players=3 slots=5", true},
 		{"war", nil, "war ", true},
 	} {
-		game, rules := Choose(c.game, c.rules, mustOpen(t, "random"), run)
+		game, rules := InferGame(c.game, c.rules, mustOpen(t, "random"), run)
 		g, err := env.New(game, rules)
 		if err != nil {
 			t.Fatal(err)

@@ -110,10 +110,10 @@ func (r *Ref) Warning(g env.Game) string {
 	return fmt.Sprintf("%s was not trained on these rules with %d players, so it may play below its strength", r.name, spec.Players)
 }
 
-// Choose fills in what a user left open from the first policy file among the agents: the game, if
+// InferGame fills in what a user left open from the first policy file among the agents: the game, if
 // that is "", and the rules as they were typed for training, if none but "players" is given.
 // A policy never supplies the number of players. The game is an ID, and may still be "".
-func Choose(game string, rules env.Rules, agents ...*Ref) (string, env.Rules) {
+func InferGame(game string, rules env.Rules, agents ...*Ref) (string, env.Rules) {
 	for _, r := range agents {
 		if r.loaded == nil {
 			continue

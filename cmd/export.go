@@ -62,7 +62,7 @@ func (f *exportFlags) run(c *cobra.Command, name string) error {
 	if err != nil {
 		return err
 	}
-	game, rules = agents.Choose(game, rules, ref)
+	game, rules = agents.InferGame(game, rules, ref)
 	e := export.Export{Cases: f.cases, Seed: f.seed}
 	if e.Game, err = env.New(cmp.Or(game, defaultGame), rules); err != nil {
 		return err

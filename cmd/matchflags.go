@@ -67,7 +67,7 @@ func (f *matchFlags) seatAgents(c *cobra.Command, seats func(typed int) int) (m 
 	if err != nil {
 		return m, err
 	}
-	game, rules = agents.Choose(game, rules, refs...)
+	game, rules = agents.InferGame(game, rules, refs...)
 	typed, err := playersIn(rules)
 	if err != nil {
 		return m, err

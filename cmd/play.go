@@ -106,7 +106,7 @@ func (f *playFlags) open() (game env.Definition, rules env.Rules, refs []*agents
 	if err != nil {
 		return game, nil, nil, err
 	}
-	id, rules = agents.Choose(id, rules, refs...)
+	id, rules = agents.InferGame(id, rules, refs...)
 	if game, err = env.Lookup(cmp.Or(id, defaultGame)); err != nil {
 		return game, nil, nil, err
 	}

@@ -73,7 +73,7 @@ func (f *serveFlags) run(c *cobra.Command) (err error) {
 		return err
 	}
 	if config.Rules != nil { // rules belong to one game
-		game, _ := agents.Choose(config.Game, nil, config.Agents...)
+		game, _ := agents.InferGame(config.Game, nil, config.Agents...)
 		config.Game = cmp.Or(game, defaultGame)
 	}
 	s, err := server.New(config)

@@ -15,7 +15,7 @@ import (
 	"github.com/trashgym/trashgym/internal/input"
 )
 
-func newTrash(t *testing.T, rules ...string) env.Game { return gametest.New(t, trash.ID, rules...) }
+func newTrash(t *testing.T, rules ...string) env.Game { return gametest.New(t, "trash", rules...) }
 
 // must is for calls that fail only if the test's premises do.
 func must[T any](value T, err error) T {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"log/slog"
 	"maps"
 	"slices"
 	"strings"
@@ -125,7 +124,7 @@ func (t *trainer) save() error {
 	if err := t.folder.metrics.Sync(); err != nil {
 		return err
 	}
-	if err := atomicfile.Write(t.folder.path(resumeFile), resume); err != nil {
+	if err := atomicfile.Write(t.folder.path(ResumeFile), resume); err != nil {
 		return err
 	}
 	if err := atomicfile.Write(t.folder.path(PolicyFile), policy); err != nil {
@@ -137,13 +136,13 @@ func (t *trainer) save() error {
 
 // resume returns the saved state, or a new one if the run died before its first save.
 func (t *trainer) resume() (*state, error) {
-	path := t.folder.path(resumeFile)
+	path := t.folder.path(ResumeFile)
 	data, err := resumeFormat.Read(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		if t.folder.has(PolicyFile) {
 			return nil, input.Errorf("%s is missing, so the run cannot go on; --init starts a new one from its policy", path)
 		}
-		slog.Warn("nothing has been saved here, so the run starts from the beginning", "run", t.folder.dir)
+		t.log.Warn("nothing has been saved here, so the run starts from the beginning", "run", t.folder.dir)
 		return t.newState()
 	}
 	if err != nil {
@@ -169,7 +168,7 @@ func (t *trainer) decodeState(data []byte) (*state, error) {
 		return nil, err
 	}
 	if h.Kernels != t.kernels.Name() {
-		slog.Warn("the run goes on with other kernels, so its weights will not be bit-reproducible", "was", h.Kernels, "now", t.kernels.Name())
+		t.log.Warn("the run goes on with other kernels, so its weights will not be bit-reproducible", "was", h.Kernels, "now", t.kernels.Name())
 	}
 	s := &state{State: &ppo.State{AdamSteps: h.AdamSteps}, progress: h.progress}
 	for prefix, net := range s.nets() {

@@ -16,19 +16,17 @@ import (
 	"github.com/trashgym/trashgym/internal/input"
 )
 
-const (
-	resumeFile = "resume.safetensors"
-	lockFile   = ".lock"
-)
+const lockFile = ".lock"
 
 // litter matches what an atomic write leaves behind when the program is killed.
 var litter = regexp.MustCompile(`^\.(config\.yaml|(policy|resume)\.safetensors)\d+$`)
 
 // folder is a run folder, held by this process alone. The system frees the lock if it dies.
 type folder struct {
-	dir     string
-	lock    *flock.Flock
-	metrics *os.File
+	dir      string
+	lock     *flock.Flock
+	metrics  *os.File
+	lastKept []byte // the last line of the metrics when the run began
 }
 
 func openFolder(dir string, resume bool) (*folder, error) {
@@ -46,7 +44,7 @@ func openFolder(dir string, resume bool) (*folder, error) {
 	if !locked {
 		return nil, input.Errorf("another trainer is using %s", dir)
 	}
-	for _, name := range []string{PolicyFile, resumeFile, ConfigFile, MetricsFile} {
+	for _, name := range []string{PolicyFile, ResumeFile, ConfigFile, MetricsFile} {
 		if !resume && f.has(name) {
 			return nil, errors.Join(input.Errorf("%s already holds a run (it has %s): go on with --resume, or choose another folder", dir, name), f.close())
 		}
@@ -86,7 +84,7 @@ func (f *folder) begin(c *Config, updates int) (err error) {
 		} else if err != nil {
 			return err
 		}
-		keep += int64(len(line))
+		keep, f.lastKept = keep+int64(len(line)), line
 	}
 	return f.cutMetrics(keep)
 }
@@ -110,6 +108,24 @@ func (f *folder) appendMetrics(m Metrics) error {
 		return errors.Join(fmt.Errorf("cannot keep the metrics: %w", err), f.cutMetrics(end))
 	}
 	return nil
+}
+
+// completeMetrics gives the last update that [folder.begin] kept an evaluation, if it has none.
+// No line has been added since.
+func (f *folder) completeMetrics(e *Evaluation) error {
+	var m Metrics
+	if readable := json.Unmarshal(f.lastKept, &m) == nil; !readable || m.Evaluation != nil {
+		return nil
+	}
+	end, err := f.metrics.Seek(0, io.SeekCurrent)
+	if err != nil {
+		return err
+	}
+	if err := f.cutMetrics(end - int64(len(f.lastKept))); err != nil {
+		return err
+	}
+	m.Evaluation = e
+	return f.appendMetrics(m)
 }
 
 func (f *folder) close() (err error) {

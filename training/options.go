@@ -6,13 +6,18 @@
 // interruption, for one build and kernel path.
 package training
 
-import "github.com/trashgym/trashgym/internal/ppo"
+import (
+	"log/slog"
 
-// The files of a run folder that are for people and other programs.
+	"github.com/trashgym/trashgym/internal/ppo"
+)
+
+// The files of a run folder.
 const (
 	ConfigFile  = "config.yaml"
 	MetricsFile = "metrics.jsonl"
 	PolicyFile  = "policy.safetensors"
+	ResumeFile  = "resume.safetensors" // only the trainer reads it
 )
 
 // ErrNotFinite is wrapped by the error of a run whose numbers overflowed.
@@ -27,6 +32,8 @@ type Options struct {
 	Resume bool
 	// OnUpdate, if set, is called after each update, and training waits for it.
 	OnUpdate func(Metrics)
+	// Log gets the warnings. Nil stands for slog.Default.
+	Log *slog.Logger
 }
 
 // Summary is how a run ended.

@@ -77,7 +77,12 @@ func (t *trainer) train(ctx context.Context) (*Evaluation, error) {
 			}
 		}
 	}
-	return t.evaluate(ctx, t.config.Eval.FinalGames, finalEvalStream) // it had finished before
+	// The steps were done before, but an interrupt may have cut the final evaluation short.
+	final, err := t.evaluate(ctx, t.config.Eval.FinalGames, finalEvalStream)
+	if final != nil {
+		err = t.folder.completeMetrics(final)
+	}
+	return final, err
 }
 
 // passed reports whether the steps since before crossed one of n evenly spaced marks.

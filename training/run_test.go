@@ -165,7 +165,7 @@ func TestWhatResumeAllows(t *testing.T) {
 		t.Errorf("more steps gave %+v", s)
 	}
 
-	path := filepath.Join(first.Run, resumeFile)
+	path := filepath.Join(first.Run, ResumeFile)
 	whole := must(os.ReadFile(path))
 	for want, data := range map[string][]byte{
 		"cut short": whole[:len(whole)/2], "not a trashgym resume file": before,

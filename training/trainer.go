@@ -1,6 +1,7 @@
 package training
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -26,6 +27,7 @@ type trainer struct {
 	*state
 	config    Config
 	onUpdate  func(Metrics)
+	log       *slog.Logger
 	kernels   *simd.Kernels
 	tables    *rollout.Tables
 	opponents map[string]*agents.Ref
@@ -46,7 +48,7 @@ type trainer struct {
 
 // newTrainer checks all that it can before it touches the folder.
 func newTrainer(ctx context.Context, c Config, o Options) (_ *trainer, err error) {
-	t := &trainer{config: c, onUpdate: o.OnUpdate}
+	t := &trainer{config: c, onUpdate: o.OnUpdate, log: cmp.Or(o.Log, slog.Default())}
 	if err := t.setUpGames(ctx); err != nil {
 		return nil, err
 	}
@@ -184,7 +186,7 @@ func (t *trainer) openOpponents() error {
 				return fmt.Errorf("league.opponents: %w", err)
 			}
 			if warning := ref.Warning(g); warning != "" {
-				slog.Warn(warning)
+				t.log.Warn(warning)
 			}
 		}
 		t.opponents[name] = ref

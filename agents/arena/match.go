@@ -78,7 +78,7 @@ func PlayJob(ctx context.Context, m Match, job int) (Tally, error) {
 	}
 	r := room{match: m}
 	tally, err := r.play(ctx, job)
-	return tally, errors.Join(err, r.close())
+	return Tally{tally}, errors.Join(err, r.close())
 }
 
 func (m Match) check() error {
@@ -133,12 +133,12 @@ func ceilDiv(a, b int) int { return (a + b - 1) / b }
 // order asks a worker for a job.
 type order struct {
 	job  int
-	done chan Tally
+	done chan sums
 }
 
-func (m Match) play(ctx context.Context) (Tally, error) {
+func (m Match) play(ctx context.Context) (sums, error) {
 	if err := m.check(); err != nil {
-		return Tally{}, err
+		return sums{}, err
 	}
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
@@ -168,7 +168,10 @@ func (m Match) work(ctx context.Context, orders <-chan order, stop func(error)) 
 	r := room{match: m}
 	play := r.play
 	if m.Dispatch != nil {
-		play = func(ctx context.Context, job int) (Tally, error) { return m.Dispatch(ctx, m, job) }
+		play = func(ctx context.Context, job int) (sums, error) {
+			tally, err := m.Dispatch(ctx, m, job)
+			return tally.sums, err
+		}
 	}
 	for o := range orders {
 		tally, err := play(ctx, o.job)
@@ -184,13 +187,13 @@ func (m Match) work(ctx context.Context, orders <-chan order, stop func(error)) 
 }
 
 // collect orders every job, and adds up the tallies in the order of the jobs.
-func (m Match) collect(ctx context.Context, orders chan<- order) (Tally, error) {
+func (m Match) collect(ctx context.Context, orders chan<- order) (sums, error) {
 	players, jobs := m.players(), m.jobs()
-	total := newTally(players)
-	pending := make([]chan Tally, cap(orders))
+	total := newSums(players)
+	pending := make([]chan sums, cap(orders))
 	for job, ordered := 0, 0; job < jobs; job++ {
 		for ; ordered < min(jobs, job+len(pending)); ordered++ {
-			done := make(chan Tally, 1)
+			done := make(chan sums, 1)
 			pending[ordered%len(pending)] = done
 			orders <- order{ordered, done}
 		}
@@ -209,7 +212,7 @@ func (m Match) collect(ctx context.Context, orders chan<- order) (Tally, error) 
 	return total, nil
 }
 
-func (m Match) accept(total *Tally, t Tally, job int) error {
+func (m Match) accept(total *sums, t sums, job int) error {
 	_, blocks := m.span(job)
 	players := m.players()
 	if t.Blocks != blocks || len(t.Agents) != players || len(t.Seats) != players || len(t.Rewards) != players ||

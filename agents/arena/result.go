@@ -10,24 +10,24 @@ import (
 
 // Result is the outcome of a match.
 type Result struct {
-	Games int
+	Games int `json:"games"`
 	// Agents has an entry for each player, in the order of the entrants.
 	// An entrant that fills several seats has one for each.
-	Agents        []Score
-	Seats         []Rate // the win rate of each seat, whoever sat there
-	Ties          int    // finished games whose win was shared
-	Truncated     int    // games cut off at the limit on their length; all seats share those
-	NoDecision    int    // games that ended before anyone had a choice
-	Turns         Spread // the lengths of the games
-	MeanDecisions float64
+	Agents        []Score `json:"agents"`
+	Seats         []Rate  `json:"seats"`       // the win rate of each seat, whoever sat there
+	Ties          int     `json:"ties"`        // finished games whose win was shared
+	Truncated     int     `json:"truncated"`   // games cut off at the limit on their length; all seats share those
+	NoDecision    int     `json:"no_decision"` // games that ended before anyone had a choice
+	Turns         Spread  `json:"turns"`       // the lengths of the games
+	MeanDecisions float64 `json:"mean_decisions"`
 }
 
 // Score is how one player did.
 type Score struct {
-	Name       string
-	WinRate    Rate // its mean share of the win
-	MeanReward float64
-	RewardCI95 [2]float64 // the 95% interval of MeanReward
+	Name       string     `json:"name"`
+	WinRate    Rate       `json:"win_rate"` // its mean share of the win
+	MeanReward float64    `json:"mean_reward"`
+	RewardCI95 [2]float64 `json:"reward_ci95"` // the 95% interval of MeanReward
 }
 
 // Spread describes a set of whole numbers.
@@ -41,77 +41,7 @@ type Spread struct {
 	Max    int     `json:"max"`
 }
 
-// Tally is the outcome of a job. It passes through JSON unchanged, and only [Play] reads it.
-type Tally struct {
-	Blocks      int          `json:"blocks"`
-	Agents      []moments    `json:"agents"`
-	Seats       []moments    `json:"seats"`
-	Rewards     []moments    `json:"rewards"`
-	Stake       float64      `json:"stake"` // the largest size of any reward
-	Ties        int          `json:"ties"`
-	Truncated   int          `json:"truncated"`
-	NoDecision  int          `json:"no_decision"`
-	Decisions   int64        `json:"decisions"`
-	Turns       map[int]int  `json:"turns"` // the number of games of each length
-	Transcripts []Transcript `json:"transcripts,omitempty"`
-}
-
-func newTally(players int) Tally {
-	return Tally{
-		Agents: make([]moments, players), Seats: make([]moments, players),
-		Rewards: make([]moments, players), Turns: map[int]int{},
-	}
-}
-
-func (t *Tally) addBlock(block []game) {
-	t.Blocks++
-	for i := range t.Agents {
-		var agentShares, seatShares, rewards float64
-		for g := range block {
-			seat := slices.Index(block[g].Seating, i)
-			agentShares += block[g].Shares[seat]
-			seatShares += block[g].Shares[i]
-			rewards += block[g].Rewards[seat]
-			t.Stake = max(t.Stake, math.Abs(block[g].Rewards[seat]))
-		}
-		t.Agents[i].add(agentShares / float64(len(block)))
-		t.Seats[i].add(seatShares / float64(len(block)))
-		t.Rewards[i].add(rewards / float64(len(block)))
-	}
-	for i := range block {
-		g := &block[i]
-		t.Turns[g.Turns]++
-		t.Decisions += int64(g.decisions)
-		if g.decisions == 0 {
-			t.NoDecision++
-		}
-		if g.Truncated {
-			t.Truncated++
-		} else if !slices.Contains(g.Shares, 1) {
-			t.Ties++
-		}
-	}
-}
-
-// merge adds o to t, but for its transcripts.
-func (t *Tally) merge(o Tally) {
-	t.Blocks += o.Blocks
-	t.Ties += o.Ties
-	t.Truncated += o.Truncated
-	t.NoDecision += o.NoDecision
-	t.Decisions += o.Decisions
-	t.Stake = max(t.Stake, o.Stake)
-	for i := range t.Agents {
-		t.Agents[i].merge(o.Agents[i])
-		t.Seats[i].merge(o.Seats[i])
-		t.Rewards[i].merge(o.Rewards[i])
-	}
-	for turns, games := range o.Turns {
-		t.Turns[turns] += games
-	}
-}
-
-func (m Match) summarize(t Tally) Result {
+func (m Match) summarize(t sums) Result {
 	games := t.Blocks * m.players()
 	r := Result{
 		Games: games, Ties: t.Ties, Truncated: t.Truncated, NoDecision: t.NoDecision,

@@ -108,10 +108,10 @@ func (r *room) close() error {
 }
 
 // play plays one job. After an error the room can only be closed.
-func (r *room) play(ctx context.Context, job int) (Tally, error) {
+func (r *room) play(ctx context.Context, job int) (sums, error) {
 	if r.tables == nil {
 		if err := r.open(); err != nil {
-			return Tally{}, err
+			return sums{}, err
 		}
 	}
 	first, blocks := r.match.span(job)
@@ -119,16 +119,16 @@ func (r *room) play(ctx context.Context, job int) (Tally, error) {
 	r.games, r.first, r.dealt = slices.Grow(r.games[:0], games)[:games], first*r.spec.Players, 0
 	for _, t := range r.tables {
 		if err := r.advance(ctx, t); err != nil {
-			return Tally{}, err
+			return sums{}, err
 		}
 	}
 	for m := r.busiest(); len(m.waiting) > 0; m = r.busiest() {
 		if err := r.decideBatch(ctx, m); err != nil {
-			return Tally{}, err
+			return sums{}, err
 		}
 	}
 
-	tally := newTally(r.spec.Players)
+	tally := newSums(r.spec.Players)
 	for block := range slices.Chunk(r.games, r.spec.Players) {
 		tally.addBlock(block)
 	}

@@ -19,17 +19,19 @@ const MaxEntrants = 64
 
 // Standings is the outcome of a tournament. Its lists are in the order of the entrants.
 type Standings struct {
-	Games     int // of each pair
-	Truncated int // in all
-	Ratings   []Rating
-	WinRates  [][]Rate // of the row against the column; exactly 0.5 on the diagonal
+	Games     int      `json:"games"`     // of each pair
+	Truncated int      `json:"truncated"` // in all
+	Ratings   []Rating `json:"ratings"`
+	WinRates  [][]Rate `json:"win_rates"` // of the row against the column; exactly 0.5 on the diagonal
 }
 
 // Rating is a Bradley-Terry strength on the Elo scale, with its 95% interval.
 // A tournament's ratings average 0, and a lead of 400 stands for odds of ten to one.
 type Rating struct {
-	Name           string
-	Elo, Low, High float64
+	Name string  `json:"name"`
+	Elo  float64 `json:"elo"`
+	Low  float64 `json:"low"`
+	High float64 `json:"high"`
 }
 
 // Tournament plays a match like m between every two of m's entrants, each on its own deals.
@@ -76,7 +78,7 @@ type pairing struct {
 
 // newPairing counts a match as the number of coin flips that would be as precise as its blocks,
 // plus half a win for each side, which keeps ratings finite when one side wins every game.
-func newPairing(a, b int, t Tally) pairing {
+func newPairing(a, b int, t sums) pairing {
 	mean, variance := t.Agents[0].padded(t.Blocks)
 	blocks := float64(t.Blocks)
 	flips := min(mean*(1-mean)/variance, blocks*blocks) // the cap keeps the padding of a tiny match from counting as evidence

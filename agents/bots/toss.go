@@ -24,9 +24,9 @@ func init() {
 // tossSimple takes the first kind that it has, and always aims at and guards the centre.
 func tossSimple(v *toss.View, legal env.Mask) env.Action {
 	switch v.Decision {
-	case toss.ChooseAim:
+	case toss.DecideAim:
 		return toss.Aim(toss.Centre)
-	case toss.ChooseGuard:
+	case toss.DecideGuard:
 		return toss.Guard(toss.Centre)
 	}
 	return legal.Nth(0)
@@ -51,7 +51,7 @@ func (e tossExpert) mix(view env.View) (first env.Action, chances []float64, err
 		return 0, nil, fmt.Errorf("this bot reads a %T, not a %T", v, view)
 	case v.Decision == toss.NoDecision:
 		return 0, nil, errNoDecision
-	case v.Decision == toss.ChoosePiece:
+	case v.Decision == toss.DecidePiece:
 		return v.Legal().Nth(0), tossSure, nil
 	}
 	kind := *v.Rules.Pieces.Of(v.Piece)
@@ -65,7 +65,7 @@ func (e tossExpert) mix(view env.View) (first env.Action, chances []float64, err
 		}
 		e[kind] = solution
 	}
-	if v.Decision == toss.ChooseAim {
+	if v.Decision == toss.DecideAim {
 		return toss.Aim(toss.Left), solution.aim, nil
 	}
 	return toss.Guard(toss.Left), solution.guard, nil
@@ -111,7 +111,7 @@ func tossSolve(kind toss.Kind) (s tossSolution, err error) {
 func tossMinimax(loss func(own, reply toss.Lane) float64) ([]float64, error) {
 	// Losses are rounded to a grid, because the simplex method loses its precision on rows that
 	// are almost, but not quite, the same.
-	const n, grid, tolerance = toss.Lanes, 1 << 28, 1e-10
+	const n, grid, tolerance = toss.NumLanes, 1 << 28, 1e-10
 	cost, limits, slacks := make([]float64, 2*n), make([]float64, n), make([]int, n)
 	constraints := mat.NewDense(n, 2*n, nil)
 	for i := range n {

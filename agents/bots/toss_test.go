@@ -20,9 +20,9 @@ func tossBounds(t *testing.T, kind toss.Kind) (low, high float64) {
 		t.Fatalf("%+v: %v", kind, err)
 	}
 	low = 1
-	for reply := range toss.Lane(toss.Lanes) {
+	for reply := range toss.Lane(toss.NumLanes) {
 		var secured, allowed float64
-		for own := range toss.Lane(toss.Lanes) {
+		for own := range toss.Lane(toss.NumLanes) {
 			secured += s.aim[own] * kind.Scores(own, reply)
 			allowed += s.guard[own] * kind.Scores(reply, own)
 		}

@@ -8,12 +8,12 @@ import (
 )
 
 func init() {
-	byGame[trash.ID] = baselines{simple: ruleBot(trashSimple), expert: ruleBot(trashExpert)}
+	byGame["trash"] = baselines{simple: ruleBot(trashSimple), expert: ruleBot(trashExpert)}
 }
 
 // trashSimple takes a discard that it can place, and puts a wild in its lowest face-down slot.
 func trashSimple(v *trash.View, legal env.Mask) env.Action {
-	if v.Decision == trash.Draw && v.CanPlace(v.Seat, v.TopDiscard) {
+	if v.Decision == trash.DecideDraw && v.CanPlace(v.Seat, v.TopDiscard) {
 		return trash.TakeDiscard
 	}
 	return legal.Nth(0)
@@ -21,7 +21,7 @@ func trashSimple(v *trash.View, legal env.Mask) env.Action {
 
 // trashExpert draws as trashSimple does, and covers the slot that it is least likely to fill.
 func trashExpert(v *trash.View, legal env.Mask) env.Action {
-	if v.Decision == trash.Draw {
+	if v.Decision == trash.DecideDraw {
 		return trashSimple(v, legal)
 	}
 	seen, best, most := v.InSight(), legal.Nth(0), math.Inf(-1)

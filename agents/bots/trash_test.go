@@ -16,13 +16,13 @@ func trashPlay(t *testing.T, rules, names string, games int) gametest.Figures {
 	t.Helper()
 	var agents []env.Agent
 	for name := range strings.FieldsSeq(names) {
-		bot, err := New(trash.ID, name)
+		bot, err := New("trash", name)
 		if err != nil {
 			t.Fatal(err)
 		}
 		agents = append(agents, bot)
 	}
-	return gametest.Play(t, gametest.New(t, trash.ID, strings.Fields(rules)...), games, 1, agents...)
+	return gametest.Play(t, gametest.New(t, "trash", strings.Fields(rules)...), games, 1, agents...)
 }
 
 func TestTrashMatchesTheReference(t *testing.T) {
@@ -71,12 +71,12 @@ func TestTrashChoices(t *testing.T) {
 		view           trash.View
 		simple, expert env.Action
 	}{
-		{"a discard that fits", trash.View{Decision: trash.Draw, TopDiscard: 2, Layouts: [][]trash.Card{own, own}}, trash.TakeDiscard, trash.TakeDiscard},
-		{"no passing", trash.View{Decision: trash.Draw, TopDiscard: 9, Layouts: [][]trash.Card{own, own}}, trash.DrawStock, trash.DrawStock},
-		{"a copy in a layout", trash.View{Decision: trash.Place, Layouts: [][]trash.Card{own, {down, 2, down}}}, trash.PlaceWild(1), trash.PlaceWild(2)},
-		{"copies in open discards", trash.View{Decision: trash.Place, Rules: trash.Rules{OpenDiscards: true}, Discards: []int8{0, 0, 2},
+		{"a discard that fits", trash.View{Decision: trash.DecideDraw, TopDiscard: 2, Layouts: [][]trash.Card{own, own}}, trash.TakeDiscard, trash.TakeDiscard},
+		{"no passing", trash.View{Decision: trash.DecideDraw, TopDiscard: 9, Layouts: [][]trash.Card{own, own}}, trash.DrawStock, trash.DrawStock},
+		{"a copy in a layout", trash.View{Decision: trash.DecidePlace, Layouts: [][]trash.Card{own, {down, 2, down}}}, trash.PlaceWild(1), trash.PlaceWild(2)},
+		{"copies in open discards", trash.View{Decision: trash.DecidePlace, Rules: trash.Rules{OpenDiscards: true}, Discards: []int8{0, 0, 2},
 			Layouts: [][]trash.Card{own, {down, 2, down}}}, trash.PlaceWild(1), trash.PlaceWild(3)},
-		{"the right-hand seat keeps a copy, the left-hand one is not fed", trash.View{Decision: trash.Place,
+		{"the right-hand seat keeps a copy, the left-hand one is not fed", trash.View{Decision: trash.DecidePlace,
 			Layouts: [][]trash.Card{own, {down, down, 3}, {1, 2, down}}}, trash.PlaceWild(1), trash.PlaceWild(3)},
 	} {
 		legal := c.view.Legal()
@@ -89,7 +89,7 @@ func TestTrashChoices(t *testing.T) {
 // FuzzTrashView uses every view that passes Validate in every way.
 func FuzzTrashView(f *testing.F) {
 	for _, rules := range []string{"", "preset=locked players=3 open_discards=true", "hands=2 slots=2 last_turn=true allow_pass=true jokers=true"} {
-		e := env.NewEnv(gametest.New(f, trash.ID, strings.Fields(rules)...))
+		e := env.NewEnv(gametest.New(f, "trash", strings.Fields(rules)...))
 		for seed := range uint64(4) {
 			if _, err := e.Reset(seed); err != nil {
 				f.Fatal(err)
@@ -101,7 +101,7 @@ func FuzzTrashView(f *testing.F) {
 			f.Add(data)
 		}
 	}
-	standard := gametest.New(f, trash.ID)
+	standard := gametest.New(f, "trash")
 	f.Fuzz(func(t *testing.T, data []byte) {
 		v := standard.NewView().(*trash.View)
 		if json.Unmarshal(data, v) != nil || v.Validate() != nil {
@@ -112,10 +112,10 @@ func FuzzTrashView(f *testing.F) {
 			return
 		}
 		r := v.Rules
-		g := gametest.New(t, trash.ID, "slots=1", fmt.Sprint("players=", len(v.Layouts)), fmt.Sprint("decks=", r.Decks),
+		g := gametest.New(t, "trash", "slots=1", fmt.Sprint("players=", len(v.Layouts)), fmt.Sprint("decks=", r.Decks),
 			fmt.Sprintf("wilds=%v", r.Wilds), fmt.Sprint("jokers=", r.Jokers), fmt.Sprint("swap_wilds=", r.SwapWilds))
-		for _, name := range Names(trash.ID) {
-			bot, err := New(trash.ID, name)
+		for _, name := range Names("trash") {
+			bot, err := New("trash", name)
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -13,7 +13,8 @@ import (
 	"github.com/trashgym/trashgym/internal/simd"
 )
 
-// Act draws a move from the policy's probabilities.
+// Act draws a move from the policy's probabilities. The view is one of the policy's own game, and
+// if it came from outside it has passed Validate.
 func (p *Policy) Act(ctx context.Context, v env.View, rng *rand.Rand) (env.Action, error) {
 	var dst [1]env.Action
 	err := p.ActBatch(ctx, dst[:], []env.View{v}, []*rand.Rand{rng})

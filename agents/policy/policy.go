@@ -30,14 +30,14 @@ type Policy struct {
 
 // Info says what a policy is and how it plays.
 type Info struct {
-	Game          string      `json:"game"`
-	LayoutVersion int         `json:"layout_version"`
-	Rules         env.Rules   `json:"rules"`  // as they were typed; empty if it trained on a mix
-	Tables        []env.Rules `json:"tables"` // all that it trained on, with every option
-	Hidden        []int       `json:"hidden"` // the widths of its layers
-	Steps         int64       `json:"steps"`
-	Seed          uint64      `json:"seed,string"`
-	Program       string      `json:"program_version"` // that trained it
+	Game           string      `json:"game"`
+	LayoutVersion  int         `json:"layout_version"`
+	Rules          env.Rules   `json:"rules"`  // as they were typed; empty if it trained on a mix
+	Tables         []env.Rules `json:"tables"` // all that it trained on, with every option
+	Hidden         []int       `json:"hidden"` // the widths of its layers
+	Steps          int64       `json:"steps"`
+	Seed           uint64      `json:"seed,string"`
+	ProgramVersion string      `json:"program_version"` // that trained it
 	// The probabilities are (1 - RandomShare) softmax(logits / Temperature) + RandomShare / n
 	// over the n legal actions. At temperature 0 the first of the largest logits takes all.
 	Temperature float64 `json:"temperature"`
@@ -94,7 +94,7 @@ func (p *Policy) Info() Info {
 	m := p.model
 	info := Info{
 		Game: m.Game, LayoutVersion: m.LayoutVersion, Rules: env.Rules{}.With(m.Rules), Hidden: slices.Clone(m.Net.Hidden),
-		Steps: m.Steps, Seed: m.Seed, Program: m.Program, Temperature: p.temperature, RandomShare: p.randomShare,
+		Steps: m.Steps, Seed: m.Seed, ProgramVersion: m.Program, Temperature: p.temperature, RandomShare: p.randomShare,
 	}
 	for _, table := range m.Tables {
 		info.Tables = append(info.Tables, maps.Clone(table))

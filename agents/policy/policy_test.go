@@ -19,6 +19,7 @@ import (
 	"github.com/trashgym/trashgym/internal/input"
 	"github.com/trashgym/trashgym/internal/model"
 	"github.com/trashgym/trashgym/internal/modeltest"
+	"github.com/trashgym/trashgym/internal/playout"
 	"github.com/trashgym/trashgym/internal/tensorfile"
 )
 
@@ -33,19 +34,7 @@ func must[T any](v T, err error) T {
 func positions(t *testing.T, n int) (env.Game, *policy.Policy, []env.View) {
 	t.Helper()
 	g := gametest.New(t, "war")
-	var views []env.View
-	var chance env.Rand
-	for table := g.NewState(); len(views) < n; {
-		for table.Reset(chance.Uint64()); table.Status() == env.Running; {
-			v := g.NewView()
-			table.Look(v, table.Seat())
-			views = append(views, v)
-			if err := table.Step(v.Legal().Nth(chance.IntN(v.Legal().Count()))); err != nil {
-				t.Fatal(err)
-			}
-		}
-	}
-	return g, must(policy.Parse(modeltest.File(t, modeltest.Random(g, 1)))), views[:n]
+	return g, must(policy.Parse(modeltest.File(t, modeltest.Random(g, 1)))), must(playout.Views(g, n))
 }
 
 func probabilities(g env.Game, p *policy.Policy, v env.View) []float64 {

@@ -17,6 +17,7 @@ import (
 
 	"github.com/chromedp/chromedp"
 
+	"github.com/trashgym/trashgym/internal/browsertest"
 	"github.com/trashgym/trashgym/internal/export"
 	"github.com/trashgym/trashgym/internal/exporttest"
 	"github.com/trashgym/trashgym/internal/testenv"
@@ -92,12 +93,8 @@ func inBrowser(t *testing.T, dir, promise string) int {
 	defer server.Close()
 	ctx, cancel := context.WithTimeout(t.Context(), 5*time.Minute)
 	defer cancel()
-	ctx, closeBrowser := chromedp.NewExecAllocator(ctx, append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.ExecPath(testenv.Program(t, "chromium", "chromium-browser", "google-chrome")), chromedp.WSURLReadTimeout(time.Minute),
-		chromedp.DisableGPU, chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true))...)
-	defer closeBrowser()
-	ctx, closeTab := chromedp.NewContext(ctx)
-	defer closeTab()
+	ctx, stop := browsertest.Start(ctx, t)
+	defer stop()
 	check(t, chromedp.Do(ctx, chromedp.Navigate(server.URL)))
 	result, err := chromedp.Run(ctx, chromedp.Evaluate[int](promise, chromedp.EvalAwaitPromise))
 	check(t, err)

@@ -26,6 +26,7 @@ var cardNames = enum.Names[Card]{"none", "JS", "QS", "KS", "JH", "QH", "KH"}
 // Rank returns 0 for a jack, 1 for a queen, 2 for a king and -1 for NoCard.
 func (c Card) Rank() int { return (int(c) - 1) % ranks }
 
+// String returns the card's name.
 func (c Card) String() string { return cardNames.String(c) }
 
 // MarshalText returns a name like "QH".
@@ -49,6 +50,7 @@ var moveNames = enum.Names[Move]{"fold", "call", "raise"}
 // Action returns the action that makes the move.
 func (m Move) Action() env.Action { return env.Action(m) }
 
+// String returns the move's name.
 func (m Move) String() string { return moveNames.String(m) }
 
 // MarshalText returns "fold", "call" or "raise".
@@ -63,11 +65,12 @@ type Decision uint8
 // The decisions.
 const (
 	NoDecision Decision = iota
-	ChooseMove
+	DecideMove
 )
 
 var decisionNames = enum.Names[Decision]{"none", "move"}
 
+// String returns the decision's name.
 func (d Decision) String() string { return decisionNames.String(d) }
 
 // MarshalText returns "none" or "move".

@@ -32,7 +32,7 @@ func (s *state) Look(dst env.View, seat int) {
 	v.variant, v.Rules.Players, v.Seat = s.variant, players, seat
 	v.Decision, v.Card, v.Board, v.Shown = NoDecision, s.cards[seat], s.board, NoCard
 	if seat == s.Seat() {
-		v.Decision = ChooseMove
+		v.Decision = DecideMove
 	}
 	if s.showdown() {
 		v.Shown = s.cards[1-seat]
@@ -66,7 +66,7 @@ func (v *View) Validate() error {
 	b := v.betting()
 	chips, decision := []int{int(b.chips[0]), int(b.chips[1])}, NoDecision
 	if int(b.seat) == v.Seat {
-		decision = ChooseMove
+		decision = DecideMove
 	}
 	switch {
 	case v.Rules.Players != players:

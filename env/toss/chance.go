@@ -12,7 +12,7 @@ func (g *game) Starts() []env.Outcome {
 // Outcomes implements [env.Enumerable]. The three ways not to score leave the same table.
 func (g *game) Outcomes(from env.State, a env.Action) []env.Outcome {
 	s := from.(*state)
-	if s.decision != ChooseGuard {
+	if s.decision != DecideGuard {
 		next := &state{table: s.table, rules: s.rules}
 		if next.Step(a) != nil {
 			return nil

@@ -3,7 +3,7 @@ package toss
 import "github.com/trashgym/trashgym/env"
 
 const (
-	kindSize = Lanes + 1 // the chances of one kind
+	kindSize = NumLanes + 1 // the chances of one kind
 
 	// The counts and the lead are kept small. An equilibrium ignores them, and the larger they
 	// are, the more a network's noise in them costs.
@@ -11,7 +11,7 @@ const (
 	perPoint = perPiece / float32(kinds)
 
 	atDecision = 0
-	atThrow    = atDecision + int(ChooseGuard)
+	atThrow    = atDecision + int(DecideGuard)
 	atPieces   = atThrow + 2*kinds
 	atLead     = atPieces + players*kinds
 	atInPlay   = atLead + 1
@@ -40,7 +40,7 @@ var segments = []env.Segment{
 func (v *View) Encode(dst []float32) {
 	clear(dst)
 	if v.Decision != NoDecision {
-		dst[atDecision+int(v.Decision-ChoosePiece)] = 1
+		dst[atDecision+int(v.Decision-DecidePiece)] = 1
 	}
 	own, other := &v.Seats[v.Seat], &v.Seats[1-v.Seat]
 	encodePieces(dst[atPieces:], &own.Pieces)

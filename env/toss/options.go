@@ -68,7 +68,7 @@ func (b ByLane) format() string {
 
 func (b *ByLane) parse(text string) (canonical string, err error) {
 	items := input.List(text)
-	if len(items) != 1 && len(items) != Lanes {
+	if len(items) != 1 && len(items) != NumLanes {
 		return "", fmt.Errorf("%s has %d values; give three (left, centre, right) or one for all", input.Quote(text), len(items))
 	}
 	for i, chance := range []*float64{&b.Left, &b.Centre, &b.Right} {

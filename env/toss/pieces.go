@@ -20,6 +20,7 @@ const kinds = int(Can)
 
 var pieceNames = enum.Names[Piece]{"none", "paper", "bottle", "can"}
 
+// String returns the piece's name.
 func (p Piece) String() string { return pieceNames.String(p) }
 
 // MarshalText returns "none", "paper", "bottle" or "can".
@@ -48,11 +49,12 @@ const (
 	Right
 )
 
-// Lanes is the number of lanes.
-const Lanes = 3
+// NumLanes is the number of lanes.
+const NumLanes = 3
 
 var laneNames = enum.Names[Lane]{"left", "centre", "right"}
 
+// String returns the lane's name.
 func (l Lane) String() string { return laneNames.String(l) }
 
 // ByLane holds a chance for each lane.
@@ -71,13 +73,14 @@ type Decision uint8
 // The decisions, in the order in which a throw asks them.
 const (
 	NoDecision Decision = iota
-	ChoosePiece
-	ChooseAim
-	ChooseGuard
+	DecidePiece
+	DecideAim
+	DecideGuard
 )
 
 var decisionNames = enum.Names[Decision]{"none", "piece", "aim", "guard"}
 
+// String returns the decision's name.
 func (d Decision) String() string { return decisionNames.String(d) }
 
 // MarshalText returns "none", "piece", "aim" or "guard".
@@ -88,7 +91,7 @@ func (d *Decision) UnmarshalText(text []byte) error { return decisionNames.Unmar
 
 const (
 	firstAim   = env.Action(kinds)
-	firstGuard = firstAim + Lanes
+	firstGuard = firstAim + NumLanes
 )
 
 var actionNames = []string{

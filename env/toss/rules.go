@@ -34,14 +34,14 @@ const (
 
 // legal returns the actions of a seat that has this decision and these pieces.
 func legal(d Decision, left *ByPiece[int]) env.Mask {
-	const everyLane = 1<<Lanes - 1
+	const everyLane = 1<<NumLanes - 1
 	var bits uint64
 	switch d {
-	case ChoosePiece:
+	case DecidePiece:
 		bits = uint64(min(left.Paper, 1)<<Pick(Paper) | min(left.Bottle, 1)<<Pick(Bottle) | min(left.Can, 1)<<Pick(Can))
-	case ChooseAim:
+	case DecideAim:
 		bits = everyLane << firstAim
-	case ChooseGuard:
+	case DecideGuard:
 		bits = everyLane << firstGuard
 	}
 	return env.MaskOfBits(bits, 0)
@@ -57,8 +57,8 @@ func (s *state) Reset(seed uint64) {
 // startThrow gives a seat its turn. The seats have equally many pieces, so when the one whose
 // turn it is has none, the game is over.
 func (s *state) startThrow(seat int) {
-	s.thrower, s.decision, s.piece, s.aim = seat, ChoosePiece, NoPiece, 0
-	switch choices := legal(ChoosePiece, &s.seats[seat].Pieces); choices.Count() {
+	s.thrower, s.decision, s.piece, s.aim = seat, DecidePiece, NoPiece, 0
+	switch choices := legal(DecidePiece, &s.seats[seat].Pieces); choices.Count() {
 	case 0:
 		s.thrower, s.decision = env.NoSeat, NoDecision
 		if s.log != nil {
@@ -74,10 +74,10 @@ func (s *state) Step(a env.Action) error {
 		return fmt.Errorf("%w: %s", env.ErrIllegal, env.Spec{Actions: actionNames}.ActionName(a))
 	}
 	switch s.decision {
-	case ChoosePiece:
+	case DecidePiece:
 		s.pick(Paper + Piece(a))
-	case ChooseAim:
-		s.aim, s.decision = Lane(a-firstAim), ChooseGuard
+	case DecideAim:
+		s.aim, s.decision = Lane(a-firstAim), DecideGuard
 		if s.log != nil {
 			s.tellAim()
 		}
@@ -90,7 +90,7 @@ func (s *state) Step(a env.Action) error {
 
 func (s *state) pick(p Piece) {
 	*s.seats[s.thrower].Pieces.Of(p)--
-	s.piece, s.decision = p, ChooseAim
+	s.piece, s.decision = p, DecideAim
 	if s.log != nil {
 		s.tellPick()
 	}
@@ -123,7 +123,7 @@ func (s *state) land(guard Lane, how landing) {
 }
 
 func (s *state) Seat() int {
-	if s.decision == ChooseGuard {
+	if s.decision == DecideGuard {
 		return 1 - s.thrower
 	}
 	return s.thrower

@@ -22,8 +22,8 @@ var secrets = &envtest.Secrets{
 	Scramble: func(table env.State, seat int, rng *rand.Rand) {
 		s := table.(*state)
 		s.chance.Seed(rng.Uint64())
-		if s.decision == ChooseGuard && seat != s.thrower {
-			s.aim = Lane(rng.IntN(Lanes))
+		if s.decision == DecideGuard && seat != s.thrower {
+			s.aim = Lane(rng.IntN(NumLanes))
 		}
 	},
 	Reveals: func(e env.Event, _ int) bool {
@@ -132,7 +132,7 @@ func TestEveryPieceIsThrownOnceAndInTurn(t *testing.T) {
 		s.Reset(seed)
 		for turn := 0; s.Status() == env.Running; {
 			s.Look(v, s.Seat())
-			if v.Decision == ChooseAim {
+			if v.Decision == DecideAim {
 				*thrown[turn%players].Of(v.Piece)++
 				if turn++; v.Seat == turn%players {
 					t.Fatalf("throw %d is by seat %d", turn, v.Seat)

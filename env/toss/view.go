@@ -61,7 +61,7 @@ func (v *View) validateRules() error {
 	for p := Paper; p <= Can; p++ {
 		k, field := v.Rules.Pieces.Of(p), "rules.pieces."+p.String()
 		err = cmp.Or(err, within(field+".count", k.Count, 0, maxCount), within(field+".batted", k.Batted, 0, 1))
-		for l := range Lane(Lanes) {
+		for l := range Lane(NumLanes) {
 			err = cmp.Or(err, within(field+".on_target."+l.String(), k.OnTarget.Of(l), 0, 1))
 		}
 	}
@@ -111,12 +111,12 @@ func (v *View) validateDecision() error {
 		if v.Piece != NoPiece {
 			return fmt.Errorf("piece is %s; at the end it must be none", v.Piece)
 		}
-	case v.Piece == NoPiece && legal(ChoosePiece, &v.Seats[v.Thrower].Pieces).Count() < 2:
+	case v.Piece == NoPiece && legal(DecidePiece, &v.Seats[v.Thrower].Pieces).Count() < 2:
 		return fmt.Errorf("piece is none; seat %d has one kind left, so it must have picked that", v.Thrower)
 	case v.Piece == NoPiece && throwing:
-		possible = v.Decision == ChoosePiece
+		possible = v.Decision == DecidePiece
 	case v.Piece != NoPiece:
-		possible = possible || throwing && v.Decision == ChooseAim || !throwing && v.Decision == ChooseGuard
+		possible = possible || throwing && v.Decision == DecideAim || !throwing && v.Decision == DecideGuard
 	}
 	if !possible {
 		return fmt.Errorf("decision is %s, which seat %d cannot have when thrower is %d and piece is %s", v.Decision, v.Seat, v.Thrower, v.Piece)

@@ -20,8 +20,9 @@ const (
 
 var placeNames = [numPlaces]string{"top", "bottom", "middle", "shuffled"}
 
-// The actions come in runs. The trades fill the first word of a mask, and the rest the second.
+// The actions that name nothing. The others are made by the functions below.
 const (
+	// The actions come in runs. The trades fill the first word of a mask, and the rest the second.
 	firstBuy  env.Action = 0
 	firstSell            = firstBuy + maxCoins
 

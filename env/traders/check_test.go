@@ -139,7 +139,7 @@ func TestConformance(t *testing.T) {
 	} {
 		t.Run(rules, func(t *testing.T) {
 			g := gametest.New(t, "traders", strings.Fields(rules)...)
-			if err := envtest.Check(g, envtest.Config{Games: games, Secrets: secrets, Unencoded: []string{"turn", "rules.cards.rug_pull"}}); err != nil {
+			if err := envtest.Check(g, envtest.Config{Games: games, Secrets: secrets, Unencoded: []string{"turns", "rules.cards.rug_pull"}}); err != nil {
 				t.Fatal(err)
 			}
 		})

@@ -47,9 +47,9 @@ func (s *state) apply(a env.Action) {
 // A turn: action, trade, draw.
 
 func (s *state) startTurn(seat int) {
-	s.Turn++
+	s.Turns++
 	s.Active, s.Pending = int8(seat), nothingPending
-	s.tell(began, seat, int(s.Turn))
+	s.tell(began, seat, int(s.Turns))
 	if s.ServerDown {
 		s.ServerDown = false
 		s.tell(wasDown, seat, 0)

@@ -105,9 +105,9 @@ func TestSetUp(t *testing.T) {
 		s := gametest.New(t, "traders", strings.Fields(rules)...).NewState().(*state)
 		places := map[int]bool{}
 		for seed := range uint64(2000) {
-			if s.Reset(seed); s.Turn == 1 && s.Stage == DecideAction {
+			if s.Reset(seed); s.Turns == 1 && s.Stage == DecideAction {
 				equal(t, rules+": last seat", s.seats[s.players-1], Seat{Cash: 8, Cards: int8(want.hand)})
-				equal(t, rules+": table", s.Table, Table{Turn: 1, Stage: DecideAction, Price: 2, Deck: int8(want.deck), Pile: 20, Spent: Counts{Price2: 1}, Pending: nothingPending})
+				equal(t, rules+": table", s.Table, Table{Turns: 1, Stage: DecideAction, Price: 2, Deck: int8(want.deck), Pile: 20, Spent: Counts{Price2: 1}, Pending: nothingPending})
 				places[slices.Index(s.deck[:s.Deck], RugPull)] = true
 			}
 		}

@@ -149,7 +149,7 @@ func (s *state) appendTop(dst []Card, n int) []Card {
 
 func (s *state) Result(dst *env.Result) {
 	dst.SetWinners(s.players, s.wins)
-	dst.Turns = int(s.Turn)
+	dst.Turns = int(s.Turns)
 }
 
 func (s *state) CopyFrom(src env.State) { s.position = src.(*state).position }

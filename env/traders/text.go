@@ -27,7 +27,7 @@ func (v *View) String() string {
 			fmt.Fprintf(&b, format+"\n", args...)
 		}
 	}
-	line(true, "Turn %d (%s). Price $%d. Deck: %s. Pile: %s.", v.Turn, seatName(int(v.Active)), v.Price, count(int(v.Deck), "card"), count(int(v.Pile), "coin"))
+	line(true, "Turn %d (%s). Price $%d. Deck: %s. Pile: %s.", v.Turns, seatName(int(v.Active)), v.Price, count(int(v.Deck), "card"), count(int(v.Pile), "coin"))
 	line(len(v.EarlierPrices) > 0, "Earlier prices: %s", join(v.EarlierPrices, func(p int8) string { return fmt.Sprintf("$%d", p) }))
 	for seat, p := range v.Seats {
 		name := seatName(seat)

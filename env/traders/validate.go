@@ -62,7 +62,7 @@ func (v *View) checkTable() error {
 		inRange("active", v.Active, 0, players-1),
 		inRange("stage", v.Stage, 0, int(DecideKeep)),
 		inRange("deck", v.Deck, 0, market),
-		inRange("turn", v.Turn, 1, market-int(v.Deck)+1),
+		inRange("turns", v.Turns, 1, market-int(v.Deck)+1),
 		inRange("pile", v.Pile, 0, v.Rules.coins()),
 		isPrice("price", v.Price),
 	)

@@ -48,7 +48,7 @@ type View struct {
 
 // Table is what lies open in the middle.
 type Table struct {
-	Turn       int8     `json:"turn"`        // the number of this turn, from 1
+	Turns      int8     `json:"turns"`       // begun so far, this one included
 	Active     int8     `json:"active"`      // the seat whose turn it is
 	Stage      Decision `json:"stage"`       // what the table waits for; none once the game is over
 	Hodl       bool     `json:"hodl"`        // the active player will skip the trade

@@ -80,7 +80,7 @@ func TestCardsAndCoinsAreConservedAndGamesEnd(t *testing.T) {
 				equal(t, "Stop Losses", stopLosses, int(r.StopLosses))
 			}
 			equal(t, "Stop Losses below the pile", uint64(s.stopLosses)>>s.Pile, 0)
-			equal(t, "more turns than cards", int(s.Turn) > r.marketSize(), false)
+			equal(t, "more turns than cards", int(s.Turns) > r.marketSize(), false)
 			if decisions++; decisions > 10_000 {
 				t.Fatalf("%s: no end", g.Spec().Rules)
 			}

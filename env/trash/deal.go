@@ -10,7 +10,7 @@ func (g *game) Deal(dst env.State, view env.View, seed uint64) error {
 	v, ok := view.(*View)
 	switch {
 	case !ok:
-		return input.Errorf("a %T is not a view of %s", view, ID)
+		return input.Errorf("a %T is not a view of %s", view, id)
 	case v.Decision == NoDecision:
 		return input.Errorf("seat %d has no decision to deal a table for", v.Seat)
 	case len(v.Layouts) != len(g.slots) || v.Rules.pack() != g.rules.pack() || v.Rules.wild() != g.wild:
@@ -18,7 +18,7 @@ func (g *game) Deal(dst env.State, view env.View, seed uint64) error {
 	}
 	s := dst.(*state)
 	s.table = table{
-		decision: v.Decision, hand: v.Hand, toPlay: v.ToPlay, starter: v.Starter, firstOut: v.FirstOut,
+		decision: v.Decision, hand: v.Hand, toPlay: v.Active, starter: v.Starter, firstOut: v.FirstOut,
 		round: v.Round, roundTurns: v.RoundTurns, turns: v.Turns,
 	}
 	s.chance.Seed(seed)

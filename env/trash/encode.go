@@ -76,7 +76,7 @@ func flag(on bool) float32 {
 func (v *View) Encode(dst []float32) {
 	clear(dst)
 	x := (*[numInputs]float32)(dst)
-	x[atDecision], x[atDecision+1], x[atDecision+2] = flag(v.Decision == Draw), flag(v.Decision == Place), flag(v.Hand != NoCard)
+	x[atDecision], x[atDecision+1], x[atDecision+2] = flag(v.Decision == DecideDraw), flag(v.Decision == DecidePlace), flag(v.Hand != NoCard)
 	if top := v.TopDiscard; top != NoCard {
 		next := v.Seat + 1
 		if next == len(v.Layouts) {

@@ -9,7 +9,7 @@ import (
 )
 
 func Example() {
-	game, err := env.New(trash.ID, env.Rules{"preset": "locked", "slots": "5"})
+	game, err := env.New("trash", env.Rules{"preset": "locked", "slots": "5"})
 	if err != nil {
 		log.Fatal(err)
 	}

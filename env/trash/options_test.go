@@ -71,7 +71,7 @@ func TestImpossibleTablesAreRefused(t *testing.T) {
 		{env.Rules{"match": "lader"}, `nearest is "ladder"`},
 		{env.Rules{"hands": "0"}, "hands"},
 	} {
-		if _, err := env.New(ID, c.rules); !input.IsBad(err) || !strings.Contains(err.Error(), c.names) {
+		if _, err := env.New(id, c.rules); !input.IsBad(err) || !strings.Contains(err.Error(), c.names) {
 			t.Errorf("%s gives %v, want bad input that names %s", c.rules, err, c.names)
 		}
 	}

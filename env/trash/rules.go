@@ -45,7 +45,7 @@ func (s *state) beginTurn() {
 		s.turns++
 		s.roundTurns++
 		if mayTake(&s.rules, s.layouts[s.toPlay].fits, s.discards.top()) {
-			s.decision = Draw
+			s.decision = DecideDraw
 		} else {
 			s.drawStock()
 		}
@@ -96,7 +96,7 @@ func (s *state) playHand() {
 	for l.down != 0 {
 		switch {
 		case s.wild.has(s.hand) && l.down.count() > 1:
-			s.decision = Place
+			s.decision = DecidePlace
 			return
 		case s.wild.has(s.hand):
 			s.place(l.down.lowest())

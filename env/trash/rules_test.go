@@ -11,7 +11,7 @@ import (
 )
 
 func newTable(t *testing.T, rules string) *state {
-	return gametest.New(t, ID, strings.Fields(rules)...).NewState().(*state)
+	return gametest.New(t, id, strings.Fields(rules)...).NewState().(*state)
 }
 
 func parseCards(t *testing.T, text string) (cards []Card) {
@@ -178,7 +178,7 @@ func TestFirstTurnWins(t *testing.T) {
 	for seed := range uint64(games) {
 		for s.Reset(seed); s.status == env.Running; {
 			a := TakeDiscard
-			if s.decision == Place {
+			if s.decision == DecidePlace {
 				a = PlaceWild(int(s.layouts[0].down.lowest()))
 			}
 			if err := s.Step(a); err != nil {

@@ -67,9 +67,9 @@ func (s *state) Step(a env.Action) error {
 // legal returns the actions of a player with these face-down slots.
 func legal(d Decision, down cardSet) env.Mask {
 	switch d {
-	case Draw:
+	case DecideDraw:
 		return env.MaskOfBits(1<<DrawStock|1<<TakeDiscard, 0)
-	case Place:
+	case DecidePlace:
 		return env.MaskOfBits(uint64(down)<<TakeDiscard, 0)
 	}
 	return env.Mask{}
@@ -95,8 +95,8 @@ func (s *state) SetLog(log *env.Log) { s.log = log }
 
 func (s *state) Look(dst env.View, seat int) {
 	v := dst.(*View)
-	v.Rules, v.Seat, v.Decision, v.ToPlay = s.rules, seat, NoDecision, s.Seat()
-	if seat == v.ToPlay {
+	v.Rules, v.Seat, v.Decision, v.Active = s.rules, seat, NoDecision, s.Seat()
+	if seat == v.Active {
 		v.Decision = s.decision
 	}
 	v.Hand, v.TopDiscard, v.StockSize, v.DiscardSize = s.hand, s.discards.top(), s.stock.size, s.discards.size

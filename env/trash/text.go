@@ -65,7 +65,7 @@ func (v *View) writeLayout(b *strings.Builder, seat int) {
 }
 
 func (v *View) prompt() string {
-	if v.ToPlay == env.NoSeat {
+	if v.Active == env.NoSeat {
 		return "The game is over."
 	}
 	last := ""
@@ -73,14 +73,14 @@ func (v *View) prompt() string {
 		last = "Last turn. "
 	}
 	switch {
-	case v.Decision == Draw:
+	case v.Decision == DecideDraw:
 		return last + "Draw from the stock, or take the discard."
-	case v.Decision == Place:
+	case v.Decision == DecidePlace:
 		return last + fmt.Sprintf("You hold %s: choose its slot.", v.Hand.phrase())
 	case v.Hand != NoCard:
-		return last + fmt.Sprintf("Seat %d holds %s.", v.ToPlay, v.Hand.phrase())
+		return last + fmt.Sprintf("Seat %d holds %s.", v.Active, v.Hand.phrase())
 	}
-	return last + fmt.Sprintf("Seat %d is to draw.", v.ToPlay)
+	return last + fmt.Sprintf("Seat %d is to draw.", v.Active)
 }
 
 // Describe puts the legal action a in a player's words.

@@ -11,8 +11,7 @@ import (
 	"github.com/trashgym/trashgym/env"
 )
 
-// ID is the name that the game is registered under.
-const ID = "trash"
+const id = "trash"
 
 const (
 	rulesVersion  = 1
@@ -28,7 +27,7 @@ const (
 	mostTurns  = 1_000_000
 )
 
-// The actions of the decision [Draw]. Those of [Place] come from [PlaceWild].
+// The actions of the decision [DecideDraw]. Those of [DecidePlace] come from [PlaceWild].
 const (
 	DrawStock env.Action = iota
 	TakeDiscard
@@ -41,7 +40,7 @@ func slotOf(a env.Action) Card { return Card(a - TakeDiscard) }
 
 func init() {
 	env.Register(env.Definition{
-		ID: ID, Aliases: []string{"garbage"}, Title: "Trash",
+		ID: id, Aliases: []string{"garbage"}, Title: "Trash",
 		Summary: "Race to turn up a layout of cards from Ace to 10.",
 		New:     newGame,
 	})
@@ -66,7 +65,7 @@ func newGame(o *env.Options) (env.Game, error) {
 	}
 	return &game{
 		spec: env.Spec{
-			ID: ID, Players: len(slots), Rules: o.Resolved(), RulesVersion: rulesVersion,
+			ID: id, Players: len(slots), Rules: o.Resolved(), RulesVersion: rulesVersion,
 			LayoutVersion: layoutVersion, Segments: segments, Actions: actions,
 		},
 		rules: rules, slots: slots, wild: rules.wild(), pack: rules.pack().appendTo(nil),

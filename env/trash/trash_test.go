@@ -52,11 +52,11 @@ func TestConformance(t *testing.T) {
 		"players=6 hands=2 slots=4 last_turn=true wilds=QK":                     2,
 		"preset=locked allow_pass=true wilds=none slots=3 max_turns=15 decks=2": 5,
 	} {
-		config := envtest.Config{Games: games, Secrets: secrets, Unencoded: []string{"to_play", "turns", "round_turns", "rules.max_turns"}}
+		config := envtest.Config{Games: games, Secrets: secrets, Unencoded: []string{"active", "turns", "round_turns", "rules.max_turns"}}
 		if !strings.Contains(rules, "hands=") {
 			config.Unencoded = append(config.Unencoded, "round", "rules.hands")
 		}
-		if err := envtest.Check(gametest.New(t, ID, strings.Fields(rules)...), config); err != nil {
+		if err := envtest.Check(gametest.New(t, id, strings.Fields(rules)...), config); err != nil {
 			t.Error(err)
 		}
 	}
@@ -100,7 +100,7 @@ func randomRules(rng *rand.Rand) env.Rules {
 func TestEveryTableKeepsItsCardsAndEnds(t *testing.T) {
 	rng, tables := rand.New(rand.NewPCG(1, 1)), 0
 	for seed := uint64(0); tables < 300; seed++ {
-		g, err := env.New(ID, randomRules(rng))
+		g, err := env.New(id, randomRules(rng))
 		if err != nil {
 			continue
 		}
@@ -136,11 +136,11 @@ func TestEveryTableKeepsItsCardsAndEnds(t *testing.T) {
 }
 
 func TestPlaythroughs(t *testing.T) {
-	gametest.Playthrough(t, "classic", gametest.New(t, ID), 1)
-	gametest.Playthrough(t, "locked", gametest.New(t, ID, "preset=locked", "players=3", "open_discards=true", "allow_pass=true", "slots=5"), 2)
-	gametest.Playthrough(t, "ladder", gametest.New(t, ID, "preset=king-redraw", "match=ladder", "slots=3", "jokers=true", "last_turn=true"), 3)
+	gametest.Playthrough(t, "classic", gametest.New(t, id), 1)
+	gametest.Playthrough(t, "locked", gametest.New(t, id, "preset=locked", "players=3", "open_discards=true", "allow_pass=true", "slots=5"), 2)
+	gametest.Playthrough(t, "ladder", gametest.New(t, id, "preset=king-redraw", "match=ladder", "slots=3", "jokers=true", "last_turn=true"), 3)
 }
 
-func TestPage(t *testing.T) { gametest.Page(t, "../../docs/games/trash.md", ID) }
+func TestPage(t *testing.T) { gametest.Page(t, "../../docs/games/trash.md", id) }
 
-func BenchmarkDecision(b *testing.B) { gametest.Benchmark(b, gametest.New(b, ID)) }
+func BenchmarkDecision(b *testing.B) { gametest.Benchmark(b, gametest.New(b, id)) }

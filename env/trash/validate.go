@@ -54,8 +54,8 @@ func (v *View) validateNumbers() error {
 	return cmp.Or(
 		inRange("the length of layouts", len(v.Layouts), minPlayers, maxPlayers),
 		inRange("seat", v.Seat, 0, last),
-		inRange("decision", int(v.Decision), 0, int(Place)),
-		inRange("to_play", v.ToPlay, env.NoSeat, last),
+		inRange("decision", int(v.Decision), 0, int(DecidePlace)),
+		inRange("active", v.Active, env.NoSeat, last),
 		inRange("hand", int(v.Hand), 0, int(Joker)),
 		inRange("top_discard", int(v.TopDiscard), 0, int(Joker)),
 		inRange("stock_size", v.StockSize, 0, v.Rules.packSize()),
@@ -133,28 +133,28 @@ func (v *View) validatePack() error {
 }
 
 func (v *View) validateTurn() error {
-	if (v.Decision != NoDecision) != (v.ToPlay == v.Seat) {
-		return input.Errorf("decision is %s and to_play is %d: a seat has a decision just when it is to play", v.Decision, v.ToPlay)
+	if (v.Decision != NoDecision) != (v.Active == v.Seat) {
+		return input.Errorf("decision is %s and active is %d: a seat has a decision just when it is to play", v.Decision, v.Active)
 	}
-	if err := v.validateFinishers(); err != nil || v.ToPlay == env.NoSeat {
+	if err := v.validateFinishers(); err != nil || v.Active == env.NoSeat {
 		return err
 	}
 	wildInHand := v.Rules.wild().has(v.Hand)
 	switch {
-	case v.Decision == Draw && v.Hand != NoCard:
+	case v.Decision == DecideDraw && v.Hand != NoCard:
 		return input.Errorf("hand is %s: it must be none at the decision draw", v.Hand)
-	case !wildInHand && (v.Decision == Place || v.Hand != NoCard):
+	case !wildInHand && (v.Decision == DecidePlace || v.Hand != NoCard):
 		return input.Errorf("hand is %s: only a wild has a slot to be chosen", v.Hand)
-	case wildInHand && faceDown(v.Layouts[v.ToPlay]).count() < 2:
-		return input.Errorf("layouts[%d] has one face-down slot: the wild in hand goes there without a decision", v.ToPlay)
-	case !wildInHand && !mayTake(&v.Rules, v.fits(v.ToPlay), v.TopDiscard):
-		return input.Errorf("top_discard is %s, which seat %d may not take: it draws from the stock without a decision", v.TopDiscard, v.ToPlay)
+	case wildInHand && faceDown(v.Layouts[v.Active]).count() < 2:
+		return input.Errorf("layouts[%d] has one face-down slot: the wild in hand goes there without a decision", v.Active)
+	case !wildInHand && !mayTake(&v.Rules, v.fits(v.Active), v.TopDiscard):
+		return input.Errorf("top_discard is %s, which seat %d may not take: it draws from the stock without a decision", v.TopDiscard, v.Active)
 	}
 	return nil
 }
 
 func (v *View) validateFinishers() error {
-	n, running, someoneOut := len(v.Layouts), v.ToPlay != env.NoSeat, v.FirstOut != env.NoSeat
+	n, running, someoneOut := len(v.Layouts), v.Active != env.NoSeat, v.FirstOut != env.NoSeat
 	switch {
 	case someoneOut && faceDown(v.Layouts[v.FirstOut]) != 0:
 		return input.Errorf("first_out is %d, who has a face-down slot: it must be -1 until somebody finishes", v.FirstOut)
@@ -162,9 +162,9 @@ func (v *View) validateFinishers() error {
 		return input.Errorf("first_out is %d: without rules.last_turn it must be -1 while the game goes on", v.FirstOut)
 	}
 	for seat, slots := range v.Layouts {
-		hadLastTurn := someoneOut && (!running || (seat-v.FirstOut+n)%n < (v.ToPlay-v.FirstOut+n)%n)
+		hadLastTurn := someoneOut && (!running || (seat-v.FirstOut+n)%n < (v.Active-v.FirstOut+n)%n)
 		if faceDown(slots) == 0 && !hadLastTurn {
-			return input.Errorf("layouts[%d] is all face up: that takes a first_out, and a turn for the seat between it and to_play", seat)
+			return input.Errorf("layouts[%d] is all face up: that takes a first_out, and a turn for the seat between it and active", seat)
 		}
 	}
 	return nil

@@ -10,7 +10,7 @@ type View struct {
 	Rules    Rules    `json:"rules"`
 	Seat     int      `json:"seat"`     // the observer
 	Decision Decision `json:"decision"` // the observer's
-	ToPlay   int      `json:"to_play"`  // whose turn it is; env.NoSeat once the game is over
+	Active   int      `json:"active"`   // whose turn it is; env.NoSeat once the game is over
 
 	// Layouts holds each seat's slots from slot 1 on, with NoCard where one is face down.
 	Layouts     [][]Card `json:"layouts"`
@@ -41,9 +41,9 @@ type Decision uint8
 
 // The decisions.
 const (
-	NoDecision Decision = iota
-	Draw                // DrawStock or TakeDiscard
-	Place               // a face-down slot for the wild in hand
+	NoDecision  Decision = iota
+	DecideDraw           // DrawStock or TakeDiscard
+	DecidePlace          // a face-down slot for the wild in hand
 )
 
 var decisionNames = enum.Names[Decision]{"none", "draw", "slot"}
@@ -60,7 +60,7 @@ func (d *Decision) UnmarshalText(text []byte) error { return decisionNames.Unmar
 // Legal returns the actions open to the observer.
 func (v *View) Legal() env.Mask {
 	var down cardSet
-	if v.Decision == Place {
+	if v.Decision == DecidePlace {
 		down = faceDown(v.Layouts[v.Seat])
 	}
 	return legal(v.Decision, down)

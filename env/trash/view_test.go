@@ -15,12 +15,12 @@ import (
 // typedView is a view as a front end would write it.
 const typedView = `{
 	"rules": {"wilds": ["J"], "swap_wilds": true, "match": "round", "decks": 1, "max_turns": 2000},
-	"seat": 1, "to_play": 1, "decision": "draw", "top_discard": "2", "stock_size": 43, "discard_size": 3,
+	"seat": 1, "active": 1, "decision": "draw", "top_discard": "2", "stock_size": 43, "discard_size": 3,
 	"layouts": [["A", "none", "3"], ["none", "J", "none"]], "round": 1, "first_out": -1}`
 
 func readView(t *testing.T, changes string) *View {
 	t.Helper()
-	v := gametest.New(t, ID).NewView().(*View)
+	v := gametest.New(t, id).NewView().(*View)
 	for _, text := range []string{typedView, "{" + changes + "}"} {
 		if err := json.Unmarshal([]byte(text), v); err != nil {
 			t.Fatal(err)

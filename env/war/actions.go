@@ -13,7 +13,7 @@ type Decision uint8
 
 // The decisions, in the order of a turn.
 const (
-	DecideNone    Decision = iota
+	NoDecision    Decision = iota
 	DecideDefend           // Take, Play a Shield or a Mace, or DeflectTo
 	DecideMend             // Pass, or Play a Repair or a Burn
 	DecideBurn             // BurnPiece or Stop

@@ -14,7 +14,7 @@ func (g *game) Deal(dst env.State, view env.View, seed uint64) error {
 	switch {
 	case !ok:
 		return fmt.Errorf("war cannot deal from a %T", view)
-	case v.Decision == DecideNone:
+	case v.Decision == NoDecision:
 		return errors.New("war deals only from the view of a seat that has to decide")
 	case !g.rules.same(&v.Rules):
 		return fmt.Errorf("the view is of a table with other rules than %s", g.spec.Rules)

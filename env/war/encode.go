@@ -150,7 +150,7 @@ func (v *View) encodeSeats(x *tensor, seen *[NumKinds]int8, stake, sure int8) in
 }
 
 func (v *View) encodeTurn(x *tensor) {
-	if v.Decision != DecideNone {
+	if v.Decision != NoDecision {
 		maced := bit(v.Decision == DecideTarget) & bit(len(v.Attacks) > 0)
 		x[atDecision+int(v.Decision)-1+int(maced)] = 1
 	}

@@ -62,7 +62,7 @@ func (s *state) passTurn() {
 func (s *state) end(status env.Status, winner int) {
 	s.active = winner
 	s.tell(event{kind: eventEnd})
-	s.status, s.active, s.decision = status, env.NoSeat, DecideNone
+	s.status, s.active, s.decision = status, env.NoSeat, NoDecision
 }
 
 // 1. Defend

@@ -239,7 +239,7 @@ func (v *View) checkTurn() error {
 }
 
 func (v *View) checkDecision() error {
-	if (v.Decision != DecideNone) != (v.Active == v.Seat) {
+	if (v.Decision != NoDecision) != (v.Active == v.Seat) {
 		return fmt.Errorf(`decision is %q with seat %d and active %d: it is "none" just when they differ`, v.Decision, v.Seat, v.Active)
 	}
 	defending, loaded, burning := len(v.Attacks) > 0, len(v.Loaded), v.BurnLeft > 0 || v.Burnt
@@ -247,7 +247,7 @@ func (v *View) checkDecision() error {
 	var fits bool
 	var needs string
 	switch v.Decision {
-	case DecideNone:
+	case NoDecision:
 		return nil
 	case DecideDefend:
 		fits = defending && loaded == 0 && !v.Seats[v.Seat].Walls[v.Attacks[0].Wall].Fallen

@@ -103,7 +103,7 @@ type Attack struct {
 
 func (s *state) Look(dst env.View, seat int) {
 	v := dst.(*View)
-	v.Rules, v.Seat, v.Decision, v.Active, v.Turns = s.rules, seat, DecideNone, s.active, s.turns
+	v.Rules, v.Seat, v.Decision, v.Active, v.Turns = s.rules, seat, NoDecision, s.active, s.turns
 	if seat == s.active {
 		v.Decision = s.decision
 	}

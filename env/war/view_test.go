@@ -49,7 +49,7 @@ func TestValidateNamesTheField(t *testing.T) {
 		"draw_pile is 86":                 func(v *View) { v.DrawPile-- },
 		"reach is 2":                      func(v *View) { v.Reach = 2 },
 		"burn_left and burnt must":        func(v *View) { v.BurnLeft = 2 },
-		`decision is "none"`:              func(v *View) { v.Decision = DecideNone },
+		`decision is "none"`:              func(v *View) { v.Decision = NoDecision },
 		`decision "mend" needs no attack`: func(v *View) { v.Decision = DecideMend },
 	} {
 		v := defending(t)

@@ -2,6 +2,7 @@
 package bench
 
 import (
+	"cmp"
 	"context"
 	"math/rand/v2"
 	"os"
@@ -12,6 +13,7 @@ import (
 	"github.com/klauspost/cpuid/v2"
 
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/internal/playout"
 	"github.com/trashgym/trashgym/internal/simd"
 	"github.com/trashgym/trashgym/training"
 )
@@ -66,7 +68,11 @@ func Run(ctx context.Context, o Options) (*Report, error) {
 	}
 	for _, g := range o.Games {
 		if slices.Contains(o.Parts, "env") {
-			r.Env = append(r.Env, timeEnv(ctx, g, o.Time))
+			row, err := timeEnv(ctx, g, o.Time)
+			if err != nil {
+				return nil, err
+			}
+			r.Env = append(r.Env, row)
 		}
 		if slices.Contains(o.Parts, "inference") {
 			rows, err := timeInference(ctx, g, o.Time)
@@ -116,23 +122,18 @@ func rates(ctx context.Context, d time.Duration, works ...func() float64) []floa
 	return medians
 }
 
-func timeEnv(ctx context.Context, g env.Game, d time.Duration) Env {
+func timeEnv(ctx context.Context, g env.Game, d time.Duration) (_ Env, err error) {
 	var chance env.Rand
 	spec := g.Spec()
 	table, view, observation := g.NewState(), g.NewView(), make([]float32, spec.ObservationSize())
-	return Env{spec.ID, rates(ctx, d, func() (decisions float64) {
+	speed := rates(ctx, d, func() (decisions float64) {
 		for range 100 {
-			for table.Reset(chance.Uint64()); table.Status() == env.Running; decisions++ {
-				table.Look(view, table.Seat())
-				view.Encode(observation)
-				legal := view.Legal()
-				if table.Step(legal.Nth(chance.IntN(legal.Count()))) != nil {
-					break
-				}
-			}
+			n, failed := playout.Game(table, view, &chance, func() { view.Encode(observation) })
+			decisions, err = decisions+float64(n), cmp.Or(err, failed)
 		}
 		return decisions
-	})[0]}
+	})
+	return Env{spec.ID, speed[0]}, err
 }
 
 func timeTraining(ctx context.Context, g env.Game, d time.Duration, threads int) (Training, error) {

@@ -11,6 +11,7 @@ import (
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/model"
 	"github.com/trashgym/trashgym/internal/nn"
+	"github.com/trashgym/trashgym/internal/playout"
 	"github.com/trashgym/trashgym/internal/simd"
 )
 
@@ -63,7 +64,7 @@ func timeInference(ctx context.Context, g env.Game, d time.Duration) (all []Infe
 	if err != nil {
 		return nil, err
 	}
-	views, err := sampleViews(g, 1024)
+	views, err := playout.Views(g, 1024)
 	if err != nil {
 		return nil, err
 	}
@@ -78,24 +79,4 @@ func timeInference(ctx context.Context, g env.Game, d time.Duration) (all []Infe
 		all = append(all, Inference{spec.ID, batch, speed[0]})
 	}
 	return all, err
-}
-
-// sampleViews returns decisions from random play.
-func sampleViews(g env.Game, n int) (views []env.View, _ error) {
-	var chance env.Rand
-	table := g.NewState()
-	if _, err := env.NewEnv(g).Reset(0); err != nil { // it refuses rules that never ask for one
-		return nil, err
-	}
-	for len(views) < n {
-		for table.Reset(chance.Uint64()); table.Status() == env.Running; {
-			v := g.NewView()
-			table.Look(v, table.Seat())
-			views = append(views, v)
-			if err := table.Step(v.Legal().Nth(chance.IntN(v.Legal().Count()))); err != nil {
-				return nil, err
-			}
-		}
-	}
-	return views[:n], nil
 }

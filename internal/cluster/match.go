@@ -3,9 +3,7 @@ package cluster
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/trashgym/trashgym/agents"
 	"github.com/trashgym/trashgym/agents/arena"
@@ -49,29 +47,9 @@ func (c *Client) Dispatch(m *arena.Match, refs []*agents.Ref) (err error) {
 	return nil
 }
 
-// parseTally checks what the statistics rely on. The arena checks that it is the job's size.
 func parseTally(data []byte) (t arena.Tally, _ error) {
 	if err := json.Unmarshal(data, &t); err != nil {
 		return t, fmt.Errorf("a worker's tally cannot be read: %.200w", err)
-	}
-	games, possible := t.Blocks*len(t.Agents), true
-	for turns, count := range t.Turns {
-		possible = possible && turns >= 0 && count > 0 && count <= games
-		games -= count
-	}
-	const highestStake = 1e100               // whose square is finite
-	blocks := float64(t.Blocks) * (1 + 1e-9) // with room for rounding
-	sumsUp := func(sum, squares, largest float64) bool {
-		return sum*sum <= blocks*squares && squares <= blocks*largest*largest
-	}
-	for _, shares := range slices.Concat(t.Agents, t.Seats) {
-		possible = possible && shares.Sum >= 0 && sumsUp(shares.Sum, shares.Squares, 1)
-	}
-	for _, rewards := range t.Rewards {
-		possible = possible && sumsUp(rewards.Sum, rewards.Squares, t.Stake)
-	}
-	if !possible || games != 0 || t.Stake < 0 || t.Stake > highestStake {
-		return t, errors.New("a worker's tally does not add up")
 	}
 	return t, nil
 }

@@ -3,6 +3,7 @@ package rollout
 import (
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/input"
+	"github.com/trashgym/trashgym/internal/playout"
 )
 
 // Tables is a mix of rule sets of one game. Short games are dealt more often than long ones,
@@ -42,13 +43,11 @@ func meanDecisions(g env.Game) (float64, error) {
 	table, view := g.NewState(), g.NewView()
 	games, decisions := 0, 0
 	for ; games < enoughGames && decisions < enoughDecisions; games++ {
-		for table.Reset(chance.Uint64()); table.Status() == env.Running; decisions++ {
-			table.Look(view, table.Seat())
-			legal := view.Legal()
-			if err := table.Step(legal.Nth(chance.IntN(legal.Count()))); err != nil {
-				return 0, err
-			}
+		n, err := playout.Game(table, view, &chance, nil)
+		if err != nil {
+			return 0, err
 		}
+		decisions += n
 	}
 	if decisions == 0 {
 		spec := g.Spec()

@@ -14,7 +14,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/trashgym/trashgym/agents"
-	"github.com/trashgym/trashgym/internal/testenv"
+	"github.com/trashgym/trashgym/internal/browsertest"
 )
 
 // screen is the size of a window.
@@ -42,11 +42,7 @@ func launch(t *testing.T) context.Context {
 	if testing.Short() {
 		t.Skip("it starts a browser")
 	}
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.DisableGPU,
-		chromedp.ExecPath(testenv.Program(t, "chromium", "chromium-browser", "google-chrome")), chromedp.WSURLReadTimeout(time.Minute),
-		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("no-sandbox", os.Geteuid() == 0))
-	ctx, closeBrowser := chromedp.NewExecAllocator(context.Background(), options...)
-	ctx, closeTab := chromedp.NewContext(ctx)
+	ctx, stop := browsertest.Start(context.Background(), t)
 	messages, done := chromedp.Console(ctx), make(chan struct{})
 	go func() {
 		defer close(done)
@@ -57,8 +53,7 @@ func launch(t *testing.T) context.Context {
 		}
 	}()
 	t.Cleanup(func() {
-		closeTab()
-		closeBrowser()
+		stop()
 		<-done
 	})
 	return ctx

@@ -29,7 +29,7 @@ func newCatalog(c Config) (catalog, error) {
 			continue
 		}
 		refs := c.Agents
-		_, rules := agents.Choose(d.ID, c.Rules, refs...)
+		_, rules := agents.InferGame(d.ID, c.Rules, refs...)
 		game, err := env.New(d.ID, rules)
 		if err == nil && refs == nil {
 			refs, err = defaultAgents(d.ID)
@@ -75,7 +75,7 @@ func canonical(typed env.Rules, g env.Game) env.Rules {
 
 // isFor reports whether the agent is meant for the game, though it may have failed to play it.
 func isFor(ref *agents.Ref, game string) bool {
-	own, _ := agents.Choose("", nil, ref)
+	own, _ := agents.InferGame("", nil, ref)
 	kind, _, _ := strings.Cut(ref.Name(), "@")
 	return own == game || slices.Contains(agents.Names(game), kind)
 }

@@ -90,19 +90,19 @@ func bestAgainstMoody(rules toss.Rules, seats [2]toss.Seat, thrower, responder i
 		hit[thrower].Score++
 		ifHit, ifMiss := bestAgainstMoody(rules, hit, 1-thrower, responder), bestAgainstMoody(rules, miss, 1-thrower, responder)
 		value := math.Inf(-1)
-		for own := range toss.Lane(toss.Lanes) {
+		for own := range toss.Lane(toss.NumLanes) {
 			var scores float64
-			for other := range toss.Lane(toss.Lanes) {
+			for other := range toss.Lane(toss.NumLanes) {
 				if thrower == responder {
-					scores += ask(toss.ChooseGuard, p, miss)[toss.Guard(other)] * rules.Pieces.Of(p).Scores(own, other)
+					scores += ask(toss.DecideGuard, p, miss)[toss.Guard(other)] * rules.Pieces.Of(p).Scores(own, other)
 				} else {
-					scores += ask(toss.ChooseAim, p, miss)[toss.Aim(other)] * rules.Pieces.Of(p).Scores(other, own)
+					scores += ask(toss.DecideAim, p, miss)[toss.Aim(other)] * rules.Pieces.Of(p).Scores(other, own)
 				}
 			}
 			value = max(value, scores*ifHit+(1-scores)*ifMiss)
 		}
 		if best = max(best, value); thrower != responder {
-			mean += ask(toss.ChoosePiece, toss.NoPiece, seats)[toss.Pick(p)] * value
+			mean += ask(toss.DecidePiece, toss.NoPiece, seats)[toss.Pick(p)] * value
 		}
 	}
 	if thrower == responder {

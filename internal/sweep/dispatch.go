@@ -16,7 +16,7 @@ import (
 )
 
 // runFiles make up a run folder. In this order, whatever part of them is written can be resumed.
-var runFiles = []string{training.MetricsFile, "resume.safetensors", training.PolicyFile, training.ConfigFile}
+var runFiles = []string{training.MetricsFile, training.ResumeFile, training.PolicyFile, training.ConfigFile}
 
 // Outcome is what training a trial gives.
 type Outcome struct {

@@ -8,8 +8,6 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
-	"fmt"
-	"io"
 	"maps"
 	"math"
 	"os"
@@ -172,23 +170,18 @@ func (format Format) parse(data []byte) (*File, error) {
 
 // Read returns the bytes of a file that is not over the format's size.
 func (format Format) Read(path string) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, input.Errorf("%w", err)
-	}
-	defer file.Close() //nolint:errcheck // It was only read.
-	info, err := file.Stat()
+	info, err := os.Stat(path) // before opening, which for a named pipe would wait for a writer
 	switch {
 	case err != nil:
-		return nil, err
+		return nil, input.Errorf("%w", err)
 	case !info.Mode().IsRegular():
 		return nil, input.Errorf("%s is not a regular file", path)
 	case info.Size() > format.MaxBytes:
 		return nil, input.Errorf("%s has %d MB; the limit for a %s is %d MB", path, info.Size()>>20, format.Name, format.MaxBytes>>20)
 	}
-	data := make([]byte, info.Size())
-	if _, err := io.ReadFull(file, data); err != nil {
-		return nil, fmt.Errorf("reading %s: %w", path, err)
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, input.Errorf("%w", err)
 	}
 	return data, nil
 }

@@ -8,7 +8,7 @@ import { from } from "../scene.js";
  * @typedef {object} View
  * @property {{wilds: string[], jokers: boolean, swap_wilds: boolean, king_redraw: boolean, last_turn: boolean, match: string, hands: number, decks: number}} rules
  * @property {string} decision
- * @property {number} to_play
+ * @property {number} active
  * @property {string[][]} layouts
  * @property {string} hand
  * @property {string} top_discard
@@ -47,7 +47,7 @@ function row(view, scene, seat) {
     return seat === scene.seat ? scene.offer(card, `slot_${i + 1}`) : card;
   });
   return h("div", seat === scene.seat ? "seat mine" : "seat",
-    scene.plate(seat, view.to_play === seat, h("small", "", `${slots.filter((rank) => rank === none).length} to go`)),
+    scene.plate(seat, view.active === seat, h("small", "", `${slots.filter((rank) => rank === none).length} to go`)),
     h("div", { class: "slots", "--slots": Math.max(1, slots.length) }, cards));
 }
 
@@ -55,7 +55,7 @@ function row(view, scene, seat) {
 function middle(view, scene) {
   const kind = scene.event?.kind ?? "";
   const source = { draw: "stock", take: "discards", place: `slot${view.slot}`, swap: `slot${view.slot}` }[kind];
-  const holder = view.hand === none ? "In hand" : view.to_play === scene.seat ? "You hold" : "They hold";
+  const holder = view.hand === none ? "In hand" : view.active === scene.seat ? "You hold" : "They hold";
   const { match, hands } = view.rules;
   const seen = (view.discards ?? []).flatMap((n, i) => (n > 0 ? [`${ranks[i]}×${n}`] : []));
   return h("div", "middle",
@@ -95,7 +95,7 @@ export const trash = {
 
   apply(view, { kind, seat, text }) {
     const [rank, next] = ranksIn(text);
-    if (seat >= 0) view.to_play = seat;
+    if (seat >= 0) view.active = seat;
     switch (kind) {
       case "deal":
         view.round = Number(/\d+/.exec(text));

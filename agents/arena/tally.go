@@ -1,0 +1,119 @@
+package arena
+
+import (
+	"encoding/json"
+	"errors"
+	"math"
+	"slices"
+)
+
+// Tally is the outcome of a job. Only [Play] reads it. It passes through JSON unchanged, between
+// programs of one version.
+type Tally struct{ sums sums }
+
+// MarshalJSON writes the tally.
+func (t Tally) MarshalJSON() ([]byte, error) { return json.Marshal(t.sums) }
+
+// UnmarshalJSON reads a tally, and refuses one that no games could give.
+func (t *Tally) UnmarshalJSON(data []byte) error {
+	var read sums
+	if err := json.Unmarshal(data, &read); err != nil {
+		return err
+	}
+	if !read.possible() {
+		return errors.New("the tally does not add up")
+	}
+	t.sums = read
+	return nil
+}
+
+// sums is what the statistics need to know of some blocks.
+type sums struct {
+	Blocks      int          `json:"blocks"`
+	Agents      []moments    `json:"agents"`
+	Seats       []moments    `json:"seats"`
+	Rewards     []moments    `json:"rewards"`
+	Stake       float64      `json:"stake"` // the largest size of any reward
+	Ties        int          `json:"ties"`
+	Truncated   int          `json:"truncated"`
+	NoDecision  int          `json:"no_decision"`
+	Decisions   int64        `json:"decisions"`
+	Turns       map[int]int  `json:"turns"` // the number of games of each length
+	Transcripts []Transcript `json:"transcripts,omitempty"`
+}
+
+func newSums(players int) sums {
+	return sums{
+		Agents: make([]moments, players), Seats: make([]moments, players),
+		Rewards: make([]moments, players), Turns: map[int]int{},
+	}
+}
+
+func (t *sums) addBlock(block []game) {
+	t.Blocks++
+	for i := range t.Agents {
+		var agentShares, seatShares, rewards float64
+		for g := range block {
+			seat := slices.Index(block[g].Seating, i)
+			agentShares += block[g].Shares[seat]
+			seatShares += block[g].Shares[i]
+			rewards += block[g].Rewards[seat]
+			t.Stake = max(t.Stake, math.Abs(block[g].Rewards[seat]))
+		}
+		t.Agents[i].add(agentShares / float64(len(block)))
+		t.Seats[i].add(seatShares / float64(len(block)))
+		t.Rewards[i].add(rewards / float64(len(block)))
+	}
+	for i := range block {
+		g := &block[i]
+		t.Turns[g.Turns]++
+		t.Decisions += int64(g.decisions)
+		if g.decisions == 0 {
+			t.NoDecision++
+		}
+		if g.Truncated {
+			t.Truncated++
+		} else if !slices.Contains(g.Shares, 1) {
+			t.Ties++
+		}
+	}
+}
+
+// merge adds o to t, but for its transcripts.
+func (t *sums) merge(o sums) {
+	t.Blocks += o.Blocks
+	t.Ties += o.Ties
+	t.Truncated += o.Truncated
+	t.NoDecision += o.NoDecision
+	t.Decisions += o.Decisions
+	t.Stake = max(t.Stake, o.Stake)
+	for i := range t.Agents {
+		t.Agents[i].merge(o.Agents[i])
+		t.Seats[i].merge(o.Seats[i])
+		t.Rewards[i].merge(o.Rewards[i])
+	}
+	for turns, games := range o.Turns {
+		t.Turns[turns] += games
+	}
+}
+
+// possible checks what the statistics rely on. The match checks that t has the size of its job.
+func (t *sums) possible() bool {
+	games, possible := t.Blocks*len(t.Agents), true
+	for turns, count := range t.Turns {
+		possible = possible && turns >= 0 && count > 0 && count <= games
+		games -= count
+	}
+	const highestStake = 1e100               // whose square is finite
+	blocks := float64(t.Blocks) * (1 + 1e-9) // with room for rounding
+	sumsUp := func(sum, squares, largest float64) bool {
+		return sum*sum <= blocks*squares && squares <= blocks*largest*largest
+	}
+	for _, shares := range slices.Concat(t.Agents, t.Seats) {
+		possible = possible && shares.Sum >= 0 && sumsUp(shares.Sum, shares.Squares, 1)
+	}
+	for _, rewards := range t.Rewards {
+		possible = possible && sumsUp(rewards.Sum, rewards.Squares, t.Stake)
+	}
+	return possible && games == 0 && t.Stake >= 0 && t.Stake <= highestStake
+}

@@ -1,0 +1,40 @@
+// Package playout plays games at random.
+package playout
+
+import "github.com/trashgym/trashgym/env"
+
+// Game deals a game at the table, plays it to its end, and returns its number of decisions.
+// At each it fills view for the seat that decides and then calls visit, unless that is nil.
+func Game(table env.State, view env.View, chance *env.Rand, visit func()) (decisions int, _ error) {
+	for table.Reset(chance.Uint64()); table.Status() == env.Running; decisions++ {
+		table.Look(view, table.Seat())
+		if visit != nil {
+			visit()
+		}
+		legal := view.Legal()
+		if err := table.Step(legal.Nth(chance.IntN(legal.Count()))); err != nil {
+			return decisions, err
+		}
+	}
+	return decisions, nil
+}
+
+// Views returns the first n decisions of a fixed series of games.
+func Views(g env.Game, n int) (views []env.View, _ error) {
+	if _, err := env.NewEnv(g).Reset(0); err != nil { // it refuses rules that never ask for one
+		return nil, err
+	}
+	var chance env.Rand
+	table, view := g.NewState(), g.NewView()
+	keep := func() {
+		v := g.NewView()
+		table.Look(v, table.Seat())
+		views = append(views, v)
+	}
+	for len(views) < n {
+		if _, err := Game(table, view, &chance, keep); err != nil {
+			return nil, err
+		}
+	}
+	return views[:n], nil
+}
