@@ -50,6 +50,8 @@ func TestEachFaultIsCaughtByItsCheck(t *testing.T) {
 		"event leaks":         "secrets: .*can tell what was hidden from it: the events differ",
 		"choice shown":        "secrets: .*seat 1 can tell hide_.* from hide_",
 		"not zero-sum":        "results: .*the rewards sum to 1",
+		"wrong odds":          "luck: Surprise has the mean",
+		"hindsight":           "luck: Reward has the mean",
 		"shallow copy":        "copies: .*(copies play on differently|changed the original)",
 		"partial copy":        "copies: .*a copy is not exact",
 		"allocates":           "allocation: .*allocations in 30 games",

@@ -179,6 +179,18 @@ func (s *toyState) Result(dst *env.Result) {
 	}
 }
 
+// Luck takes the guesser's card for a moment of chance, since nothing else here is one.
+func (s *toyState) Luck(int) env.Luck {
+	surprise := float64(s.cards[1]%2) - 0.5
+	switch s.fault {
+	case "wrong odds":
+		return env.Luck{Surprise: surprise + 0.1}
+	case "hindsight":
+		return env.Luck{Surprise: surprise, Reward: surprise * float64(s.cards[1]%2)}
+	}
+	return env.Luck{Surprise: surprise, Reward: surprise * float64(s.cards[0]%2)}
+}
+
 func (s *toyState) CopyFrom(src env.State) {
 	from := src.(*toyState)
 	s.cards, s.coin, s.moves, *s.found = from.cards, from.coin, from.moves, *from.found
