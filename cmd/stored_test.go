@@ -1,0 +1,116 @@
+package cmd
+
+import (
+	"encoding/json"
+	"math"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/trashgym/trashgym/agents/policy"
+	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/internal/exploit"
+	"github.com/trashgym/trashgym/internal/sweep"
+	"github.com/trashgym/trashgym/training"
+)
+
+// These tests open files that format version 1 wrote. If one fails, mend the code: users have
+// such files, so the examples never change.
+
+var storedGames = []string{"trash", "war", "toss", "traders", "kuhn", "leduc"}
+
+// inStored moves the test into a copy of the examples.
+func inStored(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, os.DirFS("testdata/v1")); err != nil {
+		t.Fatal(err)
+	}
+	t.Chdir(dir)
+}
+
+func TestStoredPoliciesGiveTheirProbabilities(t *testing.T) {
+	for _, id := range storedGames {
+		t.Run(id, func(t *testing.T) {
+			game, err := env.New(id, nil)
+			if err != nil {
+				t.Fatal(err)
+			}
+			p, err := policy.Load(filepath.Join("testdata/v1/policies", id+".safetensors"))
+			if err != nil {
+				t.Fatal(err)
+			}
+			for line := range strings.Lines(string(runFile(t, "testdata/v1/policies", id+".jsonl"))) {
+				want := struct {
+					View          env.View
+					Probabilities []float64
+					Value         float64
+				}{View: game.NewView()}
+				strict := json.NewDecoder(strings.NewReader(line))
+				strict.DisallowUnknownFields()
+				if err := strict.Decode(&want); err != nil {
+					t.Fatal(err)
+				}
+				if err := want.View.Validate(); err != nil {
+					t.Fatal(err)
+				}
+				have := make([]float64, len(want.Probabilities))
+				value, err := p.Evaluate(have, want.View)
+				off := math.Abs(value - want.Value)
+				for a := range have {
+					off = max(off, math.Abs(have[a]-want.Probabilities[a]))
+				}
+				if err != nil || !(off < 1e-5) {
+					t.Errorf("%v: the value is %g and the probabilities are %v, for\n%s", err, value, have, line)
+				}
+			}
+		})
+	}
+}
+
+func TestStoredRecordsReplay(t *testing.T) {
+	for _, id := range storedGames {
+		trashgym(t, "replay", filepath.Join("testdata/v1/records", id+".jsonl")).prints("Seat 0")
+	}
+}
+
+func TestAStoredRunOpensAndResumes(t *testing.T) {
+	inStored(t)
+	trashgym(t, "eval", "--agents", "run,random", "--games", "100").prints("kuhn")
+	trashgym(t, "report", "run")
+	if page := string(runFile(t, "run", "report.html")); !strings.Contains(page, "<svg") {
+		t.Error("the report has no chart")
+	}
+	before, err := training.ReadMetrics("run")
+	if err != nil {
+		t.Fatal(err)
+	}
+	last := before[len(before)-1]
+	var exact exploit.Result
+	trashgym(t, "exploit", "run", "--json").decode(&exact)
+	if want := *last.Evaluation.Exploitability; math.Abs(exact.Exploitability-want) > 1e-5 {
+		t.Errorf("the exploitability is %g, and was %g", exact.Exploitability, want)
+	}
+
+	trashgym(t, "train", "--resume", "--out", "run", "--steps", "4100").prints()
+	after, err := training.ReadMetrics("run")
+	if err != nil || len(after) <= len(before) {
+		t.Fatalf("%d updates after %d: %v", len(after), len(before), err)
+	}
+	// The learning rate is all but spent, so the policy stays where it was.
+	if end := after[len(after)-1]; end.Steps != 4100 || after[len(before)].Update != last.Update+1 ||
+		math.Abs(*end.Evaluation.Exploitability-exact.Exploitability) > 0.02 {
+		t.Errorf("after %+v came %+v", last, end)
+	}
+	trashgym(t, "train", filepath.Join("run", training.ConfigFile), "--out", "again").prints()
+}
+
+// The second seed's trial has no score yet.
+func TestAStoredSweepResumes(t *testing.T) {
+	inStored(t)
+	var r sweep.Result
+	trashgym(t, "sweep", "sweep.yaml", "--out", "sweep", "--resume", "--json").decode(&r)
+	if have, want := *r.Settings[0].Mean, 0.44582545; math.Abs(have-want) > 1e-5 {
+		t.Errorf("the score is %g, and was %g", have, want)
+	}
+}
