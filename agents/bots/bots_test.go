@@ -1,6 +1,7 @@
 package bots
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
@@ -12,6 +13,7 @@ import (
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/gametest"
 	"github.com/trashgym/trashgym/internal/input"
+	"github.com/trashgym/trashgym/internal/playout"
 )
 
 func TestNewGoesByName(t *testing.T) {
@@ -90,4 +92,23 @@ func TestBotsRefuseAnotherGamesView(t *testing.T) {
 			t.Errorf("Act gives %v", err)
 		}
 	})
+}
+
+// seedViews gives a fuzz test a view of each kind that random play comes to.
+func seedViews[V env.View](f *testing.F, g env.Game, kind func(V) any) {
+	views, err := playout.Views(g, 1000)
+	if err != nil {
+		f.Fatal(err)
+	}
+	seeded := map[any]bool{}
+	for _, v := range views {
+		if k := kind(v.(V)); !seeded[k] {
+			data, err := json.Marshal(v)
+			if err != nil {
+				f.Fatal(err)
+			}
+			f.Add(data)
+			seeded[k] = true
+		}
+	}
 }

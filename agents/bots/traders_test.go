@@ -67,23 +67,8 @@ func TestTradersExpertLeadsAtOtherTables(t *testing.T) {
 // FuzzTradersView puts every view that Validate accepts to every use.
 func FuzzTradersView(f *testing.F) {
 	g := gametest.New(f, "traders", "players=3")
-	table, view, rng, seeded := g.NewState(), g.NewView().(*traders.View), rand.New(rand.NewPCG(1, 1)), map[[2]uint8]bool{}
-	for seed := range uint64(20) {
-		for table.Reset(seed); table.Status() == env.Running; {
-			table.Look(view, table.Seat())
-			if kind := [2]uint8{uint8(view.Decision), uint8(view.Pending.Card)}; !seeded[kind] {
-				data, err := json.Marshal(view)
-				if err != nil {
-					f.Fatal(err)
-				}
-				f.Add(data)
-				seeded[kind] = true
-			}
-			if err := table.Step(view.Legal().Nth(rng.IntN(view.Legal().Count()))); err != nil {
-				f.Fatal(err)
-			}
-		}
-	}
+	seedViews(f, g, func(v *traders.View) any { return [2]int{int(v.Decision), int(v.Pending.Card)} })
+	table, view, rng := g.NewState(), g.NewView().(*traders.View), rand.New(rand.NewPCG(1, 1))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		v := g.NewView()
 		if json.Unmarshal(data, v) != nil || v.Validate() != nil {

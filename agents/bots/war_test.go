@@ -3,7 +3,6 @@ package bots
 import (
 	"encoding/json"
 	"fmt"
-	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -83,24 +82,7 @@ func warUse(t *testing.T, g env.Game, v *war.View) {
 
 func FuzzWarView(f *testing.F) {
 	g := gametest.New(f, "war", "players=3")
-	table, view, rng := g.NewState(), new(war.View), rand.New(rand.NewPCG(1, 2))
-	seeded := map[string]bool{}
-	for seed := range uint64(5) {
-		for table.Reset(seed); table.Status() == env.Running; {
-			table.Look(view, table.Seat())
-			if sort := fmt.Sprint(view.Decision, len(view.Attacks), len(view.Loaded)); !seeded[sort] {
-				data, err := json.Marshal(view)
-				if err != nil {
-					f.Fatal(err)
-				}
-				f.Add(data)
-				seeded[sort] = true
-			}
-			if err := table.Step(view.Legal().Nth(rng.IntN(view.Legal().Count()))); err != nil {
-				f.Fatal(err)
-			}
-		}
-	}
+	seedViews(f, g, func(v *war.View) any { return [3]int{int(v.Decision), len(v.Attacks), len(v.Loaded)} })
 	f.Fuzz(func(t *testing.T, data []byte) {
 		if v := new(war.View); json.Unmarshal(data, v) == nil && v.Validate() == nil {
 			warUse(t, g, v)

@@ -15,7 +15,7 @@ export interface Move {
   action: number;
   name: string;
   /** The move in a player's words. */
-  description: string;
+  text: string;
 }
 
 /** The move that a policy drew. */

@@ -1,5 +1,5 @@
-// Package bridge is what the C library and the WebAssembly module have in common: policies that
-// read views as JSON, and handles by which another language can refer to them.
+// Package bridge is what the routes to other languages have in common: moves as JSON, policies that
+// read views as JSON, and handles by which C and JavaScript can refer to them.
 package bridge
 
 import (
@@ -40,9 +40,9 @@ func Open(file []byte, level string, temperature float64) (Policy, error) {
 
 // Move is a legal action, with its words for a program and for a player.
 type Move struct {
-	Action      env.Action `json:"action"`
-	Name        string     `json:"name"`
-	Description string     `json:"description"`
+	Action env.Action `json:"action"`
+	Name   string     `json:"name"`
+	Text   string     `json:"text"`
 }
 
 // MoveOf describes the legal action a.

@@ -9,6 +9,7 @@ import (
 	"github.com/trashgym/trashgym/agents"
 	"github.com/trashgym/trashgym/agents/policy"
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/internal/bridge"
 	"github.com/trashgym/trashgym/internal/input"
 )
 
@@ -111,21 +112,10 @@ type question struct {
 	events []env.Event
 }
 
-// move is an action with its names.
-type move struct {
-	Action env.Action `json:"action"`
-	Name   string     `json:"name"`
-	Text   string     `json:"text"`
-}
-
-func describe(spec env.Spec, v env.View, a env.Action) move {
-	return move{a, spec.ActionName(a), env.Describe(spec, v, a)}
-}
-
 // answer is an agent's move, and what it made of the others.
 type answer struct {
 	Agent string `json:"agent"`
-	move
+	bridge.Move
 	Probabilities []float64 `json:"probabilities,omitempty"`
 	Value         *float64  `json:"value,omitempty"`
 }
@@ -146,7 +136,7 @@ func (a *servedAgent) ask(ctx context.Context, q question) (answer, error) {
 		if !q.view.Legal().Has(action) {
 			return fmt.Errorf("it chose %q: %w", spec.ActionName(action), env.ErrIllegal)
 		}
-		out.move = describe(spec, q.view, action)
+		out.Move = bridge.MoveOf(spec, q.view, action)
 		// A program may roll its own dice, and then has no probabilities to give.
 		if strategy, ok := agent.(env.Strategy); ok && q.explain && !a.RunsCommand() {
 			return out.explain(ctx, strategy, q)

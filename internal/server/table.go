@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/internal/bridge"
 )
 
 // maxEvents is how many events a seat keeps between its decisions. Older ones are dropped.
@@ -127,19 +128,19 @@ func (t *table) decision() (env.View, error) {
 
 // sight is all that the player is sent of a table.
 type sight struct {
-	ID        string      `json:"id"`
-	Game      string      `json:"game"`
-	Rules     env.Rules   `json:"rules"`
-	Seat      int         `json:"seat"`
-	Agents    []string    `json:"agents"`
-	Status    string      `json:"status"`
-	MovesMade int         `json:"moves_made"`
-	View      env.View    `json:"view"`
-	Text      string      `json:"text"`
-	Moves     []move      `json:"moves"`
-	Events    []env.Event `json:"events"`
-	Warnings  []string    `json:"warnings,omitempty"`
-	Result    *env.Result `json:"result,omitempty"`
+	ID        string        `json:"id"`
+	Game      string        `json:"game"`
+	Rules     env.Rules     `json:"rules"`
+	Seat      int           `json:"seat"`
+	Agents    []string      `json:"agents"`
+	Status    string        `json:"status"`
+	MovesMade int           `json:"moves_made"`
+	View      env.View      `json:"view"`
+	Text      string        `json:"text"`
+	Moves     []bridge.Move `json:"moves"`
+	Events    []env.Event   `json:"events"`
+	Warnings  []string      `json:"warnings,omitempty"`
+	Result    *env.Result   `json:"result,omitempty"`
 }
 
 func (t *table) sight(id string) sight {
@@ -147,7 +148,7 @@ func (t *table) sight(id string) sight {
 	s := sight{
 		ID: id, Game: spec.ID, Rules: spec.Rules, Seat: t.seat, Agents: make([]string, len(t.seats)),
 		Status: t.state.Status().String(), MovesMade: t.moves, View: view, Text: view.String(),
-		Moves: []move{}, Events: append([]env.Event{}, t.unread[t.seat]...), Warnings: t.warnings,
+		Moves: []bridge.Move{}, Events: append([]env.Event{}, t.unread[t.seat]...), Warnings: t.warnings,
 	}
 	for seat, a := range t.seats {
 		if a != nil {
@@ -155,7 +156,7 @@ func (t *table) sight(id string) sight {
 		}
 	}
 	for a := range view.Legal().All() {
-		s.Moves = append(s.Moves, describe(spec, view, a))
+		s.Moves = append(s.Moves, bridge.MoveOf(spec, view, a))
 	}
 	if t.state.Status() != env.Running {
 		s.Result = new(env.Result)

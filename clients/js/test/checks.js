@@ -55,8 +55,8 @@ function checkGame(policy, table) {
   const play = () => {
     table.reset(2n ** 64n - 1n);
     for (let seed = 0; table.status === "running"; seed++) {
-      const { action, name, description } = policy.act(table.view(table.seat), { seed });
-      check(!table.result && table.legal.some((move) => same(move, { action, name, description })), "the move is listed");
+      const { action, name, text } = policy.act(table.view(table.seat), { seed });
+      check(!table.result && table.legal.some((move) => same(move, { action, name, text })), "the move is listed");
       table.step(action);
     }
     return [table.result, table.events(0), table.text(1)];
