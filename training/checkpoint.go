@@ -167,6 +167,9 @@ func (t *trainer) decodeState(data []byte) (*state, error) {
 	if err := t.sameRun(&h); err != nil {
 		return nil, err
 	}
+	if err := t.config.checkSize(h.Shape); err != nil {
+		return nil, err
+	}
 	if h.Kernels != t.kernels.Name() {
 		t.log.Warn("the run goes on with other kernels, so its weights will not be bit-reproducible", "was", h.Kernels, "now", t.kernels.Name())
 	}

@@ -104,8 +104,11 @@ func (c *Config) Validate() error {
 	if c.PPO.Minibatch > c.PPO.Batch {
 		return input.Errorf("ppo.minibatch (%d) must not be over ppo.batch (%d)", c.PPO.Minibatch, c.PPO.Batch)
 	}
-	_, err := c.games()
-	return err
+	games, err := c.games()
+	if err != nil || c.Init != "" { // the size of that policy is checked once it is read
+		return err
+	}
+	return c.checkSize(c.shape(games[0].Spec()))
 }
 
 // tables returns the rules, as typed, of each table that is trained on.

@@ -136,15 +136,11 @@ func (t *trainer) firstWeights() (*nn.Net, error) {
 		if err != nil {
 			return nil, fmt.Errorf("init: %w", err)
 		}
-		return net, nil
-	}
-	shape := nn.Shape{Inputs: spec.ObservationSize(), Hidden: t.config.Net.Hidden, Actions: len(spec.Actions)}
-	if err := shape.Validate(); err != nil {
-		return nil, input.Errorf("net.hidden: %w", err)
+		return net, t.config.checkSize(net.Shape)
 	}
 	var chance env.Rand
 	chance.Seed(env.Derive(t.config.Seed, weightStream))
-	return nn.Random(shape, rand.New(&chance)), nil
+	return nn.Random(t.config.shape(spec), rand.New(&chance)), nil
 }
 
 // weightsOf returns the network of the policy that an agent's name stands for.

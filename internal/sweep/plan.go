@@ -17,7 +17,6 @@ import (
 	"github.com/trashgym/trashgym/agents/bots"
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/input"
-	"github.com/trashgym/trashgym/internal/nn"
 	"github.com/trashgym/trashgym/training"
 )
 
@@ -132,10 +131,6 @@ func (p *Plan) check(c training.Config) error {
 			err = input.Errorf("init: %s has no weights", input.Quote(c.Init))
 		}
 		return err
-	}
-	spec := table.Spec()
-	if err := (nn.Shape{Inputs: spec.ObservationSize(), Hidden: c.Net.Hidden, Actions: len(spec.Actions)}).Validate(); err != nil {
-		return input.Errorf("net.hidden: %w", err)
 	}
 	return nil
 }
