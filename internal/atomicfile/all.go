@@ -37,10 +37,13 @@ func CreateAll(dir string, files ...File) error {
 func createFolder(dir string, files []File) error {
 	draft := filepath.Join(filepath.Dir(dir), "."+rand.Text())
 	if err := os.MkdirAll(draft, 0o755); err != nil {
-		return input.Errorf("cannot make the folder %s: %w", dir, err)
+		return input.Errorf("%w", newWriteError(dir, err))
 	}
 	defer os.RemoveAll(draft) //nolint:errcheck // It has work to do only after an error that is reported.
 	if err := createEach(draft, files); err != nil {
+		if w, ok := errors.AsType[*writeError](err); ok && !input.IsBad(err) {
+			return &writeError{filepath.Join(dir, filepath.Base(w.path)), w.cause}
+		}
 		return err
 	}
 	return os.Rename(draft, dir)
