@@ -77,6 +77,9 @@ func (o *Options) Var(opt Option, parse func(text string) (string, error)) {
 func (o *Options) Int(name string, def, low, high int, help string) (value int) {
 	const few = 10
 	opt := Option{Name: name, Default: strconv.Itoa(def), Values: fmt.Sprintf("%d to %d", low, high), Help: help}
+	if low == high {
+		opt.Values = strconv.Itoa(low)
+	}
 	for n := low; n <= high && high-low < few; n++ {
 		opt.Choices = append(opt.Choices, strconv.Itoa(n))
 	}

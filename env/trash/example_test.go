@@ -22,6 +22,7 @@ func Example() {
 	}
 	// Output:
 	// Trash, round 1, turn 7. Wild: J
+	// Slot          1  2  3  4  5
 	// Seat 0 (you)  .  .  .  4  5
 	// Seat 1        .  .  .  4  .
 	// Stock: 34. Discards: 7, with a 10 on top.

@@ -29,6 +29,7 @@ func (v *View) String() string {
 		fmt.Fprintf(&b, " %s", wild.lowest())
 	}
 	b.WriteString("\n")
+	v.writeSlots(&b)
 	for seat := range v.Layouts {
 		v.writeLayout(&b, seat)
 	}
@@ -43,6 +44,19 @@ func (v *View) String() string {
 		}
 	}
 	return b.String() + "\n" + v.prompt() + "\n"
+}
+
+// writeSlots numbers the columns of the longest layout.
+func (v *View) writeSlots(b *strings.Builder) {
+	slots := 0
+	for _, layout := range v.Layouts {
+		slots = max(slots, len(layout))
+	}
+	fmt.Fprintf(b, "%-12s", "Slot")
+	for slot := range slots {
+		fmt.Fprintf(b, " %2d", slot+1)
+	}
+	b.WriteString("\n")
 }
 
 func (v *View) writeLayout(b *strings.Builder, seat int) {
