@@ -41,6 +41,7 @@ func (f *configFlags) add(c *cobra.Command) {
 		}
 		return f.set.Set(key, value)
 	}}, "set", "set a config key; repeat it for more")
+	completeFlag(c, "init", completePolicies)
 	completeFlag(c, "opponent", f.game.completeAgents)
 	completeFlag(c, "set", completeKeys)
 }

@@ -68,7 +68,7 @@ func (f *evalFlags) run(c *cobra.Command) error {
 	}
 	text := evalText(originOf(m), result)
 	if f.record != "" {
-		text += "\nSee the games with: " + terminal.Command("trashgym", "replay", f.record) + "\n"
+		text += "\nSee the games with: " + commandLine("replay", f.record) + "\n"
 	}
 	_, err = fmt.Fprint(c.OutOrStdout(), text)
 	return err

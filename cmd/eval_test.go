@@ -40,7 +40,7 @@ func TestEvalSaysWhatTheDifferenceMeans(t *testing.T) {
 	war := func(agents string) outcome {
 		return trashgym(t, "eval", "--game", "war", "--games", "300", "--agents", agents)
 	}
-	war("expert,random").prints("war: 300 games, seed 1", "players=2", "expert wins more often than random: the difference is significant")
+	war("expert,random").prints("war: 300 games, seed 1", "Rules: default", "expert wins more often than random: the difference is significant")
 	war("random,expert,expert").prints("random wins less often than the average of its rivals")
 	trashgym(t, "eval", "--agents", "expert,expert", "--games", "100").prints("0.500 [", "is not significant")
 }
@@ -111,4 +111,18 @@ func TestPythonBot(t *testing.T) {
 	}
 	o := trashgym(t, "eval", "--threads", "1", "--agents", python+`-c "input(); raise SystemExit(4)",random`)
 	o.expect(exitFailed, o.stderr, []string{`agent "exec:`, "at decision", "of game 1", "exit status 4"})
+}
+
+func TestTextNamesOnlyTheRulesThatDiffer(t *testing.T) {
+	for flags, want := range map[string]string{
+		"--game trash --rule wilds=Jack":             "default",
+		"--game war":                                 "default",
+		"--game traders":                             "default",
+		"--game traders --rule cards.fud=1":          "cards.fud=1",
+		"--rule preset=locked --rule players=4":      "players=4 preset=locked",
+		"--rule preset=locked --rule swap_wilds=yes": "preset=locked swap_wilds=true",
+		"--rule hands=3 --rule match=ladder":         "hands=3 match=ladder",
+	} {
+		trashgym(t, strings.Fields("eval --agents random,random --games 1 "+flags)...).prints("\nRules: " + want + "\n")
+	}
 }

@@ -38,7 +38,7 @@ The model plays any table of its game; the rules choose only the table that the 
 		Example: `  trashgym export trained --game war --out war-export
   trashgym export runs/trash-1@level=easy --out easy --rule players=4`,
 		Args:              cobra.ExactArgs(1),
-		ValidArgsFunction: cobra.FixedCompletions([]string{"trained"}, cobra.ShellCompDirectiveDefault),
+		ValidArgsFunction: completePolicies,
 		RunE:              func(c *cobra.Command, args []string) error { return f.run(c, args[0]) },
 	}
 	f.add(c)

@@ -57,15 +57,32 @@ func TestGameFlags(t *testing.T) {
 }
 
 func TestCompletion(t *testing.T) {
+	t.Chdir(t.TempDir())
+	trashgym(t, tinyTrain("--game", "war", "--out", "run")...).prints()
 	for line, want := range map[string]string{
-		"games ":                   "trash\t",
-		"games --game t":           "trash\t",
-		"games --rule pre":         "preset=\t",
-		"games --rule preset=":     "preset=locked\n",
-		"eval --agents expert,sim": "expert,simple\n",
-		"games --log-format json":  "json\n",
+		"games war --rule ":                "redraw=\t",
+		"train run/config.yaml --rule ":    "redraw=\t",
+		"exploit run --rule ":              "redraw=\t",
+		"eval --agents simple,run --rule ": "redraw=\t",
+		"train --init t":                   "trained\n",
+		"games ":                           "trash\t",
+		"games --game t":                   "trash\t",
+		"games --rule pre":                 "preset=\t",
+		"games --rule preset=":             "preset=locked\n",
+		"eval --agents expert,sim":         "expert,simple\n",
+		"games --log-format json":          "json\n",
 	} {
 		trashgym(t, strings.Split("__complete "+line, " ")...).prints(want)
 	}
 	trashgym(t, "completion", "bash").prints("__start_trashgym")
+}
+
+func TestCompletionIsInEveryCommand(t *testing.T) {
+	for _, c := range newRoot().Commands() {
+		for flag, want := range map[string]string{"game": "war\t", "rule": "preset=\t", "agents": "expert\n", "opponent": "expert\n"} {
+			if c.Flag(flag) != nil {
+				trashgym(t, "__complete", c.Name(), "--"+flag, "").prints(want)
+			}
+		}
+	}
 }

@@ -3,6 +3,7 @@
 package cmd
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -44,12 +45,14 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 	root := newRoot()
 	root.SetArgs(append([]string{}, args...)) // cobra takes nil to mean os.Args
 	root.SetIn(stdin)
-	root.SetOut(stdout)
+	out := &checkedWriter{Writer: stdout}
+	root.SetOut(out)
 	root.SetErr(stderr)
 	addBuiltIns(root)
 	started := watchStart(root)
 
 	c, err := root.ExecuteContextC(ctx)
+	err = cmp.Or(err, out.err)
 	interrupted := ctx.Err() != nil
 	switch {
 	case interrupted && (err == nil || errors.Is(err, context.Canceled)):

@@ -3,6 +3,8 @@ package cmd
 import (
 	"cmp"
 	"fmt"
+	"maps"
+	"slices"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -133,5 +135,19 @@ func originOf(m arena.Match) origin {
 
 // heading returns the lines above a result, whose size is like "100 games".
 func (o origin) heading(size string) string {
-	return terminal.Lines(fmt.Sprintf("%s: %s, seed %d, trashgym %s\nRules: %v\n", o.Game, size, o.Seed, o.Version, o.Rules))
+	rules := cmp.Or(o.changedRules().String(), "default")
+	return terminal.Lines(fmt.Sprintf("%s: %s, seed %d, trashgym %s\nRules: %s\n", o.Game, size, o.Seed, o.Version, rules))
+}
+
+// changedRules returns the rules that must be typed to get the same table. One option's default
+// can follow from another's, so it tries the game without each.
+func (o origin) changedRules() env.Rules {
+	changed := maps.Clone(o.Rules)
+	for _, key := range slices.Sorted(maps.Keys(o.Rules)) {
+		delete(changed, key)
+		if g, err := env.New(o.Game, changed); err != nil || !maps.Equal(g.Spec().Rules, o.Rules) {
+			changed[key] = o.Rules[key]
+		}
+	}
+	return changed
 }

@@ -1,8 +1,10 @@
 package cmd
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
+	"io"
 	"os"
 	"runtime/debug"
 	"strings"
@@ -11,6 +13,18 @@ import (
 
 	"github.com/trashgym/trashgym/internal/terminal"
 )
+
+// checkedWriter keeps its first error, so that a result that was cut short is never a success.
+type checkedWriter struct {
+	io.Writer
+	err error
+}
+
+func (w *checkedWriter) Write(data []byte) (int, error) {
+	n, err := w.Writer.Write(data)
+	w.err = cmp.Or(w.err, err)
+	return n, err
+}
 
 // printJSON writes the one value that --json asks for.
 func printJSON(c *cobra.Command, value any) error {

@@ -42,7 +42,7 @@ func TestPlaySeatsTheOpponents(t *testing.T) {
 
 func TestPlayOffersTheLadderFirst(t *testing.T) {
 	playWith(t, firstChoices, "--seed", "1", "--rule", "slots=3").prints("1. The ladder", "match=ladder")
-	playWith(t, "one round\n"+firstChoices, "--seed", "1").prints("match=round")
+	playWith(t, "one round\n"+firstChoices, "--seed", "1").prints("Rules: default")
 	for _, rule := range []string{"Match=round", "hands=2"} {
 		if shown := playWith(t, "", "--rule", rule).prints().stdout; strings.Contains(shown, "The ladder") {
 			t.Errorf("it asked despite %s:\n%s", rule, shown)

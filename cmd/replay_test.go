@@ -10,7 +10,7 @@ func TestRecordAndReplay(t *testing.T) {
 	t.Chdir(t.TempDir())
 	const file = "my games é.jsonl"
 	eval := []string{"eval", "--game", "traders", "--agents", "expert,random", "--games", "6", "--record", file}
-	trashgym(t, eval...).prints("trashgym replay 'my games é.jsonl'")
+	trashgym(t, eval...).prints(" replay 'my games é.jsonl'")
 	trashgym(t, eval...).refuses("exists already")
 
 	all := trashgym(t, "replay", file, "--number", "6").prints("traders: 6 games", "Game 6", "is expert", "> Seat 0 chose", "> Seat 1 chose", "Finished after")

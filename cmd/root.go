@@ -3,6 +3,8 @@ package cmd
 import (
 	"errors"
 	"fmt"
+	"log/slog"
+	"os"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -62,7 +64,13 @@ Results go to standard output and progress to standard error. The exit status is
 	}
 	root.SetHelpCommandGroupID(string(groupAbout))
 	root.SetCompletionCommandGroupID(string(groupAbout))
-	root.PersistentPreRunE = func(c *cobra.Command, _ []string) error { return readVariables(c) }
+	root.PersistentPreRunE = func(c *cobra.Command, _ []string) error {
+		err := readVariables(c)
+		if c.ErrOrStderr() == os.Stderr { // the process is ours, so the library's warnings obey the flags too
+			slog.SetDefault(newLogger(c))
+		}
+		return err
+	}
 	return root
 }
 

@@ -30,14 +30,8 @@ func newRunFolder(game string) (dir string, err error) {
 	return "", fmt.Errorf("cannot make a folder for the run; name one with --out: %w", err)
 }
 
-// runToResume returns dir if it holds a run. For "" it returns the run under runs/ that was last written to.
-func runToResume(dir string) (string, error) {
-	if dir != "" {
-		if _, err := os.Stat(filepath.Join(dir, training.ConfigFile)); errors.Is(err, fs.ErrNotExist) {
-			return "", input.Errorf("%s holds no run to resume; leave out --resume to start one", dir)
-		}
-		return dir, nil
-	}
+// newestRun returns the run under runs/ that was last written to.
+func newestRun() (dir string, _ error) {
 	var newest time.Time
 	entries, _ := os.ReadDir(runsFolder) // without it there is no run
 	for _, entry := range entries {

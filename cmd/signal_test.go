@@ -131,7 +131,7 @@ func TestKilledRunsResumeToTheSameWeights(t *testing.T) {
 		kills--
 		again := []string{"train", "--resume", "--out", broken}
 		if _, err := os.Stat(filepath.Join(broken, training.ConfigFile)); err != nil { // it had not begun
-			again = breakable(broken, steps)
+			again = append(breakable(broken, steps), "--resume")
 		}
 		trashgym(t, again...).prints()
 		samePolicy(t, whole, broken)
@@ -180,4 +180,9 @@ func TestSecondInterruptQuitsAtOnce(t *testing.T) {
 	if status := run.status(); status != exitInterrupted {
 		t.Errorf("status %d", status)
 	}
+}
+
+func TestLibraryWarningsFollowTheLogFormat(t *testing.T) {
+	run := startChild(t, tinyTrain("--resume", "--out", t.TempDir(), "--log-format", "json")...)
+	run.await(`"level":"WARN","msg":"nothing has been saved here`)
 }

@@ -3,12 +3,15 @@ package cmd
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/trashgym/trashgym/internal/input"
 	"github.com/trashgym/trashgym/internal/loopback"
 	"github.com/trashgym/trashgym/internal/metrics"
 	"github.com/trashgym/trashgym/internal/terminal"
@@ -58,10 +61,9 @@ Ctrl-C saves the run. --resume goes on with it, to the very weights of an unbrok
 
 func (f *trainFlags) run(c *cobra.Command, files []string) (err error) {
 	if f.resume {
-		if f.out, err = runToResume(f.out); err != nil {
+		if files, err = f.resumedFiles(c, files); err != nil {
 			return err
 		}
-		files = append([]string{filepath.Join(f.out, training.ConfigFile)}, files...)
 	}
 	config, err := f.config.resolve(files...)
 	if err != nil {
@@ -95,6 +97,26 @@ func (f *trainFlags) run(c *cobra.Command, files []string) (err error) {
 	}
 	newTrainResult(config, summary, page).print(c.OutOrStdout())
 	return nil
+}
+
+// resumedFiles finds the run to go on with, and puts its config under the files that were typed.
+//
+// A run that was killed before it wrote its config has left no word of its settings. It starts
+// over if the command line says what to train; steps alone would make a new run of a mistyped --out.
+func (f *trainFlags) resumedFiles(c *cobra.Command, typed []string) (_ []string, err error) {
+	if f.out == "" {
+		if f.out, err = newestRun(); err != nil {
+			return nil, err
+		}
+	}
+	saved := filepath.Join(f.out, training.ConfigFile)
+	if _, err := os.Stat(saved); !errors.Is(err, fs.ErrNotExist) {
+		return append([]string{saved}, typed...), nil
+	}
+	if len(typed) > 0 || f.config.game.given() || slices.ContainsFunc([]string{"seed", "set", "init", "opponent"}, c.Flags().Changed) {
+		return typed, nil
+	}
+	return nil, input.Errorf("%s holds no run to resume; if one was stopped before it wrote %s, give its first command again", f.out, training.ConfigFile)
 }
 
 // train runs the trainer with the progress display and the metrics server watching.

@@ -96,19 +96,18 @@ func TestTrainRefusesBadInputAndLeavesNothing(t *testing.T) {
 	}
 	defer taken.Close() //nolint:errcheck // it only holds a port
 	for args, want := range map[string]string{
-		"--steps lots":          "not a number",
-		"--time 5":              "like 90s",
-		"--set ppo.bacth=1":     `the nearest is "ppo.batch"`,
-		"--set tables=3":        "config file",
-		"--set ppo.batch=1":     "ppo.minibatch",
-		"--game wra":            `the nearest is "war"`,
-		"--rule players=9":      "players",
-		"--opponent exprt":      "expert",
-		"--init absent":         "absent",
-		"absent.yaml":           "cannot read absent.yaml",
-		"--resume":              "no run",
-		"--resume --out absent": "no run",
-		"--metrics-addr web":    "--metrics-addr",
+		"--steps lots":       "not a number",
+		"--time 5":           "like 90s",
+		"--set ppo.bacth=1":  `the nearest is "ppo.batch"`,
+		"--set tables=3":     "config file",
+		"--set ppo.batch=1":  "ppo.minibatch",
+		"--game wra":         `the nearest is "war"`,
+		"--rule players=9":   "players",
+		"--opponent exprt":   "expert",
+		"--init absent":      "absent",
+		"absent.yaml":        "cannot read absent.yaml",
+		"--resume":           "no run",
+		"--metrics-addr web": "--metrics-addr",
 
 		"--metrics-addr " + taken.Addr().String(): "--metrics-addr",
 	} {
@@ -131,4 +130,14 @@ func TestTrainStopsOnNonFiniteNumbers(t *testing.T) {
 		"--set", "ppo.max_grad_norm=0", "--set", "net.hidden=32,32,32,32,32,32,32,32")...)
 	o.expect(exitFailed, o.stderr, []string{"not finite", "ppo.learning_rate"})
 	trashgym(t, "eval", "--agents", dir+",random", "--games", "10").prints() // the last good policy
+}
+
+func TestResumeAfterAKillBeforeTheConfig(t *testing.T) {
+	whole, empty := t.TempDir(), t.TempDir()
+	trashgym(t, tinyTrain("--out", whole)...).prints()
+	for _, dir := range []string{empty, filepath.Join(t.TempDir(), "absent")} {
+		trashgym(t, "train", "--resume", "--out", dir, "--steps", "2k").refuses("no run", "first command")
+		trashgym(t, tinyTrain("--resume", "--out", dir)...).prints()
+		samePolicy(t, whole, dir)
+	}
 }
