@@ -39,7 +39,7 @@ Each agent is served for every game that it can play; --game leaves only one. Wi
 		Args: cobra.NoArgs,
 		RunE: func(c *cobra.Command, _ []string) error { return f.run(c) },
 	}
-	f.gameFlags.add(c)
+	f.add(c)
 	c.Flags().StringVar(&f.address, "addr", "8080", "the `ADDRESS` to listen on: a port on 127.0.0.1, or HOST:PORT")
 	parsedFlag(c, "cors", "ORIGIN", "", "let pages from this origin call the server, or * for any; repeat it for more", appendList(&f.config.Origins))
 	parsedFlag(c, "allow-host", "NAME", "", "answer to this host name too, or * for any; repeat it for more", appendList(&f.config.Hosts))

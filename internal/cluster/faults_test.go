@@ -202,7 +202,12 @@ func TestWithoutAWorkerACommandSaysSoAndCanBeStopped(t *testing.T) {
 	for name, end := range ends {
 		c, log := open(t, config)
 		ctx, interrupt := context.WithCancel(t.Context())
-		go func() { log.await(t, "no worker is connected"); interrupt() }()
+		go func() {
+			defer interrupt()
+			log.await(t, "no worker is connected")
+			// On a slow machine that can come before there is anything to clear up.
+			eventually(t, "a job to be queued", func() bool { jobs, _ := leftovers(t, observer.link); return jobs > 0 })
+		}()
 		if _, err := evalOf(6, policyFile(t), "random")(ctx, c); !errors.Is(err, context.Canceled) {
 			t.Fatal(err)
 		}
