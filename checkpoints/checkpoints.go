@@ -11,7 +11,7 @@ import (
 	"github.com/trashgym/trashgym/internal/input"
 )
 
-//go:embed *.md
+//go:embed *.safetensors
 var files embed.FS
 
 const extension = ".safetensors"

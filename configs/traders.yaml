@@ -7,6 +7,7 @@ ppo:
   minibatch: 3072
   epochs: 1 # new games cost less than a second pass is worth
   learning_rate: 2.5e-3
+  weight_decay: 0.05
   lambda: 0.88 # a card that is kept pays off many turns later
   value: 2
   entropy: 0.1

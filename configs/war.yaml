@@ -7,10 +7,11 @@ ppo:
   minibatch: 2048
   epochs: 1 # new games cost less than a second pass is worth
   learning_rate: 2.5e-3
+  weight_decay: 0.05
   lambda: 0.7
   value: 2
   entropy: 0.08 # high at first, or the policy settles on a way of aiming too soon
-  entropy_end_factor: 0.06
+  entropy_end_factor: 0.15
   average: 0.03
   temperature: 0.3 # publish a decisive policy
 

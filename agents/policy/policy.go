@@ -127,14 +127,15 @@ func (p *Policy) WithTemperature(t float64) (*Policy, error) {
 	return &changed, nil
 }
 
-// The levels, and the share of moves that each makes at random.
+// The levels, and the share of moves that each makes at random. The steps are wide because even
+// random play wins a third of Trash ladders.
 var (
 	levels       = []string{"easy", "medium", "hard"}
-	randomShares = []float64{0.7, 0.35, 0}
+	randomShares = []float64{1, 0.51, 0}
 )
 
-// WithLevel returns the policy as a graded opponent: "hard" is its full strength, and "medium"
-// and "easy" make more and more of their moves at random.
+// WithLevel returns the policy as a graded opponent: "hard" is its full strength, "medium" makes
+// about half its moves at random, and "easy" all of them.
 func (p *Policy) WithLevel(level string) (*Policy, error) {
 	i, err := input.Choice(level, levels)
 	if err != nil {

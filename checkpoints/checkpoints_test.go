@@ -1,0 +1,88 @@
+package checkpoints
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/trashgym/trashgym/agents/bots"
+	"github.com/trashgym/trashgym/agents/policy"
+	"github.com/trashgym/trashgym/env"
+	_ "github.com/trashgym/trashgym/env/poker"
+	"github.com/trashgym/trashgym/internal/gametest"
+	"github.com/trashgym/trashgym/internal/solve"
+)
+
+func must[T any](v T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return v
+}
+
+func TestWhatIsShipped(t *testing.T) {
+	if want := []string{"toss", "traders", "trash", "war"}; !slices.Equal(Games(), want) {
+		t.Errorf("got %v, want %v", Games(), want)
+	}
+	for _, game := range Games() {
+		if size := len(must(files.ReadFile(game + extension))); size > 2e6 {
+			t.Errorf("%s has %d bytes", game, size)
+		}
+	}
+	if _, err := Policy("kuhn"); err == nil || !strings.Contains(err.Error(), "train --game kuhn") {
+		t.Errorf("kuhn: %v", err)
+	}
+}
+
+func wins(t *testing.T, p *policy.Policy, bot string, games int, rules ...string) gametest.Mean {
+	t.Helper()
+	g := gametest.New(t, p.Info().Game, rules...)
+	if !p.TrainedOn(g.Spec()) {
+		t.Errorf("%s is not trained on %v", p.Info().Game, rules)
+	}
+	others := slices.Repeat([]env.Agent{must(bots.New(p.Info().Game, bot))}, g.Spec().Players-1)
+	return gametest.Play(t, g, games, 1, append([]env.Agent{p}, others...)...).FirstWins
+}
+
+// A change to an encoder that forgets to raise the layout version shows here.
+func TestThePoliciesStillPlayWell(t *testing.T) {
+	for _, c := range []struct {
+		game, bot string
+		rules     []string
+		least     float64
+	}{
+		{"trash", "random", []string{"preset=locked"}, 0.62},
+		{"war", "simple", nil, 0.85},
+		{"war", "simple", []string{"players=4"}, 0.6},
+		{"traders", "simple", nil, 0.85},
+		{"traders", "simple", []string{"players=4"}, 0.45},
+	} {
+		if got := wins(t, must(Policy(c.game)), c.bot, 600, c.rules...); got.Value() < c.least-4*got.StdErr() {
+			t.Errorf("%s %v wins %.3f of 600 games against %s", c.game, c.rules, got.Value(), c.bot)
+		}
+	}
+	if testing.Short() {
+		return
+	}
+	tree := must(solve.New(t.Context(), gametest.New(t, "toss")))
+	if got := must(tree.Exploit(t.Context(), must(Policy("toss")))).Exploitability; got > 0.02 {
+		t.Errorf("toss has the exploitability %g", got)
+	}
+}
+
+func TestLevelsAreGraded(t *testing.T) {
+	if testing.Short() {
+		t.Skip("many games")
+	}
+	for game, rules := range map[string][]string{"trash": {"match=ladder"}, "war": nil, "traders": nil} {
+		var below gametest.Mean
+		for i, level := range []string{"easy", "medium", "hard"} {
+			got := wins(t, must(must(Policy(game)).WithLevel(level)), "simple", 2000, rules...)
+			if i > 0 && got.Value()-below.Value() < 0.08-3*math.Hypot(got.StdErr(), below.StdErr()) {
+				t.Errorf("%s: %s wins %.3f of 2,000 games, and the level below %.3f", game, level, got.Value(), below.Value())
+			}
+			below = got
+		}
+	}
+}

@@ -1,0 +1,34 @@
+package checkpoints_test
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/trashgym/trashgym/checkpoints"
+	"github.com/trashgym/trashgym/configs"
+)
+
+func TestEachPolicyHasItsConfigAndNeverMetTheExpert(t *testing.T) {
+	for game, files := range map[string][]string{
+		"trash": {"trash.yaml"}, "toss": {"../configs/toss.yaml"},
+		"war": {"war.yaml", "war-first.yaml"}, "traders": {"traders.yaml", "traders-first.yaml"},
+	} {
+		p, err := checkpoints.Policy(game)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for i, file := range files {
+			c, err := configs.Load(file)
+			if err != nil {
+				t.Fatal(err)
+			}
+			info, first := p.Info(), i == len(files)-1
+			if i == 0 && (c.Steps != info.Steps || c.Seed != info.Seed) || first && !slices.Equal(c.Net.Hidden, info.Hidden) {
+				t.Errorf("%s does not describe %+v", file, info)
+			}
+			if slices.Contains(c.League.Opponents, "expert") {
+				t.Errorf("%s trains against the expert", file)
+			}
+		}
+	}
+}
