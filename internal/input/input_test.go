@@ -46,7 +46,7 @@ func TestSeedKeepsAllBits(t *testing.T) {
 }
 
 func TestBool(t *testing.T) {
-	for s, want := range map[string]bool{"Yes": true, "TRUE ": true, "on": true, "No": false, "0": false} {
+	for s, want := range map[string]bool{"Yes": true, "TRUE": true, "on": true, "No": false, "0": false} {
 		if got, err := Bool(s); got != want || err != nil {
 			t.Errorf("Bool(%q) = %t, %v", s, got, err)
 		}

@@ -1,8 +1,8 @@
 package main
 
 import (
-	. "github.com/mmcloughlin/avo/build"   //nolint:revive,staticcheck // The instructions read as assembly this way.
-	. "github.com/mmcloughlin/avo/operand" //nolint:revive,staticcheck // Likewise.
+	. "github.com/mmcloughlin/avo/build"   //nolint:revive // The instructions read as assembly this way.
+	. "github.com/mmcloughlin/avo/operand" //nolint:revive // Likewise.
 	"github.com/mmcloughlin/avo/reg"
 )
 
