@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/internal/packed"
 )
 
 // The lengths of the codes.
@@ -137,6 +138,11 @@ func (v *View) encodeRules(x *tensor) {
 // hot sets the code of n in a one-hot of 1 to len(code) or more, in which 0 has no input.
 func hot(code []float32, n int) { code[min(max(n, 1), len(code))-1] = float32(min(n, 1)) }
 
+var codesOf3 = [...][3]float32{1: {1, 0, 0}, 2: {0, 1, 0}, 3: {0, 0, 1}}
+
+// hot3 is hot for the first three inputs of code, and quicker.
+func hot3(code []float32, n int) { *(*[3]float32)(code) = codesOf3[min(uint(n), 3)] }
+
 // atMost is min without its costly care for NaN.
 func atMost(x, limit float32) float32 {
 	if x > limit {
@@ -158,13 +164,13 @@ func (v *View) encodeSeats(x *tensor) {
 		cash := uint32(p.Cash)
 		y[seatCashLevel+min(cash/bill, seatCash-1)] = 1
 		y[seatCash] = float32(p.Cash) * (1.0 / 16)
-		hot(y[seatCoinLevel:seatCoins], int(p.Coins))
+		hot3(y[seatCoinLevel:], int(p.Coins))
 		y[seatCoins] = float32(p.Coins) * (1.0 / 8)
 		y[seatLowHand+min(p.Cards, seatCards-seatLowHand)] = 1 // a larger hand spills into the next input, which is then overwritten
 		y[seatCards] = float32(p.Cards) * (1.0 / 8)
 		y[seatCharted] = float32(p.Charted) * (1.0 / 4)
-		hot(y[seatAffords:seatChange], int(cash/price))
-		hot(y[seatChange:seatLead], int(cash%price/bill))
+		hot3(y[seatAffords:], int(cash/price))
+		hot3(y[seatChange:], int(cash%price/bill))
 		if places == 0 {
 			continue
 		}
@@ -181,13 +187,13 @@ func (v *View) encodeSeats(x *tensor) {
 }
 
 func (v *View) encodeCoins(x *tensor) {
-	hot(x[atOwnCoins:][:3], int(v.StopLosses))
+	hot3(x[atOwnCoins:], int(v.StopLosses))
 	x[atOwnCoins+3] = float32(v.StopLosses) * (1.0 / 4)
 	x[atOwnCoins+4] = flag(v.Seats[v.Seat].Coins > v.StopLosses)
 	x[atPile] = float32(v.Pile) * (1.0 / maxCoins)
 	x[atPile+1] = flag(v.Pile == 0)
 	x[atPile+2] = atMost(4*v.StopLossChance(), 2)
-	hot(x[atPile+3:][:3], int(v.Planted))
+	hot3(x[atPile+3:], int(v.Planted))
 	x[atPile+6] = float32(v.Planted) * (1.0 / 4)
 	for depth, c := range v.KnownCoins {
 		switch {
@@ -200,16 +206,8 @@ func (v *View) encodeCoins(x *tensor) {
 	}
 }
 
-// quarters holds n/4: a load is quicker than a conversion and a product.
-var quarters = func() (q [256]float32) {
-	for n := range q {
-		q[n] = float32(n) / 4
-	}
-	return q
-}()
-
 // heldCode is the pair of inputs for each number of copies in hand.
-var heldCode = func() (code [maxCopies + 1][2]float32) {
+var heldCode = func() (code [math.MaxUint8 + 1][2]float32) {
 	for n := 1; n <= maxCopies; n++ {
 		code[n] = [2]float32{1, float32(min(1, n-1)) + float32(max(0, n-2))/4}
 	}
@@ -217,12 +215,17 @@ var heldCode = func() (code [maxCopies + 1][2]float32) {
 }()
 
 func (v *View) encodeCards(x *tensor) {
-	for i, copies := range v.Hand.byCard()[Hodl : CancelOrder+1] {
-		*(*[2]float32)(x[atHand+2*i:]) = heldCode[copies]
-	}
 	all, spent, hand := v.Rules.Cards.byCard(), v.Spent.byCard(), v.Hand.byCard()
-	for c := int(Hodl); c <= int(TaxRaid); c++ {
-		x[atUnseen+c-int(Hodl)] = quarters[uint8(all[c]-spent[c]-hand[c])]
+	for i := 0; i < numHandCards; i += 4 {
+		held, y := (*[4]int8)(hand[int(Hodl)+i:]), (*[8]float32)(x[atHand+2*i:])
+		*(*[2]float32)(y[0:]), *(*[2]float32)(y[2:]) = heldCode[uint8(held[0])], heldCode[uint8(held[1])]
+		*(*[2]float32)(y[4:]), *(*[2]float32)(y[6:]) = heldCode[uint8(held[2])], heldCode[uint8(held[3])]
+	}
+	unseen := func(first Card) packed.Counts {
+		return packed.Of((*[8]int8)(all[first:])) - packed.Of((*[8]int8)(spent[first:])) - packed.Of((*[8]int8)(hand[first:]))
+	}
+	for _, first := range [...]Card{Hodl, Hodl + 8, TaxRaid - 7} { // the last eight overlap those before
+		packed.Whole.Spread((*[8]float32)(x[atUnseen+int(first-Hodl):]), unseen(first), 1.0/4)
 	}
 	for depth, c := range v.KnownCards {
 		x[atKnownCards+depth*int(RugPull)+int(c-Hodl)] = 1

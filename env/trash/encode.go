@@ -133,13 +133,8 @@ func (v *View) encodeRules(x *[numInputs]float32) {
 		x[atMatch+1], x[atMatch+2] = 1, 1/float32(r.Hands-v.Round+1)
 	}
 	wild := r.wild()
-	for i, on := range &[...]bool{
-		!wild.has(Jack), wild.has(Queen), wild.has(King), r.Jokers, !r.SwapWilds,
-		r.KingRedraw, r.InitialDiscard, r.OpenDiscards, r.AllowPass, r.LastTurn,
-	} {
-		if on {
-			x[atRules+i] = 1
-		}
-	}
+	y := x[atRules:]
+	y[0], y[1], y[2], y[3], y[4] = flag(!wild.has(Jack)), flag(wild.has(Queen)), flag(wild.has(King)), flag(r.Jokers), flag(!r.SwapWilds)
+	y[5], y[6], y[7], y[8], y[9] = flag(r.KingRedraw), flag(r.InitialDiscard), flag(r.OpenDiscards), flag(r.AllowPass), flag(r.LastTurn)
 	x[numInputs-1] = float32(r.Decks-1) * 0.5
 }
