@@ -21,18 +21,52 @@ func (s isa) tile(rows, vectors int) {
 		LEAQ(Mem{Base: a, Index: aStride, Scale: 2}, lower)
 		ADDQ(aStride, lower)
 	}
-	repeat("product", arg("k"), func() {
-		row := s.loadRows(1, vectors, b, nil)[0]
+	k := arg("k")
+	down := func(i int) Mem { return strided([]reg.Register{a, lower}[i/3], aStride, i%3) }
+	term := func(b Mem, a func(i int) Mem) {
+		var row []reg.VecVirtual
+		for j := range vectors {
+			row = append(row, s.load(b.Offset(4*s.lanes*j)))
+		}
 		for i := range rows {
-			m := Mem{Base: []reg.Register{a, lower}[i/3]}
-			if i%3 > 0 {
-				m.Index, m.Scale = aStride, uint8(i%3)
-			}
-			x := s.broadcast(m)
+			x := s.broadcast(a(i))
 			for j := range vectors {
 				VFMADD231PS(row[j], x, sums[i][j])
 			}
 		}
+	}
+
+	// With 256-bit vectors the loop's own counting is a fifth of its instructions, which tells on a core
+	// that is shared. So where a has neighbouring terms, or neighbouring rows, take three terms at a time.
+	if s.lanes == 8 && rows == 6 {
+		const terms = 3
+		bLeap, aLeap := GP64(), GP64()
+		LEAQ(strided(bStride, bStride, terms-1), bLeap)
+		LEAQ(strided(aStep, aStep, terms-1), aLeap)
+		unrolled := func(label string, apart reg.Register, at func(i, p int) Mem) {
+			CMPQ(apart, U8(4))
+			JNE(LabelRef(label + "Done"))
+			SUBQ(U8(terms), k)
+			JLT(LabelRef(label + "Rest"))
+			Label(label)
+			for p := range terms {
+				term(strided(b, bStride, p), func(i int) Mem { return at(i, p) })
+			}
+			ADDQ(bLeap, b)
+			ADDQ(aLeap, a)
+			ADDQ(aLeap, lower)
+			SUBQ(U8(terms), k)
+			JGE(LabelRef(label))
+			Label(label + "Rest")
+			ADDQ(U8(terms), k)
+			Label(label + "Done")
+		}
+		unrolled("along", aStep, func(i, p int) Mem { return down(i).Offset(4 * p) })
+		unrolled("across", aStride, func(i, p int) Mem { return strided(a, aStep, p).Offset(4 * i) })
+	}
+
+	repeat("product", k, func() {
+		term(Mem{Base: b}, down)
 		ADDQ(bStride, b)
 		ADDQ(aStep, a)
 		if rows > 3 {
@@ -40,6 +74,14 @@ func (s isa) tile(rows, vectors int) {
 		}
 	})
 	s.finish(sums, arg("cStride"))
+}
+
+// strided addresses the place 0, 1 or 2 strides after base.
+func strided(base, stride reg.Register, n int) Mem {
+	if n == 0 {
+		return Mem{Base: base}
+	}
+	return Mem{Base: base, Index: stride, Scale: uint8(n)}
 }
 
 // loadRows moves p on as it goes.
