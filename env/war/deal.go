@@ -38,6 +38,7 @@ func (g *game) Deal(dst env.State, view env.View, seed uint64) error {
 		s.drawPile.add(row.card(), unseen[row.card().id()])
 	}
 	for seat := range v.Seats {
+		s.tells[seat] = v.Seats[seat].Tells
 		for w := range NumWalls {
 			s.walls[seat][w] = stackOf(v.Seats[seat].Walls[w].Pieces)
 		}

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/internal/packed"
 )
 
 type tensor = [numInputs]float32
@@ -12,7 +13,7 @@ type tensor = [numInputs]float32
 func (v *View) Encode(dst []float32) {
 	x := (*tensor)(dst)
 	clear(dst)
-	// seen counts, by kind, the cards in sight that are in no pile.
+	// seen counts, by kind, the cards in sight that are in no pile and on no wall.
 	var seen [NumKinds]int8
 
 	stake := v.encodeHand(x, &seen)
@@ -23,10 +24,11 @@ func (v *View) Encode(dst []float32) {
 	if load > 0 {
 		stake = load
 	}
-	need := v.encodeSeats(x, &seen, int8(stake), int8(load-biggest)) - load
+	need, onWalls := v.encodeSeats(x, int8(stake), int8(load-biggest))
+	need -= load
 	x[atNeed+(need-1)&(WallStrength-1)] = flag(uint(need-1) < WallStrength)
 	v.encodeTurn(x)
-	v.encodePiles(x, &seen)
+	v.encodePiles(x, &seen, onWalls)
 }
 
 // offset returns how many places to the left of the observer a seat is.
@@ -36,12 +38,15 @@ var flags = [2]float32{0, 1}
 
 func flag(b bool) float32 { return flags[bit(b)] }
 
+// heldCodes holds the inputs for each number of copies in hand.
+var heldCodes = [8][handLevels]float32{1: {1}, {1, 1}, {1, 1, 1}, {1, 1, 2}, {1, 1, 3}}
+
 // encodeHand returns the damage of the biggest Trash held. It needs seen to be empty.
 func (v *View) encodeHand(x *tensor, seen *[NumKinds]int8) (biggest int) {
 	for _, c := range v.Hand {
 		k := c.Kind % NumKinds
-		x[atHand+int(k)*handLevels+min(int(seen[k]), handLevels-1)]++
 		seen[k]++
+		*(*[handLevels]float32)(x[atHand+int(k)*handLevels:]) = heldCodes[seen[k]&7]
 	}
 	ones, twos, threes := int(seen[Trash1]), int(seen[Trash2]), int(seen[Trash3])
 	if ones+twos+threes == 0 {
@@ -110,34 +115,44 @@ func (v *View) encodeLoaded(x *tensor, seen *[NumKinds]int8) (load, biggest int)
 	return load, biggest
 }
 
+// cubes weighs a tell. It falls quickly with the first cards drawn, as does what the tell says of the hand.
+var cubes = func() (t packed.Table) {
+	for n := range freshTell + 1 {
+		t[n] = float32(n * n * n)
+	}
+	return t
+}()
+
 // encodeSeats marks the walls that stake and sure would fell. It returns the least damage that
-// would fell an opponent's wall.
-func (v *View) encodeSeats(x *tensor, seen *[NumKinds]int8, stake, sure int8) int {
+// would fell an opponent's wall, and the pieces on all walls by kind.
+func (v *View) encodeSeats(x *tensor, stake, sure int8) (int, packed.Counts) {
 	players, living, last, need := len(v.Seats), 0, 0, int8(math.MaxInt8)
-	for left := range players {
+	var pieces packed.Counts
+	for left := range min(players, MaxPlayers) {
 		p := &v.Seats[seatAt(v.Seat, left, players)]
 		a, b, c := p.Walls[0].state(), p.Walls[1].state(), p.Walls[2].state()
-		standing := a.standing + b.standing + c.standing
-		if standing == 0 {
+		sums := a.sums + b.sums + c.sums
+		if sums == 0 {
 			continue
 		}
-		living, last = living+1, left
-		walls := (*[NumWalls * wallInputs]float32)(x[atWalls+left*NumWalls*wallInputs:])
+		living, last, pieces = living+1, left, pieces+sums&sumPieces
+		walls := (*[NumWalls * wallInputs]float32)(x[atWalls+left*NumWalls*wallInputs:][:NumWalls*wallInputs])
 		*(*[wallInputs]float32)(walls[:]) = a.inputs
 		*(*[wallInputs]float32)(walls[wallInputs:]) = b.inputs
 		*(*[wallInputs]float32)(walls[2*wallInputs:]) = c.inputs
-		seat := (*[seatInputs]float32)(x[atSeats+left*seatInputs:])
-		seat[standing-1] = 1
-		seat[NumWalls] = float32(a.health+b.health+c.health) * (1.0 / (NumWalls * WallStrength))
-		seat[NumWalls+1] = float32(HandSize-p.Cards) * 0.25
-		seen[Trash1] += a.pieces[Trash1] + b.pieces[Trash1] + c.pieces[Trash1]
-		seen[Trash2] += a.pieces[Trash2] + b.pieces[Trash2] + c.pieces[Trash2]
-		seen[Trash3] += a.pieces[Trash3] + b.pieces[Trash3] + c.pieces[Trash3]
+		seat := atSeats + left*seatInputs
+		x[seat+sums.At(sumStanding)-1] = 1
+		x[seat+NumWalls] = packed.Whole[sums.At(sumHealth)] * (1.0 / (NumWalls * WallStrength))
+		x[seat+NumWalls+1] = packed.Whole[uint8(HandSize-p.Cards)] * 0.25
 		if left > 0 {
-			fells, surely := x[atFells+(left-1)*NumWalls:][:NumWalls], x[atSurely+(left-1)*NumWalls:][:NumWalls]
+			fells := (*[numTargets + NumWalls]float32)(x[atFells+(left-1)*NumWalls:])
 			fells[0], fells[1], fells[2] = flag(stake >= a.need), flag(stake >= b.need), flag(stake >= c.need)
-			surely[0], surely[1], surely[2] = flag(sure >= a.need), flag(sure >= b.need), flag(sure >= c.need)
+			if surely := fells[atSurely-atFells:]; sure > 0 {
+				surely[0], surely[1], surely[2] = flag(sure >= a.need), flag(sure >= b.need), flag(sure >= c.need)
+			}
 			need = min(need, a.need, b.need, c.need)
+			tells := packed.Of((*[NumTells]uint8)(&p.Tells))
+			cubes.Spread((*[NumTells]float32)(x[atTells+(left-1)*NumTells:]), tells, 1.0/(freshTell*freshTell*freshTell))
 		}
 	}
 	if living > minPlayers {
@@ -146,7 +161,7 @@ func (v *View) encodeSeats(x *tensor, seen *[NumKinds]int8, stake, sure int8) in
 	if last > 1 {
 		x[atRight+last-2] = 1
 	}
-	return int(need)
+	return int(need), pieces
 }
 
 func (v *View) encodeTurn(x *tensor) {
@@ -170,26 +185,34 @@ func (v *View) encodeTurn(x *tensor) {
 	x[atRedraw] = flag(v.Rules.Redraw == RedrawImmediate)
 }
 
-// For each number of cards: that number, and what one of so many unseen cards adds to its input.
-// Looking these up is quicker than working them out.
-var counts, unseenWeight = func() (counts, weights [math.MaxUint8 + 1]float32) {
-	for n := 1; n < len(counts); n++ {
-		counts[n], weights[n] = float32(n), 4/float32(n)
+// unseenWeight is what one of so many unseen cards adds to its input.
+var unseenWeight = func() (weights [math.MaxUint8 + 1]float32) {
+	for n := 1; n < len(weights); n++ {
+		weights[n] = 4 / float32(n)
 	}
-	return counts, weights
+	return weights
 }()
 
-func (v *View) encodePiles(x *tensor, seen *[NumKinds]int8) {
+// standardCopies counts the standard deck, whose rows are the kinds.
+var standardCopies = func() (copies [NumKinds]int8) {
+	for k, row := range standardDeck {
+		copies[k] = row.Copies
+	}
+	return copies
+}()
+
+// low packs the counts of the first eight kinds, and high those of the rest.
+func low(c *[NumKinds]int8) packed.Counts  { return packed.Of((*[8]int8)(c[:])) }
+func high(c *[NumKinds]int8) packed.Counts { return packed.Of((*[8]int8)(c[8:])) }
+
+func (v *View) encodePiles(x *tensor, seen *[NumKinds]int8, onWalls packed.Counts) {
 	x[atPiles] = float32(v.DrawPile) * 0.01
 	x[atPiles+1], x[atPiles+2] = flag(v.TorchPhase == 2), flag(v.TorchPhase > 2)
 	weight := unseenWeight[v.DrawPile+v.othersCards()]
-	if deck := v.Rules.Deck; &deck[0] == &standardDeck[0] {
-		// The rows are the kinds, and the deck's own segment is all zeros.
-		rows, recycle, torched := (*[NumKinds]DeckRow)(deck), (*[NumKinds]int8)(v.Recycle), (*[NumKinds]int8)(v.Torched)
-		for k := range NumKinds {
-			x[atUnseen+k] = counts[uint8(rows[k].Copies-recycle[k]-torched[k]-seen[k])] * weight
-			x[atTorched+k] = counts[uint8(torched[k])] * 0.125
-		}
+	if &v.Rules.Deck[0] == &standardDeck[0] { // the deck's own segment is then all zeros
+		recycle, torched := (*[NumKinds]int8)(v.Recycle), (*[NumKinds]int8)(v.Torched)
+		packed.Whole.Spread((*[8]float32)(x[atUnseen:]), low(&standardCopies)-low(recycle)-low(torched)-low(seen)-onWalls, weight)
+		packed.Whole.Spread((*[8]float32)(x[atUnseen+8:]), high(&standardCopies)-high(recycle)-high(torched)-high(seen), weight)
 		return
 	}
 	var kinds [NumKinds]struct{ copies, torches, recycle, torched int }
@@ -202,8 +225,7 @@ func (v *View) encodePiles(x *tensor, seen *[NumKinds]int8) {
 	}
 	for k, standard := range standardDeck {
 		sum := &kinds[k]
-		x[atUnseen+k] = float32(sum.copies-sum.recycle-sum.torched-int(seen[k])) * weight
-		x[atTorched+k] = float32(sum.torched) * 0.125
+		x[atUnseen+k] = float32(sum.copies-sum.recycle-sum.torched-int(seen[k])-onWalls.At(k)) * weight
 		x[atDeck+k] = float32(sum.copies-int(standard.Copies)) * 0.0625
 		x[atDeck+NumKinds+k] = float32(sum.torches-int(standard.Copies)*int(standard.Torches)) * 0.0625
 	}

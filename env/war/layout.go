@@ -20,7 +20,8 @@ const (
 	atVolley    = atTrash + HandSize
 	atWalls     = atVolley + maxLoad
 	atSeats     = atWalls + MaxPlayers*NumWalls*wallInputs
-	atPlayers   = atSeats + MaxPlayers*seatInputs
+	atTells     = atSeats + MaxPlayers*seatInputs
+	atPlayers   = atTells + numOpponents*NumTells
 	atLiving    = atPlayers + MaxPlayers - minPlayers
 	atRight     = atLiving + MaxPlayers - minPlayers
 	atActive    = atRight + numOpponents - 1
@@ -38,8 +39,7 @@ const (
 	atNeed      = atSurely + numTargets
 	atBurn      = atNeed + WallStrength
 	atUnseen    = atBurn + maxDamage + 1
-	atTorched   = atUnseen + NumKinds
-	atPiles     = atTorched + NumKinds
+	atPiles     = atUnseen + NumKinds
 	atRedraw    = atPiles + maxTorches
 	atDeck      = atRedraw + 1
 	numInputs   = atDeck + 2*NumKinds
@@ -60,8 +60,10 @@ var segments = []env.Segment{
 		"One-hot of the damage of the three biggest Trash cards held, 1 to 9.", "hand.kind"),
 	segment("walls", atWalls, atSeats,
 		"For each seat and standing wall: one-hot of its damage, 0 to 3, then its Trash 1 pieces / 2.", "seat", "seats.walls.fallen", "seats.walls.damage", "seats.walls.pieces"),
-	segment("seats", atSeats, atPlayers,
+	segment("seats", atSeats, atTells,
 		"For each seat that is in: one-hot of its standing walls, 1 to 3; the damage that would fell them all / 12; (5 - cards) / 4.", "seats.walls.fallen", "seats.walls.damage", "seats.cards"),
+	segment("tells", atTells, atPlayers,
+		"For each of seats 1 to 4 that is in, and each tell: its count cubed / 512.", "seats.tells"),
 	segment("players", atPlayers, atLiving,
 		"One-hot of the number of players, 3 to 5.", "rules.players"),
 	segment("living", atLiving, atRight,
@@ -96,10 +98,8 @@ var segments = []env.Segment{
 		"One-hot of the least damage that would fell an opponent's wall, less what is loaded, 1 to 4.", "seats.walls.damage", "loaded.kind"),
 	segment("burn", atBurn, atUnseen,
 		"One-hot of the Burn value left, 1 to 3, then whether a piece has been burnt.", "burn_left", "burnt"),
-	segment("unseen", atUnseen, atTorched,
+	segment("unseen", atUnseen, atPiles,
 		"For each kind: 4 x its share of the cards in the draw pile and the other hands.", "recycle", "torched", "rules.deck.card", "rules.deck.copies"),
-	segment("torched", atTorched, atPiles,
-		"For each kind: the cards torched / 8.", "torched"),
 	segment("piles", atPiles, atRedraw,
 		"The draw pile's size / 100, then one-hot of the torch phase: 2, and 3 or more.", "draw_pile", "torch_phase"),
 	segment("redraw", atRedraw, atDeck,

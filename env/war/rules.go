@@ -16,6 +16,7 @@ func (s *state) apply(a env.Action) {
 	case DecideBurn:
 		s.burn(a)
 	case DecideAttack:
+		s.noteUnmended()
 		s.attack(played(a))
 	case DecideLoad:
 		s.load(a)
@@ -93,6 +94,8 @@ func (s *state) defend(a env.Action) {
 	switch {
 	case a == Take:
 		s.land(piece, int(front.wall))
+		s.note(Took1+Tell(piece.Kind), true)
+		s.note(LostWall, s.standing&wallAt(s.active, int(front.wall)) == 0)
 		if !s.isIn(s.active) {
 			s.knockOut()
 			return
@@ -216,6 +219,7 @@ func (s *state) attack(k Kind) {
 		return
 	}
 	s.loaded.add(s.hand().take(k))
+	s.note(Threw1, k == Trash1)
 	s.decision = DecideTarget
 }
 
@@ -230,6 +234,8 @@ func (s *state) load(a env.Action) {
 
 // drawForTrash gives a player without Trash one more try.
 func (s *state) drawForTrash() {
+	s.noteUnmended()
+	s.note(NoTrash, true)
 	if c, ok := s.draw(); ok && c.Kind.IsTrash() {
 		s.attack(c.Kind)
 	} else {
@@ -278,6 +284,7 @@ func (s *state) draw() (c Card, ok bool) {
 	}
 	c = s.drawPile.pick(&s.chance)
 	s.hand().add(c)
+	s.tells[s.active].fade()
 	s.tell(event{kind: eventDraw, card: c})
 	return c, true
 }

@@ -1,6 +1,7 @@
 package war
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -422,7 +423,7 @@ func TestOthersCannotTellWhoCouldDefendOrMend(t *testing.T) {
 		var seen strings.Builder
 		for _, a := range []env.Action{Take, Pass, Play(Trash2), Target(1, 0)} {
 			s.do(a)
-			seen.WriteString(s.view(0).String())
+			fmt.Fprint(&seen, s.view(0), s.view(0).Seats)
 		}
 		for _, e := range s.log.Seen(0, 0) {
 			seen.WriteString(e.Text)

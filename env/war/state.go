@@ -52,6 +52,7 @@ type state struct {
 type table struct {
 	board
 	hands      [MaxPlayers]stack
+	tells      [MaxPlayers]Tells
 	standing   wallSet
 	numAttacks int
 	active     int // whose turn it is
@@ -100,13 +101,11 @@ func (s *state) findLegal() {
 		return
 	}
 	front, walls := &s.attacks[0], &s.walls[s.active]
-	p := position{
-		decision: s.decision, seat: s.active, players: s.rules.Players,
-		held: s.hand().kinds, standing: s.standing,
-		damage: front.pieces.cards[0].Kind.Value(), wall: int(front.wall), sender: int(front.sender),
-		reach: s.reach, burnLeft: s.burnLeft, begun: bit(s.burnt) | bit(s.loaded.n > 0),
-		pieces: piecesOn(walls[0].kinds, walls[1].kinds, walls[2].kinds),
-	}
+	var p position // a literal would be built elsewhere and then copied, which stalls the processor
+	p.decision, p.seat, p.players, p.held, p.standing = s.decision, s.active, s.rules.Players, s.hand().kinds, s.standing
+	p.damage, p.wall, p.sender = front.pieces.cards[0].Kind.Value(), int(front.wall), int(front.sender)
+	p.reach, p.burnLeft, p.begun = s.reach, s.burnLeft, bit(s.burnt)|bit(s.loaded.n > 0)
+	p.pieces = piecesOn(walls[0].kinds, walls[1].kinds, walls[2].kinds)
 	s.legal = p.legal()
 }
 

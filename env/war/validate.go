@@ -136,6 +136,11 @@ func (v *View) checkSeat(p *Seat) error {
 			return fmt.Errorf("walls[%d].damage is %d, and a wall falls at %d", i, w.Damage, WallStrength)
 		}
 	}
+	for i, count := range p.Tells {
+		if count > freshTell {
+			return within(fmt.Sprintf("tells[%d]", i), int(count), 0, freshTell)
+		}
+	}
 	if p.Standing() == 0 && p.Cards != 0 {
 		return fmt.Errorf("cards is %d, and must be 0 for a player who is out", p.Cards)
 	}

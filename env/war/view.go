@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/internal/packed"
 )
 
 // View is all that one seat knows. Seats and walls are numbered from 0.
@@ -43,6 +44,7 @@ type View struct {
 type Seat struct {
 	Cards int            `json:"cards"` // in hand
 	Walls [NumWalls]Wall `json:"walls"`
+	Tells Tells          `json:"tells"`
 }
 
 // Standing returns the number of walls that stand. A player with none is out.
@@ -62,26 +64,33 @@ type Wall struct {
 
 // wallState is all that play needs to know of a wall.
 type wallState struct {
-	inputs   [wallInputs]float32
-	standing int8
-	need     int8            // the damage that would fell it
-	health   int8            // the same, but 0 once it has fallen
-	pieces   [maxDamage]int8 // by kind
-	kinds    kindSet
+	inputs [wallInputs]float32
+	need   int8 // the damage that would fell it
+	kinds  kindSet
+	sums   packed.Counts // to be added up over walls
 }
+
+// The counts in wallState.sums, after the pieces of each kind.
+const (
+	sumStanding = maxDamage + iota
+	sumHealth   // the need of a wall that stands
+
+	sumPieces packed.Counts = 1<<(8*maxDamage) - 1
+)
 
 // wallStates is indexed by damage and number of pieces, which together tell the pieces.
 // Looking them up saves a loop whose length the processor cannot guess.
 var wallStates = func() (states [2 * WallStrength * WallStrength]wallState) {
 	for _, damages := range [][]int{{}, {1}, {2}, {3}, {1, 1}, {2, 1}, {1, 1, 1}} {
-		state, damage := wallState{standing: 1}, 0
+		state, damage := wallState{sums: 1 << (8 * sumStanding)}, 0
 		for _, d := range damages {
 			damage += d
-			state.pieces[trashOf(d)]++
+			state.sums += 1 << (8 * trashOf(d))
 			state.kinds |= 1 << trashOf(d)
 		}
-		state.need, state.health = int8(WallStrength-damage), int8(WallStrength-damage)
-		state.inputs[damage], state.inputs[WallStrength] = 1, float32(state.pieces[Trash1])/2
+		state.need = int8(WallStrength - damage)
+		state.sums += packed.Counts(state.need) << (8 * sumHealth)
+		state.inputs[damage], state.inputs[WallStrength] = 1, float32(state.sums.At(int(Trash1)))/2
 		states[damage*WallStrength+len(damages)] = state
 	}
 	states[WallStrength*WallStrength].need = math.MaxInt8
@@ -114,32 +123,41 @@ func (s *state) Look(dst env.View, seat int) {
 	v.Hand, v.Loaded = v.hand.list(), v.board.loaded.list()
 	v.Recycle, v.Torched = v.board.recycle[:len(s.rules.Deck)], v.board.torched[:len(s.rules.Deck)]
 	v.Seats = v.seats[:s.rules.Players]
-	for i := range v.Seats {
-		p, walls, standing := &v.seats[i], &v.board.walls[i], s.standing.of(i)
-		p.Cards = int(s.hands[i].n)
-		for w := range p.Walls {
-			p.Walls[w] = Wall{standing>>w&1 == 0, walls[w].value, walls[w].list()}
-		}
+	standing := s.standing
+	for i := range v.seats[:s.rules.Players] {
+		p, walls := &v.seats[i], &v.board.walls[i]
+		p.Cards, p.Tells = int(s.hands[i].n), s.tells[i]
+		p.Walls[0].show(&walls[0], standing&1 == 0)
+		p.Walls[1].show(&walls[1], standing&2 == 0)
+		p.Walls[2].show(&walls[2], standing&4 == 0)
+		standing >>= NumWalls
 	}
 	v.Attacks = v.attacks[:s.numAttacks]
 	for i := range v.Attacks {
-		a := &v.board.attacks[i]
-		v.attacks[i] = Attack{int(a.sender), int(a.target), int(a.wall), a.pieces.list()}
+		a, shown := &v.board.attacks[i], &v.attacks[i]
+		shown.Sender, shown.Target, shown.Wall, shown.Pieces = int(a.sender), int(a.target), int(a.wall), a.pieces.list()
 	}
+}
+
+func (w *Wall) show(pieces *stack, fallen bool) {
+	w.Fallen, w.Damage, w.Pieces = fallen, pieces.value, pieces.cards[:pieces.n%WallStrength]
 }
 
 // Legal returns the actions open to the seat.
 func (v *View) Legal() env.Mask {
-	walls := &v.Seats[v.Seat].Walls
-	p := position{
-		decision: v.Decision, seat: v.Seat, players: len(v.Seats),
-		held: kindsOf(v.Hand), standing: v.standing(),
-		reach: v.Reach, burnLeft: v.BurnLeft, begun: bit(v.Burnt) | bit(len(v.Loaded) > 0),
-		pieces: piecesOn(walls[0].state().kinds, walls[1].state().kinds, walls[2].state().kinds),
-	}
-	if v.Decision == DecideDefend {
+	var p position
+	p.decision, p.seat, p.players, p.held = v.Decision, v.Seat, len(v.Seats), kindsOf(v.Hand)
+	p.begun = bit(v.Burnt) | bit(len(v.Loaded) > 0)
+	switch v.Decision { // the rest only where it counts
+	case DecideDefend:
 		front := &v.Attacks[0]
-		p.damage, p.wall, p.sender = front.Pieces[0].Kind.Value(), front.Wall, front.Sender
+		p.standing, p.damage, p.wall, p.sender = v.standing(), front.Pieces[0].Kind.Value(), front.Wall, front.Sender
+	case DecideMend, DecideBurn:
+		walls := &v.Seats[v.Seat].Walls
+		p.standing, p.burnLeft = v.standing(), v.BurnLeft
+		p.pieces = piecesOn(walls[0].state().kinds, walls[1].state().kinds, walls[2].state().kinds)
+	case DecideTarget:
+		p.standing, p.reach = v.standing(), v.Reach
 	}
 	return env.MaskOfBits(p.legal(), 0)
 }

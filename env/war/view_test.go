@@ -41,6 +41,7 @@ func TestValidateNamesTheField(t *testing.T) {
 		"hand has 4 cards":                func(v *View) { v.Hand = v.Hand[1:] },
 		"seats[1].walls[0].damage is 3":   func(v *View) { v.Seats[1].Walls[0].Damage = 3 },
 		"seats[2].walls[1].pieces must":   func(v *View) { v.Seats[2].Walls[1].Fallen = true },
+		"seats[1].tells[2] is 9":          func(v *View) { v.Seats[1].Tells[Took3] = 9 },
 		"attacks[0].target is 2":          func(v *View) { v.Attacks[0].Target = 2 },
 		"attacks[0].pieces must be in":    func(v *View) { slices.Reverse(v.Attacks[0].Pieces) },
 		"attacks[0].pieces[0] is Repair":  func(v *View) { v.Attacks[0].Pieces[0] = card(Repair) },
@@ -62,7 +63,10 @@ func TestValidateNamesTheField(t *testing.T) {
 
 func TestObservation(t *testing.T) {
 	x := make([]float32, numInputs)
-	defending(t).Encode(x)
+	v := defending(t)
+	v.Seats[v.Seat].Tells[Took1] = 8 // one's own is left out
+	v.Seats[(v.Seat+2)%3].Tells = Tells{Took2: 8, NoTrash: 4}
+	v.Encode(x)
 	want := map[string][]float32{ // how each segment starts; zeros follow
 		"decision":  {1},
 		"hand":      {0: 1, 1: 1, 3 * Trash3: 1, 3 * MaceAny: 1, 3 * Shield2: 1},
@@ -70,6 +74,7 @@ func TestObservation(t *testing.T) {
 		"volley":    {4: 1},
 		"walls":     {2: 1, 4: 1, 5: 1, 10: 1, 15: 1, 22: 1, 25: 1, 30: 1, 35: 1},
 		"seats":     {0, 0, 1, 10.0 / 12, 0, 0, 0, 1, 10.0 / 12, 1.25, 0, 1, 0, 8.0 / 12, 1.25},
+		"tells":     {NumTells + Took2: 1, NumTells + NoTrash: 0.125},
 		"players":   {1},
 		"living":    {1},
 		"right":     {1},
