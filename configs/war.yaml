@@ -1,6 +1,6 @@
 # Training settings for the card game Trash War. docs/configuration.md explains every key.
 game: war
-steps: 150M # a few minutes on two cores; 5M already beats simple by far
+steps: 80M # a few minutes on two cores; 5M already beats simple by far
 
 ppo:
   batch: 32768
