@@ -1,8 +1,9 @@
 # The first of two runs behind the shipped policy: trashgym train checkpoints/traders-first.yaml --out runs/traders-first
 game: traders
-steps: 260M
+steps: 338085671
 seed: 1
 tables:
+  - {players: 2}
   - {players: 2}
   - {players: 2}
   - {players: 2}
@@ -15,7 +16,10 @@ tables:
   - {players: 3}
   - {players: 4}
   - {players: 4}
+  - {players: 4}
+  - {players: 4}
   - {players: 5}
+  - {players: 6}
   - {players: 6}
   - {players: 2, preset: classic}
   - {players: 3, preset: classic}
@@ -26,21 +30,23 @@ net:
   hidden: [192, 128]
 ppo:
   batch: 65536
-  minibatch: 4096
+  minibatch: 8192
   epochs: 1
-  learning_rate: 2e-3
-  weight_decay: 0
-  lambda: 0.88
+  learning_rate: 2.5e-3
+  learning_rate_end_factor: 0.3498
+  weight_decay: 0.03
+  lambda: 0.93
   value: 2
-  entropy: 0.1
-  entropy_end_factor: 0.08
-  average: 0.03
+  entropy: 0.07
+  entropy_end_factor: 0.2238
+  barrier: 0.003
+  barrier_end_factor: 0.2238
+  average: 0.02
   temperature: 0.3
 league:
-  past: 0.1
-  snapshots: 16
+  past: 0
   opponents: [simple]
   opponent_share: 0.15
 eval:
-  points: 20
+  points: 10
   games: 5000

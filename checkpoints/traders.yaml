@@ -1,10 +1,11 @@
 # The second run behind the shipped policy: trashgym train checkpoints/traders.yaml
-# It goes on from the first with fresh exploration, and with weight decay to keep the logits small.
+# It keeps the entropy bonus up: with less, self-play forgets how to beat weak players.
 game: traders
 init: runs/traders-first
-steps: 80M
+steps: 170M
 seed: 1
 tables:
+  - {players: 2}
   - {players: 2}
   - {players: 2}
   - {players: 2}
@@ -17,7 +18,10 @@ tables:
   - {players: 3}
   - {players: 4}
   - {players: 4}
+  - {players: 4}
+  - {players: 4}
   - {players: 5}
+  - {players: 6}
   - {players: 6}
   - {players: 2, preset: classic}
   - {players: 3, preset: classic}
@@ -26,22 +30,22 @@ tables:
   - {players: 6, preset: classic}
 ppo:
   batch: 65536
-  minibatch: 4096
+  minibatch: 8192
   epochs: 1
-  learning_rate: 2.5e-3
-  weight_decay: 0.1
-  lambda: 0.88
+  learning_rate: 1.8e-3
+  weight_decay: 0.03
+  lambda: 0.93
   value: 2
-  entropy: 0.08
-  barrier: 0.01
-  barrier_end_factor: 0.1
-  entropy_end_factor: 0.4
-  average: 0.05
-  temperature: 0.2
+  entropy: 0.05
+  entropy_end_factor: 0.6
+  barrier: 0.002
+  barrier_end_factor: 0.4
+  average: 0.02
+  temperature: 0.25
 league:
   past: 0
   opponents: [simple]
-  opponent_share: 0.3
+  opponent_share: 0.25
 eval:
-  points: 8
+  points: 5
   games: 5000
