@@ -135,4 +135,7 @@ func compressAVX2(index *int32, value *float32, x *float32, vectors int) int
 func compressAVX512(index *int32, value *float32, x *float32, vectors int) int
 
 //go:noescape
+func packAVX2(dst *float32, src *float32, stride int, n int)
+
+//go:noescape
 func transposeAVX2(dst *float32, dstStride int, src *float32, srcStride int)

@@ -5,9 +5,11 @@ type Kernels struct {
 	name  string
 	lanes int // floats in a vector
 
-	// Each list has the widest first, and ends with one of width Pad.
-	tiles []tiles
-	bands []band
+	product func(product) // of at most maxDepth terms
+	// transposedDepth is the most terms if a is read down its columns, which takes a cache line for each.
+	transposedDepth int
+
+	bands []band // the widest first, down to one of width Pad
 
 	dots       func(y *float32, width int, w *float32, stride int, index *int32, value *float32, n int)
 	compress   func(index *int32, value, x *float32, vectors int) int
@@ -32,18 +34,6 @@ const (
 	finishReLU         // negative sums become 0
 	finishGate         // sums become 0 unless the gate beside them is positive
 )
-
-// tile sets a block of c to f(start + a b), with a[i][p] at i*aStride + p*aStep. The gate has the
-// stride of c. Strides are in bytes.
-type tile func(c, start, gate *float32, cStride, startStride int, a *float32, aStride, aStep int, b *float32, bStride, k int, f finish)
-
-// tileHeights are the rows that the tiles of one width cover.
-var tileHeights = [...]int{6, 4, 2, 1}
-
-type tiles struct {
-	width    int
-	byHeight [len(tileHeights)]tile
-}
 
 // band holds the sparse kernels for one number of columns.
 type band struct {

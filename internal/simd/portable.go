@@ -8,7 +8,7 @@ import (
 // The Go compiler does not vectorise, so here a multiply-add costs about as much as a test for
 // zero. Every product therefore skips zeros: over half of a ReLU layer's outputs are.
 
-func multiplyGo(p *product) {
+func multiplyGo(p product) {
 	var index [maxDepth]int32
 	var value [maxDepth]float32
 	for i := range p.c.Rows {

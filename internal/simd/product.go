@@ -1,8 +1,7 @@
 package simd
 
-// A sum is taken in runs of this many terms, so that their part of b stays in cache. Runs are shorter
-// if a is read down its columns, because that takes a cache line for each term too.
-const maxDepth, transposedDepth = 128, 72
+// A sum is taken in runs of at most this many terms, so that their part of b stays in cache.
+const maxDepth = 128
 
 // Layer sets y to ReLU(x w + bias).
 func (k *Kernels) Layer(y, x, w Matrix, bias []float32) {
@@ -51,7 +50,7 @@ func (k *Kernels) multiply(p product) {
 	}
 	terms, last, depth := p.b, p.finish, maxDepth
 	if p.aStep > 1 {
-		depth = transposedDepth
+		depth = k.transposedDepth
 	}
 	for from := 0; from < terms.Rows; from += depth {
 		to := min(from+depth, terms.Rows)
@@ -62,30 +61,7 @@ func (k *Kernels) multiply(p product) {
 		if from > 0 {
 			p.a, p.start, p.startStride = p.a[depth*p.aStep:], p.c.Data, p.c.Cols
 		}
-		if k.portable() {
-			multiplyGo(&p)
-		} else {
-			k.multiplyTiles(&p)
-		}
-	}
-}
-
-func (k *Kernels) multiplyTiles(p *product) {
-	col, cols := 0, p.c.Cols
-	for _, t := range k.tiles {
-		for ; col+t.width <= cols; col += t.width {
-			row := 0
-			for i, height := range tileHeights {
-				for ; row+height <= p.c.Rows; row += height {
-					start, at := &zeros[0], row*cols+col
-					if p.start != nil {
-						start = &p.start[row*p.startStride+col]
-					}
-					t.byHeight[i](&p.c.Data[at], start, &p.gate[at], 4*cols, 4*p.startStride,
-						&p.a[row*p.aStride], 4*p.aStride, 4*p.aStep, &p.b.Data[col], 4*cols, p.b.Rows, p.finish)
-				}
-			}
-		}
+		k.product(p)
 	}
 }
 

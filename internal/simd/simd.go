@@ -29,7 +29,9 @@ const Pad = 16
 func Padded(width int) int { return (width + Pad - 1) / Pad * Pad }
 
 // Paths lists the paths that this processor can run, fastest first.
-func Paths() []*Kernels { return append(vectorPaths(), &Kernels{name: "portable"}) }
+func Paths() []*Kernels {
+	return append(vectorPaths(), &Kernels{name: "portable", product: multiplyGo, transposedDepth: 72})
+}
 
 // Active returns the path that Variable names, or else the fastest.
 var Active = sync.OnceValues(func() (*Kernels, error) { return choose(os.Getenv(Variable)) })
@@ -51,11 +53,10 @@ func choose(name string) (*Kernels, error) {
 }
 
 // Floats returns n zeros that start on a cache line.
-func Floats(n int) []float32 {
-	s := make([]float32, n+Pad)
-	skip := int(-uintptr(unsafe.Pointer(&s[0])) / 4 % Pad)
-	return s[skip : skip+n : skip+n]
-}
+func Floats(n int) []float32 { return aligned(make([]float32, n+Pad))[:n:n] }
+
+// aligned drops the floats that come before a cache line starts, which are fewer than Pad.
+func aligned(s []float32) []float32 { return s[-uintptr(unsafe.Pointer(&s[0]))/4%Pad:] }
 
 // Matrix is a dense matrix, stored row after row.
 type Matrix struct {

@@ -51,6 +51,7 @@ func main() {
 	}
 	compressAVX2()
 	compressAVX512()
+	pack()
 	transpose()
 	Generate()
 }

@@ -136,6 +136,21 @@ func (s isa) finish(sums [][]reg.VecVirtual, stride reg.Register) {
 	done()
 }
 
+// pack copies the first cache line of each row.
+func pack() {
+	TEXT("packAVX2", NOSPLIT, "func(dst, src *float32, stride, n int)")
+	Pragma("noescape")
+	dst, src, stride := arg("dst"), arg("src"), arg("stride")
+	repeat("row", arg("n"), func() {
+		for j := range 2 {
+			VMOVUPS(avx2.load(avx2.at(src, j)), avx2.at(dst, j))
+		}
+		ADDQ(stride, src)
+		ADDQ(U8(64), dst)
+	})
+	done()
+}
+
 // transpose turns an 8 x 8 block. AVX-512 machines use it too.
 func transpose() {
 	TEXT("transposeAVX2", NOSPLIT, "func(dst *float32, dstStride int, src *float32, srcStride int)")
