@@ -38,6 +38,8 @@ type Info struct {
 	Steps          int64       `json:"steps"`
 	Seed           uint64      `json:"seed,string"`
 	ProgramVersion string      `json:"program_version"` // that trained it
+	// PublishedTemperature is the run's ppo.temperature, which is in the weights already.
+	PublishedTemperature float32 `json:"published_temperature"`
 	// The probabilities are (1 - RandomShare) softmax(logits / Temperature) + RandomShare / n
 	// over the n legal actions. At temperature 0 the first of the largest logits takes all.
 	Temperature float64 `json:"temperature"`
@@ -94,7 +96,8 @@ func (p *Policy) Info() Info {
 	m := p.model
 	info := Info{
 		Game: m.Game, LayoutVersion: m.LayoutVersion, Rules: env.Rules{}.With(m.Rules), Hidden: slices.Clone(m.Net.Hidden),
-		Steps: m.Steps, Seed: m.Seed, ProgramVersion: m.Program, Temperature: p.temperature, RandomShare: p.randomShare,
+		Steps: m.Steps, Seed: m.Seed, ProgramVersion: m.Program, PublishedTemperature: m.Temperature,
+		Temperature: p.temperature, RandomShare: p.randomShare,
 	}
 	for _, table := range m.Tables {
 		info.Tables = append(info.Tables, maps.Clone(table))

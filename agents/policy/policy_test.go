@@ -183,6 +183,7 @@ func TestBadFilesSayWhatIsWrong(t *testing.T) {
 		{"unknown layout version 99", with(func(m *model.Model) { m.LayoutVersion = 99 })},
 		{`game "chess" is not known`, with(func(m *model.Model) { m.Game = "chess" })},
 		{"inputs", with(func(m *model.Model) { m.Game = "war" })},
+		{"published_temperature is -1", with(func(m *model.Model) { m.Temperature = -1 })},
 		{"not finite", with(func(m *model.Model) { m.Net.Params[0] = float32(math.Inf(1)) })},
 	} {
 		if _, err := policy.Parse(c.data); !input.IsBad(err) || !strings.Contains(err.Error(), c.want) {

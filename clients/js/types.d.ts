@@ -38,6 +38,8 @@ export interface PolicyInfo {
   steps: number;
   seed: string;
   program_version: string;
+  /** What its logits were divided by after training. The weights hold that already. */
+  published_temperature: number;
   temperature: number;
   random_share: number;
 }

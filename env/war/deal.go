@@ -22,7 +22,7 @@ func (g *game) Deal(dst env.State, view env.View, seed uint64) error {
 	s := dst.(*state)
 	s.table = table{
 		standing: v.standing(), numAttacks: len(v.Attacks), active: v.Seat, decision: v.Decision,
-		reach: v.Reach, burnLeft: v.BurnLeft, burnt: v.Burnt, turns: v.Turns, torchPhase: v.TorchPhase,
+		reach: v.Reach, burnLeft: v.BurnLeft, burnt: v.Burnt, turns: v.Turns, torchPhase: v.TorchPhase, dealtFor: v.Seat,
 	}
 	s.chance.Seed(seed)
 	s.hands[v.Seat], s.loaded = stackOf(v.Hand), stackOf(v.Loaded)
@@ -46,8 +46,25 @@ func (g *game) Deal(dst env.State, view env.View, seed uint64) error {
 			hand.add(s.drawPile.pick(&s.chance))
 		}
 	}
+	s.shuffleDealt()
 	s.findLegal()
 	return nil
+}
+
+func (s *state) shuffleDealt() { env.Shuffle(&s.chance, s.drawPile.cards[:s.drawPile.n]) }
+
+// drawDealt takes the viewer's cards from the top of a dealt pile, and the others' from the bottom.
+// That is as fair as any draw, but a move that spends one card more no longer changes what the
+// others get. So less luck comes between two moves that are tried on the same deal.
+func (s *state) drawDealt() Card {
+	p := &s.drawPile
+	p.n--
+	if s.active == s.dealtFor {
+		return p.cards[p.n]
+	}
+	bottom := p.cards[0]
+	copy(p.cards[:p.n], p.cards[1:])
+	return bottom
 }
 
 // same compares a game's rules with a view's, whose deck may have its rows in any order.

@@ -282,7 +282,11 @@ func (s *state) draw() (c Card, ok bool) {
 			return c, false
 		}
 	}
-	c = s.drawPile.pick(&s.chance)
+	if s.dealtFor == env.NoSeat {
+		c = s.drawPile.pick(&s.chance)
+	} else {
+		c = s.drawDealt()
+	}
 	s.hand().add(c)
 	s.tells[s.active].fade()
 	s.tell(event{kind: eventDraw, card: c})
@@ -294,6 +298,9 @@ func (s *state) reshuffle() {
 	for i, row := range s.rules.Deck {
 		s.drawPile.add(row.card(), int(s.recycle[i]))
 		s.recycle[i] = 0
+	}
+	if s.dealtFor != env.NoSeat {
+		s.shuffleDealt()
 	}
 	s.tell(event{kind: eventShuffle})
 }

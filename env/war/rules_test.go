@@ -20,7 +20,7 @@ type scene struct {
 func newScene(t *testing.T, rules ...string) scene {
 	s := scene{gametest.New(t, "war", rules...).NewState().(*state), t}
 	s.Reset(0)
-	s.table = table{standing: 1<<(NumWalls*s.rules.Players) - 1, reach: env.NoSeat, torchPhase: 1, turns: 1, decision: DecideMend}
+	s.table = table{standing: 1<<(NumWalls*s.rules.Players) - 1, reach: env.NoSeat, torchPhase: 1, turns: 1, decision: DecideMend, dealtFor: env.NoSeat}
 	s.drawPile.add(card(Burn1), 50)
 	s.SetLog(new(env.Log))
 	return s

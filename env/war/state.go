@@ -66,10 +66,11 @@ type table struct {
 	torchPhase int
 	chance     env.Rand
 	drawPile   pile
+	dealtFor   int // the seat from whose view the table was dealt, or NoSeat in a real game
 }
 
 func (s *state) Reset(seed uint64) {
-	s.table = table{standing: 1<<(NumWalls*s.rules.Players) - 1, reach: env.NoSeat, torchPhase: 1}
+	s.table = table{standing: 1<<(NumWalls*s.rules.Players) - 1, reach: env.NoSeat, torchPhase: 1, dealtFor: env.NoSeat}
 	s.drawPile = s.box
 	s.chance.Seed(seed)
 	for s.active = range s.rules.Players {

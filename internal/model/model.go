@@ -26,7 +26,7 @@ type Model struct {
 	Seed          uint64
 	Program       string // the version that trained it
 	// Temperature is what the logits were divided by after training. It is in the weights already,
-	// and matters only for training on from them.
+	// and is undone to train on from them, or to search with them. 0 counts as 1.
 	Temperature float32
 	Net         *nn.Net
 }
@@ -67,6 +67,9 @@ func Decode(data []byte) (*Model, error) {
 		if err := json.Unmarshal([]byte(f.Metadata[key]), field); err != nil {
 			return nil, input.Errorf("its metadata %q cannot be read: %.200w", key, err)
 		}
+	}
+	if m.Temperature < 0 || m.Temperature > 1 {
+		return nil, input.Errorf("its published_temperature is %g; it must be from 0 to 1", m.Temperature)
 	}
 	if shape.Actions > env.MaxActions {
 		return nil, input.Errorf("it has %d actions; the limit is %d", shape.Actions, env.MaxActions)

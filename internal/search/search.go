@@ -39,7 +39,7 @@ type tuning struct {
 }
 
 var (
-	guided   = tuning{weight: 300, rootDoubt: 40, treeDoubt: 1500, cutoff: 0.01}
+	guided   = tuning{weight: 150, rootDoubt: 40, treeDoubt: 750, cutoff: 0.05}
 	unguided = tuning{weight: 40, treeDoubt: 200}
 )
 
@@ -49,6 +49,7 @@ type Agent struct {
 	tuning
 	game        env.Dealer
 	guide       *policy.Policy // may be nil
+	sharpened   float64        // what the guide's logits were divided by after training
 	simulations int
 
 	tree       tree
@@ -71,7 +72,7 @@ func New(g env.Game, guide *policy.Policy, simulations int) (*Agent, error) {
 	a.rewards = make([][]float64, len(spec.Actions))
 	width := 1
 	if guide != nil {
-		a.tuning, width = guided, batchWidth
+		a.tuning, a.sharpened, width = guided, float64(cmp.Or(guide.Info().PublishedTemperature, 1)), batchWidth
 	}
 	for range width {
 		a.lanes = append(a.lanes, &lane{table: g.NewState(), view: g.NewView()})
@@ -118,6 +119,9 @@ func (a *Agent) plant(v env.View) error {
 	}
 	prior := a.batch.probabilities[0]
 	_, err := a.guide.Evaluate(prior, v)
+	for action := range legal.All() { // a sharpened policy hides how close its second choice was
+		prior[action] = math.Pow(prior[action], a.sharpened)
+	}
 	a.tree.inform(root, prior)
 	return err
 }

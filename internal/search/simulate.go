@@ -13,8 +13,8 @@ import (
 const batchWidth = 48
 
 // horizon is how often play comes back to the searcher from other seats before the guide's value is
-// taken. In Trash War, 2 ranks moves better than 1 or 3.
-const horizon = 2
+// taken. In Trash War, 3 ranks moves better than 1 or 2.
+const horizon = 3
 
 // job is the search for one move. Its simulations take the candidates in turn through each world.
 type job struct {

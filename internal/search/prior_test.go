@@ -1,0 +1,35 @@
+package search
+
+import (
+	"math"
+	"testing"
+
+	"github.com/trashgym/trashgym/agents/policy"
+	_ "github.com/trashgym/trashgym/env/war"
+	"github.com/trashgym/trashgym/internal/gametest"
+	"github.com/trashgym/trashgym/internal/modeltest"
+)
+
+func TestSharpeningAGuideDoesNotChangeTheCandidatesPrior(t *testing.T) {
+	g := gametest.New(t, "war")
+	table, v := g.NewState(), g.NewView()
+	table.Reset(1)
+	table.Look(v, table.Seat())
+	logOdds := func(published float32) float64 {
+		m := modeltest.Random(g, 1)
+		m.Temperature = published
+		m.Net.ScaleLogits(1 / published)
+		guide, err := policy.Parse(modeltest.File(t, m))
+		if err != nil {
+			t.Fatal(err)
+		}
+		a, err := New(g, guide, 1)
+		if err != nil || a.plant(v) != nil {
+			t.Fatal("cannot plant the tree", err)
+		}
+		return a.score(0) - a.score(1)
+	}
+	if plain, sharp := logOdds(1), logOdds(0.1); plain == 0 || math.Abs(plain-sharp) > 1e-4 {
+		t.Errorf("the first two moves are %g apart, and %g once the guide is sharpened", plain, sharp)
+	}
+}
