@@ -23,11 +23,18 @@ type Team struct {
 
 // loop is a call of Each, and a link in the chain of them that the helpers follow.
 type loop struct {
-	n              int64
-	body           func(member, i int)
-	next           *loop // nil ends the chain
-	claimed, ended atomic.Int64
-	open, done     signal
+	n          int
+	body       func(member, i int)
+	next       *loop   // nil ends the chain
+	shares     []share // by member
+	ended      atomic.Int64
+	open, done signal
+}
+
+// share counts the calls that have been claimed in one member's part of a loop.
+type share struct {
+	claimed atomic.Int64
+	_       [56]byte // to fill a cache line
 }
 
 func newLoop() *loop {
@@ -63,7 +70,7 @@ func (t *Team) Each(n int, body func(member, i int)) {
 		return
 	}
 	l := t.last
-	l.n, l.body, l.next = int64(n), body, newLoop()
+	l.n, l.body, l.shares, l.next = n, body, make([]share, t.size), newLoop()
 	t.last = l.next
 	l.open.fire()
 	l.work(0)
@@ -76,16 +83,24 @@ func (t *Team) Close() {
 	t.helpers.Wait()
 }
 
+// work does the member's own share, and then helps with the others'. So in loops over the same
+// data, each core mostly meets the part that its cache already holds.
 func (l *loop) work(member int) {
-	for {
-		i := l.claimed.Add(1) - 1
-		if i >= l.n {
-			return
+	size, calls := len(l.shares), 0
+	for turn := range size {
+		owner := (member + turn) % size
+		first, end := owner*l.n/size, (owner+1)*l.n/size
+		for {
+			i := first + int(l.shares[owner].claimed.Add(1)) - 1
+			if i >= end {
+				break
+			}
+			l.body(member, i)
+			calls++
 		}
-		l.body(member, int(i))
-		if l.ended.Add(1) == l.n {
-			l.done.fire()
-		}
+	}
+	if calls > 0 && l.ended.Add(int64(calls)) == int64(l.n) {
+		l.done.fire()
 	}
 }
 
