@@ -118,11 +118,11 @@ func (a *Agent) plant(v env.View) error {
 		return nil
 	}
 	prior := a.batch.probabilities[0]
-	_, err := a.guide.Evaluate(prior, v)
+	value, err := a.guide.Evaluate(prior, v)
 	for action := range legal.All() { // a sharpened policy hides how close its second choice was
 		prior[action] = math.Pow(prior[action], a.sharpened)
 	}
-	a.tree.inform(root, prior)
+	a.tree.inform(root, prior, value)
 	return err
 }
 

@@ -12,9 +12,10 @@ import (
 // faster on a batch.
 const batchWidth = 48
 
-// horizon is how often play comes back to the searcher from other seats before the guide's value is
-// taken. In Trash War, 3 ranks moves better than 1 or 2.
-const horizon = 3
+// A guided simulation is worth the mean of the guide's values as play comes back to the searcher from
+// other seats, from the nearest such return to the horizon. Early values hold the guide's own
+// errors and late ones the luck of the cards, so their mean ranks moves better than any one of them.
+const nearest, horizon = 2, 5
 
 // job is the search for one move. Its simulations take the candidates in turn through each world.
 type job struct {
@@ -37,6 +38,25 @@ type lane struct {
 	path    []int // the edges taken
 	returns int   // how often play has come back to the searcher
 	node    int   // that the guide is being asked about, or noNode for a view outside the tree
+
+	values [horizon + 1]float64 // by return
+	valued int                  // the last return that has its value
+}
+
+// note keeps the value of the searcher's first decision since play came back to it.
+func (l *lane) note(value float64) {
+	if l.valued < l.returns {
+		l.values[l.returns], l.valued = value, l.returns
+	}
+}
+
+// worth returns the mean of the values, with the last one standing for all that were not reached.
+func (l *lane) worth(last float64) float64 {
+	mean := last
+	for i := nearest; i <= l.valued; i++ {
+		mean += (l.values[i] - last) / (horizon - nearest + 1)
+	}
+	return mean
 }
 
 // batch is the lanes that wait for the guide, and room for its answers.
@@ -116,7 +136,7 @@ func (a *Agent) start(ctx context.Context, l *lane, j *job) error {
 	if err := a.game.Deal(l.table, j.view, l.chance.Uint64()); err != nil {
 		return err
 	}
-	l.busy, l.seat, l.world, l.path, l.returns = true, l.table.Seat(), world, l.path[:0], 0
+	l.busy, l.seat, l.world, l.path, l.returns, l.valued = true, l.table.Seat(), world, l.path[:0], 0, 0
 	return a.take(l, candidate)
 }
 
@@ -127,10 +147,12 @@ func (a *Agent) take(l *lane, edge int) error {
 
 // descend makes the searcher's move at a node.
 func (a *Agent) descend(l *lane, n int) error {
+	l.note(a.tree.nodes[n].value)
 	return a.take(l, a.tree.choose(n, l.chance.Float64(), &a.tuning))
 }
 
-func (a *Agent) finish(l *lane, reward float64) {
+func (a *Agent) finish(l *lane, last float64) {
+	reward := l.worth(last)
 	a.tree.credit(l.path, reward)
 	a.rewards[l.path[0]][l.world], l.busy = reward, false
 }
@@ -206,7 +228,7 @@ func (a *Agent) consult(ctx context.Context) error {
 func (a *Agent) answer(l *lane, probabilities []float64, value float64) error {
 	switch {
 	case l.node != noNode:
-		a.tree.inform(l.node, probabilities)
+		a.tree.inform(l.node, probabilities, value)
 		return a.descend(l, l.node)
 	case l.table.Seat() == l.seat:
 		a.finish(l, value)

@@ -15,8 +15,9 @@ const (
 
 // node is an information set: a decision of the searcher's, whatever the cards that it cannot see.
 type node struct {
-	first, end int  // its edges
-	informed   bool // by the guide
+	first, end int     // its edges
+	informed   bool    // by the guide
+	value      float64 // the guide's
 }
 
 // edge is a move at a node.
@@ -91,9 +92,9 @@ func (t *tree) hash(v env.View) (sum uint64) {
 	return sum
 }
 
-// inform gives a node the guide's probabilities, by action.
-func (t *tree) inform(n int, prior []float64) {
-	t.nodes[n].informed = true
+// inform gives a node the guide's probabilities, by action, and its value.
+func (t *tree) inform(n int, prior []float64, value float64) {
+	t.nodes[n].informed, t.nodes[n].value = true, value
 	edges := t.edgesOf(n)
 	for i := range edges {
 		edges[i].prior = prior[edges[i].action]

@@ -33,3 +33,16 @@ func TestSharpeningAGuideDoesNotChangeTheCandidatesPrior(t *testing.T) {
 		t.Errorf("the first two moves are %g apart, and %g once the guide is sharpened", plain, sharp)
 	}
 }
+
+func TestASimulationIsWorthTheMeanOfItsValues(t *testing.T) {
+	for returns, want := range []float64{1, 1, (0.2 + 3) / 4, (0.2 + 0.3 + 2) / 4, (0.2 + 0.3 + 0.4 + 1) / 4} {
+		var l lane
+		for ; l.returns <= returns; l.returns++ {
+			l.note(float64(l.returns) / 10)
+			l.note(-1) // a later decision of the same turn
+		}
+		if have := l.worth(1); math.Abs(have-want) > 1e-12 {
+			t.Errorf("a win after %d returns is worth %g, want %g", returns, have, want)
+		}
+	}
+}
