@@ -49,8 +49,9 @@ type State interface {
 }
 
 // View is all that one seat may know, the rules included: a pointer to a game's own JSON-ready
-// struct. It may share the rules with its Game, so agents only read it, and JSON is decoded only
-// into a new one. A view from outside passes Validate before any other method is called.
+// struct. One that Look filled may share the rules with its Game and keep the legal actions that
+// its table found, so agents only read it, and JSON is decoded only into a new one. A view from
+// outside passes Validate before any other method is called.
 type View interface {
 	// Legal returns the actions open to the seat: none, unless it has to decide.
 	Legal() Mask

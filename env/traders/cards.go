@@ -4,6 +4,7 @@ import (
 	"unsafe"
 
 	"github.com/trashgym/trashgym/internal/enum"
+	"github.com/trashgym/trashgym/internal/packed"
 )
 
 // Card is a kind of card. The five designs of meme are one kind.
@@ -120,6 +121,14 @@ func (n *Counts) Of(c Card) int { return int(n.byCard()[c]) }
 // It compiles only while the sizes agree.
 func (n *Counts) byCard() *[numCards]int8 {
 	return (*[unsafe.Sizeof(Counts{})]int8)(unsafe.Pointer(n))
+}
+
+// from packs the counts of eight cards.
+func (n *Counts) from(first Card) packed.Counts { return packed.Of((*[8]int8)(n.byCard()[first:])) }
+
+// same is quicker than ==, which would be a call.
+func (n *Counts) same(o *Counts) bool {
+	return n.from(Hodl) == o.from(Hodl) && n.from(Hodl+8) == o.from(Hodl+8) && n.from(RugPull-7) == o.from(RugPull-7)
 }
 
 // sum adds up the cards from first to last.

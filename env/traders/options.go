@@ -166,10 +166,5 @@ func (g *game) Spec() env.Spec { return g.spec }
 func (g *game) NewState() env.State { return &state{game: g} }
 
 func (g *game) NewView() env.View {
-	return &View{
-		Seats:         make([]Seat, 0, maxPlayers),
-		EarlierPrices: make([]int8, 0, maxCards),
-		KnownCards:    make([]Card, 0, chartSize),
-		KnownCoins:    make([]Coin, 0, maxCoins),
-	}
+	return &View{KnownCards: make([]Card, 0, chartSize), KnownCoins: make([]Coin, 0, maxCoins)}
 }

@@ -121,13 +121,16 @@ func (s *state) playForced() {
 
 func (s *state) Look(dst env.View, seat int) {
 	v := dst.(*View)
-	v.Rules, v.Seat, v.Decision = s.game.rules, seat, NoDecision
+	v.Rules = s.game.rules
+	v.Seat, v.Decision, v.legal = seat, NoDecision, env.Mask{}
 	if seat == s.decider {
-		v.Decision = s.Stage
+		v.Decision, v.legal = s.Stage, s.legal
 	}
-	v.Table, v.Private = s.Table, s.private[seat]
-	v.Seats = append(v.Seats[:0], s.seats[:s.players]...)
-	v.EarlierPrices = append(v.EarlierPrices[:0], s.earlier[:s.numEarlier]...)
+	v.Table = s.Table
+	v.Private = s.private[seat]
+	v.seats = s.seats // an assignment of several arrays at once would copy each twice
+	v.earlier = s.earlier
+	v.Seats, v.EarlierPrices = v.seats[:s.players], v.earlier[:s.numEarlier]
 	v.KnownCards = s.appendTop(v.KnownCards[:0], int(s.seats[seat].Charted))
 	v.KnownCoins = v.KnownCoins[:0]
 	for known, kinds := s.known[seat], s.stopLosses; known != 0; known, kinds = known>>1, kinds>>1 {

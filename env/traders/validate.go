@@ -264,5 +264,5 @@ func (v *View) checkDecision() error {
 	if v.Decision != want {
 		return fmt.Errorf("decision: it is %s, but for seat %d at this stage it must be %s", v.Decision, v.Seat, want)
 	}
-	return require(want == NoDecision || v.Legal().Count() >= 2, "decision: %s has fewer than two options here, so the engine would take it", want)
+	return require(want == NoDecision || v.findLegal().Count() >= 2, "decision: %s has fewer than two options here, so the engine would take it", want)
 }

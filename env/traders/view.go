@@ -44,6 +44,12 @@ type View struct {
 	Private
 	KnownCards []Card `json:"known_cards"` // the top of the deck, top first, from Chart Analysis
 	KnownCoins []Coin `json:"known_coins"` // the top of the pile, top first, down to the last coin known
+
+	legal env.Mask // as the table found them; empty in a view from JSON
+
+	// What the first two slices refer to after Look.
+	seats   [maxPlayers]Seat
+	earlier [maxCards]int8
 }
 
 // Table is what lies open in the middle.
@@ -99,6 +105,13 @@ type Drawn struct {
 
 // Legal returns the actions open to the seat.
 func (v *View) Legal() env.Mask {
+	if v.legal != (env.Mask{}) {
+		return v.legal
+	}
+	return v.findLegal()
+}
+
+func (v *View) findLegal() env.Mask {
 	if v.Decision == NoDecision {
 		return env.Mask{}
 	}

@@ -64,12 +64,24 @@ var segments = []env.Segment{
 // perDeck stands in for a division.
 var perDeck = [maxDecks + 1]float32{1: 1, 1.0 / 2, 1.0 / 3}
 
+// scarcityCodes holds, for each number of decks, the inputs for two counts of four bits.
+var scarcityCodes = func() (codes [maxDecks + 1][256][2]float32) {
+	for decks, scale := range perDeck {
+		for n := range codes[decks] {
+			codes[decks][n] = [2]float32{float32(n%16) * (scale * 0.5), float32(n/16) * (scale * 0.5)}
+		}
+	}
+	return codes
+}()
+
+var flags = [2]float32{0, 1}
+
 func flag(on bool) float32 {
-	var n int32
+	n := 0
 	if on {
 		n = 1
 	}
-	return float32(n)
+	return flags[n]
 }
 
 // Encode overwrites dst with the observation.
@@ -97,14 +109,16 @@ func (v *View) Encode(dst []float32) {
 
 func (v *View) encodeCards(x *[numInputs]float32) {
 	var numbers uint64 // four bits for each number: its copies in sight, of which there are at most 12
+	var down [maxPlayers]uint16
 	wilds := 0
 	for seat, slots := range v.Layouts {
 		b, y := readSlots(slots), x[atSeats+v.fromObserver(seat)*seatInputs:][:seatInputs]
+		down[seat] = b.at(downAt)
 		writeBits((*[maxSlots]float32)(y[seatDown:]), b.at(downAt))
 		writeBits((*[maxSlots]float32)(y[seatCovered:]), b.at(coveredAt))
 		y[seatSize] = float32(len(slots)) * (1.0 / maxSlots)
 		y[seatLeft] = float32(bits.OnesCount16(b.at(downAt))) * (1.0 / maxSlots)
-		numbers += nibbleRows[b.at(filledAt)%(1<<half)] | nibbleRows[b.at(filledAt)>>half]<<(4*half)
+		numbers += nibbles(b.at(filledAt))
 		wilds += bits.OnesCount16(b.at(coveredAt))
 	}
 	if !v.Rules.OpenDiscards {
@@ -115,9 +129,11 @@ func (v *View) encodeCards(x *[numInputs]float32) {
 		numbers += uint64(n) << (4 * i)
 		x[atDiscards+i] = float32(n) * (scale * (1.0 / suits))
 	}
-	for i := range maxSlots {
-		x[atScarcity+i] = x[atSeats+seatDown+i] * float32(int32(numbers&15)) * (scale * 0.5)
-		numbers >>= 4
+	codes := &scarcityCodes[v.Rules.Decks]
+	numbers &= 15 * nibbles(down[v.Seat])
+	for i := 0; i < maxSlots; i += 2 {
+		*(*[2]float32)(x[atScarcity+i:][:2]) = codes[uint8(numbers)]
+		numbers >>= 8
 	}
 	x[atWilds] = float32(wilds) * (scale * (1.0 / suits))
 	perCard := scale * (1 / float32(numRanks*suits))

@@ -22,6 +22,10 @@ var slotKinds = func() (kinds [256]slotBits) {
 }()
 
 func readSlots(slots []Card) (b slotBits) {
+	if k := &slotKinds; len(slots) == maxSlots { // the usual size, without the cost of a loop
+		s := (*[maxSlots]Card)(slots)
+		return k[s[0]] | k[s[1]]<<1 | k[s[2]]<<2 | k[s[3]]<<3 | k[s[4]]<<4 | k[s[5]]<<5 | k[s[6]]<<6 | k[s[7]]<<7 | k[s[8]]<<8 | k[s[9]]<<9
+	}
 	for i := len(slots) - 1; i >= 0; i-- {
 		b = b<<1 | slotKinds[slots[i]]
 	}
@@ -42,6 +46,11 @@ var bitRows, nibbleRows = func() (floats [1 << half][half]float32, nibbles [1 <<
 	}
 	return floats, nibbles
 }()
+
+// nibbles spreads a set of slots out to four bits each.
+func nibbles(set uint16) uint64 {
+	return nibbleRows[set%(1<<half)] | nibbleRows[set>>half%(1<<half)]<<(4*half)
+}
 
 // writeBits writes a set of slots as ten zeros and ones.
 func writeBits(x *[maxSlots]float32, set uint16) {

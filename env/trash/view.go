@@ -1,6 +1,8 @@
 package trash
 
 import (
+	"math/bits"
+
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/enum"
 )
@@ -107,8 +109,6 @@ func (v *View) InSight() (n Counts) {
 
 // fromObserver returns how many places to the observer's left a seat is.
 func (v *View) fromObserver(seat int) int {
-	if seat < v.Seat {
-		seat += len(v.Layouts)
-	}
-	return seat - v.Seat
+	seat -= v.Seat
+	return seat + len(v.Layouts)&(seat>>(bits.UintSize-1)) // wraps round without a branch to guess
 }

@@ -204,8 +204,6 @@ func bit(b bool) uint64 {
 
 // seatAt returns the seat that is so many places, at most a full round, to the left of seat.
 func seatAt(seat, left, players int) int {
-	if seat += left; seat >= players {
-		return seat - players
-	}
-	return seat
+	seat += left - players
+	return seat + players&(seat>>(bits.UintSize-1)) // wraps round without a branch to guess
 }

@@ -85,9 +85,10 @@ const numCards = NumKinds * (maxTorches + 1)
 // id numbers the different cards in order of kind, and then of torches.
 func (c Card) id() int { return int(c.Kind)*(maxTorches+1) + int(c.Torches) }
 
-func cardOf(id int) Card {
-	return Card{Kind(uint(id) / (maxTorches + 1)), int8(uint(id) % (maxTorches + 1))}
-}
+// rank orders cards as id does. It is just their two bytes, so it costs less, but it leaves gaps.
+func (c Card) rank() uint16 { return uint16(c.Kind)<<8 | uint16(uint8(c.Torches)) }
+
+func ranked(rank uint16) Card { return Card{Kind(rank >> 8), int8(rank)} }
 
 // kindSet has bit k for each Kind k in it.
 type kindSet uint16
@@ -118,6 +119,7 @@ type stack struct {
 	n     uint8
 	value int8 // the sum of the numbers on the cards
 	kinds kindSet
+	_     [2]byte // makes 16 bytes, which one instruction copies
 }
 
 func stackOf(cards []Card) (s stack) {
@@ -130,11 +132,11 @@ func stackOf(cards []Card) (s stack) {
 func (s *stack) list() []Card { return s.cards[:s.n] }
 
 func (s *stack) add(c Card) {
-	id := c.id()
+	rank := c.rank()
 	for i, here := range s.list() { // an insertion without a branch to guess
-		s.cards[i], id = cardOf(max(here.id(), id)), min(here.id(), id)
+		s.cards[i], rank = ranked(max(here.rank(), rank)), min(here.rank(), rank)
 	}
-	s.cards[s.n] = cardOf(id)
+	s.cards[s.n] = ranked(rank)
 	s.n++
 	s.value += int8(c.Kind.Value())
 	s.kinds |= 1 << (c.Kind % NumKinds)

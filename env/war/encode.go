@@ -24,7 +24,7 @@ func (v *View) Encode(dst []float32) {
 	if load > 0 {
 		stake = load
 	}
-	need, onWalls := v.encodeSeats(x, int8(stake), int8(load-biggest))
+	need, onWalls := v.encodeSeats(x, stake, load-biggest)
 	need -= load
 	x[atNeed+(need-1)&(WallStrength-1)] = flag(uint(need-1) < WallStrength)
 	v.encodeTurn(x)
@@ -41,24 +41,34 @@ func flag(b bool) float32 { return flags[bit(b)] }
 // heldCodes holds the inputs for each number of copies in hand.
 var heldCodes = [8][handLevels]float32{1: {1}, {1, 1}, {1, 1, 1}, {1, 1, 2}, {1, 1, 3}}
 
+// volleys holds, for each number of Trash 1, 2 and 3 in hand, the damage of the biggest piece and
+// of the best volley.
+var volleys = func() (t [8][8][8]struct{ biggest, best uint8 }) {
+	for i := range 8 * 8 * 8 {
+		ones, twos, threes := i/64, i/8%8, i%8
+		// Each of the biggest pieces counts once for every level of damage that it reaches.
+		damage := func(pieces int) uint8 {
+			return uint8(min(threes, pieces) + min(threes+twos, pieces) + min(threes+twos+ones, pieces))
+		}
+		t[ones][twos][threes].biggest, t[ones][twos][threes].best = damage(1), damage(MaxVolley)
+	}
+	return t
+}()
+
 // encodeHand returns the damage of the biggest Trash held. It needs seen to be empty.
 func (v *View) encodeHand(x *tensor, seen *[NumKinds]int8) (biggest int) {
+	hand := (*[NumKinds * handLevels]float32)(x[atHand:])
 	for _, c := range v.Hand {
-		k := c.Kind % NumKinds
+		k := uint(c.Kind % NumKinds)
 		seen[k]++
-		*(*[handLevels]float32)(x[atHand+int(k)*handLevels:]) = heldCodes[seen[k]&7]
+		*(*[handLevels]float32)(hand[k*handLevels:][:handLevels]) = heldCodes[seen[k]&7]
 	}
-	ones, twos, threes := int(seen[Trash1]), int(seen[Trash2]), int(seen[Trash3])
-	if ones+twos+threes == 0 {
-		return 0
+	ones, twos, threes := int(seen[Trash1]&7), int(seen[Trash2]&7), int(seen[Trash3]&7)
+	volley := &volleys[ones][twos][threes]
+	if volley.best > 0 {
+		x[atTrash+ones+twos+threes-1], x[atVolley+int(volley.best)-1] = 1, 1
 	}
-	x[atTrash+ones+twos+threes-1] = 1
-	// Each of the biggest pieces counts once for every level of damage that it reaches.
-	volley := func(pieces int) int {
-		return min(threes, pieces) + min(threes+twos, pieces) + min(threes+twos+ones, pieces)
-	}
-	x[atVolley+volley(MaxVolley)-1] = 1
-	return volley(1)
+	return int(volley.biggest)
 }
 
 // encodeAttacks returns the damage of the piece being defended.
@@ -116,44 +126,37 @@ func (v *View) encodeLoaded(x *tensor, seen *[NumKinds]int8) (load, biggest int)
 }
 
 // cubes weighs a tell. It falls quickly with the first cards drawn, as does what the tell says of the hand.
-var cubes = func() (t packed.Table) {
-	for n := range freshTell + 1 {
-		t[n] = float32(n * n * n)
-	}
-	return t
-}()
+var cubes = packed.NewTable(func(n int) float32 { return float32(n*n*n) / (freshTell * freshTell * freshTell) })
+
+// wallFlags holds the inputs for each set of a seat's walls.
+var wallFlags = [allWalls + 1][NumWalls]float32{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {1, 1, 0}, {0, 0, 1}, {1, 0, 1}, {0, 1, 1}, {1, 1, 1}}
 
 // encodeSeats marks the walls that stake and sure would fell. It returns the least damage that
 // would fell an opponent's wall, and the pieces on all walls by kind.
-func (v *View) encodeSeats(x *tensor, stake, sure int8) (int, packed.Counts) {
-	players, living, last, need := len(v.Seats), 0, 0, int8(math.MaxInt8)
-	var pieces packed.Counts
-	for left := range min(players, MaxPlayers) {
+func (v *View) encodeSeats(x *tensor, stake, sure int) (need int, pieces packed.Counts) {
+	var seats [MaxPlayers]*Seat // from the observer
+	var forts [MaxPlayers]*fort
+	players := min(len(v.Seats), MaxPlayers)
+	for left := range players {
 		p := &v.Seats[seatAt(v.Seat, left, players)]
-		a, b, c := p.Walls[0].state(), p.Walls[1].state(), p.Walls[2].state()
-		sums := a.sums + b.sums + c.sums
-		if sums == 0 {
+		seats[left], forts[left] = p, &allForts[fortIndex(p.Walls[0].shape(), p.Walls[1].shape(), p.Walls[2].shape())]
+	}
+	living := 0
+	for left, f := range forts[:players] {
+		living, pieces = living+int(f.stands), pieces+f.pieces
+		*(*[len(f.walls)]float32)(x[atWalls+left*len(f.walls):][:len(f.walls)]) = f.walls
+		*(*[len(f.summary)]float32)(x[atSeats+left*seatInputs:][:len(f.summary)]) = f.summary
+		x[atSeats+left*seatInputs+len(f.summary)] = packed.Whole[uint8(HandSize-seats[left].Cards)*f.stands] * 0.25
+	}
+	last, need := 0, math.MaxInt8
+	for i, f := range forts[1:players] {
+		if f.stands == 0 {
 			continue
 		}
-		living, last, pieces = living+1, left, pieces+sums&sumPieces
-		walls := (*[NumWalls * wallInputs]float32)(x[atWalls+left*NumWalls*wallInputs:][:NumWalls*wallInputs])
-		*(*[wallInputs]float32)(walls[:]) = a.inputs
-		*(*[wallInputs]float32)(walls[wallInputs:]) = b.inputs
-		*(*[wallInputs]float32)(walls[2*wallInputs:]) = c.inputs
-		seat := atSeats + left*seatInputs
-		x[seat+sums.At(sumStanding)-1] = 1
-		x[seat+NumWalls] = packed.Whole[sums.At(sumHealth)] * (1.0 / (NumWalls * WallStrength))
-		x[seat+NumWalls+1] = packed.Whole[uint8(HandSize-p.Cards)] * 0.25
-		if left > 0 {
-			fells := (*[numTargets + NumWalls]float32)(x[atFells+(left-1)*NumWalls:])
-			fells[0], fells[1], fells[2] = flag(stake >= a.need), flag(stake >= b.need), flag(stake >= c.need)
-			if surely := fells[atSurely-atFells:]; sure > 0 {
-				surely[0], surely[1], surely[2] = flag(sure >= a.need), flag(sure >= b.need), flag(sure >= c.need)
-			}
-			need = min(need, a.need, b.need, c.need)
-			tells := packed.Of((*[NumTells]uint8)(&p.Tells))
-			cubes.Spread((*[NumTells]float32)(x[atTells+(left-1)*NumTells:]), tells, 1.0/(freshTell*freshTell*freshTell))
-		}
+		last, need = i+1, min(need, int(f.need))
+		*(*[NumWalls]float32)(x[atFells+i*NumWalls:][:NumWalls]) = wallFlags[f.felled[stake]&allWalls]
+		*(*[NumWalls]float32)(x[atSurely+i*NumWalls:][:NumWalls]) = wallFlags[f.felled[sure]&allWalls]
+		cubes.Spread((*[NumTells]float32)(x[atTells+i*NumTells:][:NumTells]), seats[i+1].Tells.counts())
 	}
 	if living > minPlayers {
 		x[atLiving+living-minPlayers-1] = 1
@@ -161,7 +164,7 @@ func (v *View) encodeSeats(x *tensor, stake, sure int8) (int, packed.Counts) {
 	if last > 1 {
 		x[atRight+last-2] = 1
 	}
-	return int(need), pieces
+	return need, pieces
 }
 
 func (v *View) encodeTurn(x *tensor) {
@@ -211,8 +214,8 @@ func (v *View) encodePiles(x *tensor, seen *[NumKinds]int8, onWalls packed.Count
 	weight := unseenWeight[v.DrawPile+v.othersCards()]
 	if &v.Rules.Deck[0] == &standardDeck[0] { // the deck's own segment is then all zeros
 		recycle, torched := (*[NumKinds]int8)(v.Recycle), (*[NumKinds]int8)(v.Torched)
-		packed.Whole.Spread((*[8]float32)(x[atUnseen:]), low(&standardCopies)-low(recycle)-low(torched)-low(seen)-onWalls, weight)
-		packed.Whole.Spread((*[8]float32)(x[atUnseen+8:]), high(&standardCopies)-high(recycle)-high(torched)-high(seen), weight)
+		(low(&standardCopies) - low(recycle) - low(torched) - low(seen) - onWalls).Spread((*[8]float32)(x[atUnseen:]), weight)
+		(high(&standardCopies) - high(recycle) - high(torched) - high(seen)).Spread((*[8]float32)(x[atUnseen+8:]), weight)
 		return
 	}
 	var kinds [NumKinds]struct{ copies, torches, recycle, torched int }

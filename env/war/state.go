@@ -101,12 +101,18 @@ func (s *state) findLegal() {
 		s.legal = 0
 		return
 	}
-	front, walls := &s.attacks[0], &s.walls[s.active]
 	var p position // a literal would be built elsewhere and then copied, which stalls the processor
-	p.decision, p.seat, p.players, p.held, p.standing = s.decision, s.active, s.rules.Players, s.hand().kinds, s.standing
-	p.damage, p.wall, p.sender = front.pieces.cards[0].Kind.Value(), int(front.wall), int(front.sender)
-	p.reach, p.burnLeft, p.begun = s.reach, s.burnLeft, bit(s.burnt)|bit(s.loaded.n > 0)
-	p.pieces = piecesOn(walls[0].kinds, walls[1].kinds, walls[2].kinds)
+	p.decision, p.seat, p.held, p.standing = s.decision, s.active, s.hand().kinds, s.standing
+	switch s.decision { // the rest only where it counts
+	case DecideDefend:
+		front := &s.attacks[0]
+		p.damage, p.wall, p.sender = front.pieces.cards[0].Kind.Value(), int(front.wall), int(front.sender)
+	case DecideMend, DecideBurn:
+		walls := &s.walls[s.active]
+		p.burnLeft, p.begun, p.pieces = s.burnLeft, bit(s.burnt), piecesOn(walls[0].kinds, walls[1].kinds, walls[2].kinds)
+	default:
+		p.players, p.reach, p.begun = s.rules.Players, s.reach, bit(s.loaded.n > 0)
+	}
 	s.legal = p.legal()
 }
 

@@ -1,6 +1,10 @@
 package war
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+
+	"github.com/trashgym/trashgym/internal/packed"
+)
 
 // Tell is something that a player does in the open, and that hints at their hand.
 type Tell uint8
@@ -27,17 +31,19 @@ const freshTell = 8
 // and falls by one with each card that the player draws, down to 0.
 type Tells [NumTells]uint8
 
+func (t *Tells) counts() packed.Counts { return packed.Counts(binary.LittleEndian.Uint64(t[:])) }
+
 // fade takes one off each tell above 0, all at once.
 func (t *Tells) fade() {
 	const ones = 0x0101010101010101
-	all := binary.LittleEndian.Uint64(t[:])
-	binary.LittleEndian.PutUint64(t[:], all-(all+0x7f*ones)>>7&ones)
+	all := t.counts()
+	binary.LittleEndian.PutUint64(t[:], uint64(all-(all+0x7f*ones)>>7&ones))
 }
 
 // note remembers a tell of the active player's, if it was shown.
 func (s *state) note(t Tell, shown bool) {
 	count := &s.tells[s.active][t%NumTells]
-	*count = max(*count, uint8(bit(shown))*freshTell)
+	*count = uint8(max(uint64(*count), bit(shown)*freshTell)) // a max of bytes would be a branch
 }
 
 // noteUnmended waits for the first open move after Mend. Any sooner, it would show whether the

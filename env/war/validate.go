@@ -273,7 +273,7 @@ func (v *View) checkDecision() error {
 	if !fits {
 		return fmt.Errorf("decision %q needs %s", v.Decision, needs)
 	}
-	if v.Legal().Count() == 0 {
+	if v.findLegal().Count() == 0 {
 		return fmt.Errorf("decision %q has no legal action with this hand and these walls", v.Decision)
 	}
 	return nil

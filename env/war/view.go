@@ -1,11 +1,6 @@
 package war
 
-import (
-	"math"
-
-	"github.com/trashgym/trashgym/env"
-	"github.com/trashgym/trashgym/internal/packed"
-)
+import "github.com/trashgym/trashgym/env"
 
 // View is all that one seat knows. Seats and walls are numbered from 0.
 //
@@ -32,6 +27,8 @@ type View struct {
 	DrawPile   int    `json:"draw_pile"` // its size
 	Recycle    []int8 `json:"recycle"`   // how many copies of each row of the deck it holds
 	Torched    []int8 `json:"torched"`   // likewise
+
+	legal uint64 // as the table found them; 0 in a view from JSON
 
 	// What the slices refer to after Look.
 	board   board
@@ -62,46 +59,6 @@ type Wall struct {
 	Pieces []Card `json:"pieces"`
 }
 
-// wallState is all that play needs to know of a wall.
-type wallState struct {
-	inputs [wallInputs]float32
-	need   int8 // the damage that would fell it
-	kinds  kindSet
-	sums   packed.Counts // to be added up over walls
-}
-
-// The counts in wallState.sums, after the pieces of each kind.
-const (
-	sumStanding = maxDamage + iota
-	sumHealth   // the need of a wall that stands
-
-	sumPieces packed.Counts = 1<<(8*maxDamage) - 1
-)
-
-// wallStates is indexed by damage and number of pieces, which together tell the pieces.
-// Looking them up saves a loop whose length the processor cannot guess.
-var wallStates = func() (states [2 * WallStrength * WallStrength]wallState) {
-	for _, damages := range [][]int{{}, {1}, {2}, {3}, {1, 1}, {2, 1}, {1, 1, 1}} {
-		state, damage := wallState{sums: 1 << (8 * sumStanding)}, 0
-		for _, d := range damages {
-			damage += d
-			state.sums += 1 << (8 * trashOf(d))
-			state.kinds |= 1 << trashOf(d)
-		}
-		state.need = int8(WallStrength - damage)
-		state.sums += packed.Counts(state.need) << (8 * sumHealth)
-		state.inputs[damage], state.inputs[WallStrength] = 1, float32(state.sums.At(int(Trash1)))/2
-		states[damage*WallStrength+len(damages)] = state
-	}
-	states[WallStrength*WallStrength].need = math.MaxInt8
-	return states
-}()
-
-func (w *Wall) state() *wallState {
-	i := (uint(bit(w.Fallen))*WallStrength+uint(w.Damage))*WallStrength + uint(len(w.Pieces))
-	return &wallStates[i%uint(len(wallStates))]
-}
-
 // Attack is Trash on its way to a wall.
 type Attack struct {
 	Sender int    `json:"sender"`
@@ -112,21 +69,28 @@ type Attack struct {
 
 func (s *state) Look(dst env.View, seat int) {
 	v := dst.(*View)
-	v.Rules, v.Seat, v.Decision, v.Active, v.Turns = s.rules, seat, NoDecision, s.active, s.turns
+	v.Rules = s.rules
+	v.Seat, v.Decision, v.legal, v.Active, v.Turns = seat, NoDecision, 0, s.active, s.turns
 	if seat == s.active {
-		v.Decision = s.decision
+		v.Decision, v.legal = s.decision, s.legal
 	}
 	v.Reach, v.BurnLeft, v.Burnt = s.reach, s.burnLeft, s.burnt
 	v.TorchPhase, v.DrawPile = s.torchPhase, s.drawPile.n
 
-	v.board, v.hand = s.board, s.hands[seat]
-	v.Hand, v.Loaded = v.hand.list(), v.board.loaded.list()
-	v.Recycle, v.Torched = v.board.recycle[:len(s.rules.Deck)], v.board.torched[:len(s.rules.Deck)]
+	// Only what is in use is copied. An assignment of several arrays at once would copy each twice.
+	b := &v.board
+	b.recycle = s.recycle
+	b.torched = s.torched
+	b.loaded = s.loaded
+	v.hand = s.hands[seat]
+	v.Hand, v.Loaded = v.hand.list(), b.loaded.list()
+	v.Recycle, v.Torched = b.recycle[:len(s.rules.Deck)], b.torched[:len(s.rules.Deck)]
 	v.Seats = v.seats[:s.rules.Players]
 	standing := s.standing
 	for i := range v.seats[:s.rules.Players] {
-		p, walls := &v.seats[i], &v.board.walls[i]
-		p.Cards, p.Tells = int(s.hands[i].n), s.tells[i]
+		p, walls := &v.seats[i], &b.walls[i]
+		*walls = s.walls[i]
+		p.Tells, p.Cards = s.tells[i], int(s.hands[i].n)
 		p.Walls[0].show(&walls[0], standing&1 == 0)
 		p.Walls[1].show(&walls[1], standing&2 == 0)
 		p.Walls[2].show(&walls[2], standing&4 == 0)
@@ -134,7 +98,8 @@ func (s *state) Look(dst env.View, seat int) {
 	}
 	v.Attacks = v.attacks[:s.numAttacks]
 	for i := range v.Attacks {
-		a, shown := &v.board.attacks[i], &v.attacks[i]
+		a, shown := &b.attacks[i], &v.attacks[i]
+		*a = s.attacks[i]
 		shown.Sender, shown.Target, shown.Wall, shown.Pieces = int(a.sender), int(a.target), int(a.wall), a.pieces.list()
 	}
 }
@@ -145,6 +110,13 @@ func (w *Wall) show(pieces *stack, fallen bool) {
 
 // Legal returns the actions open to the seat.
 func (v *View) Legal() env.Mask {
+	if v.legal != 0 {
+		return env.MaskOfBits(v.legal, 0)
+	}
+	return v.findLegal()
+}
+
+func (v *View) findLegal() env.Mask {
 	var p position
 	p.decision, p.seat, p.players, p.held = v.Decision, v.Seat, len(v.Seats), kindsOf(v.Hand)
 	p.begun = bit(v.Burnt) | bit(len(v.Loaded) > 0)
@@ -155,7 +127,7 @@ func (v *View) Legal() env.Mask {
 	case DecideMend, DecideBurn:
 		walls := &v.Seats[v.Seat].Walls
 		p.standing, p.burnLeft = v.standing(), v.BurnLeft
-		p.pieces = piecesOn(walls[0].state().kinds, walls[1].state().kinds, walls[2].state().kinds)
+		p.pieces = piecesOn(kindsOf(walls[0].Pieces), kindsOf(walls[1].Pieces), kindsOf(walls[2].Pieces))
 	case DecideTarget:
 		p.standing, p.reach = v.standing(), v.Reach
 	}

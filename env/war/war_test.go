@@ -83,7 +83,7 @@ func TestCardsAreConservedAndGamesEnd(t *testing.T) {
 	for seed := range uint64(300) {
 		deck := "deck=trash 3," + fmt.Sprint(25+rng.IntN(9), ",", rng.IntN(2)*rng.IntN(maxTorches+1))
 		for id := range numCards {
-			if c := cardOf(id); c.Kind != Trash3 && rng.IntN(3) == 0 {
+			if c := (Card{Kind(id / (maxTorches + 1)), int8(id % (maxTorches + 1))}); c.Kind != Trash3 && rng.IntN(3) == 0 {
 				deck += fmt.Sprintf(";%s,%d,%d", c.Kind, rng.IntN(4), c.Torches)
 			}
 		}

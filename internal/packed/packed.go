@@ -2,32 +2,59 @@
 // at once and turns them into inputs without a loop.
 package packed
 
+import (
+	"encoding/binary"
+	"unsafe"
+)
+
 // Counts is eight counts of one byte each, the first in the lowest. Words can be added and
 // subtracted while every count stays from 0 to 255.
 type Counts uint64
 
-// Of packs eight counts, of which none is negative. The compiler makes it one load.
-func Of[T int8 | uint8](c *[8]T) Counts {
-	return Counts(uint8(c[0])) | Counts(uint8(c[1]))<<8 | Counts(uint8(c[2]))<<16 | Counts(uint8(c[3]))<<24 |
-		Counts(uint8(c[4]))<<32 | Counts(uint8(c[5]))<<40 | Counts(uint8(c[6]))<<48 | Counts(uint8(c[7]))<<56
+// Of packs eight counts, of which none is negative. It is one load.
+func Of(c *[8]int8) Counts {
+	return Counts(binary.LittleEndian.Uint64((*[8]byte)(unsafe.Pointer(c))[:]))
 }
 
 // At returns count i.
 func (c Counts) At(i int) int { return int(uint8(c >> (8 * i))) }
 
-// Table holds an input for each count.
-type Table [256]float32
-
-// Whole holds each count as it is. A load is quicker than a conversion.
-var Whole = func() (t Table) {
-	for n := range t {
-		t[n] = float32(n)
+// Whole holds each count as an input. A load is quicker than a conversion.
+var Whole = func() (inputs [256]float32) {
+	for n := range inputs {
+		inputs[n] = float32(n)
 	}
-	return t
+	return inputs
 }()
 
-// Spread sets dst to the table's input for each count, times scale.
-func (t *Table) Spread(dst *[8]float32, c Counts, scale float32) {
-	dst[0], dst[1], dst[2], dst[3] = t[uint8(c)]*scale, t[uint8(c>>8)]*scale, t[uint8(c>>16)]*scale, t[uint8(c>>24)]*scale
-	dst[4], dst[5], dst[6], dst[7] = t[uint8(c>>32)]*scale, t[uint8(c>>40)]*scale, t[uint8(c>>48)]*scale, t[c>>56]*scale
+// Spread sets dst to each count times scale.
+func (c Counts) Spread(dst *[8]float32, scale float32) {
+	w := &Whole
+	dst[0], dst[1], dst[2], dst[3] = w[uint8(c)]*scale, w[uint8(c>>8)]*scale, w[uint8(c>>16)]*scale, w[uint8(c>>24)]*scale
+	dst[4], dst[5], dst[6], dst[7] = w[uint8(c>>32)]*scale, w[uint8(c>>40)]*scale, w[uint8(c>>48)]*scale, w[c>>56]*scale
+}
+
+// small is above every count that a Table takes.
+const small = 32
+
+// Table holds the inputs for every pair of counts below 32, so that one load gives two.
+type Table [small * small][2]float32
+
+// NewTable works out a table from the input for one count.
+func NewTable(input func(count int) float32) *Table {
+	t := new(Table)
+	for i := range t {
+		t[i] = [2]float32{input(i % small), input(i / small)}
+	}
+	return t
+}
+
+// Spread sets dst to the table's input for each count.
+func (t *Table) Spread(dst *[8]float32, c Counts) {
+	const evens = 0x001f_001f_001f_001f
+	c = c&evens | c>>3&(evens*small) // each pair is now an index
+	*(*[2]float32)(dst[0:]) = t[c%(small*small)]
+	*(*[2]float32)(dst[2:]) = t[c>>16%(small*small)]
+	*(*[2]float32)(dst[4:]) = t[c>>32%(small*small)]
+	*(*[2]float32)(dst[6:]) = t[c>>48%(small*small)]
 }
