@@ -11,7 +11,7 @@ import (
 func TestEachPolicyHasItsConfigAndNeverMetTheExpert(t *testing.T) {
 	for game, files := range map[string][]string{
 		"trash": {"trash.yaml"}, "toss": {"../configs/toss.yaml"},
-		"war": {"war.yaml"}, "traders": {"traders.yaml", "traders-first.yaml"},
+		"war": {"war.yaml", "war-first.yaml"}, "traders": {"traders.yaml", "traders-first.yaml"},
 	} {
 		p, err := checkpoints.Policy(game)
 		if err != nil {

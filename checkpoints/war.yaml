@@ -1,16 +1,25 @@
-# The run behind the shipped policy: trashgym train checkpoints/war.yaml
+# The second run behind the shipped policy: trashgym train checkpoints/war.yaml
+# Learning is limited by the luck of the cards, so it takes big, gentle steps and keeps exploring.
 game: war
-steps: 400M
-seed: 1
+init: runs/war-first
+steps: 823447381
+seed: 2
 tables:
   - {players: 2}
   - {players: 2}
   - {players: 2}
   - {players: 2}
   - {players: 2}
+  - {players: 2}
+  - {players: 2}
+  - {players: 2}
+  - {players: 2}
+  - {players: 2}
+  - {players: 2}
+  - {players: 2}
+  - {players: 2, redraw: immediate}
   - {players: 2, redraw: immediate}
   - {players: 3}
-  - {players: 4}
   - {players: 4}
   - {players: 4}
   - {players: 4}
@@ -19,22 +28,23 @@ net:
   hidden: [192, 128]
 ppo:
   batch: 65536
-  minibatch: 8192
+  minibatch: 16384
   epochs: 1
-  learning_rate: 3e-3
+  learning_rate: 1.6e-3
+  learning_rate_end_factor: 0.0851
   weight_decay: 0.04
   lambda: 0.8
   value: 2
-  entropy: 0.06
-  entropy_end_factor: 0.15
-  barrier: 0.003
-  barrier_end_factor: 0.1
-  average: 0.02
-  temperature: 0.25
+  entropy: 0.045
+  entropy_end_factor: 0.5787
+  barrier: 0.001
+  barrier_end_factor: 0.3324
+  average: 0.0437
+  temperature: 0.1
 league:
   past: 0
   opponents: [simple]
-  opponent_share: 0.15
+  opponent_share: 0.08
 eval:
   points: 10
   games: 5000
