@@ -100,12 +100,18 @@ func (p *Policy) run(views []env.View, use func(i int, legal []int32, chances []
 	return nil
 }
 
+// sharedView is a view whose type serves several games, and so does not tell which it is of.
+type sharedView interface{ GameID() string }
+
 func (p *Policy) encode(r *runner, views []env.View) error {
 	r.encoder.Reset()
 	r.inputs = r.inputs[:0]
 	for _, v := range views {
 		if reflect.TypeOf(v) != p.viewType {
 			return input.Errorf("a policy for %s reads a %s, not a %T", p.model.Game, p.viewType, v)
+		}
+		if shared, ok := v.(sharedView); ok && shared.GameID() != p.model.Game {
+			return input.Errorf("a policy for %s cannot read a view of %s", p.model.Game, shared.GameID())
 		}
 		in := r.encoder.Encode(v)
 		if len(in.Legal()) == 0 {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/trashgym/trashgym/agents/policy"
 	"github.com/trashgym/trashgym/env"
+	_ "github.com/trashgym/trashgym/env/poker"
 	_ "github.com/trashgym/trashgym/env/trash"
 	_ "github.com/trashgym/trashgym/env/war"
 	"github.com/trashgym/trashgym/internal/gametest"
@@ -216,4 +217,19 @@ func FuzzParse(f *testing.F) {
 			gametest.Play(t, g, 1, 1, p, p)
 		}
 	})
+}
+
+func TestAViewOfAnyOtherGameIsRefused(t *testing.T) {
+	games := []string{"trash", "war", "kuhn", "leduc"}
+	for _, own := range games {
+		p := must(policy.Parse(modeltest.File(t, modeltest.Random(gametest.New(t, own), 1))))
+		for _, other := range games {
+			for _, v := range must(playout.Views(gametest.New(t, other), 20)) {
+				_, err := p.Act(t.Context(), v, rand.New(rand.NewPCG(1, 1)))
+				if refused := err != nil && strings.Contains(err.Error(), "a policy for "+own); refused != (own != other) {
+					t.Fatalf("a %s policy with a view of %s: %v", own, other, err)
+				}
+			}
+		}
+	}
 }

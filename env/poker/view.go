@@ -41,6 +41,9 @@ func (s *state) Look(dst env.View, seat int) {
 	v.Chips = append(v.Chips[:0], int(s.chips[0]), int(s.chips[1]))
 }
 
+// GameID returns the id of the game that the view is of, since kuhn and leduc share this type.
+func (v *View) GameID() string { return variants[v.variant].id }
+
 // Legal returns the actions open to the seat.
 func (v *View) Legal() env.Mask {
 	if v.Decision == NoDecision {
