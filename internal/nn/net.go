@@ -8,7 +8,6 @@ package nn
 import (
 	"fmt"
 	"math"
-	"math/rand/v2"
 	"slices"
 
 	"github.com/trashgym/trashgym/internal/simd"
@@ -131,51 +130,4 @@ func scale(params []float32, factor float32) {
 func (n *Net) Finite() bool {
 	const exponent = 0x7f800000
 	return !slices.ContainsFunc(n.Params, func(x float32) bool { return math.Float32bits(x)&exponent == exponent })
-}
-
-// Random returns a network with orthogonal weights, whose policy is close to uniform.
-func Random(s Shape, rng *rand.Rand) *Net {
-	n := New(s)
-	for _, t := range n.Tensors() {
-		if len(t.Dims) == 2 {
-			t.Set(orthogonal(t.Dims[0], t.Dims[1], t.gain, rng))
-		}
-	}
-	return n
-}
-
-// orthogonal returns a random matrix whose rows or columns, whichever are fewer, are at right
-// angles and of length gain. It is the Gram-Schmidt process on normal numbers.
-func orthogonal(rows, cols int, gain float64, rng *rand.Rand) []float32 {
-	dot := func(a, b []float64) (sum float64) {
-		for i, x := range a {
-			sum += x * b[i]
-		}
-		return sum
-	}
-	m := make([]float32, rows*cols)
-	var basis [][]float64
-	for i := range min(rows, cols) {
-		v := make([]float64, max(rows, cols))
-		for j := range v {
-			v[j] = rng.NormFloat64()
-		}
-		for _, b := range basis {
-			along := dot(v, b)
-			for j, x := range b {
-				v[j] -= along * x
-			}
-		}
-		length := math.Sqrt(dot(v, v))
-		for j := range v {
-			v[j] /= length
-			if rows <= cols {
-				m[i*cols+j] = float32(gain * v[j])
-			} else {
-				m[j*cols+i] = float32(gain * v[j])
-			}
-		}
-		basis = append(basis, v)
-	}
-	return m
 }

@@ -12,35 +12,6 @@ import (
 
 var shape = Shape{Inputs: 37, Hidden: []int{50, 20}, Actions: 9}
 
-func TestRandomWeightsAreOrthogonal(t *testing.T) {
-	for _, tensor := range Random(shape, rand.New(rand.NewPCG(1, 0))).Tensors() {
-		if len(tensor.Dims) == 1 {
-			continue
-		}
-		w, rows, cols := tensor.Get(), tensor.Dims[0], tensor.Dims[1]
-		at := func(vector, i int) float64 {
-			if rows <= cols {
-				return float64(w[vector*cols+i])
-			}
-			return float64(w[i*cols+vector])
-		}
-		for a := range min(rows, cols) {
-			for b := range a + 1 {
-				dot, want := 0.0, 0.0
-				for i := range max(rows, cols) {
-					dot += at(a, i) * at(b, i)
-				}
-				if a == b {
-					want = tensor.gain * tensor.gain
-				}
-				if math.Abs(dot-want) > 1e-6 {
-					t.Fatalf("%s: vectors %d and %d have the product %g, want %g", tensor.Name, a, b, dot, want)
-				}
-			}
-		}
-	}
-}
-
 func TestTensorsDoNotOverlap(t *testing.T) {
 	net, next := New(shape), float32(1)
 	for _, tensor := range net.Tensors() {
