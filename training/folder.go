@@ -18,7 +18,7 @@ import (
 
 const lockFile = ".lock"
 
-// litter matches what an atomic write leaves behind when the program is killed.
+// litter matches the drafts in a run folder of the first release, which have no lock for scratch.Clear to go by.
 var litter = regexp.MustCompile(`^\.(config\.yaml|(policy|resume)\.safetensors)\d+$`)
 
 // folder is a run folder, held by this process alone. The system frees the lock if it dies.

@@ -1,7 +1,6 @@
 package atomicfile
 
 import (
-	"crypto/rand"
 	"errors"
 	"io"
 	"io/fs"
@@ -9,6 +8,7 @@ import (
 	"path/filepath"
 
 	"github.com/trashgym/trashgym/internal/input"
+	"github.com/trashgym/trashgym/internal/scratch"
 )
 
 // File is a name in a folder, and its content.
@@ -31,22 +31,32 @@ func CreateAll(dir string, files ...File) error {
 	case !info.IsDir():
 		return input.Errorf("%s is a file; it must be a folder, or a new name", dir)
 	}
+	scratch.Clear(filepath.Dir(dir)) // where the draft of this folder would have been
 	return createEach(dir, files)
 }
 
 func createFolder(dir string, files []File) error {
-	draft := filepath.Join(filepath.Dir(dir), "."+rand.Text())
-	if err := os.MkdirAll(draft, 0o755); err != nil {
+	if err := os.MkdirAll(filepath.Dir(dir), 0o755); err != nil {
 		return input.Errorf("%w", newWriteError(dir, err))
 	}
-	defer os.RemoveAll(draft) //nolint:errcheck // It has work to do only after an error that is reported.
-	if err := createEach(draft, files); err != nil {
+	draft, err := scratch.Draft(filepath.Dir(dir))
+	if err != nil {
+		return input.Errorf("%w", newWriteError(dir, err))
+	}
+	defer draft.Remove() //nolint:errcheck // The next write to this folder tries again.
+	if err := os.Mkdir(draft.Path, 0o755); err != nil {
+		return newWriteError(dir, err)
+	}
+	if err := createEach(draft.Path, files); err != nil {
 		if w, ok := errors.AsType[*writeError](err); ok && !input.IsBad(err) {
 			return &writeError{filepath.Join(dir, filepath.Base(w.path)), w.cause}
 		}
 		return err
 	}
-	return os.Rename(draft, dir)
+	if err := rename(draft.Path, dir); err != nil {
+		return newWriteError(dir, err)
+	}
+	return nil
 }
 
 func createEach(dir string, files []File) error {

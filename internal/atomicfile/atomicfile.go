@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"os"
 )
 
 // Write replaces the file at path with data.
@@ -17,7 +18,8 @@ func Write(path string, data []byte) error {
 }
 
 // Stream replaces the file at path with what fill writes. If fill fails, the file stays as it was.
-// Until then the data is in a file beside it, whose name is a dot, the same name and some digits.
+// Until then the data is in a hidden draft beside it. If the program is killed, the next write to
+// that folder removes the draft.
 func Stream(path string, fill func(io.Writer) error) error {
 	var failed error
 	err := replace(path, func(w io.Writer) error {
@@ -41,6 +43,8 @@ type writeError struct {
 
 func newWriteError(path string, err error) error {
 	if draft, ok := errors.AsType[*fs.PathError](err); ok {
+		err = draft.Err
+	} else if draft, ok := errors.AsType[*os.LinkError](err); ok {
 		err = draft.Err
 	}
 	return &writeError{path, err}

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"math/rand/v2"
-	"os"
 	"runtime"
 	"slices"
 	"time"
@@ -14,6 +13,7 @@ import (
 
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/playout"
+	"github.com/trashgym/trashgym/internal/scratch"
 	"github.com/trashgym/trashgym/internal/simd"
 	"github.com/trashgym/trashgym/training"
 )
@@ -137,17 +137,17 @@ func timeEnv(ctx context.Context, g env.Game, d time.Duration) (_ Env, err error
 }
 
 func timeTraining(ctx context.Context, g env.Game, d time.Duration, threads int) (Training, error) {
-	dir, err := os.MkdirTemp("", "trashgym-bench")
+	dir, err := scratch.Folder("bench")
 	if err != nil {
 		return Training{}, err
 	}
-	defer os.RemoveAll(dir) //nolint:errcheck // It is scratch space.
+	defer dir.Remove() //nolint:errcheck // The next command tries again.
 	spec := g.Spec()
 	c := training.DefaultConfig(spec.ID)
 	c.Rules, c.Steps, c.Time, c.Threads = spec.Rules, 1e12, max(d, 1), threads
 	c.Net.Hidden, c.PPO.Batch, c.PPO.Minibatch, c.PPO.Epochs = referenceHidden, 16384, 1024, 4
 	c.Eval.Points, c.Eval.FinalGames = 0, 0
-	summary, err := training.Run(ctx, c, training.Options{Dir: dir})
+	summary, err := training.Run(ctx, c, training.Options{Dir: dir.Path})
 	return Training{spec.ID, threads, summary.StepsPerSecond}, err
 }
 

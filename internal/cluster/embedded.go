@@ -13,12 +13,13 @@ import (
 
 	"github.com/trashgym/trashgym/internal/input"
 	"github.com/trashgym/trashgym/internal/loopback"
+	"github.com/trashgym/trashgym/internal/scratch"
 )
 
 // embeddedServer is a server inside this process, with a store that goes when it does.
 type embeddedServer struct {
 	*server.Server
-	store   string
+	store   *scratch.Space
 	address string // for workers
 }
 
@@ -50,14 +51,16 @@ func startEmbedded(c Config) (*embeddedServer, error) {
 	if err != nil {
 		return nil, err
 	}
-	if options.StoreDir, err = os.MkdirTemp("", "trashgym-nats-"); err != nil {
+	store, err := scratch.Folder("nats")
+	if err != nil {
 		return nil, err
 	}
+	options.StoreDir = store.Path
 	s, err := startServer(options)
 	if err != nil {
-		return nil, errors.Join(err, os.RemoveAll(options.StoreDir))
+		return nil, errors.Join(err, store.Remove())
 	}
-	e := &embeddedServer{s, options.StoreDir, s.ClientURL()}
+	e := &embeddedServer{s, store, s.ClientURL()}
 	if name, err := os.Hostname(); err == nil && net.ParseIP(options.Host).IsUnspecified() {
 		scheme, _, _ := strings.Cut(e.address, ":")
 		e.address = fmt.Sprintf("%s://%s:%d", scheme, name, s.Addr().(*net.TCPAddr).Port)
@@ -87,7 +90,7 @@ func (e *embeddedServer) close() error {
 	}
 	e.Shutdown()
 	e.WaitForShutdown()
-	return os.RemoveAll(e.store)
+	return e.store.Remove()
 }
 
 // fatalLog keeps the first reason why a server cannot run, which only its logger is told.

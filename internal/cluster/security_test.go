@@ -87,7 +87,7 @@ func TestEmbeddedServerWithTokenAndTLS(t *testing.T) {
 	config.Token = secret + "x"
 	refused(t, config, "Authorization Violation")
 	c.Close()
-	if _, err := os.Stat(c.server.store); err == nil {
+	if _, err := os.Stat(c.server.store.Path); err == nil {
 		t.Error("the server's store is left")
 	}
 }

@@ -16,6 +16,7 @@ import (
 
 	"github.com/trashgym/trashgym/internal/input"
 	"github.com/trashgym/trashgym/internal/ppo"
+	"github.com/trashgym/trashgym/internal/scratch"
 )
 
 // triesPerWarning keeps a fault that lasts from flooding the log.
@@ -33,6 +34,7 @@ func Work(ctx context.Context, c Config, threads int) error {
 	if c.embedded() {
 		return input.Errorf("a worker joins a server: give --nats the address that the command printed, not %s", Embedded)
 	}
+	scratch.Clear(os.TempDir()) // of the trials of a worker that was killed
 	l, err := dial(ctx, c)
 	for tries := 0; errors.Is(err, errUnreachable); tries++ {
 		if tries%triesPerWarning == 0 {

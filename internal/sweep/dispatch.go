@@ -11,6 +11,7 @@ import (
 	"github.com/trashgym/trashgym/configs"
 	"github.com/trashgym/trashgym/internal/atomicfile"
 	"github.com/trashgym/trashgym/internal/datafile"
+	"github.com/trashgym/trashgym/internal/scratch"
 	"github.com/trashgym/trashgym/internal/settings"
 	"github.com/trashgym/trashgym/training"
 )
@@ -42,18 +43,18 @@ func Train(ctx context.Context, config []byte, threads int) (o Outcome, err erro
 	if err := sealed(c); err != nil {
 		return o, err
 	}
-	dir, err := os.MkdirTemp("", "trashgym-trial")
+	dir, err := scratch.Folder("trial")
 	if err != nil {
 		return o, err
 	}
-	defer os.RemoveAll(dir) //nolint:errcheck // It is scratch space.
+	defer dir.Remove() //nolint:errcheck // The next command tries again.
 	c.Threads = threads
-	if o.Overflowed, err = trainIn(ctx, c, training.Options{Dir: dir}); err != nil {
+	if o.Overflowed, err = trainIn(ctx, c, training.Options{Dir: dir.Path}); err != nil {
 		return o, err
 	}
 	o.Files = map[string][]byte{}
 	for _, name := range runFiles {
-		if o.Files[name], err = os.ReadFile(filepath.Join(dir, name)); err != nil {
+		if o.Files[name], err = os.ReadFile(filepath.Join(dir.Path, name)); err != nil {
 			return Outcome{}, err
 		}
 	}
