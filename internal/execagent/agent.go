@@ -103,11 +103,10 @@ func (a *Agent) ask(ctx context.Context, dst []float64, v env.View) (stated bool
 	return readReply(dst, line, a.spec, r.Legal)
 }
 
-// Close ends the program and all that it started. It fails if an answer is left over, for then
-// earlier answers were matched to the wrong requests.
+// Close ends the program and all that it started. It fails if an answer is left over.
 func (a *Agent) Close() error {
 	if _, err := parseReply(a.process.close()); err == nil {
-		return errors.New("it gave more answers than it was asked for; each request takes exactly one line")
+		return errUnasked
 	}
 	return nil
 }

@@ -12,6 +12,7 @@ import (
 	"net"
 	"os"
 	"os/exec"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -32,6 +33,9 @@ func TestMain(m *testing.M) {
 		_, _ = io.Copy(io.Discard, conn)
 		return
 	}
+	if mode == "eager" {
+		fmt.Println(`{"action":1}`)
+	}
 	for n, lines := 0, bufio.NewScanner(os.Stdin); lines.Scan(); n++ {
 		switch mode {
 		case "say":
@@ -42,6 +46,10 @@ func TestMain(m *testing.M) {
 			} else {
 				fmt.Println("no:", lines.Text()[30:])
 			}
+		case "stutter":
+			fmt.Println(`{"action":1}`)
+			time.Sleep(50 * time.Millisecond)
+			fmt.Println(`{"action":1}`)
 		case "crash":
 			fmt.Fprintln(os.Stderr, "trace\nout of cheese")
 			os.Exit(3)
@@ -130,7 +138,9 @@ func TestFaults(t *testing.T) {
 		"negative":                           {"say", `{"probabilities":[-1,2]}`},
 		`0.5 to "a", which is not legal`:     {"say", `{"probabilities":[0.5,0.5,0,0]}`},
 		"3 probabilities":                    {"say", `{"probabilities":[1,0,0]}`},
-		"more answers than it was asked for": {"say", `{"action":1}` + "\n" + `{"action":1}`},
+		"probabilities[0] is null":           {"say", `{"probabilities":[null,1]}`},
+		"probabilities[2] is null":           {"say", `{"probabilities":[0,1,null,0]}`},
+		"more answers than it was asked for": {"stutter"},
 	} {
 		a := bot(t, time.Minute, args...)
 		if err := errors.Join(act(t.Context(), a), a.Close()); err == nil || !strings.Contains(err.Error(), want) {
@@ -147,6 +157,31 @@ func TestFaults(t *testing.T) {
 	}
 	if _, err := Start([]string{"no such program"}, spec, time.Minute); !input.IsBad(err) {
 		t.Errorf("a missing program: %v", err)
+	}
+}
+
+func TestNoShiftedAnswerIsUsed(t *testing.T) {
+	for name, c := range map[string]struct {
+		args    []string
+		sound   int  // answers before the spare one
+		knocked bool // it shows in time only to a writer that waits for its reader
+	}{
+		"in one write":       {args: []string{"say", `{"action":1}` + "\n" + `{"action":1}`}},
+		"at a later request": {args: []string{"say", `{"action":1}`, `{"action":1}` + "\r\n\r\n" + `{"action":3}`}, sound: 1},
+		"after a pause":      {args: []string{"stutter"}, sound: 1, knocked: true},
+		"before any request": {args: []string{"eager"}, knocked: true},
+	} {
+		if c.knocked && runtime.GOOS != "linux" {
+			continue
+		}
+		a := bot(t, time.Minute, c.args...)
+		var err error
+		for range c.sound + 1 {
+			err = act(t.Context(), a)
+		}
+		if !errors.Is(err, errUnasked) {
+			t.Errorf("a spare answer %s: the error is %v", name, err)
+		}
 	}
 }
 

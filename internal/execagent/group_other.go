@@ -4,7 +4,10 @@ package execagent
 
 import (
 	"errors"
+	"os"
 	"os/exec"
 )
 
 func startGroup(*exec.Cmd) (kill func(), err error) { return nil, errors.ErrUnsupported }
+
+func readable(*os.File) bool { return false }

@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"sync"
@@ -22,38 +21,42 @@ const (
 	grace    = time.Second // for a program to exit by itself once its input has ended
 )
 
+var errUnasked = errors.New("it gave more answers than it was asked for; each request takes exactly one line, and other output belongs on standard error")
+
 // process is a program that answers each line with a line.
 type process struct {
-	cmd      *exec.Cmd
-	timeout  time.Duration
-	stdin    io.WriteCloser
-	stdout   *os.File
-	requests *json.Encoder
-	replies  *bufio.Scanner
-	stderr   tail
-	killAll  func()        // the program and all that it started
-	exited   chan struct{} // closed once cmd.ProcessState and stderr are final
-	broken   error
+	cmd     *exec.Cmd
+	timeout time.Duration
+	stdin   *os.File
+	stdout  *output
+	replies *bufio.Scanner
+	asked   int // requests sent whole
+	stderr  tail
+	killAll func()        // the program and all that it started
+	exited  chan struct{} // closed once cmd.ProcessState and stderr are final
+	broken  error
 }
 
 func start(command []string, timeout time.Duration) (*process, error) {
 	p := &process{cmd: exec.Command(command[0], command[1:]...), timeout: timeout, exited: make(chan struct{})}
 	// StdoutPipe would drop what the program wrote just before its end.
-	stdout, theirs, err := os.Pipe()
+	stdout, theirOut, err := os.Pipe()
 	if err != nil {
 		return nil, err
 	}
-	defer theirs.Close() //nolint:errcheck // The program has its own copy.
-	p.cmd.Stdout, p.cmd.Stderr, p.cmd.WaitDelay = theirs, &p.stderr, grace/4
-	if p.stdin, err = p.cmd.StdinPipe(); err == nil {
-		p.killAll, err = startGroup(p.cmd)
-	}
+	defer theirOut.Close() //nolint:errcheck // The program has its own copy.
+	theirIn, stdin, err := os.Pipe()
 	if err != nil {
-		_ = stdout.Close()
+		return nil, errors.Join(err, stdout.Close())
+	}
+	defer theirIn.Close() //nolint:errcheck // As above.
+	p.cmd.Stdin, p.cmd.Stdout, p.cmd.Stderr, p.cmd.WaitDelay = theirIn, theirOut, &p.stderr, grace/4
+	if p.killAll, err = startGroup(p.cmd); err != nil {
+		_, _ = stdin.Close(), stdout.Close()
 		return nil, input.Errorf("cannot run %s: %w", input.Quote(command[0]), err)
 	}
-	p.stdout, p.killAll = stdout, sync.OnceFunc(p.killAll)
-	p.requests, p.replies = json.NewEncoder(p.stdin), textfile.Lines(stdout, maxReply)
+	p.stdin, p.stdout, p.killAll = stdin, newOutput(stdout), sync.OnceFunc(p.killAll)
+	p.replies = textfile.Lines(p.stdout, maxReply)
 	go func() {
 		_ = p.cmd.Wait() // ProcessState says how it ended
 		p.killAll()
@@ -68,11 +71,17 @@ func (p *process) exchange(ctx context.Context, request any) ([]byte, error) {
 	if p.broken != nil {
 		return nil, p.broken
 	}
+	line, err := json.Marshal(request)
+	if err != nil {
+		return nil, err
+	}
 	limited, cancel := context.WithTimeout(ctx, p.timeout)
 	defer cancel()
 	inTime := context.AfterFunc(limited, p.abort)
-	answered := p.requests.Encode(request) == nil && p.scan()
+	answered := p.send(append(line, '\n')) && p.scan()
 	switch ok := inTime(); {
+	case p.ahead():
+		p.broken = errUnasked
 	case ok && answered:
 		return p.replies.Bytes(), nil
 	case ctx.Err() != nil:
@@ -87,6 +96,20 @@ func (p *process) exchange(ctx context.Context, request any) ([]byte, error) {
 	p.abort()
 	return nil, p.broken
 }
+
+// send writes a request, unless an answer is there already that would be taken for this one's.
+func (p *process) send(line []byte) bool {
+	rest, err := knock(p.stdin, line)
+	if err != nil || p.ahead() {
+		return false
+	}
+	p.asked++
+	_, err = p.stdin.Write(rest)
+	return err == nil
+}
+
+// ahead reports whether the program has given more answers than it has had requests.
+func (p *process) ahead() bool { return p.stdout.answers() > p.asked }
 
 // scan reads up to a line that is not blank.
 func (p *process) scan() bool {
@@ -114,7 +137,7 @@ func (p *process) explainEnd() error {
 // abort kills the program and frees a call that waits on it. Any goroutine may call it.
 func (p *process) abort() {
 	p.killAll()
-	_, _ = p.stdin.Close(), p.stdout.Close()
+	_, _ = p.stdin.Close(), p.stdout.pipe.Close()
 }
 
 // close ends the program, gently at first, and returns the first line that was never read.

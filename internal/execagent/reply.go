@@ -11,8 +11,8 @@ import (
 )
 
 type reply struct {
-	Action        any       `json:"action"` // a number or a name
-	Probabilities []float64 `json:"probabilities"`
+	Action        any        `json:"action"`        // a number or a name
+	Probabilities []*float64 `json:"probabilities"` // pointers, or null would be read as 0
 }
 
 func parseReply(line []byte) (r reply, err error) {
@@ -43,13 +43,18 @@ func readReply(dst []float64, line []byte, spec env.Spec, legal []env.Action) (s
 }
 
 // spreadOver takes a probability for each legal action, or for each action of the game.
-func spreadOver(dst, given []float64, spec env.Spec, legal []env.Action) error {
+func spreadOver(dst []float64, given []*float64, spec env.Spec, legal []env.Action) error {
+	if i := slices.Index(given, nil); i >= 0 {
+		return fmt.Errorf("its probabilities[%d] is null, which is how JavaScript writes NaN; each must be a number", i)
+	}
 	switch len(given) {
 	case len(dst):
-		copy(dst, given)
+		for a, p := range given {
+			dst[a] = *p
+		}
 	case len(legal):
 		for i, a := range legal {
-			dst[a] = given[i]
+			dst[a] = *given[i]
 		}
 	default:
 		return fmt.Errorf("it gave %d probabilities, for %d legal actions of the game's %d", len(given), len(legal), len(dst))
