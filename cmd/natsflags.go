@@ -37,10 +37,17 @@ func natsFlag(c *cobra.Command, dst *string, name, help string) {
 	allowVariable(c.Flags(), name)
 }
 
+// withLog returns the config to connect with. A token that came from a file may end in a line end.
+func (f *natsFlags) withLog(log *slog.Logger) cluster.Config {
+	config := f.config
+	config.Token, config.Log = strings.TrimRight(config.Token, "\r\n"), log
+	return config
+}
+
 // open returns a client for the caller to close. Without --nats that is nil, and may be closed too.
 func (f *natsFlags) open(c *cobra.Command, log *slog.Logger) (_ *cluster.Client, err error) {
-	if f.config.Log = log; f.config.URL != "" {
-		return cluster.Open(c.Context(), f.config)
+	if f.config.URL != "" {
+		return cluster.Open(c.Context(), f.withLog(log))
 	}
 	c.Flags().Visit(func(given *pflag.Flag) {
 		if strings.HasPrefix(given.Name, "nats-") {

@@ -26,8 +26,7 @@ back the jobs that it has. It never runs a command or opens a path that comes in
 			if nats.config.URL == "" {
 				return input.Errorf("a worker needs the address of a server: give --nats URL, or set TRASHGYM_NATS")
 			}
-			nats.config.Log = newLogger(c)
-			return cluster.Work(c.Context(), nats.config, threads)
+			return cluster.Work(c.Context(), nats.withLog(newLogger(c)), threads)
 		},
 	}
 	nats.addConnection(c, "the `URL` of the NATS server")

@@ -27,8 +27,9 @@ func embeddedWithWorker(t *testing.T) []string {
 
 func TestAClusterGivesTheLocalResults(t *testing.T) {
 	const token = "s3cret"
-	t.Setenv("TRASHGYM_NATS_TOKEN", token)
+	t.Setenv("TRASHGYM_NATS_TOKEN", token+"\n") // as from a Kubernetes secret that was made from a file
 	nats := embeddedWithWorker(t)
+	t.Setenv("TRASHGYM_NATS_TOKEN", token)
 	runs := []string{t.TempDir(), t.TempDir()}
 	train := strings.Fields("train --game toss --steps 2000 --set ppo.batch=512 --set ppo.minibatch=256 --set net.hidden=16 " +
 		"--set eval.points=0 --set eval.final_games=0 --log-level debug --out")

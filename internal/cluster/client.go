@@ -5,12 +5,12 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
+	"github.com/nats-io/nats-server/v2/server"
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
@@ -26,6 +26,7 @@ type Client struct {
 	id         commandID
 	server     *embeddedServer // or nil
 	store      jetstream.ObjectStore
+	putting    sync.Mutex
 	names      atomic.Uint64 // of jobs and objects so far
 	background sync.WaitGroup
 	stop       context.CancelFunc
@@ -47,7 +48,7 @@ type pending struct {
 
 // Open connects to the server, or starts it. Close the client to clear up.
 func Open(ctx context.Context, config Config) (_ *Client, err error) {
-	c := &Client{id: commandID(rand.Text()), waiting: map[string]*pending{}, roster: roster{heard: map[string]time.Time{}}}
+	c := &Client{id: commandID(rand.Text()), waiting: map[string]*pending{}, roster: roster{heard: map[string]time.Time{}, left: make(chan struct{})}}
 	switch {
 	case config.embedded():
 		if c.server, err = startEmbedded(config); err != nil {
@@ -65,7 +66,7 @@ func Open(ctx context.Context, config Config) (_ *Client, err error) {
 	}
 	if err := c.join(ctx); err != nil {
 		c.conn.Close()
-		return nil, errors.Join(fmt.Errorf("cannot set up at %s: %w", c.address, err), c.server.close())
+		return nil, errors.Join(err, c.server.close())
 	}
 	c.log.Info("sending jobs to workers", "join", c.joinCommand())
 	watching, stop := context.WithCancel(context.Background())
@@ -77,7 +78,7 @@ func Open(ctx context.Context, config Config) (_ *Client, err error) {
 func (c *Client) joinCommand() string { return "trashgym worker --nats " + c.address }
 
 // join listens before it makes the bucket, so that no other command takes that for litter.
-func (c *Client) join(ctx context.Context) (err error) {
+func (c *Client) join(ctx context.Context) error {
 	c.clearUpAfterOthers(ctx)
 	if _, err := c.conn.Subscribe(c.id.subject(resultsPrefix, "*"), c.receive); err != nil {
 		return err
@@ -85,13 +86,10 @@ func (c *Client) join(ctx context.Context) (err error) {
 	if _, err := c.conn.Subscribe(workersSubject, c.hear); err != nil {
 		return err
 	}
-	c.store, err = c.makeBucket(ctx)
-	return err
-}
-
-// makeBucket succeeds too if the bucket is there.
-func (c *Client) makeBucket(ctx context.Context) (jetstream.ObjectStore, error) {
-	return c.js.CreateObjectStore(ctx, jetstream.ObjectStoreConfig{Bucket: c.id.bucket(), TTL: objectLife})
+	return c.await(ctx, func(ctx context.Context) (err error) {
+		c.store, err = c.openBucket(ctx)
+		return err
+	})
 }
 
 // Close removes the command's jobs and objects. A failure is only logged: the results stand, and
@@ -124,11 +122,16 @@ func (c *Client) do(ctx context.Context, j job, objects ...*object) ([]byte, err
 	defer c.expect(name, p)()
 
 	for ctx.Err() == nil {
-		// Submitting again changes nothing, unless the server has lost the job or its objects.
-		again := c.ackWait
+		// Submitting again changes nothing, unless the server has lost the job or its objects,
+		// or a worker has left with it.
+		again, left := c.ackWait, c.nextLeaving()
 		switch err := c.submit(ctx, name, message, objects); {
 		case errors.Is(err, nats.ErrMaxPayload):
 			return nil, input.Errorf("a job of %d bytes is over the server's max_payload of %d", len(message), c.conn.MaxPayload())
+		case answered(err, server.JSStreamMessageExceedsMaximumErr):
+			return nil, input.Errorf("a job of %d bytes is over the max_msg_size of the stream %s", len(message), streamName)
+		case input.IsBad(err):
+			return nil, err
 		case err != nil:
 			again = c.beat()
 		}
@@ -136,6 +139,7 @@ func (c *Client) do(ctx context.Context, j job, objects ...*object) ([]byte, err
 		case result := <-p.result:
 			return c.accept(result)
 		case <-time.After(again):
+		case <-left:
 		case <-ctx.Done():
 		}
 	}

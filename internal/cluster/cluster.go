@@ -10,24 +10,15 @@
 package cluster
 
 import (
-	"cmp"
-	"context"
-	"errors"
-	"fmt"
 	"log/slog"
-	"net"
 	"net/url"
-	"runtime"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/nats-io/nats.go"
-	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/trashgym/trashgym/internal/input"
-	"github.com/trashgym/trashgym/internal/simd"
-	"github.com/trashgym/trashgym/internal/version"
 )
 
 // Embedded is the URL that starts a server inside the command.
@@ -85,96 +76,4 @@ func (c Config) credentials() (options []nats.Option, _ error) {
 	return options, nil
 }
 
-var (
-	errHalfAPair   = input.Errorf("--nats-cert and --nats-key go together")
-	errUnreachable = errors.New("no NATS server answers")
-)
-
-// link is a connection to a server that has the queue. It reconnects for as long as it takes.
-type link struct {
-	conn    *nats.Conn
-	js      jetstream.JetStream
-	address string // without credentials
-	log     *slog.Logger
-	ackWait time.Duration
-	build   string          // all that the bits of a result depend on, besides the job
-	alive   context.Context // ends, with the reason, when the connection is closed for good
-}
-
-// dial connects to the servers at c.URL.
-func dial(ctx context.Context, c Config) (*link, error) {
-	address, err := c.addresses()
-	if err != nil {
-		return nil, err
-	}
-	options, err := c.credentials()
-	if err != nil {
-		return nil, err
-	}
-	return connect(ctx, c, address, options...)
-}
-
-func connect(ctx context.Context, c Config, address string, options ...nats.Option) (*link, error) {
-	kernels, err := simd.Active()
-	if err != nil {
-		return nil, err
-	}
-	alive, end := context.WithCancelCause(context.Background())
-	l := &link{
-		address: address, log: c.Log, ackWait: cmp.Or(c.AckWait, 10*time.Second), alive: alive,
-		build: fmt.Sprintf("%s kernels on %s, trashgym %s", kernels.Name(), runtime.GOARCH, version.String()),
-	}
-	l.conn, err = nats.Connect(c.URL, append(options,
-		nats.Name("trashgym"), nats.MaxReconnects(-1), nats.ReconnectWait(l.beat()/2), nats.PingInterval(10*time.Second),
-		nats.ReconnectBufSize(-1), // senders try again themselves, so a buffer would only replay what is stale
-		nats.DisconnectErrHandler(func(conn *nats.Conn, err error) {
-			if !conn.IsClosed() {
-				l.log.Warn("lost the NATS server; trying to reconnect", "server", address, "error", err)
-			}
-		}),
-		nats.ReconnectHandler(func(*nats.Conn) { l.log.Info("reconnected", "server", address) }),
-		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) { l.log.Warn("NATS reports a fault", "error", err) }),
-		nats.ClosedHandler(func(conn *nats.Conn) {
-			end(fmt.Errorf("the connection to %s has ended: %w", address, cmp.Or(conn.LastError(), nats.ErrConnectionClosed)))
-		}),
-	)...)
-	if err != nil {
-		end(err)
-		if op, ok := errors.AsType[*net.OpError](err); errors.Is(err, nats.ErrNoServers) || ok && op.Op == "dial" {
-			return nil, fmt.Errorf("%w at %s: %w", errUnreachable, address, err)
-		}
-		return nil, input.Errorf("cannot connect to %s: %w", address, err)
-	}
-	if l.js, err = jetstream.New(l.conn); err == nil {
-		var queue jetstream.Consumer
-		if queue, err = l.queue(ctx); err == nil {
-			l.ackWait = queue.CachedInfo().Config.AckWait
-			return l, nil
-		}
-	}
-	l.conn.Close()
-	if errors.Is(err, nats.ErrNoResponders) || errors.Is(err, jetstream.ErrJetStreamNotEnabled) || errors.Is(err, jetstream.ErrJetStreamNotEnabledForAccount) {
-		return nil, input.Errorf("the server at %s has no JetStream; start it with --jetstream", address)
-	}
-	return nil, fmt.Errorf("cannot set up the queue at %s: %w", address, err)
-}
-
-// beat is the time between signs of life.
-func (l *link) beat() time.Duration { return l.ackWait / 10 }
-
-// bind returns a context that also ends when the connection is closed for good.
-func (l *link) bind(ctx context.Context) (context.Context, context.CancelFunc) {
-	ctx, cancel := context.WithCancelCause(ctx)
-	stop := context.AfterFunc(l.alive, func() { cancel(context.Cause(l.alive)) })
-	return ctx, func() { stop(); cancel(nil) }
-}
-
-// sleep reports whether d passed before ctx ended.
-func sleep(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(d):
-		return true
-	}
-}
+var errHalfAPair = input.Errorf("--nats-cert and --nats-key go together")

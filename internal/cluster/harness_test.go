@@ -88,6 +88,9 @@ func TestMain(m *testing.M) {
 		options.MaxPayload = int32(must(strconv.Atoi(os.Args[3])))
 		fmt.Println(must(startServer(options)).ClientURL())
 		<-ctx.Done()
+	case "node":
+		fmt.Println(must(startServer(must(server.ProcessConfigFile(os.Args[1])))).ClientURL())
+		<-ctx.Done()
 	case "gated worker":
 		var moves atomic.Int64
 		gate = func() {

@@ -1,7 +1,6 @@
 package cluster
 
 import (
-	"bytes"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -60,8 +59,7 @@ func (c *Client) upload(ctx context.Context, o *object) (err error) {
 		_, err = c.store.GetInfo(ctx, o.Name)
 	}
 	if o.seen.IsZero() || errors.Is(err, jetstream.ErrObjectNotFound) {
-		meta := jetstream.ObjectMeta{Name: o.Name, Opts: &jetstream.ObjectMetaOptions{ChunkSize: uint32(c.partSize())}}
-		_, err = c.store.Put(ctx, meta, bytes.NewReader(o.data))
+		err = c.put(ctx, o)
 	}
 	if err == nil {
 		o.seen = time.Now()

@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"time"
 
+	"github.com/nats-io/nats-server/v2/server"
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 )
@@ -31,14 +33,19 @@ func (id commandID) bucket() string { return bucketPrefix + string(id) }
 // subject returns the subject of one job, or of all for "*".
 func (id commandID) subject(prefix, job string) string { return prefix + string(id) + "." + job }
 
+// firstBytes is the max_bytes of a new stream or bucket, in an account that requires one.
+// That much is reserved at once. It holds thousands of jobs, and a bucket grows as needed.
+const firstBytes = 4 << 20
+
+// pullTime is how long a worker's request for a job stands. A restart of the server forgets it.
+func pullTime(ackWait time.Duration) time.Duration { return ackWait / 2 }
+
 // queue returns the consumer that all workers share. It makes what is missing, and leaves alone
-// what is there, so an operator's changes stand.
+// what is there, so an operator's changes stand. Those that cannot work are bad input.
 func (l *link) queue(ctx context.Context) (jetstream.Consumer, error) {
 	stream, err := l.js.Stream(ctx, streamName)
 	if errors.Is(err, jetstream.ErrStreamNotFound) {
-		stream, err = l.js.CreateStream(ctx, jetstream.StreamConfig{
-			Name: streamName, Subjects: []string{jobsPrefix + ">"}, Retention: jetstream.WorkQueuePolicy,
-		})
+		stream, err = l.makeStream(ctx)
 	}
 	if err != nil {
 		return nil, err
@@ -51,14 +58,36 @@ func (l *link) queue(ctx context.Context) (jetstream.Consumer, error) {
 			Durable: consumerName, AckPolicy: jetstream.AckExplicitPolicy, AckWait: l.ackWait, MaxAckPending: -1, MaxWaiting: 1 << 17,
 		})
 	}
-	return consumer, err
+	if err != nil {
+		return nil, err
+	}
+	return consumer, checkQueue(stream.CachedInfo().Config, consumer.CachedInfo().Config)
+}
+
+// makeStream gives the queue three replicas if the server allows it, so that it outlives any one node.
+func (l *link) makeStream(ctx context.Context) (stream jetstream.Stream, err error) {
+	for _, replicas := range []int{3, 1} {
+		config := jetstream.StreamConfig{
+			Name: streamName, Subjects: []string{jobsPrefix + ">"}, Retention: jetstream.WorkQueuePolicy, Replicas: replicas,
+		}
+		if stream, err = l.js.CreateStream(ctx, config); answered(err, server.JSStreamMaxBytesRequired) {
+			config.MaxBytes, config.Discard = firstBytes, jetstream.DiscardNew
+			stream, err = l.js.CreateStream(ctx, config)
+		}
+		if err == nil || l.refusal(err) == nil {
+			break
+		}
+		if replicas > 1 && !answered(err, server.JSStreamReplicasNotSupportedErr) {
+			l.log.Warn("cannot give the queue three replicas, so it will depend on one node", "error", err)
+		}
+	}
+	return stream, err
 }
 
 // enqueue puts a job on the queue, unless it is there already.
 func (l *link) enqueue(ctx context.Context, subject string, job []byte) error {
 	_, err := l.js.Publish(ctx, subject, job, jetstream.WithExpectLastSequencePerSubject(0))
-	if api, ok := errors.AsType[*jetstream.APIError](err); ok && (api.ErrorCode == jetstream.JSErrCodeStreamWrongLastSequence ||
-		api.ErrorCode == jetstream.JSErrCodeStreamWrongLastSequenceConstant) { // which a replicated stream may give
+	if answered(err, server.JSStreamWrongLastSequenceErrF, server.JSStreamWrongLastSequenceConstantErr) { // a replicated stream may give the second
 		return nil
 	}
 	return err

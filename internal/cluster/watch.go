@@ -6,10 +6,12 @@ import (
 	"time"
 
 	"github.com/nats-io/nats.go"
+
+	"github.com/trashgym/trashgym/internal/input"
 )
 
-// signOfLife is what a worker says at every beat. It serves only to tell people: who gets which
-// job is up to JetStream.
+// signOfLife is what a worker says at every beat. No job depends on its arrival: who gets which
+// is up to JetStream.
 type signOfLife struct {
 	Worker  string `json:"worker"`
 	Leaving bool   `json:"leaving,omitempty"`
@@ -19,6 +21,7 @@ type signOfLife struct {
 type roster struct {
 	heard map[string]time.Time
 	lost  int
+	left  chan struct{} // closed, and replaced, when a worker leaves
 }
 
 // Workers returns how many workers there are, and how many have fallen silent without leaving.
@@ -37,22 +40,34 @@ func (c *Client) hear(m *nats.Msg) {
 	defer c.mu.Unlock()
 	if c.roster.heard[sign.Worker] = time.Now(); sign.Leaving {
 		delete(c.roster.heard, sign.Worker)
+		close(c.roster.left)
+		c.roster.left = make(chan struct{})
 	}
 }
 
-// watch tells the user what holds the command up, and remakes what the server has lost.
+// nextLeaving returns a channel that is closed when the next worker leaves.
+func (c *Client) nextLeaving() <-chan struct{} {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.roster.left
+}
+
+// watch tells the user what holds the command up. It remakes what the server has lost, and ends
+// the link if the queue has been given settings that cannot work.
 func (c *Client) watch(ctx context.Context) {
 	for last := time.Now(); sleep(ctx, c.beat()); last = time.Now() {
 		// Workers are not to blame for a silence while this process was cut off or suspended.
 		deaf := !c.conn.IsConnected() || time.Since(last) > c.ackWait/2
 		if troubled := c.review(deaf); troubled && c.conn.IsConnected() {
-			_, _ = c.queue(ctx) // a failure shows as the next job's
-			_, _ = c.makeBucket(ctx)
+			if _, err := c.queue(ctx); input.IsBad(err) { // any other failure shows as the next job's
+				c.end(err)
+			}
+			_, _ = c.openBucket(ctx)
 		}
 	}
 }
 
-// review reports whether the latest job could not be queued.
+// review reports whether the latest job could not be queued, or the command is held up.
 func (c *Client) review(deaf bool) (troubled bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -85,5 +100,5 @@ func (c *Client) review(deaf bool) (troubled bool) {
 		return false
 	}
 	c.warnedAt = now
-	return c.trouble != nil
+	return true
 }

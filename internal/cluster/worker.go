@@ -19,9 +19,6 @@ import (
 	"github.com/trashgym/trashgym/internal/scratch"
 )
 
-// triesPerWarning keeps a fault that lasts from flooding the log.
-const triesPerWarning = 30
-
 type worker struct {
 	*link
 	name  string
@@ -29,7 +26,7 @@ type worker struct {
 }
 
 // Work does jobs, one on each thread, until ctx ends. Then it hands back those in progress.
-// It waits for a server that is not there yet.
+// It waits for a server that is not there, or not ready.
 func Work(ctx context.Context, c Config, threads int) error {
 	if c.embedded() {
 		return input.Errorf("a worker joins a server: give --nats the address that the command printed, not %s", Embedded)
@@ -83,7 +80,9 @@ func (w *worker) takeJobs(ctx context.Context) {
 				failures = 0
 			}
 		}
-		if failures++; failures%triesPerWarning == 0 && w.conn.IsConnected() {
+		if input.IsBad(err) {
+			w.end(err)
+		} else if failures++; failures%triesPerWarning == 0 && w.conn.IsConnected() {
 			w.log.Warn("cannot ask for jobs; trying again", "error", err)
 		}
 	}
@@ -92,7 +91,7 @@ func (w *worker) takeJobs(ctx context.Context) {
 // takeJob asks for one job only, so that none waits here while another worker is idle.
 // An empty queue is no error, but one that gives no answer is.
 func (w *worker) takeJob(ctx context.Context, t *task, queue jetstream.Consumer) error {
-	pull, cancel := context.WithTimeout(ctx, w.ackWait/2) // a restart of the server forgets the request
+	pull, cancel := context.WithTimeout(ctx, pullTime(w.ackWait))
 	defer cancel()
 	m, err := queue.Next(jetstream.FetchContext(pull))
 	if err == nil {
@@ -128,7 +127,7 @@ func (w *worker) handle(ctx context.Context, t *task, m jetstream.Msg) {
 		})
 		return data, err
 	}
-	made, err := []byte(nil), errors.New("the workers before this one left, died or fell silent while they had it")
+	made, err := []byte(nil), errors.New("the workers before this one died or fell silent while they had it")
 	if meta.NumDelivered <= maxAttempts {
 		made, err = t.run(ctx, m.Data())
 	}
@@ -148,8 +147,16 @@ func (w *worker) handle(ctx context.Context, t *task, m jetstream.Msg) {
 	if err == nil || errors.Is(errors.Join(err, context.Cause(ctx)), errUnwanted) {
 		_ = m.Ack()
 	} else {
-		_ = m.Nak() // the worker is leaving
+		w.handBack(m)
 	}
+}
+
+// handBack takes a job off the queue as the worker leaves, and its command queues it afresh.
+// A refusal would use up one of its attempts, and workers may come and go any number of times.
+func (w *worker) handBack(m jetstream.Msg) {
+	ctx, cancel := context.WithTimeout(context.Background(), w.beat())
+	defer cancel()
+	_ = m.DoubleAck(ctx) // which waits, so the job is gone before the command hears of the leaving
 }
 
 // insist calls try until it succeeds, or there is no more point.
