@@ -18,7 +18,24 @@ archives:
       - goos: windows
         formats: [zip]
     wrap_in_directory: true
-    files: [README.md, docs, configs/*.yaml, examples/*.py, examples/*.yaml]
+    files:
+      - README.md
+      - CHANGELOG.md
+      - CONTRIBUTING.md
+      - docs
+      - configs/*.yaml
+      - examples
+      - deploy/*/*
+      - Dockerfile
+      # The pages above link to these, which deploy/deploy_test.go checks.
+      - benchmarks/*.py
+      - checkpoints/README.md
+      - checkpoints/*.yaml
+      - cmd/libtrashgym/trashgym.h
+      - cmd/testdata/api.txt
+      - cmd/testdata/v1
+      - internal/ppo/loss_gorgonia.go
+      - internal/simd/gen
 
 release:
   draft: true

@@ -13,6 +13,8 @@ spec:
     spec:
       automountServiceAccountToken: false
       enableServiceLinks: false # a service named trashgym-nats would set TRASHGYM_NATS_* variables
+      securityContext:
+        seccompProfile: {type: RuntimeDefault}
       containers:
         - name: worker
           image: trashgym:local # the image of the Dockerfile, wherever you have pushed it
