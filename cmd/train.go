@@ -148,7 +148,7 @@ func (f *trainFlags) train(c *cobra.Command, config training.Config) (training.S
 	p.log.Info("training", "game", config.Game, "steps", config.Steps, "seed", config.Seed, "run", f.out)
 
 	start, first := time.Now(), true
-	summary, err := training.Run(ctx, config, training.Options{Dir: f.out, Resume: f.resume, Log: p.log, OnUpdate: func(m training.Metrics) {
+	summary, err := training.Run(ctx, config, training.Options{Dir: f.out, Resume: f.resume, Log: p.log, OnStart: server.Start, OnUpdate: func(m training.Metrics) {
 		if first { // only now is it known where a resumed run stands
 			first = false
 			p.startAt(m.Steps, min(config.Time, max(config.Time-time.Since(start), 1)))

@@ -30,6 +30,8 @@ type Options struct {
 	Dir string
 	// Resume goes on with the run in Dir. Without it, a Dir that holds a run is refused.
 	Resume bool
+	// OnStart, if set, is called before the first update with where the run stands, which is past 0 if it was resumed.
+	OnStart func(Summary)
 	// OnUpdate, if set, is called after each update, and training waits for it.
 	OnUpdate func(Metrics)
 	// Log gets the warnings. Nil stands for slog.Default.

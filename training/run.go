@@ -31,6 +31,9 @@ func Run(ctx context.Context, c Config, o Options) (_ Summary, err error) {
 		return Summary{}, err
 	}
 	defer func() { err = errors.Join(err, t.close()) }()
+	if o.OnStart != nil {
+		o.OnStart(t.summary(nil))
+	}
 
 	final, err := t.train(ctx)
 	if errors.Is(err, ErrNotFinite) {

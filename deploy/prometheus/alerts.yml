@@ -1,4 +1,4 @@
-# A run that has ended has no series, so only the non-finite alert outlives it.
+# A run that has ended or froze has no series, so the alerts for those look back at its last ones.
 groups:
   - name: trashgym
     rules:
@@ -9,6 +9,24 @@ groups:
         annotations:
           summary: "The run on {{ $labels.instance }} has made no update for over 5 minutes."
 
+      # The port of a run that has ended refuses at once. That of a frozen one lets the scrape time out.
+      - alert: TrashgymRunFrozen
+        expr: up == 0 and scrape_duration_seconds >= 1 and last_over_time(trashgym_train_target_steps[1d])
+        for: 1m
+        labels:
+          severity: critical
+        annotations:
+          summary: "The run on {{ $labels.instance }} gives no answer: it is frozen, or its machine is out of reach."
+
+      # The margin covers what a run does after its last scrape, at intervals of up to a minute.
+      - alert: TrashgymRunCutShort
+        expr: up == 0 and scrape_duration_seconds < 1 and last_over_time(trashgym_train_remaining_seconds[15m]) > 120
+        for: 1m
+        labels:
+          severity: warning
+        annotations:
+          summary: "The run on {{ $labels.instance }} was killed or stopped before its end. Go on with train --resume."
+
       - alert: TrashgymNonFiniteLoss
         expr: max_over_time(trashgym_train_non_finite[15m]) == 1
         labels:
@@ -18,7 +36,7 @@ groups:
 
       # Late in a run, a policy that is sure of itself is what we want.
       - alert: TrashgymEntropyCollapsed
-        expr: trashgym_train_entropy_nats < 0.01 and trashgym_train_steps_total / trashgym_train_target_steps < 0.5
+        expr: trashgym_train_entropy_nats < 0.01 and trashgym_train_run_steps / trashgym_train_target_steps < 0.5
         for: 2m
         labels:
           severity: warning

@@ -1,5 +1,5 @@
 # promtool test rules alerts_test.yml
-# In each test the run on "bad" has the fault, and the others must stay quiet.
+# In each test the run on "bad", or the one named for it, has the fault, and the others must stay quiet.
 rule_files:
   - alerts.yml
 
@@ -17,6 +17,43 @@ tests:
         exp_alerts:
           - exp_labels: {instance: bad, severity: critical}
             exp_annotations: {summary: The run on bad has made no update for over 5 minutes.}
+
+  - name: runs that give no answer
+    interval: 1m
+    input_series:
+      - {series: 'up{instance="frozen"}', values: "1 1 0x120"}
+      - {series: 'scrape_duration_seconds{instance="frozen"}', values: "0 0 5x120"}
+      - {series: 'trashgym_train_target_steps{instance="frozen"}', values: "1000 1000 stale"}
+      - {series: 'trashgym_train_remaining_seconds{instance="frozen"}', values: "900 840 stale"}
+      - {series: 'up{instance="killed"}', values: "1 1 0x120"}
+      - {series: 'scrape_duration_seconds{instance="killed"}', values: "0x122"}
+      - {series: 'trashgym_train_target_steps{instance="killed"}', values: "1000 1000 stale"}
+      - {series: 'trashgym_train_remaining_seconds{instance="killed"}', values: "900 840 stale"}
+      - {series: 'up{instance="finished"}', values: "1 1 0x120"}
+      - {series: 'scrape_duration_seconds{instance="finished"}', values: "0x122"}
+      - {series: 'trashgym_train_target_steps{instance="finished"}', values: "1000 1000 stale"}
+      - {series: 'trashgym_train_remaining_seconds{instance="finished"}', values: "110 50 stale"}
+      - {series: 'up{instance="slow"}', values: "1x122"}
+      - {series: 'scrape_duration_seconds{instance="slow"}', values: "2x122"}
+      - {series: 'trashgym_train_target_steps{instance="slow"}', values: "1000x122"}
+      - {series: 'trashgym_train_remaining_seconds{instance="slow"}', values: "9000-60x122"}
+      - {series: 'up{instance="no-run"}', values: "0x122"}
+      - {series: 'scrape_duration_seconds{instance="no-run"}', values: "5x122"}
+    alert_rule_test:
+      - {eval_time: 2m, alertname: TrashgymRunFrozen}
+      - eval_time: 3m
+        alertname: TrashgymRunFrozen
+        exp_alerts: &frozen
+          - exp_labels: {instance: frozen, severity: critical}
+            exp_annotations: {summary: "The run on frozen gives no answer: it is frozen, or its machine is out of reach."}
+      - {eval_time: 2h, alertname: TrashgymRunFrozen, exp_alerts: *frozen}
+      - {eval_time: 2m, alertname: TrashgymRunCutShort}
+      - eval_time: 3m
+        alertname: TrashgymRunCutShort
+        exp_alerts:
+          - exp_labels: {instance: killed, severity: warning}
+            exp_annotations: {summary: The run on killed was killed or stopped before its end. Go on with train --resume.}
+      - {eval_time: 20m, alertname: TrashgymRunCutShort}
 
   - name: non-finite loss, seen in one last scrape
     interval: 1m
@@ -36,13 +73,13 @@ tests:
     interval: 1m
     input_series:
       - {series: 'trashgym_train_entropy_nats{instance="bad"}', values: "0.7 0.001x10"}
-      - {series: 'trashgym_train_steps_total{instance="bad"}', values: "0+10x10"}
+      - {series: 'trashgym_train_run_steps{instance="bad"}', values: "0+10x10"}
       - {series: 'trashgym_train_target_steps{instance="bad"}', values: "1000x10"}
       - {series: 'trashgym_train_entropy_nats{instance="good"}', values: "0.3x10"}
-      - {series: 'trashgym_train_steps_total{instance="good"}', values: "0+10x10"}
+      - {series: 'trashgym_train_run_steps{instance="good"}', values: "0+10x10"}
       - {series: 'trashgym_train_target_steps{instance="good"}', values: "1000x10"}
       - {series: 'trashgym_train_entropy_nats{instance="late"}', values: "0.001x10"}
-      - {series: 'trashgym_train_steps_total{instance="late"}', values: "800+10x10"}
+      - {series: 'trashgym_train_run_steps{instance="late"}', values: "800+10x10"}
       - {series: 'trashgym_train_target_steps{instance="late"}', values: "1000x10"}
     alert_rule_test:
       - {eval_time: 2m, alertname: TrashgymEntropyCollapsed}

@@ -95,7 +95,7 @@ func TestPrometheusScrapesALiveRun(t *testing.T) {
 	waiting := queries(t)
 	ctx, stop := context.WithTimeout(t.Context(), time.Minute)
 	defer stop()
-	_, err := training.Run(ctx, config, training.Options{Dir: dir, OnUpdate: func(m training.Metrics) {
+	_, err := training.Run(ctx, config, training.Options{Dir: dir, OnStart: s.Start, OnUpdate: func(m training.Metrics) {
 		s.Update(m)
 		time.Sleep(200 * time.Millisecond) // so the run outlasts Prometheus's start at little cost
 		waiting = slices.DeleteFunc(waiting, func(query string) bool {

@@ -12,11 +12,33 @@ import (
 type state struct {
 	dir        string
 	config     training.Config
+	start      training.Summary // where the run stood when this process took it up
+	started    time.Time
+	updates    int                  // by this process
 	updated    time.Time            // or when the run started
 	latest     *training.Metrics    // nil before the first update
 	evaluation *training.Evaluation // the latest, if any
 	notFinite  bool
 	workers    func() (present, lost int) // nil without a cluster
+}
+
+// learned returns the steps and games of this process. A counter must not hold those before a
+// resume: it would fall to the last checkpoint, which Prometheus takes for a rise from 0.
+func (s *state) learned() (steps, games int64) {
+	if s.latest == nil {
+		return 0, 0
+	}
+	return s.latest.Steps - s.start.Steps, s.latest.Games - s.start.Games
+}
+
+// secondsLeft foresees the end by the mean speed of this process, or by the time limit.
+func (s *state) secondsLeft() float64 {
+	steps, _ := s.learned()
+	left := float64(s.config.Steps-s.latest.Steps) * (s.latest.Seconds - s.start.Seconds) / float64(max(steps, 1))
+	if s.config.Time > 0 {
+		left = min(left, (s.config.Time - time.Since(s.started)).Seconds())
+	}
+	return max(left, 0)
 }
 
 // emit gives one series of a family.
@@ -37,9 +59,17 @@ var families = []family{
 		out(1, label(s.dir), s.config.Game, s.config.Backend, version.String())
 	}},
 	always("trashgym_train_target_steps", "Steps at which the run ends.", func(s *state) float64 { return float64(s.config.Steps) }),
-	update("trashgym_train_steps_total", "Decisions learned from, before and after any resume.", func(m *training.Metrics) float64 { return float64(m.Steps) }),
-	update("trashgym_train_games_total", "Games played to learn from.", func(m *training.Metrics) float64 { return float64(m.Games) }),
-	update("trashgym_train_updates_total", "Batches learned from.", func(m *training.Metrics) float64 { return float64(m.Update) }),
+	update("trashgym_train_run_steps", "Decisions that the run has learned from, before and after any resume.", func(m *training.Metrics) float64 { return float64(m.Steps) }),
+	update("trashgym_train_run_games", "Games that the run has played to learn from.", func(m *training.Metrics) float64 { return float64(m.Games) }),
+	update("trashgym_train_run_updates", "Batches that the run has learned from.", func(m *training.Metrics) float64 { return float64(m.Update) }),
+	always("trashgym_train_steps_total", "Decisions learned from since the process started.", func(s *state) float64 { steps, _ := s.learned(); return float64(steps) }),
+	always("trashgym_train_games_total", "Games played to learn from since the process started.", func(s *state) float64 { _, games := s.learned(); return float64(games) }),
+	always("trashgym_train_updates_total", "Batches learned from since the process started.", func(s *state) float64 { return float64(s.updates) }),
+	{"trashgym_train_remaining_seconds", "Time left until the target or the time limit, at the mean speed so far.", nil, func(s *state, out emit) {
+		if s.latest != nil {
+			out(s.secondsLeft())
+		}
+	}},
 	update("trashgym_train_steps_per_second", "Speed of the latest update.", func(m *training.Metrics) float64 { return m.StepsPerSecond }),
 	update("trashgym_train_learning_rate", "Step size of the optimiser.", func(m *training.Metrics) float64 { return m.LearningRate }),
 	update("trashgym_train_policy_loss", "Clipped PPO loss.", func(m *training.Metrics) float64 { return m.PolicyLoss }),

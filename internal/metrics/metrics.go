@@ -33,7 +33,7 @@ type Server struct {
 
 // Serve answers /metrics on l, for the run in dir, until Close.
 func Serve(l net.Listener, dir string, c training.Config) *Server {
-	s := &Server{listener: l, state: state{dir: dir, config: c, updated: time.Now()}, told: make(chan struct{})}
+	s := &Server{listener: l, state: state{dir: dir, config: c, started: time.Now(), updated: time.Now()}, told: make(chan struct{})}
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(collector{s}, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	routes := http.NewServeMux()
@@ -46,11 +46,22 @@ func Serve(l net.Listener, dir string, c training.Config) *Server {
 // URL returns the address to scrape.
 func (s *Server) URL() string { return "http://" + s.listener.Addr().String() + "/metrics" }
 
+// Start tells where the run stood when this process took it up. It does nothing on a nil server.
+func (s *Server) Start(at training.Summary) {
+	if s == nil {
+		return
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.state.start, s.state.started = at, time.Now()
+}
+
 // Update shows the latest update.
 func (s *Server) Update(m training.Metrics) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.state.latest, s.state.updated = &m, time.Now()
+	s.state.updates++
 	if m.Evaluation != nil {
 		s.state.evaluation = m.Evaluation
 	}

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"os"
 	"reflect"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -67,13 +68,58 @@ func TestValues(t *testing.T) {
 	later.Steps, later.Evaluation = 500, nil // the last evaluation stays
 	s.Update(later)
 	body := must(get(s.URL()))
-	for line := range strings.SplitSeq(`train_steps_total 500|train_games_total 50|train_updates_total 3|train_steps_per_second 6|`+
+	for line := range strings.SplitSeq(`train_run_steps 500|train_run_games 50|train_run_updates 3|train_steps_total 500|train_games_total 50|train_updates_total 2|`+
+		`train_steps_per_second 6|`+
 		`train_learning_rate 0.07|train_policy_loss -0.08|train_value_loss 0.09|train_entropy_nats 0.1|train_kl_nats 0.11|`+
 		`train_clip_ratio 0.12|train_gradient_norm 13|train_explained_variance_ratio 0.14|train_non_finite 0|train_target_steps 2e+06|`+
 		`train_last_checkpoint_timestamp_seconds 15.5|eval_exploitability 0.17|eval_games{opponent="random"} 16|`+
 		`cluster_workers 18|cluster_lost_workers_total 19|eval_win_ratio{opponent="random"} 0.6|eval_win_lower_ratio{opponent="random"} 0.5|eval_win_upper_ratio{opponent="random"} 0.7`, "|") {
 		if !strings.Contains(body, "\ntrashgym_"+line+"\n") {
 			t.Errorf("there is no line %s", line)
+		}
+	}
+}
+
+func value(t *testing.T, s *Server, name string) float64 {
+	t.Helper()
+	_, rest, found := strings.Cut(must(get(s.URL())), "\ntrashgym_"+name+" ")
+	if !found {
+		t.Fatalf("there is no %s", name)
+	}
+	return must(strconv.ParseFloat(strings.Fields(rest)[0], 64))
+}
+
+func TestCountersOfAResumedRunStartAtZero(t *testing.T) {
+	config, dir := training.DefaultConfig("toss"), t.TempDir()
+	config.Steps, config.Threads, config.Net.Hidden, config.Eval = 1000, 1, []int{8}, training.EvalConfig{Games: 1}
+	config.PPO.Batch, config.PPO.Minibatch = 250, 250
+	before := must(training.Run(t.Context(), config, training.Options{Dir: dir}))
+	updatesBefore := len(must(training.ReadMetrics(dir)))
+
+	config.Steps = 1500
+	s := serve(t, dir, config)
+	if steps := value(t, s, "train_steps_total"); steps != 0 {
+		t.Errorf("the counter starts at %v", steps)
+	}
+	after := must(training.Run(t.Context(), config, training.Options{Dir: dir, Resume: true, OnStart: s.Start, OnUpdate: s.Update}))
+	updates := len(must(training.ReadMetrics(dir)))
+	for name, want := range map[string]int64{
+		"steps_total": after.Steps - before.Steps, "games_total": after.Games - before.Games, "updates_total": int64(updates - updatesBefore),
+		"run_steps": after.Steps, "run_games": after.Games, "run_updates": int64(updates), "remaining_seconds": 0,
+	} {
+		if got := value(t, s, "train_"+name); got != float64(want) {
+			t.Errorf("%s is %v, want %d", name, got, want)
+		}
+	}
+}
+
+func TestTimeLeftFollowsThisProcessAndTheTimeLimit(t *testing.T) {
+	for limit, want := range map[time.Duration]float64{0: 7200, 24 * time.Hour: 7200, time.Hour: 3600, time.Nanosecond: 0} {
+		s := serve(t, "runs/a", training.Config{Steps: 7700, Time: limit})
+		s.Start(training.Summary{Steps: 400, Seconds: 1})
+		s.Update(training.Metrics{Steps: 500, Seconds: 101})
+		if got := value(t, s, "train_remaining_seconds"); got > want || got < want*0.99 {
+			t.Errorf("with the limit %v, %v seconds are left, want %v", limit, got, want)
 		}
 	}
 }
