@@ -12,7 +12,7 @@ func init() { register(groupPlay, envCommand) }
 
 func envCommand() *cobra.Command {
 	var flags matchFlags
-	config := envpipe.Config{Seat: env.NoSeat, ForfeitCost: 1}
+	config := envpipe.Config{Seat: env.NoSeat, ForfeitCost: envpipe.LargestLoss}
 	illegal := "forfeit"
 	c := &cobra.Command{
 		Use:   "env",
@@ -29,6 +29,9 @@ players; with --rule players=N, a single one fills the other seats.`,
 		Args: cobra.NoArgs,
 		RunE: func(c *cobra.Command, _ []string) error {
 			config.RefuseIllegal = illegal == "refuse"
+			if config.RefuseIllegal && config.ForfeitCost != envpipe.LargestLoss {
+				newLogger(c).Warn("the cost of a forfeit has no effect, since illegal actions are refused")
+			}
 			if err := seatOpponents(c, &flags, &config); err != nil {
 				return err
 			}
@@ -43,7 +46,7 @@ players; with --rule players=N, a single one fills the other seats.`,
 		return err
 	})
 	choiceFlag(c, &illegal, "illegal", []string{"forfeit", "refuse"}, "what an illegal action leads to")
-	parsedFlag(c, "forfeit-cost", "R", "1", "the reward that a forfeit costs; the other seats share it", func(text string) (err error) {
+	parsedFlag(c, "forfeit-cost", "R", "", "the reward that a forfeit costs, which the other seats share (default the game's largest loss)", func(text string) (err error) {
 		config.ForfeitCost, err = input.Float(text, 0, 1e6)
 		return err
 	})
@@ -71,6 +74,12 @@ func seatOpponents(c *cobra.Command, flags *matchFlags, config *envpipe.Config) 
 	config.Game = m.Game
 	for i := range m.Game.Spec().Players - 1 {
 		config.Opponents = append(config.Opponents, m.Entrants[i%len(m.Entrants)])
+	}
+	config.Checksums = map[string]string{}
+	for _, ref := range flags.refs {
+		if config.Checksums[ref.Name()], err = ref.Checksum(m.Game.Spec().ID); err != nil {
+			return err
+		}
 	}
 	return nil
 }

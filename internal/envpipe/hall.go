@@ -173,17 +173,10 @@ func (h *hall) obey(op operation, e entry) (row, error) {
 		w.observation, w.mask = h.observation, h.view.Legal()
 	}
 	if t.forfeited {
-		w.rewards, w.mask = h.forfeitRewards(t.step.Seat), env.Mask{}
+		w.mask = env.Mask{}
+		w.rewards, err = h.forfeitRewards(t.step.Seat)
 	}
-	return w, nil
-}
-
-func (h *hall) forfeitRewards(offender int) []float64 {
-	for seat := range h.rewards {
-		h.rewards[seat] = h.ForfeitCost / float64(len(h.rewards)-1)
-	}
-	h.rewards[offender] = -h.ForfeitCost
-	return h.rewards
+	return w, err
 }
 
 func (h *hall) describe(entries []entry) error {

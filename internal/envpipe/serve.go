@@ -13,7 +13,6 @@ import (
 
 	"github.com/trashgym/trashgym/agents/arena"
 	"github.com/trashgym/trashgym/env"
-	"github.com/trashgym/trashgym/internal/input"
 	"github.com/trashgym/trashgym/internal/version"
 )
 
@@ -23,6 +22,8 @@ type Config struct {
 	// Opponents and Seat are as for env.NewSeatEnv. Without opponents the caller has every seat.
 	Opponents []arena.Entrant
 	Seat      int
+	// Checksums, by name, let the caller tell whether the opponents are those of an earlier process.
+	Checksums map[string]string
 	// An illegal action ends the game at ForfeitCost to its seat, unless RefuseIllegal is set.
 	RefuseIllegal bool
 	ForfeitCost   float64
@@ -37,12 +38,12 @@ func Serve(ctx context.Context, c Config, in io.Reader, out io.Writer) (err erro
 		if instances[e.Name] == nil {
 			agent, failure := e.New()
 			if failure != nil {
-				return fmt.Errorf("agent %s: %w", input.Quote(e.Name), failure)
+				return blame(e.Name, failure)
 			}
 			if closer, ok := agent.(io.Closer); ok {
-				defer func() { err = errors.Join(err, closer.Close()) }()
+				defer func() { err = errors.Join(err, blame(e.Name, closer.Close())) }()
 			}
-			instances[e.Name] = agent
+			instances[e.Name] = withName(agent, e.Name)
 		}
 		h.opponents = append(h.opponents, instances[e.Name])
 	}
@@ -68,7 +69,7 @@ func converse(ctx context.Context, h *hall, playing *sync.Mutex, in io.Reader, o
 	limit := min(maxEntries, maxReply/h.reply.rowSize())
 	err := json.NewEncoder(out).Encode(greeting{
 		Protocol: protocolName, ProtocolVersion: protocolVersion, Version: version.String(),
-		Game: h.spec, ObservationSize: h.reply.inputs, MaxTables: maxTables, MaxEntries: limit,
+		Game: h.spec, ObservationSize: h.reply.inputs, MaxTables: maxTables, MaxEntries: limit, Checksums: h.Checksums,
 	})
 	if err != nil {
 		return fmt.Errorf("writing the greeting: %w", err)

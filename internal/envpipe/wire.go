@@ -29,13 +29,14 @@ var le = binary.LittleEndian
 
 // greeting is the line of JSON that comes before all frames.
 type greeting struct {
-	Protocol        string   `json:"protocol"`
-	ProtocolVersion int      `json:"protocol_version"`
-	Version         string   `json:"version"`
-	Game            env.Spec `json:"game"`
-	ObservationSize int      `json:"observation_size"`
-	MaxTables       int      `json:"max_tables"`
-	MaxEntries      int      `json:"max_entries"`
+	Protocol        string            `json:"protocol"`
+	ProtocolVersion int               `json:"protocol_version"`
+	Version         string            `json:"version"`
+	Game            env.Spec          `json:"game"`
+	ObservationSize int               `json:"observation_size"`
+	MaxTables       int               `json:"max_tables"`
+	MaxEntries      int               `json:"max_entries"`
+	Checksums       map[string]string `json:"checksums,omitempty"`
 }
 
 // operation is what a request does at each of its tables.

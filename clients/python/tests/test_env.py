@@ -30,9 +30,15 @@ def illegal_action(env: trashgym.Env) -> int:
     return int(env.action_masks().argmin())
 
 
+@pytest.mark.filterwarnings("ignore:.*A Box observation space (minimum|maximum) value is -?infinity")
 def test_check_env(game: str) -> None:
     with gymnasium.make("trashgym/Table-v0", game=game, render_mode="ansi") as env:
         check_env(env.unwrapped)
+
+
+def test_a_wrapper_that_needs_bounds_refuses() -> None:
+    with trashgym.Env("war") as env, pytest.raises(AssertionError):
+        gymnasium.wrappers.RescaleObservation(env, np.float32(-1), np.float32(1))
 
 
 def test_games_end_with_the_only_reward(game: str) -> None:
@@ -71,6 +77,32 @@ def test_an_illegal_action_forfeits() -> None:
         assert (reward, terminated, truncated, info["forfeited"], info["seat"]) == (-3, True, False, True, 1)
         assert not env.action_masks().any()
         assert not env.reset()[1]["forfeited"]
+
+
+@pytest.mark.parametrize(("name", "loss"), [("kuhn", 2), ("leduc", 13), ("war", 1)])
+def test_a_forfeit_costs_the_largest_loss(name: str, loss: int) -> None:
+    with trashgym.Env(name, seat=0) as env:
+        env.reset(seed=0)
+        assert env.step(illegal_action(env))[1] == -loss
+
+
+def test_one_warning_once_forfeits_are_the_rule() -> None:
+    with trashgym.Env("toss") as env:
+        for seed in range(100):  # a warning here would be an error
+            env.reset(seed=seed)
+            env.step(illegal_action(env)) if seed % 2 else play_out(env)
+        with pytest.warns(UserWarning, match="action_mask") as seen:
+            for _ in range(10):  # as many as Stable-Baselines3 evaluates
+                env.reset()
+                env.step(illegal_action(env))
+        assert len(seen) == 1
+
+
+def test_what_has_no_effect_is_named() -> None:
+    with pytest.warns(UserWarning, match="cost of a forfeit has no effect"):
+        env = trashgym.Env("toss", illegal="raise", forfeit_cost=2)
+    with env, pytest.warns(UserWarning, match="'seat' has no effect"):
+        env.reset(options={"seat": 1})
 
 
 def test_a_refused_action_leaves_the_game_as_it_was() -> None:
@@ -137,6 +169,26 @@ def test_rules_view_and_text(tmp_path: Path) -> None:
         assert "\n" in env.render() and twin.render() is None
 
 
+@pytest.mark.parametrize(
+    ("name", "rules"),
+    [
+        ("toss", {"paper": {"count": 1, "on_target": [0.3, 0.7, 0.3]}, "can.count": 4}),
+        ("war", {"deck": [["trash_1", 30, 0], ["repair", 4, 2]]}),
+        ("war", {"deck": [{"card": "trash_1", "copies": 30, "torches": 0}]}),
+    ],
+)
+def test_rules_may_be_shaped_as_in_a_file(tmp_path: Path, name: str, rules: dict[str, Any]) -> None:
+    config = tmp_path / "rules.json"
+    config.write_text(json.dumps({"rules": rules}))
+    with trashgym.Env(name, rules=rules) as env, trashgym.Env(name, rules=config) as twin:
+        assert env.game == twin.game
+
+
+def test_an_empty_list_is_none() -> None:
+    with trashgym.Env("trash", rules={"wilds": []}) as env:
+        assert env.game.rules["wilds"] == "none"
+
+
 def test_human_mode_prints_by_itself(capsys: pytest.CaptureFixture[str]) -> None:
     with trashgym.Env("toss", render_mode="human") as shown, trashgym.Env("toss", render_mode="ansi") as env:
         shown.reset(seed=0)
@@ -166,6 +218,11 @@ def test_a_run_and_a_program_as_opponents(root: Path, tmp_path: Path) -> None:
         ({"opponents": []}, ValueError, "opponents is empty"),
         ({"opponents": ["random"] * 2, "rules": {"players": 4}}, ValueError, "players=4 does not fit"),
         ({"rules": {"wild": "J"}}, ValueError, "wilds"),
+        ({"rules": {"wilds": None}}, ValueError, "'wilds' holds None"),
+        ({"rules": {"wilds": ["J", ""]}}, ValueError, "'wilds' holds ''"),
+        ({"rules": {"players": 2, "Players": 3}}, ValueError, "given twice"),
+        ({"rules": ""}, ValueError, "rules is blank"),
+        ({"game": ""}, ValueError, "game is blank"),
         ({"seat": 2}, ValueError, "the seats are 0 to 1"),
         ({"forfeit_cost": -1}, ValueError, "forfeit-cost"),
         ({"illegal": "ignore"}, ValueError, "'forfeit' or 'raise'"),

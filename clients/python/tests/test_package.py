@@ -48,7 +48,8 @@ def test_the_manuals_examples(site: Path, example: str) -> None:
             pytest.skip(f"{module} is not installed")
     folder = str(Path(os.environ["TRASHGYM_BINARY"]).resolve().parent)
     result = run(site, example, PATH=folder, TRASHGYM_BINARY="")
-    assert result.returncode == 0 and result.stdout and not result.stderr, result.stderr
+    assert result.returncode == 0 and result.stdout, result.stderr
+    assert not result.stderr or ("stable_baselines3" in example and "being forfeited" in result.stderr)
 
 
 def test_the_benchmark_runs(site: Path) -> None:

@@ -53,7 +53,7 @@ def test_a_killed_child() -> None:
 def test_a_failing_opponent() -> None:
     with (
         trashgym.Env("war", "exec:sh -c 'echo no model >&2; exit 1'", seat=1) as env,
-        pytest.raises(trashgym.ProcessError, match=r"(?s)opponent in seat 0.*no model"),
+        pytest.raises(trashgym.ProcessError, match=r"(?s)opponent in seat 0: agent .exec:sh.*no model"),
     ):
         env.reset(seed=0)
 
@@ -95,6 +95,16 @@ def test_the_child_ends_when_python_is_killed(tmp_path: Path) -> None:
             assert watcher.wait(timeout=30) == 0
         finally:
             watcher.kill()
+
+
+def test_on_windows_the_child_has_its_own_process_group(monkeypatch: pytest.MonkeyPatch) -> None:
+    def refuse(*_: object, creationflags: int = 0, **__: object) -> None:
+        raise OSError(0, f"flags {creationflags:#x}")
+
+    monkeypatch.setattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0x200, raising=False)
+    monkeypatch.setattr(subprocess, "Popen", refuse)
+    with pytest.raises(trashgym.BinaryError, match="flags 0x200"):
+        trashgym.Env()
 
 
 def test_ctrl_c_and_forks_leave_the_child_alone() -> None:

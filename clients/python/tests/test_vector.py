@@ -1,4 +1,5 @@
 import copy
+import functools
 from contextlib import closing
 from typing import Any
 
@@ -30,12 +31,15 @@ def choose(envs: trashgym.VectorEnv, rng: np.random.Generator, slips: float = 0)
     return ((1 + rng.random(masks.shape)) * masks).argmax(axis=1)
 
 
+@pytest.mark.parametrize("limit", [None, 5])
 @pytest.mark.parametrize("mode", AutoresetMode)
-def test_it_gives_what_sync_vector_env_gives(mode: AutoresetMode) -> None:
-    table = {"game": "war", "rules": {"players": 3, "max_turns": 30}, "render_mode": "ansi"}
+def test_it_gives_what_sync_vector_env_gives(mode: AutoresetMode, limit: int | None) -> None:
+    rules = {"players": 3, "max_turns": 30}
+    table = {"game": "war", "rules": rules, "render_mode": "ansi", "max_episode_steps": limit}
+    single = functools.partial(gymnasium.make, "trashgym/Table-v0", disable_env_checker=True, **table)
     with (
-        trashgym.VectorEnv(num_envs=3, autoreset_mode=mode, **table) as ours,
-        closing(SyncVectorEnv([lambda: trashgym.Env(**table)] * 3, autoreset_mode=mode)) as theirs,
+        gymnasium.make_vec("trashgym/Table-v0", 3, autoreset_mode=mode, **table) as ours,
+        closing(SyncVectorEnv([single] * 3, autoreset_mode=mode)) as theirs,
     ):
         assert ours.metadata["autoreset_mode"] is mode
         assert (ours.observation_space, ours.action_space) == (theirs.observation_space, theirs.action_space)
@@ -77,6 +81,29 @@ def test_one_position_goes_to_many_tables() -> None:
         assert_same(envs.restore(snapshot, [0, 3])[0], np.stack([start[1], moved[1], moved[2], start[1]]))
         envs.restore(snapshot)
         assert_same(envs.step(envs.action_masks().argmax(axis=1))[0], np.stack([moved[1]] * 4))
+
+
+def test_a_snapshot_keeps_its_count_of_steps() -> None:
+    with trashgym.VectorEnv("war", num_envs=2, max_episode_steps=2, autoreset_mode="Disabled") as envs:
+        envs.reset(seed=0)
+        start = envs.snapshot(0)
+        envs.step(envs.action_masks().argmax(axis=1))
+        envs.restore(start, 1)
+        assert envs.step(envs.action_masks().argmax(axis=1))[3].tolist() == [True, False]
+        with pytest.raises(ResetNeeded, match="table 0 is over"):
+            envs.step(envs.action_masks().argmax(axis=1))
+
+
+def test_one_warning_once_forfeits_are_the_rule() -> None:
+    with trashgym.VectorEnv("toss", num_envs=64) as envs:
+        envs.reset(seed=0)
+        rng = np.random.default_rng(0)
+        for _ in range(100):  # a warning here would be an error
+            envs.step(choose(envs, rng, slips=0.03))
+        with pytest.warns(UserWarning, match="action_mask") as seen:
+            for _ in range(100):
+                envs.step(choose(envs, rng, slips=1))
+        assert len(seen) == 1
 
 
 def test_bad_calls_move_no_table() -> None:

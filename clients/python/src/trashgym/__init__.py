@@ -6,13 +6,14 @@ The PettingZoo environment is trashgym.aec.AECEnv, which needs the extra "pettin
 import gymnasium
 
 from ._env import Env
-from ._errors import BinaryError, IllegalActionError, ProcessError, TrashgymError
+from ._errors import BinaryError, ChangedError, IllegalActionError, ProcessError, TrashgymError
 from ._options import Game, Options
 from ._table import Snapshot
 from ._vector import VectorEnv
 
 __all__ = [
     "BinaryError",
+    "ChangedError",
     "Env",
     "Game",
     "IllegalActionError",

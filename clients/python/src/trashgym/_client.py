@@ -2,6 +2,8 @@
 
 import enum
 import json
+import warnings
+from collections import deque
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -38,12 +40,45 @@ class Rows(NamedTuple):
     masks: NDArray[np.int8]
 
 
+class ForfeitWatch:
+    """Warns once, when more than four in five of the latest games were forfeited."""
+
+    def __init__(self, tables: int) -> None:
+        # False for a game begun, and True for one forfeited. Many tables add those in bursts.
+        self._length = max(20, 10 * tables)
+        self._latest: deque[bool] = deque(maxlen=self._length)
+        self._warned = False
+
+    def see(self, operation: Operation, statuses: bytes) -> None:
+        if operation in (Operation.RESET, Operation.COPY):
+            self._latest.extend([False] * len(statuses))
+        if operation is not Operation.STEP or FORFEITED not in statuses or self._warned:
+            return
+        self._latest.extend([True] * statuses.count(FORFEITED))
+        forfeits = sum(self._latest)
+        if forfeits > 0.8 * (self._length - forfeits):
+            self._warned = True
+            warnings.warn(
+                "most games are being forfeited by illegal actions, so the rewards say little about the "
+                'play: give the agent the mask, which is info["action_mask"] or action_masks()',
+                stacklevel=1,
+            )
+
+
 class Client:
     """One process and its numbered tables."""
 
-    def __init__(self, binary: Path | None, flags: list[str], tables: int) -> None:
+    def __init__(
+        self,
+        binary: Path | None,
+        flags: list[str],
+        tables: int,
+        *,
+        folder: str | None = None,
+        variables: dict[str, str] | None = None,
+    ) -> None:
         """Start the program. The first tables are for play, and the rest for snapshots."""
-        self.process = Process(binary, flags)
+        self.process = Process(binary, flags, folder, variables)
         greeting = self.process.greeting
         self.game = read_game(greeting["game"])
         if not 1 <= tables <= greeting["max_entries"]:
@@ -51,6 +86,7 @@ class Client:
             raise ValueError(f"num_envs is {tables}; it takes 1 to {greeting['max_entries']}")
         self._unused = range(tables, greeting["max_tables"])
         self._freed: list[int] = []
+        self._forfeits = ForfeitWatch(tables)
         self._fields: list[tuple[np.dtype[Any], tuple[int, ...], int]] = [
             (np.dtype(kind), shape, int(np.prod(shape)))
             for kind, shape in (
@@ -70,7 +106,9 @@ class Client:
         for kind, shape, size in self._fields:
             arrays.append(np.ndarray((count, *shape), kind, body, offset))
             offset += count * size * kind.itemsize
-        return Rows(*arrays)
+        rows = Rows(*arrays)
+        self._forfeits.see(operation, rows.statuses.tobytes())
+        return rows
 
     def describe(self, tables: ArrayLike, seats: ArrayLike) -> list[dict[str, Any]]:
         """Return the "view" and the "text" of a seat at each table."""

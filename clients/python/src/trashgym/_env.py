@@ -7,7 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._client import FINISHED, FORFEITED, TRUNCATED, draw_seed
-from ._options import Opponents, Options, check_render_mode, command_flags, observation_box
+from ._options import (
+    Opponents,
+    Options,
+    check_render_mode,
+    check_reset_options,
+    command_flags,
+    observation_box,
+)
 from ._table import Snapshot, Table
 
 if TYPE_CHECKING:
@@ -43,6 +50,7 @@ class Env(gymnasium.Env[Observation, SupportsIndex]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
         """Deal a game, and play up to the seat's first decision."""
+        check_reset_options(options)
         super().reset(seed=seed)
         self._table.reset(draw_seed(self.np_random))
         return self._observe()
@@ -85,7 +93,7 @@ class Env(gymnasium.Env[Observation, SupportsIndex]):
         if self.render_mode == "human":
             self.render()
         now = self._table.now
-        return now.observations[0], {
+        return now.observations[0].copy(), {
             "action_mask": now.masks[0].copy(),
             "seat": int(now.seats[0]),
             "forfeited": int(now.statuses[0]) == FORFEITED,

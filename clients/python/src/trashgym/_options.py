@@ -1,12 +1,15 @@
 """What an environment is made from, and what the program then says of the game."""
 
 import os
+import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, TypedDict
 
 import numpy as np
 from gymnasium import spaces
+
+from ._rules import spell_rules
 
 Path = str | os.PathLike[str]
 Opponents = Path | Sequence[Path]
@@ -20,7 +23,7 @@ class Options(TypedDict, total=False):
     illegal: Literal["forfeit", "raise"]
     """What an illegal action leads to. The default is "forfeit"."""
     forfeit_cost: float
-    """The reward that a forfeit costs, which the other seats share. The default is 1."""
+    """The reward that a forfeit costs, shared by the other seats. By default, the largest loss."""
     binary: Path | None
     """The trashgym program. The default is $TRASHGYM_BINARY, or else trashgym on PATH."""
 
@@ -50,17 +53,18 @@ def command_flags(
         flags += [("opponent", _spell(opponent)) for opponent in opponents]
     rules = options.get("rules")
     if isinstance(rules, Mapping):
-        flags += [("rule", f"{key}={_spell(value)}") for key, value in rules.items()]
+        flags += [("rule", f"{key}={text}") for key, text in spell_rules(rules).items()]
     else:
         flags.append(("rules", rules))
+    for name, value in flags:
+        if isinstance(value, str) and not value.strip():
+            raise ValueError(f"{name.replace('-', '_')} is blank; give it a value, or leave it out")
     return [f"--{name}={_spell(value)}" for name, value in flags if value is not None]
 
 
 def _spell(value: object) -> str:
     if isinstance(value, os.PathLike):
         return os.path.abspath(os.fsdecode(value))  # so that Path("expert") is not the bot
-    if isinstance(value, list | tuple):
-        return ",".join(map(_spell, value))
     return str(value)
 
 
@@ -70,6 +74,16 @@ def check_render_mode(mode: str | None, modes: Sequence[str]) -> str | None:
         # Stable-Baselines3 asks for "rgb_array", and does without only after a TypeError.
         raise TypeError(f"render_mode is {mode!r}; it takes None or one of {list(modes)}")
     return mode
+
+
+def check_reset_options(options: Mapping[str, object] | None, *known: str) -> None:
+    """Warn of an option that reset passes over. The interfaces' own checkers forbid an error."""
+    if unknown := sorted((options or {}).keys() - set(known)):
+        warnings.warn(
+            f"reset's option {unknown[0]!r} has no effect; rules, seats and opponents are fixed when the "
+            "environment is made",
+            stacklevel=3,
+        )
 
 
 @dataclass(frozen=True)
@@ -108,6 +122,5 @@ def read_game(spec: dict[str, Any]) -> Game:
 
 
 def observation_box(game: Game) -> spaces.Box:
-    """Return the space of observations. All that a game promises is that they are finite."""
-    largest = float(np.finfo(np.float32).max)
-    return spaces.Box(-largest, largest, (game.observation_size,), np.float32)
+    """Return the space of observations. It is unbounded, since a game promises no range."""
+    return spaces.Box(-np.inf, np.inf, (game.observation_size,), np.float32)

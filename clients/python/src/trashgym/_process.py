@@ -44,21 +44,27 @@ def find_binary(binary: Path | None) -> str:
 class Process:
     """A running "trashgym env" that has given its greeting."""
 
-    def __init__(self, binary: Path | None, flags: list[str]) -> None:
-        self._path = find_binary(binary)
+    def __init__(
+        self, binary: Path | None, flags: list[str], folder: str | None, variables: dict[str, str] | None
+    ) -> None:
+        self.path = find_binary(binary)
         self._log = tempfile.TemporaryFile()  # noqa: SIM115 (_stop closes it; a pipe could fill up)
         try:
             self._child = subprocess.Popen(
-                [self._path, "env", "--log-format=json", *flags],
+                [self.path, "env", "--log-format=json", *flags],
                 bufsize=0,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=self._log,
-                start_new_session=True,  # Ctrl-C is for Python to handle
+                cwd=folder,
+                env=variables,
+                # Ctrl-C is for Python to handle. Windows has no sessions, and the others no such flag.
+                start_new_session=True,
+                creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
             )
         except OSError as error:
             self._log.close()
-            raise BinaryError(f"{self._path} cannot be run: {error.strerror}") from error
+            raise BinaryError(f"{self.path} cannot be run: {error.strerror}") from error
         self._requests = cast("IO[bytes]", self._child.stdin)
         self._replies = cast("Any", self._child.stdout)  # IO lacks readinto
         self._ended: str | None = None
@@ -126,10 +132,10 @@ class Process:
         except (ValueError, KeyError, TypeError):
             ours = False
         if not ours:
-            raise BinaryError(f"{self._path} is not the trashgym program: it printed {line[:80]!r}")
+            raise BinaryError(f"{self.path} is not the trashgym program: it printed {line[:80]!r}")
         if version != PROTOCOL_VERSION:
             raise BinaryError(
-                f"{self._path} speaks protocol version {version}, but this package speaks "
+                f"{self.path} speaks protocol version {version}, but this package speaks "
                 f"version {PROTOCOL_VERSION}; install both from the same release"
             )
         return greeting
@@ -144,7 +150,7 @@ class Process:
         status = _end(self._child)
         how = f"was killed by signal {-status}" if status < 0 else f"ended with status {status}"
         log = self._read_log()[-_LAST_WORDS:]
-        return f"{self._path} {how}" + (f": {log}" if log else "")
+        return f"{self.path} {how}" + (f": {log}" if log else "")
 
     def _read_log(self) -> str:
         self._log.seek(0)

@@ -1,5 +1,6 @@
 """One table, as the Gymnasium and the PettingZoo environment share it, and snapshots."""
 
+import contextlib
 import operator
 import weakref
 from typing import Any, NoReturn, SupportsIndex
@@ -7,7 +8,9 @@ from typing import Any, NoReturn, SupportsIndex
 from gymnasium.error import ResetNeeded
 
 from ._client import Client, Operation, Rows
+from ._errors import ChangedError, IllegalActionError
 from ._options import Path
+from ._origin import Origin
 
 History = tuple[tuple[Operation, int], ...]
 
@@ -15,8 +18,8 @@ History = tuple[tuple[Operation, int], ...]
 class Snapshot:
     """A position, with the chance still to come. The process keeps it for as long as this lives."""
 
-    def __init__(self, client: Client, table: int, history: History = ()) -> None:
-        self._client, self._history = client, history
+    def __init__(self, client: Client, table: int, history: History = (), steps: int = 0) -> None:
+        self._client, self._history, self._steps = client, history, steps
         self._table = client.take_spare()
         weakref.finalize(self, client.free_spare, self._table)
         client.call(Operation.COPY, self._table, table)
@@ -33,18 +36,30 @@ class Snapshot:
 class Table:
     """A process with one table for play. A pickled or deep copy replays the game in a new process."""
 
-    def __init__(self, binary: Path | None, flags: list[str]) -> None:
-        self._made_from = binary, flags
-        self.client = Client(binary, flags, 1)
+    def __init__(
+        self,
+        binary: Path | None,
+        flags: list[str],
+        origin: Origin | None = None,
+        position: bytes | None = None,
+    ) -> None:
+        """Start a process. A copy is given its origin, and the position that its replay must reach."""
+        self.client = origin.start_again(binary, flags) if origin else Client(binary, flags, 1)
+        self._made_from = binary, flags, origin or Origin.of(self.client)
+        self._promised = position
         self._history: list[tuple[Operation, int]] = []
         self._now: Rows | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Table, self._made_from, self._history
+        return Table, (*self._made_from, self._position()), self._history
 
     def __setstate__(self, history: list[tuple[Operation, int]]) -> None:
-        for operation, argument in history:
-            self._play(operation, argument)
+        with contextlib.suppress(IllegalActionError, ResetNeeded):  # the replay has gone another way
+            for operation, argument in history:
+                self._play(operation, argument)
+        if self._history != history or self._promised not in (None, self._position()):
+            self.client.process.close()
+            raise ChangedError("the game cannot be copied: an opponent did not make the same moves again")
 
     @property
     def now(self) -> Rows:
@@ -82,3 +97,6 @@ class Table:
     def _play(self, operation: Operation, argument: int) -> None:
         self._now = self.client.call(operation, 0, argument)
         self._history.append((operation, argument))
+
+    def _position(self) -> bytes | None:
+        return None if self._now is None else b"".join(array.tobytes() for array in self._now)

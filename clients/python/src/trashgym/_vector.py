@@ -12,7 +12,14 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
 from ._client import FINISHED, FORFEITED, RUNNING, TRUNCATED, Client, Operation, Rows, draw_seed
-from ._options import Opponents, Options, check_render_mode, command_flags, observation_box
+from ._options import (
+    Opponents,
+    Options,
+    check_render_mode,
+    check_reset_options,
+    command_flags,
+    observation_box,
+)
 from ._table import Snapshot
 
 if TYPE_CHECKING:
@@ -20,6 +27,8 @@ if TYPE_CHECKING:
 
 Observations = NDArray[np.float32]
 Flags = NDArray[np.bool_]
+
+_NO_LIMIT = -1  # as gymnasium.make spells it
 
 
 class VectorEnv(gymnasium.vector.VectorEnv[Observations, ArrayLike, NDArray[Any]]):
@@ -34,10 +43,16 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observations, ArrayLike, NDArray[Any]
         *,
         num_envs: int,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        max_episode_steps: int | None = None,
         seat: int | None = None,
         render_mode: str | None = None,
         **options: "Unpack[Options]",
     ) -> None:
+        if max_episode_steps is not None and max_episode_steps < 1 and max_episode_steps != _NO_LIMIT:
+            raise ValueError(f"max_episode_steps is {max_episode_steps}; it takes 1 or more, or None")
+        self._limit = (
+            np.inf if max_episode_steps is None or max_episode_steps == _NO_LIMIT else max_episode_steps
+        )
         self.autoreset_mode = AutoresetMode(autoreset_mode)
         self.metadata = {"render_modes": ["ansi"], "autoreset_mode": self.autoreset_mode}
         self.render_mode = check_render_mode(render_mode, self.metadata["render_modes"])
@@ -49,6 +64,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observations, ArrayLike, NDArray[Any]
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
         self._tables = np.arange(num_envs)
+        self._steps = np.zeros(num_envs, np.int64)  # of the game at each table
         self._generators = [np.random.default_rng() for _ in range(num_envs)]
         self._latest: Rows | None = None
 
@@ -56,6 +72,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observations, ArrayLike, NDArray[Any]
         self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observations, dict[str, Any]]:
         """Deal at every table, or at those of options["reset_mask"]. Table i gets seed + i."""
+        check_reset_options(options, "reset_mask")
         chosen = np.asarray((options or {}).get("reset_mask", np.ones(self.num_envs, np.bool_)))
         if chosen.dtype != np.bool_ or chosen.shape != (self.num_envs,):
             raise ValueError(f"reset_mask is {chosen.dtype} {chosen.shape}; it takes {self.num_envs} bools")
@@ -78,17 +95,20 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observations, ArrayLike, NDArray[Any]
         actions = np.asarray(actions)
         if actions.dtype.kind not in "iu" or actions.shape != (self.num_envs,):
             raise ValueError(f"actions is {actions.dtype} {actions.shape}; it takes {self.num_envs} integers")
-        over = self._now.statuses != RUNNING
-        if self.autoreset_mode is AutoresetMode.NEXT_STEP and over.any():
+        over = (self._now.statuses != RUNNING) | (self._steps >= self._limit)
+        if not over.any():
+            rows = self._client.call(Operation.STEP, self._tables, actions)
+        elif self.autoreset_mode is AutoresetMode.NEXT_STEP:
             stepped = self._client.call(Operation.STEP, self._tables[~over], actions[~over])
             blank: list[Any] = [np.empty_like(array) for array in self._now]
             rows = _overlay(_overlay(Rows(*blank), ~over, stepped), over, self._deal(over))
         else:
-            rows = self._client.call(Operation.STEP, self._tables, actions)
+            raise ResetNeeded(f"the game at table {over.argmax()} is over: reset it first")
+        self._steps += ~over
 
         rewards = rows.rewards[self._tables, rows.seats]
         terminated = (rows.statuses == FINISHED) | (rows.statuses == FORFEITED)
-        truncated = rows.statuses == TRUNCATED
+        truncated = (rows.statuses == TRUNCATED) | (self._steps >= self._limit)
         final: dict[str, Any] = {}
         if self.autoreset_mode is AutoresetMode.SAME_STEP and (over := terminated | truncated).any():
             final = _final_info(rows, over)
@@ -102,7 +122,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observations, ArrayLike, NDArray[Any]
 
     def snapshot(self, table: int) -> Snapshot:
         """Keep the position of one table, for restore."""
-        return Snapshot(self._client, int(self._tables[table]))
+        return Snapshot(self._client, int(self._tables[table]), steps=int(self._steps[table]))
 
     def restore(
         self, snapshot: Snapshot, tables: int | Sequence[int] | None = None
@@ -111,7 +131,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observations, ArrayLike, NDArray[Any]
         chosen = np.zeros(self.num_envs, np.bool_)
         chosen[self._tables if tables is None else np.asarray(tables, np.intp)] = True
         rows = self._client.call(Operation.COPY, self._tables[chosen], snapshot._number_in(self._client))
-        self._latest = self._look_with(chosen, rows)
+        self._latest, self._steps[chosen] = self._look_with(chosen, rows), snapshot._steps
         return self._latest.observations, _info(self._latest)
 
     def render(self) -> tuple[Any, ...] | None:
@@ -143,6 +163,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observations, ArrayLike, NDArray[Any]
 
     def _deal(self, chosen: Flags) -> Rows:
         tables = self._tables[chosen]
+        self._steps[tables] = 0
         seeds = [draw_seed(self._generators[table]) for table in tables.tolist()]
         return self._client.call(Operation.RESET, tables, seeds)
 

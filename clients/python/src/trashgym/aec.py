@@ -9,7 +9,7 @@ from gymnasium.utils import seeding
 from numpy.typing import NDArray
 
 from ._client import FINISHED, FORFEITED, TRUNCATED, draw_seed
-from ._options import Options, check_render_mode, command_flags, observation_box
+from ._options import Options, check_render_mode, check_reset_options, command_flags, observation_box
 from ._table import Snapshot, Table
 
 try:
@@ -68,6 +68,7 @@ class AECEnv(pettingzoo.AECEnv):  # type: ignore[misc, type-arg, unused-ignore]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """Deal a game, and play up to its first decision."""
+        check_reset_options(options)
         if seed is not None:
             self.np_random, _ = seeding.np_random(seed)
         self._table.reset(draw_seed(self.np_random))
