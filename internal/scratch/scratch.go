@@ -51,8 +51,8 @@ func reserve(dir, prefix string) (*Space, error) {
 		switch {
 		case err != nil && missing != nil:
 			return nil, err
-		case err != nil: // This file system has no locks, so Clear cannot take this one either.
-			return s, nil
+		case err != nil:
+			return s, nil //nolint:nilerr // This file system has no locks, so Clear cannot take this one either.
 		case locked && !errors.Is(missing, fs.ErrNotExist):
 			return s, nil
 		}
