@@ -14,15 +14,32 @@ import (
 	"github.com/trashgym/trashgym/training"
 )
 
-// failsOnFullDisk runs the program where no file can grow past 8 kB. It must fail, and name the file.
-func failsOnFullDisk(t *testing.T, program, file string, args ...string) {
+// failsOnFullDisk runs the program where no file can grow past 8 kB. It must fail, and name
+// the file. The result is what it printed before that.
+func failsOnFullDisk(t *testing.T, program, file string, args ...string) string {
 	t.Helper()
 	c := exec.CommandContext(t.Context(), "sh", append([]string{"-c", `ulimit -f 16 && exec "$0" "$@"`, program}, args...)...)
 	c.Env = append(os.Environ(), asProgram+"=1")
 	out, err := c.CombinedOutput()
-	_, message, _ := strings.Cut(string(out), "trashgym: ")
+	before, message, _ := strings.Cut(string(out), "trashgym: ")
 	if c.ProcessState.ExitCode() != exitFailed || !strings.Contains(message, file+": file too large") {
 		t.Errorf("%q: %v\n%s", args, err, out)
+	}
+	return before
+}
+
+func TestAResultIsPrintedBeforeItsFileFails(t *testing.T) {
+	program, err := os.Executable()
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Chdir(t.TempDir())
+	many := "tournament --games 2 --agents " + strings.Repeat("random,", 12) + "simple"
+	for _, line := range []string{"eval --agents simple,random --games 400 --record f.jsonl", many + " --csv f.csv", many + " --plot f.svg"} {
+		args := strings.Fields(line)
+		if printed := failsOnFullDisk(t, program, args[len(args)-1], args...); !strings.Contains(printed, "95% interval") {
+			t.Errorf("%s printed no result:\n%s", line, printed)
+		}
 	}
 }
 

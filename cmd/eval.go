@@ -1,6 +1,7 @@
 package cmd
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"strings"
@@ -38,7 +39,7 @@ with --rule players=N and two agents, the second fills the other seats.`,
 		RunE: func(c *cobra.Command, _ []string) error { return f.run(c) },
 	}
 	f.add(c, "games to play, rounded up so that every agent has every seat alike")
-	parsedFlag(c, "precision", "P", "", "in place of --games, play enough for intervals of about ±P, like 0.005", func(text string) (err error) {
+	parsedFlag(c, "precision", "P", "", "in place of --games, play enough for win rates within about ±P, like 0.005", func(text string) (err error) {
 		f.precision, err = input.Float(text, 1e-5, 0.5)
 		return err
 	})
@@ -59,18 +60,23 @@ func (f *evalFlags) run(c *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	result, err := f.play(c, m)
-	if err != nil {
-		return err
+	report := func(m arena.Match) error {
+		result, err := f.play(c, m)
+		if err != nil {
+			return err
+		}
+		return printResult(c, f.asJSON, newEvalJSON(originOf(m), result), evalText(originOf(m), result))
 	}
-	if f.asJSON {
-		return printJSON(c, newEvalJSON(originOf(m), result))
+	if f.record == "" {
+		return report(m)
 	}
-	text := evalText(originOf(m), result)
-	if f.record != "" {
-		text += "\nSee the games with: " + commandLine("replay", f.record) + "\n"
+	err = atomicfile.Create(f.record, func(w io.Writer) error {
+		file := &checkedWriter{Writer: w} // so that a full disk costs the record, but not the match
+		return cmp.Or(record.Write(file, m, report), file.err)
+	})
+	if err == nil && !f.asJSON {
+		fmt.Fprintf(c.OutOrStdout(), "\nSee the games with: %s\n", commandLine("replay", f.record))
 	}
-	_, err = fmt.Fprint(c.OutOrStdout(), text)
 	return err
 }
 
@@ -80,24 +86,15 @@ func (f *evalFlags) play(c *cobra.Command, m arena.Match) (result arena.Result, 
 	if err != nil {
 		return result, err
 	}
-	play := func(m arena.Match) (err error) {
-		if f.precision > 0 {
-			bar.annotate("pilot")
-			if m.Games, err = arena.GamesFor(c.Context(), m, f.precision); err != nil {
-				return err
-			}
-			bar.annotate("")
-			bar.startAt(0, 0)
+	if f.precision > 0 {
+		bar.annotate("pilot")
+		if m.Games, err = arena.GamesFor(c.Context(), m, f.precision); err != nil {
+			return result, err
 		}
-		result, err = arena.Play(c.Context(), m)
-		return err
+		bar.annotate("")
+		bar.startAt(0, 0)
 	}
-	if f.record == "" {
-		err = play(m)
-	} else {
-		err = atomicfile.Create(f.record, func(w io.Writer) error { return record.Write(w, m, play) })
-	}
-	return result, err
+	return arena.Play(c.Context(), m)
 }
 
 type evalJSON struct {
@@ -112,6 +109,7 @@ type evalJSON struct {
 	Ties          int          `json:"ties"`
 	Truncated     int          `json:"truncated"`
 	NoDecision    int          `json:"no_decision"`
+	Points        bool         `json:"points"`
 	Significant   bool         `json:"significant"`
 }
 
@@ -126,7 +124,7 @@ type scoreJSON struct {
 func newEvalJSON(o origin, r arena.Result) evalJSON {
 	j := evalJSON{
 		origin: o, Games: r.Games, MeanTurns: r.Turns.Mean, MeanDecisions: r.MeanDecisions, Turns: r.Turns,
-		Ties: r.Ties, Truncated: r.Truncated, NoDecision: r.NoDecision, Significant: significant(r),
+		Ties: r.Ties, Truncated: r.Truncated, NoDecision: r.NoDecision, Points: r.Points, Significant: r.Lead() != 0,
 	}
 	for i, a := range r.Agents {
 		j.Agents = append(j.Agents, scoreJSON{a.Name, a.WinRate.Value, ci95(a.WinRate), a.MeanReward, a.RewardCI95})
@@ -141,7 +139,7 @@ func evalText(o origin, r arena.Result) string {
 	agents := terminal.NewTable("Agent", "Win rate [95% interval]", "Mean reward [95% interval]")
 	seats := terminal.NewTable("Seat", "Win rate [95% interval]")
 	for i, a := range r.Agents {
-		agents.Add(a.Name, a.WinRate, fmt.Sprintf("%+.3f [%+.3f, %+.3f]", a.MeanReward, a.RewardCI95[0], a.RewardCI95[1]))
+		agents.Add(a.Name, a.WinRate, rewardText(a.MeanReward, a.RewardCI95))
 		seats.Add(i, r.Seats[i])
 	}
 	t := r.Turns
@@ -153,27 +151,41 @@ func evalText(o origin, r arena.Result) string {
 	}, "\n")
 }
 
-// significant tells whether the first agent differs from the mean of the others. Shares add up to
-// 1, so that is the same as differing from an even share.
-func significant(r arena.Result) bool {
-	return !r.Agents[0].WinRate.Covers(1 / float64(len(r.Agents)))
-}
-
 // verdict is always about the first agent: picking the best one afterwards would flatter it.
 func verdict(r arena.Result) string {
 	first, rival := r.Agents[0], r.Agents[1].Name
 	if len(r.Agents) > 2 {
 		rival = "the average of its rivals"
 	}
-	switch {
+	ahead, behind := "wins more often than", "wins less often than"
+	if r.Points {
+		ahead, behind = "earns more than", "earns less than"
+	}
+	switch lead := r.Lead(); {
 	case r.NoDecision == r.Games:
 		return "No game asked for a decision, so this match says nothing about the agents."
 	case r.Truncated == r.Games:
-		return "Every game was truncated, so this match says nothing about the agents."
-	case !significant(r):
+		return truncation(r.Truncated, r.Games)
+	case lead == 0:
 		return fmt.Sprintf("The difference between %s and %s is not significant at the 5%% level.", first.Name, rival)
-	case first.WinRate.Value > 1/float64(len(r.Agents)):
-		return fmt.Sprintf("%s wins more often than %s: the difference is significant at the 5%% level.", first.Name, rival)
+	case lead < 0:
+		ahead = behind
 	}
-	return fmt.Sprintf("%s wins less often than %s: the difference is significant at the 5%% level.", first.Name, rival)
+	return fmt.Sprintf("%s %s %s: the difference is significant at the 5%% level.", first.Name, ahead, rival)
+}
+
+// truncation returns a sentence on the games behind a figure that were cut off, or "" if none was.
+func truncation(truncated, games int) string {
+	switch truncated {
+	case 0:
+		return ""
+	case games:
+		return "Every game was truncated, so this match says nothing about the agents."
+	}
+	return fmt.Sprintf("%s of %s games were truncated, and count as draws.", terminal.Count(truncated), terminal.Count(games))
+}
+
+// rewardText is like "+0.120 [+0.100, +0.140]".
+func rewardText(mean float64, ci [2]float64) string {
+	return fmt.Sprintf("%+.3f [%+.3f, %+.3f]", mean, ci[0], ci[1])
 }

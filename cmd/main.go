@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
 	"syscall"
 
 	"github.com/trashgym/trashgym/internal/input"
@@ -25,20 +24,16 @@ const (
 )
 
 // Main runs the command in os.Args and exits: with status 0, with 2 for bad input, with 130 after
-// an interrupt, or else with 1. The first Ctrl-C or SIGTERM lets the command save its work and
-// stop; a second one quits at once.
+// an interrupt, or else with 1. Ctrl-C, SIGTERM, SIGHUP and a closed output let the command save its
+// work and stop; a second Ctrl-C or SIGTERM quits at once.
 func Main() {
-	ctx, interrupt := context.WithCancel(context.Background())
-	signals := make(chan os.Signal, 2)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
-	go func() {
-		<-signals
-		interrupt()
-		<-signals
-		os.Exit(exitInterrupted)
-	}()
-	os.Exit(execute(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+	ownsProcess = true
+	ctx, stdout, stderr := watchForInterrupts()
+	os.Exit(execute(ctx, os.Args[1:], os.Stdin, stdout, stderr))
 }
+
+// ownsProcess is set by Main. Tests run many commands in one process.
+var ownsProcess bool
 
 // execute runs one command line and returns its exit status. Cancelling ctx is an interrupt.
 func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
@@ -55,6 +50,8 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 	err = cmp.Or(err, out.err)
 	interrupted := ctx.Err() != nil
 	switch {
+	case errors.Is(err, syscall.EPIPE) && errors.Is(out.err, syscall.EPIPE): // as after "| head", which needs no message
+		return exitInterrupted
 	case interrupted && (err == nil || errors.Is(err, context.Canceled)):
 		fmt.Fprintln(stderr, "trashgym: interrupted")
 		return exitInterrupted

@@ -1,7 +1,6 @@
 package cmd
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -11,19 +10,45 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/trashgym/trashgym/internal/atomicfile"
 	"github.com/trashgym/trashgym/internal/terminal"
 )
 
-// checkedWriter keeps its first error, so that a result that was cut short is never a success.
+// checkedWriter keeps its first error for the end, and drops what follows. So the work goes on,
+// and a result that was cut short is still never a success.
 type checkedWriter struct {
 	io.Writer
 	err error
 }
 
 func (w *checkedWriter) Write(data []byte) (int, error) {
-	n, err := w.Writer.Write(data)
-	w.err = cmp.Or(w.err, err)
-	return n, err
+	if w.err == nil {
+		_, w.err = w.Writer.Write(data)
+	}
+	return len(data), nil
+}
+
+// thenWrite does work, which prints a result, and then has write put that in a new file too, unless
+// path is "". So a bad path is found before the work, and a full disk does not cost the result.
+func thenWrite(path string, work func() error, write func(io.Writer) error) error {
+	if path == "" {
+		return work()
+	}
+	return atomicfile.Create(path, func(w io.Writer) error {
+		if err := work(); err != nil {
+			return err
+		}
+		return write(w)
+	})
+}
+
+// printResult writes a result as JSON or as text.
+func printResult(c *cobra.Command, asJSON bool, value any, text string) error {
+	if asJSON {
+		return printJSON(c, value)
+	}
+	_, err := fmt.Fprint(c.OutOrStdout(), text)
+	return err
 }
 
 // printJSON writes the one value that --json asks for.

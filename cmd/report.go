@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/trashgym/trashgym/agents/arena"
 	"github.com/trashgym/trashgym/internal/atomicfile"
 	"github.com/trashgym/trashgym/internal/input"
 	"github.com/trashgym/trashgym/internal/report"
@@ -128,22 +127,4 @@ func leaveReport(c *cobra.Command, dir string) (page string) {
 		warn(err)
 	}
 	return page
-}
-
-// plotTournament plays, and draws the result to a new file unless path is "". It finds a bad path first.
-func plotTournament(path string, o origin, play func() (arena.Standings, error)) (s arena.Standings, err error) {
-	if path == "" {
-		return play()
-	}
-	if pictureFormat(path) == "" {
-		return s, input.Errorf("--plot: the name %s must end in .svg or .png", input.Quote(path))
-	}
-	err = atomicfile.Create(path, func(w io.Writer) (err error) {
-		if s, err = play(); err != nil {
-			return err
-		}
-		caption := fmt.Sprintf("%s, %s games a pair, seed %d, trashgym %s", o.Game, terminal.Count(s.Games), o.Seed, o.Version)
-		return report.Tournament(s, caption).Write(w, pictureFormat(path))
-	})
-	return s, err
 }

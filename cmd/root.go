@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"os"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -66,7 +65,7 @@ Results go to standard output and progress to standard error. The exit status is
 	root.SetCompletionCommandGroupID(string(groupAbout))
 	root.PersistentPreRunE = func(c *cobra.Command, _ []string) error {
 		err := readVariables(c)
-		if c.ErrOrStderr() == os.Stderr { // the process is ours, so the library's warnings obey the flags too
+		if ownsProcess { // so the library's warnings obey the flags too
 			slog.SetDefault(newLogger(c))
 		}
 		return err

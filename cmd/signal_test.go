@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -17,6 +18,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/trashgym/trashgym/agents/policy"
 	"github.com/trashgym/trashgym/training"
 )
 
@@ -34,6 +36,7 @@ func TestMain(m *testing.M) {
 type child struct {
 	*exec.Cmd
 	t      *testing.T
+	pipe   io.ReadCloser // its standard error
 	stderr *bufio.Scanner
 }
 
@@ -46,7 +49,7 @@ func startChild(t *testing.T, args ...string) *child {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = c.Wait() }) // the end of the test's context kills it
-	return &child{c, t, bufio.NewScanner(stderr)}
+	return &child{c, t, stderr, bufio.NewScanner(stderr)}
 }
 
 // await reads standard error up to a phrase, and returns the rest of that line.
@@ -163,6 +166,27 @@ func TestLiveRunKeepsItsFolderAndServesMetrics(t *testing.T) {
 	}
 }
 
+func TestEveryWayOfStoppingSaves(t *testing.T) {
+	for name, stop := range map[string]func(*child){
+		"a hang-up":     func(c *child) { c.signal(syscall.SIGHUP) },
+		"timeout":       func(c *child) { c.signal(syscall.SIGTERM); c.signal(os.Interrupt) }, // two of one kind may arrive as one
+		"a closed pipe": func(c *child) { _ = c.pipe.Close() },
+	} {
+		if name == "a hang-up" && signal.Ignored(syscall.SIGHUP) { // the child would ignore it too
+			continue
+		}
+		dir := t.TempDir()
+		run := startChild(t, tinyTrain("--out", dir, "--steps", "1B", "--set", "checkpoint_every=1h")...)
+		run.await("msg=update")
+		stop(run)
+		go io.Copy(io.Discard, run.pipe) //nolint:errcheck // it only keeps the pipe from filling
+		status := run.status()
+		if p, err := policy.Load(filepath.Join(dir, training.PolicyFile)); err != nil || status != exitInterrupted || p.Info().Steps == 0 {
+			t.Errorf("after %s the status is %d, and the steps were not saved: %v", name, status, err)
+		}
+	}
+}
+
 func TestSecondInterruptQuitsAtOnce(t *testing.T) {
 	// A config that nobody finishes writing holds the command where it does not watch its context.
 	pipe := filepath.Join(t.TempDir(), "config.yaml")
@@ -176,7 +200,13 @@ func TestSecondInterruptQuitsAtOnce(t *testing.T) {
 	}
 	defer w.Close() //nolint:errcheck // nothing was written
 	run.signal(os.Interrupt)
-	run.signal(syscall.SIGTERM) // two of one kind may arrive as one
+	go func() {
+		for range time.Tick(secondPress / 4) {
+			if run.Process.Signal(os.Interrupt) != nil {
+				return
+			}
+		}
+	}()
 	if status := run.status(); status != exitInterrupted {
 		t.Errorf("status %d", status)
 	}

@@ -154,7 +154,7 @@ func (f *trainFlags) train(c *cobra.Command, config training.Config) (training.S
 			p.startAt(m.Steps, min(config.Time, max(config.Time-time.Since(start), 1)))
 		}
 		if m.Evaluation != nil {
-			p.annotate(latestWinRate(m.Evaluation))
+			p.annotate(latestScore(m.Evaluation))
 		}
 		p.update(min(m.Steps, config.Steps), config.Steps)
 		p.log.Debug("update", "steps", m.Steps, "policy_loss", m.PolicyLoss, "value_loss", m.ValueLoss, "entropy", m.Entropy, "kl", m.KL)

@@ -40,14 +40,7 @@ func (r trainResult) print(w io.Writer) {
 	fmt.Fprintf(w, "Learned from %s steps in %s games: %v, %s steps/s.\n", terminal.Count(r.Steps), terminal.Count(r.Games),
 		time.Duration(r.Seconds*float64(time.Second)).Round(100*time.Millisecond), terminal.Short(r.StepsPerSecond))
 	if e := r.Evaluation; e != nil {
-		table := terminal.NewTable("against", ">win rate", ">95% interval", ">games")
-		for _, s := range e.Opponents {
-			table.Add(s.Opponent, fmt.Sprintf("%.3f", s.WinRate), fmt.Sprintf("%.3f to %.3f", s.CI95[0], s.CI95[1]), terminal.Count(s.Games))
-		}
-		fmt.Fprintf(w, "\n%s", table)
-		if e.Players > 2 {
-			fmt.Fprintf(w, "At a table of %d, an equal share is %.3f.\n", e.Players, 1/float64(e.Players))
-		}
+		printEvaluation(w, e)
 		if e.Exploitability != nil {
 			fmt.Fprintf(w, "Exploitability: %.4f (exact)\n", *e.Exploitability)
 		}
@@ -72,11 +65,36 @@ func (r trainResult) nextCommand() []string {
 	return args
 }
 
-// latestWinRate words the score against the last opponent: the strongest bot, or a fixed one.
-func latestWinRate(e *training.Evaluation) string {
+func printEvaluation(w io.Writer, e *training.Evaluation) {
+	figure, format := "win rate", "%.3f"
+	if e.Points {
+		figure, format = "mean reward", "%+.3f"
+	}
+	table := terminal.NewTable("against", ">"+figure, ">95% interval", ">games")
+	var truncated, games int
+	for _, s := range e.Opponents {
+		value, ci := s.Figure(e.Points)
+		table.Add(s.Opponent, fmt.Sprintf(format, value), fmt.Sprintf(format+" to "+format, ci[0], ci[1]), terminal.Count(s.Games))
+		truncated, games = truncated+s.Truncated, games+s.Games
+	}
+	fmt.Fprintf(w, "\n%s", table)
+	if e.Players > 2 && !e.Points {
+		fmt.Fprintf(w, "At a table of %d, an equal share is %.3f.\n", e.Players, 1/float64(e.Players))
+	}
+	if note := truncation(truncated, games); note != "" {
+		fmt.Fprintln(w, note)
+	}
+}
+
+// latestScore words the score against the last opponent: the strongest bot, or a fixed one.
+func latestScore(e *training.Evaluation) string {
 	if len(e.Opponents) == 0 {
 		return ""
 	}
-	s := e.Opponents[len(e.Opponents)-1]
-	return fmt.Sprintf("wins %.2f±%.2f of %s vs %.20s", s.WinRate, (s.CI95[1]-s.CI95[0])/2, terminal.Short(float64(s.Games)), s.Opponent)
+	s, format := e.Opponents[len(e.Opponents)-1], "wins %.2f±%.2f of %s vs %.20s"
+	if e.Points {
+		format = "earns %+.2f±%.2f in %s vs %.20s"
+	}
+	value, ci := s.Figure(e.Points)
+	return fmt.Sprintf(format, value, (ci[1]-ci[0])/2, terminal.Short(float64(s.Games)), s.Opponent)
 }

@@ -103,7 +103,7 @@ func (e *Env) Reset(seed uint64) (*TimeStep, error) {
 		}
 		if e.state.Status() == Running {
 			e.dealt = true
-			return e.observe(), nil
+			return e.observe()
 		}
 		seed = Derive(seed, redealStream)
 	}
@@ -124,7 +124,7 @@ func (e *Env) Step(a Action) (*TimeStep, error) {
 		e.dealt = false
 		return nil, err
 	}
-	return e.observe(), nil
+	return e.observe()
 }
 
 // CopyFrom puts e in the position of src, which was made from the same Game in the same way, and
@@ -142,7 +142,7 @@ func (e *Env) CopyFrom(src *Env) (*TimeStep, error) {
 		clear(e.heard) // to a listener it is a new table, whose story it hears from the start
 		e.deals++
 	}
-	return e.observe(), nil
+	return e.observe()
 }
 
 var errNotDealt = errors.New("no game is going on: call Reset")
@@ -204,7 +204,7 @@ func (e *Env) playOpponents() error {
 	return nil
 }
 
-func (e *Env) observe() *TimeStep {
+func (e *Env) observe() (*TimeStep, error) {
 	t, status := &e.step, e.state.Status()
 	t.Terminated, t.Truncated = status == Finished, status == Truncated
 	if status == Running {
@@ -212,10 +212,13 @@ func (e *Env) observe() *TimeStep {
 		clear(t.Rewards)
 	} else {
 		e.state.Result(&e.end)
+		if err := e.end.Check(e.spec.Players); err != nil {
+			return nil, err
+		}
 		copy(t.Rewards, e.end.Rewards)
 	}
 	e.state.Look(e.view, t.Seat)
 	e.view.Encode(t.Observation)
 	t.Mask = e.view.Legal()
-	return t
+	return t, nil
 }

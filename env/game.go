@@ -8,10 +8,7 @@
 // [Env] and [Vector] give the Reset and Step of a reinforcement-learning loop.
 package env
 
-import (
-	"errors"
-	"slices"
-)
+import "errors"
 
 // Game is a set of rules. It is immutable and safe to share.
 type Game interface {
@@ -84,30 +81,3 @@ const (
 
 // String returns "running", "finished" or "truncated".
 func (s Status) String() string { return [...]string{"running", "finished", "truncated"}[s] }
-
-// Result is how a game ended. Reusing one saves allocation.
-type Result struct {
-	Rewards []float64 `json:"rewards"` // by seat; they sum to 0
-	Shares  []float64 `json:"shares"`  // each seat's share of the win; they sum to 1
-	Turns   int       `json:"turns"`
-}
-
-// SetWinners shares the win equally among the seats that won, of which there is at least one.
-// The rewards follow from the shares: +1 for a sole winner, and 0 in sum. In a truncated game
-// every seat counts as a winner.
-func (r *Result) SetWinners(players int, won func(seat int) bool) {
-	r.Rewards = slices.Grow(r.Rewards[:0], players)[:players]
-	r.Shares = slices.Grow(r.Shares[:0], players)[:players]
-	n, winners := float64(players), 0.0
-	for seat := range players {
-		r.Shares[seat] = 0
-		if won(seat) {
-			r.Shares[seat] = 1
-			winners++
-		}
-	}
-	for seat, won := range r.Shares {
-		r.Shares[seat] = won / winners
-		r.Rewards[seat] = (n*won/winners - 1) / (n - 1)
-	}
-}

@@ -13,7 +13,7 @@ import (
 	"github.com/trashgym/trashgym/internal/input"
 )
 
-// form is a game that has options and nothing to play.
+// form is a game that has options, which make no difference to how it plays.
 type form struct {
 	env.Game
 	spec   env.Spec
@@ -28,7 +28,8 @@ func newForm(o *env.Options) (env.Game, error) {
 	if players == 4 {
 		return nil, errors.New("rule players: four do not fit")
 	}
-	return form{spec: env.Spec{Rules: o.Resolved(), Actions: make([]string, actions)}, values: values}, nil
+	kuhn, err := env.New("kuhn", nil)
+	return form{Game: kuhn, spec: env.Spec{Players: 2, Rules: o.Resolved(), Actions: make([]string, actions)}, values: values}, err
 }
 
 func init() { env.Register(env.Definition{ID: "form", Aliases: []string{"paper-work"}, New: newForm}) }

@@ -83,7 +83,7 @@ func Lookup(name string) (Definition, error) {
 }
 
 // New returns the named game under the given rules; nil gives the defaults.
-// The game's package must have been imported.
+// The game's package must have been imported. A game that is seen to break a contract is refused.
 func New(name string, rules Rules) (Game, error) {
 	d, err := Lookup(name)
 	if err != nil {
@@ -93,12 +93,45 @@ func New(name string, rules Rules) (Game, error) {
 	if err != nil {
 		return nil, input.Errorf("%s: %w", d.ID, err)
 	}
-	game, impossible := d.New(o)
-	if err := cmp.Or(o.check(rules), impossible); err != nil {
+	game, err := d.New(o)
+	if err == nil && game.Spec().Players < 2 { // whatever else was typed, this is the cause
+		return nil, fmt.Errorf("%s: %w", d.ID, brokenf("a table has two or more seats, and this has %d", game.Spec().Players))
+	}
+	if err = cmp.Or(o.check(rules), err); err == nil {
+		err = tryOut(game)
+	}
+	if err != nil {
 		return nil, input.Errorf("%s: %w", d.ID, err)
 	}
-	if n := len(game.Spec().Actions); n > MaxActions {
-		return nil, fmt.Errorf("%s has %d actions; the limit is %d", d.ID, n, MaxActions)
-	}
 	return game, nil
+}
+
+// tryOut plays a few games at random, so that a game whose results mean nothing is refused before
+// any work begins.
+func tryOut(g Game) error {
+	const mostGames, mostDecisions = 8, 1000
+	spec := g.Spec()
+	if n := len(spec.Actions); n > MaxActions {
+		return fmt.Errorf("it has %d actions; the limit is %d", n, MaxActions)
+	}
+	var chance Rand
+	var end Result
+	table, view, decisions := g.NewState(), g.NewView(), 0
+	for seed := range uint64(mostGames) {
+		for table.Reset(seed); table.Status() == Running; decisions++ {
+			if decisions == mostDecisions {
+				return nil
+			}
+			table.Look(view, table.Seat())
+			legal := view.Legal()
+			if legal.Count() == 0 || table.Step(legal.Nth(chance.IntN(legal.Count()))) != nil {
+				return nil // whatever plays it stops here with an error, and package envtest explains that
+			}
+		}
+		table.Result(&end)
+		if err := end.Check(spec.Players); err != nil {
+			return err
+		}
+	}
+	return nil
 }

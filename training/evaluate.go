@@ -54,10 +54,7 @@ func (t *trainer) evaluate(ctx context.Context, games int, stream uint64) (*Eval
 		if err != nil {
 			return nil, err
 		}
-		rate := r.Agents[0].WinRate
-		e.Opponents = append(e.Opponents, Score{
-			Opponent: rival.Name, Games: r.Games, WinRate: rate.Value, CI95: [2]float64{rate.Low, rate.High}, MeanReward: r.Agents[0].MeanReward,
-		})
+		e.Opponents, e.Points = append(e.Opponents, ScoreOf(r)), e.Points || r.Points
 	}
 	if t.tree != nil {
 		report, err := t.tree.Exploit(ctx, p)

@@ -62,7 +62,7 @@ func (c *Config) Keys() []Key {
 		floatKey("ppo.barrier_end_factor", &p.BarrierEndFactor, 1e-6, 1, "the share of it left at the end; it falls geometrically"),
 		floatKey("ppo.magnet", &p.Magnet, 0, 1e6, "weight of the pull toward a slow copy of the policy"),
 		floatKey("ppo.magnet_rate", &p.MagnetRate, 0, 1, "how far that copy moves to the policy after each batch"),
-		floatKey("ppo.average", &p.Average, 0, 1, "publish a moving average of the weights over this share of the run; 0 publishes the latest"),
+		floatKey("ppo.average", &p.Average, 0, 1, "publish a moving average of the weights over this share of the steps so far; 0 publishes the latest"),
 		floatKey("ppo.temperature", &p.Temperature, 0.01, 1, "publish the logits divided by this; below 1 the policy explores less than it did in training"),
 
 		floatKey("league.past", &c.League.Past, 0, 1, "share of self-play that is against a past snapshot"),

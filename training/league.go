@@ -1,6 +1,8 @@
 package training
 
 import (
+	"math"
+
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/nn"
 	"github.com/trashgym/trashgym/internal/rollout"
@@ -9,14 +11,14 @@ import (
 // snapshot is a past self of the learner.
 type snapshot struct {
 	net *nn.Net
-	// Margin is how the learner has done against it of late, from -1 to 1.
+	// Margin is the learner's mean reward against it of late.
 	Margin float64 `json:"margin"`
 }
 
-// weight is large for a snapshot that the learner loses to, and never 0.
-func (s snapshot) weight() float64 {
+// weight is large for a snapshot that the learner loses to, and never 0. No margin is beyond the stake.
+func (s snapshot) weight(stake float64) float64 {
 	const floor = 0.01
-	losses := (1 - s.Margin) / 2
+	losses := (1 - s.Margin/stake) / 2
 	return losses*losses + floor
 }
 
@@ -27,9 +29,12 @@ func (t *trainer) chooseOpponent(job *rollout.Job, chance *env.Rand) {
 	case len(c.Opponents) > 0 && chance.Float64() < c.OpponentShare:
 		job.Opponent = c.Opponents[chance.IntN(len(c.Opponents))]
 	case len(t.Snapshots) > 0 && chance.Float64() < c.Past:
-		weights, total := make([]float64, len(t.Snapshots)), 0.0
+		weights, total, stake := make([]float64, len(t.Snapshots)), 0.0, 1.0
+		for _, s := range t.Snapshots {
+			stake = max(stake, math.Abs(s.Margin))
+		}
 		for i, s := range t.Snapshots {
-			weights[i], total = s.weight(), total+s.weight()
+			weights[i], total = s.weight(stake), total+s.weight(stake)
 		}
 		job.Past = t.Snapshots[nn.Sample(weights, total*chance.Float64())].net
 	}
@@ -40,7 +45,7 @@ func (t *trainer) scoreSnapshots(jobs []rollout.Job, results []rollout.Result) {
 	for i, job := range jobs {
 		for j := range t.Snapshots {
 			if s := &t.Snapshots[j]; s.net == job.Past {
-				s.Margin = (memory*s.Margin + results[i].Margin) / (memory + float64(job.Games))
+				s.Margin = (memory*s.Margin + results[i].Margin) / (memory + float64(results[i].Games()))
 			}
 		}
 	}

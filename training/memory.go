@@ -53,7 +53,7 @@ func (c *Config) needs(s nn.Shape) []need {
 		{savedCopies * snapshots * net, "league.snapshots or net.hidden"},
 		{threads * threadCopies * (net + activations), "threads or net.hidden"},
 		{threads * float64(len(c.tables())) * tableBytes, "threads, or the number of tables"},
-		{float64(min(int64(c.PPO.Batch), c.Steps)) * float64(stepBytes+inputBytes*s.Inputs), "ppo.batch"},
+		{c.mostPlayed() * float64(stepBytes+inputBytes*s.Inputs), "ppo.batch"},
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/trashgym/trashgym/agents/arena"
 	"github.com/trashgym/trashgym/internal/input"
 	"github.com/trashgym/trashgym/internal/textfile"
 )
@@ -35,8 +36,13 @@ type Metrics struct {
 	// ExplainedVariance is the share of the variance of the returns that the values foresaw.
 	ExplainedVariance float64 `json:"explained_variance"`
 
+	// TruncatedShare is the share of the update's games that were cut off before their end.
+	TruncatedShare float64 `json:"truncated_share"`
+
 	// Evaluation is set for the updates after which the policy was measured.
 	Evaluation *Evaluation `json:"evaluation,omitempty"`
+	// Start is set for the first update. It measures the policy at step 0.
+	Start *Evaluation `json:"start,omitempty"`
 	// CheckpointTime is when the run was last saved.
 	CheckpointTime time.Time `json:"checkpoint_time"`
 }
@@ -46,6 +52,8 @@ type Evaluation struct {
 	// Players is the size of that table. One bot fills all its other seats.
 	Players   int     `json:"players"`
 	Opponents []Score `json:"opponents"` // the game's bots, weakest first, then any fixed opponents
+	// Points is set if the games paid in points, so that the mean reward counts, not the win rate.
+	Points bool `json:"points,omitempty"`
 	// Exploitability is set for games that can be solved exactly.
 	Exploitability *float64 `json:"exploitability,omitempty"`
 }
@@ -57,6 +65,26 @@ type Score struct {
 	WinRate    float64    `json:"win_rate"`
 	CI95       [2]float64 `json:"ci95"`
 	MeanReward float64    `json:"mean_reward"`
+	RewardCI95 [2]float64 `json:"reward_ci95"`
+	Truncated  int        `json:"truncated"` // games cut off at the limit on their length
+}
+
+// Figure returns what counts, with its interval: the mean reward in a game that pays in points, or
+// else the win rate.
+func (s Score) Figure(points bool) (float64, [2]float64) {
+	if points {
+		return s.MeanReward, s.RewardCI95
+	}
+	return s.WinRate, s.CI95
+}
+
+// ScoreOf returns how the first agent of a match did against the second.
+func ScoreOf(match arena.Result) Score {
+	s := match.Agents[0]
+	return Score{
+		Opponent: match.Agents[1].Name, Games: match.Games, WinRate: s.WinRate.Value, CI95: [2]float64{s.WinRate.Low, s.WinRate.High},
+		MeanReward: s.MeanReward, RewardCI95: s.RewardCI95, Truncated: match.Truncated,
+	}
 }
 
 // ReadMetrics returns the metrics of the run in a folder. The run may be going on, or have been

@@ -46,7 +46,13 @@ func Run(ctx context.Context, c Config, o Options) (_ Summary, err error) {
 }
 
 // train is the training loop. It returns the final evaluation.
-func (t *trainer) train(ctx context.Context) (*Evaluation, error) {
+func (t *trainer) train(ctx context.Context) (_ *Evaluation, err error) {
+	var start *Evaluation
+	if t.Updates == 0 && t.config.Eval.Points > 0 {
+		if start, err = t.evaluate(ctx, t.config.Eval.Games, evalStream); err != nil {
+			return nil, err
+		}
+	}
 	for t.Steps < t.config.Steps {
 		batch, err := t.rollOut(ctx) // self-play on all cores, with advantages
 		if err != nil {
@@ -65,6 +71,7 @@ func (t *trainer) train(ctx context.Context) (*Evaluation, error) {
 		}
 
 		m := t.metrics(len(batch), settings, stats)
+		m.Start, start = start, nil
 		last := t.Steps == t.config.Steps || t.outOfTime()
 		if last {
 			m.Evaluation, err = t.evaluate(ctx, t.config.Eval.FinalGames, finalEvalStream)
@@ -113,9 +120,10 @@ func (t *trainer) settings() ppo.Settings {
 	}
 }
 
-// publish brings the weights that users get up to date with a batch of steps.
+// publish brings the weights that users get up to date with a batch of steps. The average's window
+// follows the steps done, not those planned, so that it is never far behind wherever the run stops.
 func (t *trainer) publish(steps int) {
-	if window := t.config.PPO.Average * float64(t.config.Steps); window > float64(steps) {
+	if window := t.config.PPO.Average * float64(t.Steps); window > float64(steps) {
 		t.published.MoveToward(t.Net, float32(float64(steps)/window))
 	} else {
 		copy(t.published.Params, t.Net.Params)
@@ -130,7 +138,7 @@ func (t *trainer) metrics(steps int, settings ppo.Settings, s ppo.Stats) Metrics
 		Version: metricsVersion, Update: t.Updates, Steps: t.Steps, Games: t.Games, Seconds: t.Seconds,
 		StepsPerSecond: float64(steps) / took, LearningRate: settings.LearningRate,
 		PolicyLoss: s.PolicyLoss, ValueLoss: s.ValueLoss, Entropy: s.Entropy, KL: s.KL, ClipFraction: s.ClipFraction,
-		GradNorm: s.GradNorm, ExplainedVariance: s.ExplainedVariance, CheckpointTime: t.savedAt.UTC(),
+		GradNorm: s.GradNorm, ExplainedVariance: s.ExplainedVariance, TruncatedShare: t.unfinished, CheckpointTime: t.savedAt.UTC(),
 	}
 }
 

@@ -41,6 +41,9 @@ type trainer struct {
 	results []rollout.Result  // by job
 	batch   []*ppo.Step
 
+	unfinished       float64 // the share of the batch's games that were truncated or cut off
+	warnedOfStalling bool
+
 	startedAt, updatedAt, savedAt time.Time
 	savedSteps                    int64
 	torn                          bool // an update failed half-way, so the state must not be saved

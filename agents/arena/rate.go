@@ -8,7 +8,7 @@ import (
 // z95 is the number of standard errors on each side of a 95% interval.
 const z95 = 1.959963984540054
 
-// Rate is a measured win rate with its 95% interval.
+// Rate is a measured win rate, or a mean reward, with its 95% interval.
 type Rate struct {
 	Value float64 `json:"value"`
 	Low   float64 `json:"low"`
@@ -54,9 +54,8 @@ func (m moments) rate(blocks int) Rate {
 	return Rate{Value: value, Low: max(0, centre-half), High: min(1, centre+half)}
 }
 
-// interval is that of rate, for samples from -stake to stake.
-func (m moments) interval(blocks int, stake float64) [2]float64 {
+// asShares maps samples from -stake to stake onto 0 to 1.
+func (m moments) asShares(blocks int, stake float64) moments {
 	n, span := float64(blocks), 2*stake
-	r := moments{(m.Sum + n*stake) / span, (m.Squares + 2*stake*m.Sum + n*stake*stake) / (span * span)}.rate(blocks)
-	return [2]float64{r.Low*span - stake, r.High*span - stake}
+	return moments{(m.Sum + n*stake) / span, (m.Squares + 2*stake*m.Sum + n*stake*stake) / (span * span)}
 }

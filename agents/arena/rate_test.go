@@ -93,7 +93,8 @@ func TestRewardIntervalsCoverTheTrueMean(t *testing.T) {
 		for range blocks {
 			m.add(chips[chance.IntN(len(chips))])
 		}
-		if ci := m.interval(blocks, 5); ci[0] <= 0.25 && 0.25 <= ci[1] {
+		match := sums{Blocks: blocks, Agents: []moments{{}}, Rewards: []moments{m}, Stake: 5, Points: true}
+		if ci := match.score(0, "").RewardCI95; ci[0] <= 0.25 && 0.25 <= ci[1] {
 			covered++
 		}
 	}

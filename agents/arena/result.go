@@ -1,6 +1,7 @@
 package arena
 
 import (
+	"cmp"
 	"maps"
 	"math"
 	"slices"
@@ -11,6 +12,8 @@ import (
 // Result is the outcome of a match.
 type Result struct {
 	Games int `json:"games"`
+	// Points is set if the games paid in points, as poker does. Compare the agents by MeanReward then.
+	Points bool `json:"points"`
 	// Agents has an entry for each player, in the order of the entrants.
 	// An entrant that fills several seats has one for each.
 	Agents        []Score `json:"agents"`
@@ -44,17 +47,43 @@ type Spread struct {
 func (m Match) summarize(t sums) Result {
 	games := t.Blocks * m.players()
 	r := Result{
-		Games: games, Ties: t.Ties, Truncated: t.Truncated, NoDecision: t.NoDecision,
+		Games: games, Points: t.Points, Ties: t.Ties, Truncated: t.Truncated, NoDecision: t.NoDecision,
 		Turns: spread(t.Turns), MeanDecisions: float64(t.Decisions) / float64(games),
 	}
 	for i, name := range m.Names() {
-		r.Agents = append(r.Agents, Score{
-			Name: name, WinRate: t.Agents[i].rate(t.Blocks),
-			MeanReward: t.Rewards[i].Sum / float64(t.Blocks), RewardCI95: t.Rewards[i].interval(t.Blocks, max(1, t.Stake)),
-		})
+		r.Agents = append(r.Agents, t.score(i, name))
 		r.Seats = append(r.Seats, t.Seats[i].rate(t.Blocks))
 	}
 	return r
+}
+
+func (t *sums) score(agent int, name string) Score {
+	stake := max(1, t.Stake)
+	if t.Points {
+		stake = cmp.Or(t.Stake, 1)
+	}
+	r := t.Rewards[agent].asShares(t.Blocks, stake).rate(t.Blocks)
+	return Score{
+		Name: name, WinRate: t.Agents[agent].rate(t.Blocks),
+		MeanReward: t.Rewards[agent].Sum / float64(t.Blocks), RewardCI95: [2]float64{r.Low*2*stake - stake, r.High*2*stake - stake},
+	}
+}
+
+// Lead tells how the first agent stands against the mean of the others, by what the game pays:
+// 1 if it is ahead at the 5% level, -1 if it is behind, and 0 if the match does not show which.
+func (r Result) Lead() int {
+	first, even := r.Agents[0], 1/float64(len(r.Agents))
+	low, high := first.WinRate.Low-even, first.WinRate.High-even
+	if r.Points {
+		low, high = first.RewardCI95[0], first.RewardCI95[1]
+	}
+	switch {
+	case low > 0:
+		return 1
+	case high < 0:
+		return -1
+	}
+	return 0
 }
 
 // spread describes the numbers that are the keys of counts.

@@ -157,6 +157,9 @@ func (r *room) advance(ctx context.Context, t *table) error {
 		seat := t.state.Seat()
 		if seat == env.NoSeat {
 			t.state.Result(&t.game.Result)
+			if err := t.game.Check(r.spec.Players); err != nil {
+				return err
+			}
 			t.game.Truncated = t.state.Status() == env.Truncated
 			t.game = nil
 			continue

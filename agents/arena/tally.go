@@ -34,6 +34,7 @@ type sums struct {
 	Seats       []moments    `json:"seats"`
 	Rewards     []moments    `json:"rewards"`
 	Stake       float64      `json:"stake"` // the largest size of any reward
+	Points      bool         `json:"points"`
 	Ties        int          `json:"ties"`
 	Truncated   int          `json:"truncated"`
 	NoDecision  int          `json:"no_decision"`
@@ -67,6 +68,7 @@ func (t *sums) addBlock(block []game) {
 	for i := range block {
 		g := &block[i]
 		t.Turns[g.Turns]++
+		t.Points = t.Points || g.InPoints()
 		t.Decisions += int64(g.decisions)
 		if g.decisions == 0 {
 			t.NoDecision++
@@ -86,7 +88,7 @@ func (t *sums) merge(o sums) {
 	t.Truncated += o.Truncated
 	t.NoDecision += o.NoDecision
 	t.Decisions += o.Decisions
-	t.Stake = max(t.Stake, o.Stake)
+	t.Stake, t.Points = max(t.Stake, o.Stake), t.Points || o.Points
 	for i := range t.Agents {
 		t.Agents[i].merge(o.Agents[i])
 		t.Seats[i].merge(o.Seats[i])

@@ -1,6 +1,7 @@
 package arena
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -23,6 +24,28 @@ type Standings struct {
 	Truncated int      `json:"truncated"` // in all
 	Ratings   []Rating `json:"ratings"`
 	WinRates  [][]Rate `json:"win_rates"` // of the row against the column; exactly 0.5 on the diagonal
+	// Rewards holds the mean reward of the row against the column, and Points whether the games paid
+	// in points. The ratings follow the rewards then.
+	Rewards [][]Rate `json:"rewards"`
+	Points  bool     `json:"points"`
+}
+
+// Ranking returns the indexes of the entrants, the best first.
+func (s Standings) Ranking() []int {
+	order := make([]int, len(s.Ratings))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(s.Ratings[b].Elo, s.Ratings[a].Elo) })
+	return order
+}
+
+// Pairs returns what the ratings follow: the rewards if the games paid in points, or else the win rates.
+func (s Standings) Pairs() [][]Rate {
+	if s.Points {
+		return s.Rewards
+	}
+	return s.WinRates
 }
 
 // Rating is a Bradley-Terry strength on the Elo scale, with its 95% interval.
@@ -44,11 +67,12 @@ func Tournament(ctx context.Context, m Match) (Standings, error) {
 	case m.Game != nil && m.players() != 2:
 		return Standings{}, input.Errorf("a tournament is played at tables of 2, not %d", m.players())
 	}
-	s := Standings{WinRates: make([][]Rate, n)}
+	s := Standings{WinRates: make([][]Rate, n), Rewards: make([][]Rate, n)}
 	for i := range n {
-		s.WinRates[i] = slices.Repeat([]Rate{{0.5, 0.5, 0.5}}, n)
+		s.WinRates[i], s.Rewards[i] = slices.Repeat([]Rate{{0.5, 0.5, 0.5}}, n), make([]Rate, n)
 	}
 	var pairings []pairing
+	var stake float64
 	for b := range n {
 		for a := range b {
 			match := m
@@ -60,30 +84,41 @@ func Tournament(ctx context.Context, m Match) (Standings, error) {
 			if err != nil {
 				return Standings{}, err
 			}
-			s.Games, s.Truncated = 2*t.Blocks, s.Truncated+t.Truncated
-			s.WinRates[a][b], s.WinRates[b][a] = t.Agents[0].rate(t.Blocks), t.Agents[1].rate(t.Blocks)
-			pairings = append(pairings, newPairing(a, b, t))
+			s.Games, s.Truncated, s.Points, stake = 2*t.Blocks, s.Truncated+t.Truncated, s.Points || t.Points, max(stake, t.Stake)
+			for side, at := range [2][2]int{{a, b}, {b, a}} {
+				score := t.score(side, "")
+				s.WinRates[at[0]][at[1]] = score.WinRate
+				s.Rewards[at[0]][at[1]] = Rate{score.MeanReward, score.RewardCI95[0], score.RewardCI95[1]}
+			}
+			pairings = append(pairings, pairing{a: a, b: b, wins: t.Agents[0], rewards: t.Rewards[0]})
 		}
+	}
+	for i, p := range pairings {
+		if s.Points { // winning the largest stake counts as a win, and breaking even as a draw
+			p.wins = p.rewards.asShares(s.Games/2, cmp.Or(stake, 1))
+		}
+		pairings[i].rate = likelyRate(p.wins, s.Games/2)
 	}
 	var err error
 	s.Ratings, err = rate(ctx, m, pairings)
 	return s, err
 }
 
-// pairing is what a match tells about the rate at which a beats b.
+// pairing is how a did against b, and what that tells about the rate at which it beats b.
 type pairing struct {
-	a, b int
-	rate distuv.Beta
+	a, b          int
+	wins, rewards moments
+	rate          distuv.Beta
 }
 
-// newPairing counts a match as the number of coin flips that would be as precise as its blocks,
+// likelyRate counts a match as the number of coin flips that would be as precise as its blocks,
 // plus half a win for each side, which keeps ratings finite when one side wins every game.
-func newPairing(a, b int, t sums) pairing {
-	mean, variance := t.Agents[0].padded(t.Blocks)
-	blocks := float64(t.Blocks)
-	flips := min(mean*(1-mean)/variance, blocks*blocks) // the cap keeps the padding of a tiny match from counting as evidence
-	won := t.Agents[0].Sum / blocks
-	return pairing{a, b, distuv.Beta{Alpha: won*flips + 0.5, Beta: (1-won)*flips + 0.5}}
+func likelyRate(wins moments, blocks int) distuv.Beta {
+	mean, variance := wins.padded(blocks)
+	n := float64(blocks)
+	flips := min(mean*(1-mean)/variance, n*n) // the cap keeps the padding of a tiny match from counting as evidence
+	won := wins.Sum / n
+	return distuv.Beta{Alpha: won*flips + 0.5, Beta: (1-won)*flips + 0.5}
 }
 
 // rate fits the ratings, and finds their intervals by a parametric bootstrap.

@@ -49,7 +49,6 @@ func TestEachFaultIsCaughtByItsCheck(t *testing.T) {
 		"text leaks":          "secrets: .*can tell what is hidden from it: the texts differ",
 		"event leaks":         "secrets: .*can tell what was hidden from it: the events differ",
 		"choice shown":        "secrets: .*seat 1 can tell hide_.* from hide_",
-		"not zero-sum":        "results: .*the rewards sum to 1",
 		"wrong odds":          "luck: Surprise has the mean",
 		"hindsight":           "luck: Reward has the mean",
 		"shallow copy":        "copies: .*(copies play on differently|changed the original)",
@@ -63,6 +62,11 @@ func TestEachFaultIsCaughtByItsCheck(t *testing.T) {
 			expect(t, envtest.Check(gametest.New(t, "toy", "fault="+fault), toyConfig), pattern)
 		})
 	}
+}
+
+func TestAGameThatIsNotZeroSumNeverReachesTheChecks(t *testing.T) {
+	_, err := env.New("toy", env.Rules{"fault": "not zero-sum"})
+	expect(t, err, "toy: .*rewards must sum to 0")
 }
 
 func TestAConfigThatChecksNothingIsCaught(t *testing.T) {

@@ -110,16 +110,8 @@ func (s *suite) checkResults() error {
 			return nil
 		}
 		table.Result(&r)
-		n := s.spec.Players
-		if len(r.Rewards) != n || len(r.Shares) != n || r.Turns < 0 || slices.Min(r.Shares) < 0 {
-			return fmt.Errorf("%+v is no result for %d seats", r, n)
-		}
-		var rewards, shares float64
-		for seat := range n {
-			rewards, shares = rewards+r.Rewards[seat], shares+r.Shares[seat]
-		}
-		if off := math.Abs(rewards) + math.Abs(shares-1); math.IsNaN(off) || off > 1e-9 {
-			return fmt.Errorf("the rewards sum to %g and the shares to %g", rewards, shares)
+		if err := r.Check(s.spec.Players); err != nil {
+			return err
 		}
 		if table.Status() == env.Truncated && slices.Min(r.Shares) != slices.Max(r.Shares) {
 			return fmt.Errorf("a truncated game has the unequal shares %v", r.Shares)

@@ -23,6 +23,7 @@ type rolloutJob struct {
 	Opponent *agentSpec `json:"opponent,omitempty"`
 	Seed     uint64     `json:"seed,string"`
 	Games    int        `json:"games"`
+	MaxSteps int        `json:"max_steps"`
 	Lambda   float32    `json:"lambda"`
 }
 
@@ -106,7 +107,7 @@ func (r *rollouts) packNet(net *nn.Net) (*object, error) {
 
 func (r *rollouts) packJob(from rollout.Job, learner *object) (job, []*object) {
 	j, objects := newJob(r.spec), []*object{r.tables, learner}
-	j.Rollout = &rolloutJob{Tables: r.tables.objectRef, Net: learner.objectRef, Seed: from.Seed, Games: from.Games, Lambda: from.Lambda}
+	j.Rollout = &rolloutJob{Tables: r.tables.objectRef, Net: learner.objectRef, Seed: from.Seed, Games: from.Games, MaxSteps: from.MaxSteps, Lambda: from.Lambda}
 	if past := r.snapshots[from.Past]; past != nil {
 		j.Rollout.Past, objects = &past.objectRef, append(objects, past)
 	}
@@ -174,7 +175,7 @@ func (j *rolloutJob) play(ctx context.Context, t *task, game string) ([]byte, er
 			return m.Net, m.Fits(tables.Games()[0].Spec())
 		})
 	}
-	job := rollout.Job{Seed: j.Seed, Games: j.Games, Lambda: j.Lambda}
+	job := rollout.Job{Seed: j.Seed, Games: j.Games, MaxSteps: j.MaxSteps, Lambda: j.Lambda}
 	if job.Net, err = loadNet(j.Net); err != nil {
 		return nil, err
 	}

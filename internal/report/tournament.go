@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"image/color"
 	"math"
@@ -21,21 +20,20 @@ const (
 	axisHeight            vg.Length = 16
 )
 
-// Tournament draws the win rates beside the ratings, the strongest agent first.
+// Tournament draws the results of the pairs beside the ratings, the strongest agent first.
 // The caption says how the result came about.
 func Tournament(s arena.Standings, caption string) Figure {
 	n := len(s.Ratings)
-	order, names := make([]int, n), make([]string, n)
-	for i := range order {
-		order[i] = i
+	order, names, figure := s.Ranking(), make([]string, n), "Win rate"
+	if s.Points {
+		figure = "Mean reward"
 	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(s.Ratings[b].Elo, s.Ratings[a].Elo) })
 	var namesWidth vg.Length
 	var widest float64
 	for rank, a := range order {
 		names[rank] = fmt.Sprintf("%d. %s", rank+1, label(s.Ratings[a].Name, longestName))
 		namesWidth = max(namesWidth, lettering(10, ink).Width(names[rank])+margin)
-		for _, rate := range s.WinRates[a] {
+		for _, rate := range s.Pairs()[a] {
 			widest = max(widest, rate.High-rate.Value)
 		}
 	}
@@ -48,7 +46,7 @@ func Tournament(s arena.Standings, caption string) Figure {
 			c = draw.Crop(c, margin, -margin, margin, -margin)
 			c.FillText(lettering(9, muted), vg.Point{X: c.Min.X, Y: c.Min.Y + legendRow}, label(caption, 120))
 			c.Min.Y += 2 * legendRow
-			matrix := heading(c, "Win rate", fmt.Sprintf("Row against column. Each 95%% interval is within ±%.3f", widest))
+			matrix := heading(c, figure, fmt.Sprintf("Row against column. Each 95%% interval is within ±%.3f", widest))
 			drawMatrix(draw.Crop(matrix, namesWidth, 0, 0, 0), s, order, names)
 			drawRatings(heading(draw.Crop(c, matrixWidth+gutter, 0, 0, 0), "Elo rating", "With its 95% interval"), s, order)
 		},
@@ -65,26 +63,33 @@ func drawMatrix(c draw.Canvas, s arena.Standings, order []int, names []string) {
 		return vg.Point{X: c.Min.X + (vg.Length(column)+0.5)*cellWidth, Y: c.Max.Y - (vg.Length(row)+0.5)*cellHeight}
 	}
 	half := vg.Point{X: cellWidth/2 - 1, Y: cellHeight/2 - 1}
+	even, span, format := 0.5, 0.5, "%.3f"
+	if s.Points {
+		even, span, format = 0, math.SmallestNonzeroFloat64, "%+.3f"
+		for _, reward := range slices.Concat(s.Rewards...) {
+			span = max(span, reward.Value)
+		}
+	}
 	for row, a := range order {
 		c.FillText(flushRight, vg.Point{X: c.Min.X - margin/2, Y: middle(row, 0).Y}, names[row])
 		c.FillText(centred, vg.Point{X: middle(0, row).X, Y: c.Min.Y + axisHeight/2}, fmt.Sprint(row+1))
 		for column, b := range order {
-			if at, rate := middle(row, column), s.WinRates[a][b].Value; a != b {
-				c.SetColor(shade(rate))
+			if at, rate := middle(row, column), s.Pairs()[a][b].Value; a != b {
+				c.SetColor(shade((rate - even) / span))
 				c.Fill(vg.Rectangle{Min: at.Sub(half), Max: at.Add(half)}.Path())
-				c.FillText(centred, at, fmt.Sprintf("%.3f", rate))
+				c.FillText(centred, at, fmt.Sprintf(format, rate))
 			}
 		}
 	}
 }
 
-// shade is pale for an even match, and deepens to blue for a winner and to orange for a loser.
-func shade(rate float64) color.Color {
+// shade is pale for an even match, and deepens to blue for a lead of 1 and to orange for one of -1.
+func shade(lead float64) color.Color {
 	even, deep := rgb(0xf5f7fa), rgb(0x56a8dd)
-	if rate < 0.5 {
+	if lead < 0 {
 		deep = rgb(0xee9550)
 	}
-	share := math.Sqrt(math.Abs(2*rate - 1)) // in games of chance, 0.55 is a clear lead
+	share := math.Sqrt(min(1, math.Abs(lead))) // in games of chance, 0.1 is a clear lead
 	mix := func(from, to uint8) uint8 { return uint8(float64(from) + share*(float64(to)-float64(from))) }
 	return color.NRGBA{mix(even.R, deep.R), mix(even.G, deep.G), mix(even.B, deep.B), 0xff}
 }

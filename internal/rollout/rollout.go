@@ -28,6 +28,7 @@ type Job struct {
 	Opponent string  // if set, the name of the fixed agent that is the opponent
 	Seed     uint64
 	Games    int
+	MaxSteps int     // if set, the games that are going on are cut off once the learner has taken this many
 	Lambda   float32 // for the advantages
 }
 
@@ -37,11 +38,16 @@ func (j *Job) SelfPlay() bool { return j.Past == nil && j.Opponent == "" }
 // Result is the games of a job. Reusing one saves allocation.
 type Result struct {
 	Steps []ppo.Step // with their advantages
-	// Margin sums over the games with an opponent how the learner did, from -1 to 1.
+	// Margin sums the learner's rewards in the games with an opponent.
 	Margin float64
+	// How many games reached their end, the game's own limit on their length, and the job's.
+	Finished, Truncated, Cut int
 
 	encoder *nn.Encoder // holds the steps' inputs
 }
+
+// Games returns the number that were dealt.
+func (r *Result) Games() int { return r.Finished + r.Truncated + r.Cut }
 
 // NewAgent makes an instance of a fixed opponent for a game.
 type NewAgent func(name string, g env.Game) (env.Agent, error)
@@ -63,6 +69,7 @@ type Worker struct {
 
 	job   Job
 	dealt int // games of the job so far
+	steps int // and the learner's steps in them
 	dst   *Result
 }
 
@@ -109,8 +116,8 @@ func (w *Worker) Play(ctx context.Context, dst *Result, job Job) error {
 		dst.encoder = nn.NewEncoder(w.kernels, w.shape)
 	}
 	dst.encoder.Reset()
-	dst.Steps, dst.Margin = dst.Steps[:0], 0
-	w.job, w.dealt, w.dst = job, 0, dst
+	*dst = Result{Steps: dst.Steps[:0], encoder: dst.encoder}
+	w.job, w.dealt, w.steps, w.dst = job, 0, 0, dst
 	for _, l := range w.lanes {
 		l.table = nil
 	}
@@ -125,6 +132,7 @@ func (w *Worker) Play(ctx context.Context, dst *Result, job Job) error {
 		if len(w.learner.lanes)+len(w.past.lanes) == 0 {
 			return nil
 		}
+		w.steps += len(w.learner.lanes)
 		if err := errors.Join(w.decide(job.Net, &w.learner), w.decide(job.Past, &w.past)); err != nil {
 			return err
 		}
@@ -135,9 +143,9 @@ func (w *Worker) Play(ctx context.Context, dst *Result, job Job) error {
 // advance plays on in a lane until a network has to decide, and queues it; or until the job has
 // no game left for it.
 func (w *Worker) advance(ctx context.Context, l *lane) error {
-	for {
+	for full := w.job.MaxSteps > 0 && w.steps >= w.job.MaxSteps; ; {
 		if l.table == nil {
-			if w.dealt == w.job.Games {
+			if full || w.dealt == w.job.Games {
 				return nil
 			}
 			if err := w.deal(l); err != nil {
@@ -145,8 +153,10 @@ func (w *Worker) advance(ctx context.Context, l *lane) error {
 			}
 		}
 		seat := l.table.Seat()
-		if seat == env.NoSeat {
-			w.finish(l)
+		if full || seat == env.NoSeat {
+			if err := w.finish(l); err != nil {
+				return err
+			}
 			continue
 		}
 		l.table.Look(l.view, seat)
@@ -211,16 +221,33 @@ func (w *Worker) decide(net *nn.Net, q *queue) error {
 }
 
 // finish gives every seat its reward, whether or not it moved last, and frees the lane.
-func (w *Worker) finish(l *lane) {
-	l.table.Result(&w.end)
+// A game that is still going on is cut off, and learned from as a truncated one is.
+func (w *Worker) finish(l *lane) error {
+	status := l.table.Status()
+	switch status {
+	case env.Finished:
+		w.dst.Finished++
+	case env.Truncated:
+		w.dst.Truncated++
+	case env.Running:
+		w.dst.Cut++
+	}
+	if status == env.Running {
+		w.end.SetWinners(len(l.steps), func(int) bool { return true })
+	} else {
+		l.table.Result(&w.end)
+	}
+	if err := w.end.Check(len(l.steps)); err != nil {
+		return err
+	}
 	for seat, steps := range l.steps {
 		l.settleLuck(seat)
-		ppo.EstimateAdvantages(steps, float32(w.end.Rewards[seat]), l.table.Status() == env.Truncated, w.job.Lambda)
+		ppo.EstimateAdvantages(steps, float32(w.end.Rewards[seat]), status != env.Finished, w.job.Lambda)
 		w.dst.Steps = append(w.dst.Steps, steps...)
 	}
 	if l.seat != env.NoSeat {
-		n := float64(len(l.steps))
-		w.dst.Margin += (n*w.end.Shares[l.seat] - 1) / (n - 1)
+		w.dst.Margin += w.end.Rewards[l.seat]
 	}
 	l.table = nil
+	return nil
 }

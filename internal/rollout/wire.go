@@ -12,15 +12,15 @@ import (
 	"github.com/trashgym/trashgym/internal/simd"
 )
 
-// wireVersion is the first byte of an encoded result. Then come its margin, its number of steps,
-// their number of indexes in all, and for each step:
+// wireVersion is the first byte of an encoded result. Then come its margin, its three counts of
+// games, its number of steps, their number of indexes in all, and for each step:
 //
 //	its five floats, its choice, its numbers of features and of legal actions
 //	for each feature, twice the gap since the last, plus 1 if its value follows; otherwise that is 1
 //	for each legal action, the gap since the last
 //
 // Whole numbers are varints and floats are little-endian, so a feature mostly takes one byte.
-const wireVersion = 1
+const wireVersion = 2
 
 func floatsOf(s *ppo.Step) [5]*float32 {
 	return [...]*float32{&s.Probability, &s.LogProbability, &s.Value, &s.Advantage, &s.Return}
@@ -34,7 +34,7 @@ func (r *Result) Encode() []byte {
 	}
 	b := append(make([]byte, 0, 2*indexes+32*len(r.Steps)), wireVersion)
 	b = binary.LittleEndian.AppendUint64(b, math.Float64bits(r.Margin))
-	b = appendCounts(b, len(r.Steps), indexes)
+	b = appendCounts(b, r.Finished, r.Truncated, r.Cut, len(r.Steps), indexes)
 	for i := range r.Steps {
 		s := &r.Steps[i]
 		for _, x := range floatsOf(s) {
@@ -83,6 +83,7 @@ func (d *Decoder) Decode(dst *Result, data []byte, shape nn.Shape) error {
 	}
 	dst.Margin = math.Float64frombits(binary.LittleEndian.Uint64(data[1:]))
 	r := reader{data: data, at: header}
+	dst.Finished, dst.Truncated, dst.Cut = r.below(math.MaxInt32), r.below(math.MaxInt32), r.below(math.MaxInt32)
 	steps, indexes := r.below(len(data)/shortestStep+1), r.below(len(data))
 	d.store = simd.Sparse{Index: slices.Grow(d.store.Index[:0], indexes)[:indexes], Value: slices.Grow(d.store.Value[:0], indexes)[:indexes]}
 	dst.Steps = slices.Grow(dst.Steps[:0], steps)[:steps]

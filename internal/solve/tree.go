@@ -141,6 +141,9 @@ func (b *builder) add(ctx context.Context, s env.State) (int, error) {
 	} else {
 		var result env.Result
 		s.Result(&result)
+		if err := result.Check(players); err != nil {
+			return 0, err
+		}
 		n.reward = result.Rewards[0]
 	}
 	b.byKey[key] = len(b.nodes)
