@@ -1,15 +1,17 @@
 // types.d.ts documents all that is exported here.
 
 /** @import * as api from "./types.js" */
+import { known, whole, wrong } from "./check.js";
+import { spellRules } from "./rules.js";
 import { call, init, read } from "./runtime.js";
 
 export { init };
 
 /** @type {typeof api.loadPolicy} */
 export async function loadPolicy(source, options = {}) {
-  const { level, temperature = 1 } = known(options, "level", "temperature");
+  const { level = "hard", temperature = 1 } = known(options, "level", "temperature");
   if (!Number.isFinite(temperature)) throw wrong("temperature", temperature, "a finite number");
-  if (level !== undefined && typeof level !== "string") throw wrong("level", level, "easy, medium or hard");
+  if (typeof level !== "string") throw wrong("level", level, "easy, medium or hard");
   const [file] = await Promise.all([read(source), init()]);
   return new Policy(call("policy.open", { level, temperature }, file));
 }
@@ -17,7 +19,7 @@ export async function loadPolicy(source, options = {}) {
 /** @type {typeof api.newTable} */
 export async function newTable(game, options = {}) {
   const { rules = {}, seed } = known(options, "rules", "seed");
-  const typed = Object.fromEntries(Object.entries(rules).map(([key, value]) => [key, String(value)]));
+  const typed = spellRules(rules);
   await init();
   return new Table(call("table.open", { game: String(game), rules: typed, seed: seedText(seed) }));
 }
@@ -129,36 +131,4 @@ function jsonBytes(view) {
 /** @param {api.Seed} seed */
 function seedText(seed = crypto.getRandomValues(new BigUint64Array(1))[0]) {
   return String(typeof seed === "number" ? whole("seed", seed) : seed);
-}
-
-/**
- * JSON would turn undefined and NaN into what Go reads as 0.
- * @param {string} name
- * @param {number} value
- */
-function whole(name, value) {
-  if (!Number.isSafeInteger(value)) throw wrong(name, value, "a whole number below 2^53");
-  return value;
-}
-
-/**
- * Refuses an option that would otherwise be passed over in silence.
- * @template {object} T
- * @param {T} options
- * @param {string[]} names
- */
-function known(options, ...names) {
-  if (typeof options !== "object" || !options) throw wrong("options", options, `an object with ${names.join(" or ")}`);
-  const unknown = Object.keys(options).find((name) => !names.includes(name));
-  if (unknown !== undefined) throw new TypeError(`option "${unknown}" is not known (valid: ${names.join(", ")})`);
-  return options;
-}
-
-/**
- * @param {string} name
- * @param {unknown} value
- * @param {string} right
- */
-function wrong(name, value, right) {
-  return new TypeError(`${name} is ${typeof value === "string" ? JSON.stringify(value) : value}; it must be ${right}`);
 }

@@ -6,10 +6,16 @@
 let entry;
 /** @type {Promise<void> | undefined} */
 let started;
+/** @type {Source | undefined} */
+let source;
 
 /** @type {typeof import("./types.js").init} */
-export function init(wasm = new URL("./dist/trashgym.wasm", import.meta.url)) {
-  started ??= start(wasm).catch((cause) => {
+export function init(wasm) {
+  if (!started) source = wasm;
+  if (wasm !== undefined && String(wasm) !== String(source)) {
+    console.warn("trashgym: the source given to init() has no effect, since the module has been started; call init() first");
+  }
+  started ??= start(wasm ?? new URL("./dist/trashgym.wasm", import.meta.url)).catch((cause) => {
     started = undefined;
     throw new Error(
       `trashgym.wasm cannot be loaded: ${cause.message}. ` +

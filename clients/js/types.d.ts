@@ -7,8 +7,15 @@ export type Seed = number | bigint | string;
 /** All that one seat may know. The game's page lists its fields, and an export has its JSON Schema. */
 export type View = Record<string, any>;
 
-/** Rule options as `trashgym games GAME` lists them, like `{ players: 3, wilds: ["J", "Q"] }`. */
-export type Rules = Record<string, string | number | boolean | string[]>;
+type Plain = string | number | boolean;
+
+/**
+ * Rule options as `trashgym games GAME` lists them, like `{ players: 3, wilds: ["J", "Q"] }`.
+ * They may be nested as in a config file: `{ paper: { count: 1 } }`. An empty list is "none".
+ */
+export interface Rules {
+  [option: string]: Plain | (Plain | Plain[] | Record<string, Plain>)[] | Rules;
+}
 
 /** A legal action. */
 export interface Move {
@@ -120,5 +127,6 @@ export function newTable(game: string, options?: TableOptions): Promise<Table>;
 /**
  * Starts the WebAssembly module, unless it is running. The other functions do so themselves, so call
  * this first only if `trashgym.wasm` is not in the package's `dist` folder, or to load it early.
+ * A source that comes too late gets a warning on the console.
  */
 export function init(wasm?: Source): Promise<void>;

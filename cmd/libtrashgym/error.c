@@ -1,16 +1,16 @@
 //go:build cgo
 
-/* Go has no thread-local storage, so the last error lives here. */
+/* Go has no thread-local storage, so the last error lives here. The interface itself must be in Go,
+ * since a Windows DLL exports nothing else. */
 
 #include <stdio.h>
 
-#include "trashgym.h"
+#ifndef _WIN32
+#pragma GCC visibility push(hidden)
+#endif
 
 static _Thread_local char last_error[1024];
 
-const char *trashgym_last_error(void) { return last_error; }
+const char *trashgym_private_error(void) { return last_error; }
 
-#ifndef _WIN32
-__attribute__((visibility("hidden")))
-#endif
-void set_last_error(const char *message) { snprintf(last_error, sizeof last_error, "%s", message); }
+void trashgym_private_set_error(const char *message) { snprintf(last_error, sizeof last_error, "%s", message); }

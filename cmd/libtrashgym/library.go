@@ -9,7 +9,8 @@ package main
 typedef const char const_char;
 typedef const void *const_pointer;
 
-void set_last_error(const char *message);
+const char *trashgym_private_error(void);
+void trashgym_private_set_error(const char *message);
 */
 import "C"
 
@@ -37,9 +38,12 @@ func attempt[T any](failed T, f func() (T, error)) (result T) {
 	}
 	message := C.CString(err.Error())
 	defer C.free(unsafe.Pointer(message))
-	C.set_last_error(message)
+	C.trashgym_private_set_error(message)
 	return failed
 }
+
+//export trashgym_last_error
+func trashgym_last_error() *C.const_char { return C.trashgym_private_error() }
 
 func withPolicy[T any](handle C.trashgym_policy, failed T, f func(bridge.Policy) (T, error)) T {
 	return attempt(failed, func() (T, error) {
@@ -60,7 +64,11 @@ func trashgym_load(file C.const_pointer, size C.size_t, level *C.const_char, tem
 		case size > C.size_t(model.Format.MaxBytes):
 			return 0, fmt.Errorf("size is %d; the limit for a policy is %d bytes", size, model.Format.MaxBytes)
 		}
-		p, err := bridge.Open(C.GoBytes(unsafe.Pointer(file), C.int(size)), C.GoString(level), float64(temperature))
+		name := "hard"
+		if level != nil {
+			name = C.GoString(level)
+		}
+		p, err := bridge.Open(C.GoBytes(unsafe.Pointer(file), C.int(size)), name, float64(temperature))
 		if err != nil {
 			return 0, err
 		}

@@ -37,6 +37,33 @@ func TestFromC(t *testing.T) {
 	}
 }
 
+func TestStaticArchive(t *testing.T) {
+	dir := exporttest.Workplace(t)
+	program := linkExample(t, testenv.Program(t, "gcc", "clang"), dir, "c-archive", "libtrashgym.a", "-pthread")
+	if out := exporttest.Run(t, dir, program); !strings.Contains(out, "with chance 0.") {
+		t.Errorf("the example prints %q", out)
+	}
+}
+
+// The example calls all but one of the functions, and the linker is told to look for that too.
+func TestWindowsDLL(t *testing.T) {
+	cc, dir := testenv.Program(t, "x86_64-w64-mingw32-gcc"), t.TempDir()
+	t.Setenv("GOOS", "windows")
+	t.Setenv("GOARCH", "amd64")
+	linkExample(t, cc, dir, "c-shared", "trashgym.dll", "-Wl,--require-defined=trashgym_num_actions")
+}
+
+// linkExample builds the library in dir, and returns the manual's example linked against it.
+func linkExample(t *testing.T, cc, dir, mode, name string, flags ...string) (program string) {
+	t.Setenv("CGO_ENABLED", "1")
+	t.Setenv("CC", cc)
+	library, program := filepath.Join(dir, name), filepath.Join(dir, "example.exe")
+	exporttest.Run(t, ".", testenv.Program(t, "go"), "build", "-buildmode="+mode, "-ldflags=-w", "-o", library, ".")
+	source := exporttest.Example(t, "c", filepath.Join(t.TempDir(), "example.c"))
+	exporttest.Run(t, ".", cc, append([]string{"-Wall", "-Wextra", "-Werror", "-I.", source, library, "-o", program}, flags...)...)
+	return program
+}
+
 func checkGolden(t *testing.T, program string, f exporttest.Folder) {
 	var cases []export.Case
 	var manifest struct{ Actions []string }

@@ -1,4 +1,4 @@
-// Libtrashgym is a policy as a shared library, for C, C# and game engines. Its interface is
+// Libtrashgym is a policy as a library, for C, C# and game engines. Its interface is
 // trashgym.h. Building it takes cgo, and so a C compiler:
 //
 //	go build -buildmode=c-shared -o dist/libtrashgym.so ./cmd/libtrashgym

@@ -1,4 +1,4 @@
-/* trashgym as a shared library: load a policy, and ask it for moves.
+/* trashgym as a library: load a policy, and ask it for moves.
  *
  * Every function may be called from any thread, and threads may share a policy. Text is UTF-8.
  * The library keeps no pointer that it is given. It cannot be unloaded, or used after fork().

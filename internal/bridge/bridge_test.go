@@ -22,7 +22,7 @@ func TestCountingSeedsDrawByTheProbabilities(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	p, err := Open(modeltest.File(t, modeltest.Random(g, 1)), "", 0.2)
+	p, err := Open(modeltest.File(t, modeltest.Random(g, 1)), "hard", 0.2)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -22,10 +22,10 @@ type Policy struct {
 	Game env.Game
 }
 
-// Open reads a policy file. An empty level is full strength.
+// Open reads a policy file.
 func Open(file []byte, level string, temperature float64) (Policy, error) {
 	p, err := policy.Parse(file)
-	if err == nil && level != "" {
+	if err == nil {
 		p, err = p.WithLevel(level)
 	}
 	if err == nil {

@@ -83,6 +83,13 @@ async function checkMisuse({ loadPolicy, newTable }, file) {
   await refuses(() => loadPolicy(file, { temperature: NaN }), "temperature is NaN");
   await refuses(() => newTable("wat"), 'the nearest is "war"');
   await refuses(() => newTable("war", { rules: { players: 9 } }), "rule players");
+  await refuses(() => loadPolicy(file, any({ level: "" })), "level");
+  await refuses(() => loadPolicy(file, any(new Map([["level", "easy"]]))), "options is [object Map]");
+  await refuses(() => newTable("war", { rules: any(new Map([["players", 3]])) }), "rules is [object Map]");
+  await refuses(() => newTable("trash", { rules: { wilds: "" } }), 'rule wilds is ""');
+  await refuses(() => newTable("trash", { rules: { wilds: any(["J", null]) } }), "rule wilds is null");
+  await refuses(() => newTable("toss", { rules: { can: { count: 1 }, "can.count": 2 } }), "given twice");
+  await refuses(() => policy.act({ ...view, seat: NaN }), "seat is null");
   await refuses(() => policy.act({ ...view, hand: "Z" }), "view: hand");
   await refuses(() => policy.act(any(undefined)), "must be an object");
   await refuses(() => policy.act(view, any(7)), "options is 7");
@@ -95,6 +102,28 @@ async function checkMisuse({ loadPolicy, newTable }, file) {
   for (const freed of [policy, table, table]) freed.free();
   await refuses(() => policy.act(view), "freed");
   await refuses(() => table.view(0), "freed");
+}
+
+/** @param {typeof api} trashgym */
+async function checkRuleShapes({ newTable }) {
+  /** @type {[string, api.Rules, api.Rules][]} */
+  const pairs = [
+    ["toss", { paper: { count: 1, on_target: [0.3, 0.7, 0.3] } }, { "paper.count": 1, "paper.on_target": "0.3,0.7,0.3" }],
+    ["war", { deck: [["trash_1", 30, 0], { card: "repair", copies: 4, torches: 2 }] }, { deck: "trash_1, 30, 0; repair, 4, 2" }],
+    ["trash", { wilds: [] }, { wilds: "none" }],
+  ];
+  for (const [game, shaped, flat] of pairs) {
+    check(same((await newTable(game, { rules: shaped })).rules, (await newTable(game, { rules: flat })).rules), `the rules of ${game}`);
+  }
+}
+
+/** @param {typeof api} trashgym */
+async function checkLateInit({ init }) {
+  const { warn } = console;
+  let said = "";
+  console.warn = (text) => (said = text);
+  await init("late.wasm").finally(() => (console.warn = warn));
+  check(said.includes("no effect"), "a late source is named");
 }
 
 /**
@@ -115,6 +144,8 @@ export async function checkAll(trashgym, readJSON) {
     matched += cases.length;
   }
   await checkMisuse(trashgym, "policy.safetensors");
+  await checkRuleShapes(trashgym);
+  await checkLateInit(trashgym);
   check(!["Go", "trashgym"].some((name) => name in globalThis), "the globals are left alone");
   return matched;
 }

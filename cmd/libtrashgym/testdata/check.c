@@ -75,6 +75,7 @@ static void check_misuse(const char *file, size_t size) {
     assert(!trashgym_load(file, size - 1, NULL, 1) && said("cut short"));
     assert(!trashgym_load(file, SIZE_MAX, NULL, 1) && said("limit"));
     assert(!trashgym_load(file, size, "eesy", 1) && said("\"easy\""));
+    assert(!trashgym_load(file, size, "", 1) && said("level"));
     assert(!trashgym_load(file, size, NULL, -1) && said("temperature"));
     assert(trashgym_load(file, size, NULL, 1) > policy);
     assert(trashgym_act(policy, views[0], 0, NULL, 0, NULL) == answers[0].action);
