@@ -22,19 +22,21 @@ type exportFlags struct {
 	gameFlags
 	out    string
 	cases  int
+	mask   string
 	seed   uint64
 	asJSON bool
 }
 
 func exportCommand() *cobra.Command {
-	f := exportFlags{cases: 100, seed: 1}
+	f := exportFlags{mask: "bool", seed: 1}
 	c := &cobra.Command{
 		Use:   "export AGENT --out DIR",
 		Short: "Write a policy as an ONNX model, with a manifest and test cases",
 		Long: `Write a policy as an ONNX model, with a manifest and test cases.
 
 AGENT is trained, a policy file or a run folder. Its level and temperature become part of the model.
-The model plays any table of its game; the rules choose only the table that the cases come from.`,
+The model plays any table of its game. The cases come from all the tables that the policy trained
+on, or else from the one whose rules you give.`,
 		Example: `  trashgym export trained --game war --out war-export
   trashgym export runs/trash-1@level=easy --out easy --rule players=4`,
 		Args:              cobra.ExactArgs(1),
@@ -44,7 +46,12 @@ The model plays any table of its game; the rules choose only the table that the 
 	f.add(c)
 	c.Flags().StringVar(&f.out, "out", "", "the folder `DIR` to write to; nothing in it is overwritten")
 	completeFlag(c, "out", cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs))
-	countFlag(c, &f.cases, "cases", 1, export.MaxCases, "positions in "+export.GoldenFile)
+	choiceFlag(c, &f.mask, "mask", []string{"bool", "float"}, "the type of the model's mask")
+	help := fmt.Sprintf("positions in %s (default %d, or as many as set every input)", export.GoldenFile, export.UsualCases)
+	parsedFlag(c, "cases", "N", "", help, func(text string) (err error) {
+		f.cases, err = input.Int(text, 1, export.MaxCases)
+		return err
+	})
 	seedFlag(c, &f.seed)
 	jsonFlag(c, &f.asJSON)
 	return c
@@ -54,39 +61,59 @@ func (f *exportFlags) run(c *cobra.Command, name string) error {
 	if f.out == "" {
 		return input.Errorf("--out must name the folder to write to, as in --out export")
 	}
-	ref, err := agents.Open(name)
+	e, err := f.newExport(c, name)
 	if err != nil {
 		return err
 	}
-	game, rules, err := f.typed()
+	w, err := e.Write(c.Context(), f.out)
 	if err != nil {
 		return err
 	}
-	game, rules = agents.InferGame(game, rules, ref)
-	e := export.Export{Cases: f.cases, Seed: f.seed}
-	if e.Game, err = env.New(cmp.Or(game, defaultGame), rules); err != nil {
-		return err
+	if w.Cases < w.Needed {
+		newLogger(c).Warn(fmt.Sprintf("%d cases leave tables, inputs or actions unchecked, so a wrong port may pass; leave out --cases", w.Cases))
 	}
-	if e.Policy, err = barePolicy(ref, e.Game); err != nil {
-		return err
-	}
-	if warning := ref.Warning(e.Game); warning != "" {
-		newLogger(c).Warn(warning)
-	}
-	files, err := e.Write(c.Context(), f.out)
-	if err != nil {
-		return err
-	}
-	o := origin{version.String(), e.Game.Spec().ID, e.Game.Spec().Rules, f.seed}
+	spec := e.Tables[0].Spec()
+	o := origin{version.String(), spec.ID, spec.Rules, f.seed}
 	if f.asJSON {
 		return printJSON(c, struct {
 			origin
 			Files []string `json:"files"`
 			Cases int      `json:"cases"`
-		}{o, files, f.cases})
+		}{o, w.Paths, w.Cases})
 	}
-	_, err = fmt.Fprintf(c.OutOrStdout(), "%s\nWrote %s.\n", o.heading(fmt.Sprint(f.cases, " cases")), terminal.Safe(strings.Join(files, ", ")))
+	heading := o.heading(fmt.Sprint(w.Cases, " cases"))
+	if len(e.Tables) > 1 {
+		title, _, _ := strings.Cut(heading, "\n")
+		heading = fmt.Sprintf("%s\nRules: the %d tables that the policy trained on\n", title, len(e.Tables))
+	}
+	_, err = fmt.Fprintf(c.OutOrStdout(), "%s\nWrote %s.\n", heading, terminal.Safe(strings.Join(w.Paths, ", ")))
 	return err
+}
+
+func (f *exportFlags) newExport(c *cobra.Command, name string) (e export.Export, err error) {
+	ref, err := agents.Open(name)
+	if err != nil {
+		return e, err
+	}
+	game, typed, err := f.typed()
+	if err != nil {
+		return e, err
+	}
+	game, rules := agents.InferGame(game, typed, ref)
+	g, err := env.New(cmp.Or(game, defaultGame), rules)
+	if err != nil {
+		return e, err
+	}
+	e = export.Export{Tables: []env.Game{g}, Cases: f.cases, Seed: f.seed, FloatMask: f.mask == "float"}
+	if e.Policy, err = barePolicy(ref, g); err != nil {
+		return e, err
+	}
+	if len(typed) == 0 && len(e.Policy.Info().Tables) > 0 {
+		e.Tables, err = export.TrainedTables(e.Policy)
+	} else if warning := ref.Warning(g); warning != "" {
+		newLogger(c).Warn(warning)
+	}
+	return e, err
 }
 
 // barePolicy refuses any agent that is more or less than a network: a search, too, has a policy,

@@ -1,6 +1,8 @@
 package cmd
 
 import (
+	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"testing"
@@ -10,6 +12,7 @@ import (
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/exporttest"
 	"github.com/trashgym/trashgym/internal/modeltest"
+	"github.com/trashgym/trashgym/internal/playout"
 )
 
 func TestExport(t *testing.T) {
@@ -21,8 +24,9 @@ func TestExport(t *testing.T) {
 	}
 	trashgym(t, "export", "my run@level=easy@temperature=0", "--out", "a/b", "--rule", "players=3", "--cases", "7", "--json").decode(&result)
 	var manifest struct {
-		Rules  env.Rules
-		Policy policy.Info
+		Rules    env.Rules
+		Policy   policy.Info
+		MaskType string `json:"mask_type"`
 	}
 	var cases []any
 	exporttest.Folder{Dir: "a/b"}.Read(t, "manifest.json", &manifest)
@@ -32,8 +36,11 @@ func TestExport(t *testing.T) {
 		t.Errorf("%+v has %d cases and the manifest %+v", result, len(cases), manifest)
 	}
 	trashgym(t, "export", "my run", "--out", "my run").prints("100 cases", filepath.Join("my run", "policy.onnx"))
-	for _, game := range checkpoints.Games() {
-		trashgym(t, "export", "trained", "--game", game, "--out", game).prints(game + ": 100 cases")
+	few := trashgym(t, "export", "my run", "--out", "float", "--mask", "float", "--cases", "2")
+	few.expect(0, few.stderr, []string{"2 cases leave"})
+	exporttest.Folder{Dir: "float"}.Read(t, "manifest.json", &manifest)
+	if manifest.MaskType != "float" {
+		t.Errorf("the mask is %q", manifest.MaskType)
 	}
 
 	trashgym(t, "export", "my run", "--out", "a/b").refuses("policy.onnx exists already")
@@ -45,5 +52,49 @@ func TestExport(t *testing.T) {
 	trashgym(t, "export", "exec:go version", "--out", "c").refuses("not a network")
 	if _, err := os.Stat("c"); err == nil {
 		t.Error("a refused export left its folder")
+	}
+}
+
+func TestExportedCasesSetWhatTheTrainedTablesSet(t *testing.T) {
+	for _, game := range checkpoints.Games() {
+		f := exporttest.Folder{Dir: t.TempDir()}
+		trashgym(t, "export", "trained", "--game", game, "--out", f.Dir).prints(game + ": 100 cases")
+		var manifest struct{ Policy policy.Info }
+		var cases []struct {
+			View struct {
+				Rules   json.RawMessage
+				Layouts []any // Trash keeps the number of players only here
+			}
+			Observation []float32
+		}
+		f.Read(t, "manifest.json", &manifest)
+		f.Read(t, "golden.json", &cases)
+		tables, set := map[string]bool{}, make([]bool, len(cases[0].Observation))
+		for _, c := range cases {
+			tables[fmt.Sprint(c.View.Rules, len(c.View.Layouts))] = true
+			for i, x := range c.Observation {
+				set[i] = set[i] || x != 0
+			}
+		}
+		if len(tables) != len(manifest.Policy.Tables) {
+			t.Errorf("%s: the cases come from %d of %d tables", game, len(tables), len(manifest.Policy.Tables))
+		}
+		for _, rules := range manifest.Policy.Tables {
+			g, err := env.New(game, rules)
+			exporttest.Check(t, err)
+			var chance env.Rand
+			view, observation := g.NewView(), make([]float32, len(set))
+			for range 100 {
+				_, err := playout.Game(g.NewState(), view, &chance, func() {
+					view.Encode(observation)
+					for i, x := range observation {
+						if x != 0 && !set[i] {
+							t.Fatalf("%s: no case sets input %d, though play under %s does", game, i, rules)
+						}
+					}
+				})
+				exporttest.Check(t, err)
+			}
+		}
 	}
 }

@@ -77,7 +77,7 @@ func newExport(t *testing.T, game string, cases int) export.Export {
 	check(t, err)
 	p, err := policy.Parse(modeltest.File(t, modeltest.Random(g, 1)))
 	check(t, err)
-	return export.Export{Policy: p, Game: g, Cases: cases}
+	return export.Export{Policy: p, Tables: []env.Game{g}, Cases: cases}
 }
 
 func TestCasesCoverEveryDecision(t *testing.T) {
@@ -110,9 +110,9 @@ func TestAFailureWritesNothing(t *testing.T) {
 	if _, err := good.Write(interrupted, dir); !errors.Is(err, context.Canceled) {
 		t.Errorf("after an interrupt the error is %v", err)
 	}
-	for want, g := range map[string]env.Game{"asked for a decision": decided{good.Game}, "another game": newExport(t, "leduc", 1).Game} {
+	for want, g := range map[string]env.Game{"asked for a decision": decided{good.Tables[0]}, "another game": newExport(t, "leduc", 1).Tables[0]} {
 		bad := good
-		bad.Game = g
+		bad.Tables = []env.Game{g}
 		if _, err := bad.Write(t.Context(), dir); !input.IsBad(err) || !strings.Contains(err.Error(), want) {
 			t.Errorf("the error is %v, want %s", err, want)
 		}

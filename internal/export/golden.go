@@ -1,12 +1,12 @@
 package export
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 
 	"github.com/trashgym/trashgym/agents/policy"
 	"github.com/trashgym/trashgym/env"
-	"github.com/trashgym/trashgym/internal/input"
 )
 
 // Case is an entry of golden.json: a view, and all that follows from it.
@@ -18,17 +18,36 @@ type Case struct {
 	Value         float64         `json:"value"`
 }
 
+// choosePositions returns those of the cases: first what shows every feature that the survey meets,
+// and then ordinary ones from each table in turn.
+func (e Export) choosePositions(ctx context.Context, s *survey) (positions []position, needed int, err error) {
+	const patience = 5000 // for each case, up to the usual number
+	cases := cmp.Or(e.Cases, UsualCases)
+	if err := s.explore(ctx, patience*min(cases, UsualCases)); err != nil {
+		return nil, 0, err
+	}
+	positions = s.cover()
+	needed = len(positions)
+	for i := needed; i < cases; i++ {
+		p, err := s.anyPosition(ctx, i%len(e.Tables))
+		if err != nil {
+			return nil, 0, err
+		}
+		positions = append(positions, p)
+	}
+	return positions[:cmp.Or(e.Cases, len(positions))], needed, nil
+}
+
 // encodeGolden returns a JSON list with a case on each line.
-func (e Export) encodeGolden(ctx context.Context) ([]byte, error) {
-	s := sampler{game: e.Game}
-	s.chance.Seed(e.Seed)
+func (e Export) encodeGolden(s *survey, positions []position) ([]byte, error) {
 	text, separator := []byte("["), "\n"
-	for range e.Cases {
-		v, err := s.next(ctx)
+	for _, p := range positions {
+		t, err := s.reach(p)
 		if err != nil {
 			return nil, err
 		}
-		line, err := encodeCase(e.Policy, e.Game.Spec(), v)
+		t.state.Look(t.view, t.state.Seat())
+		line, err := encodeCase(e.Policy, t.game.Spec(), t.view)
 		if err != nil {
 			return nil, err
 		}
@@ -51,44 +70,4 @@ func encodeCase(p *policy.Policy, spec env.Spec, v env.View) (_ []byte, err erro
 		return nil, err
 	}
 	return json.Marshal(c)
-}
-
-// sampler takes one position from each of a series of random games. It prefers a position that
-// offers an action which no earlier one did, so that rare decisions are among the cases too.
-type sampler struct {
-	game    env.Game
-	chance  env.Rand
-	offered env.Mask
-}
-
-func (s *sampler) next(ctx context.Context) (env.View, error) {
-	const mostDeals = 10_000
-	table := s.game.NewState()
-	for range mostDeals {
-		if table.Reset(s.chance.Uint64()); table.Status() == env.Running {
-			return s.pick(ctx, table)
-		}
-	}
-	return nil, input.Errorf("under these rules none of %d games asked for a decision", mostDeals)
-}
-
-func (s *sampler) pick(ctx context.Context, table env.State) (env.View, error) {
-	view, picked := s.game.NewView(), s.game.NewView()
-	for seen := 1; table.Status() == env.Running && ctx.Err() == nil; seen++ {
-		table.Look(view, table.Seat())
-		legal, before := view.Legal(), s.offered
-		for a := range legal.All() {
-			s.offered = s.offered.With(a)
-		}
-		if s.offered != before {
-			return view, nil
-		}
-		if s.chance.IntN(seen) == 0 { // which leaves every position as likely
-			view, picked = picked, view
-		}
-		if err := table.Step(legal.Nth(s.chance.IntN(legal.Count()))); err != nil {
-			return nil, err
-		}
-	}
-	return picked, ctx.Err()
 }

@@ -13,7 +13,7 @@ import (
 )
 
 // encodeONNX returns a model that gives what p.Evaluate does.
-func encodeONNX(p *policy.Policy) ([]byte, error) {
+func encodeONNX(p *policy.Policy, floatMask bool) ([]byte, error) {
 	file, err := p.MarshalBinary()
 	if err != nil {
 		return nil, err
@@ -24,7 +24,7 @@ func encodeONNX(p *policy.Policy) ([]byte, error) {
 	}
 	g, info := graph{new(onnx.Graph), m.Net}, p.Info()
 	logits, value := g.network(g.Input("observation", onnx.Float32, m.Net.Inputs))
-	probabilities := g.probabilities(logits, g.Input("mask", onnx.Bool, m.Net.Actions), info)
+	probabilities := g.probabilities(logits, g.mask(floatMask), info)
 	g.Output(probabilities, onnx.Float32, m.Net.Actions)
 	g.Output(value, onnx.Float32)
 	return onnx.Model{
@@ -50,6 +50,14 @@ func (g graph) network(x onnx.Value) (logits, value onnx.Value) {
 		x = g.Op(layer, "Relu", nil, linear(layer, x))
 	}
 	return linear("policy", x), g.Op("value", "Squeeze", nil, linear("value", x), g.Ints("value_axis", 1))
+}
+
+// mask declares that input, and returns it as booleans.
+func (g graph) mask(asFloats bool) onnx.Value {
+	if !asFloats {
+		return g.Input("mask", onnx.Bool, g.net.Actions)
+	}
+	return g.Op("is_legal", "Greater", nil, g.Input("mask", onnx.Float32, g.net.Actions), g.scalar("zero", 0))
 }
 
 func (g graph) scalar(name string, x float64) onnx.Value {

@@ -26,15 +26,17 @@ type Folder struct {
 	Dir         string  `json:"dir"`
 	Level       string  `json:"level"`
 	Temperature float64 `json:"temperature"`
+
+	floatMask bool
 }
 
-// Folders exports every shipped policy with so many cases. With a tenth of them, it adds a random
-// policy for each game, and one at each kind of level and temperature.
+// Folders exports every shipped policy with so many cases. With a few, it adds a random
+// policy for each game, and one at each kind of level, temperature and mask.
 func Folders(t testing.TB, cases int) (all []Folder) {
 	t.Helper()
-	root := t.TempDir()
+	root, few := t.TempDir(), min(cases/10, 20)
 	add := func(name string, p *policy.Policy, cases int, level string, temperature float64) {
-		all = append(all, Folder{filepath.Join(root, name), level, temperature})
+		all = append(all, Folder{filepath.Join(root, name), level, temperature, strings.HasSuffix(name, "-float")})
 		all[len(all)-1].write(t, p, cases)
 	}
 	for _, game := range checkpoints.Games() {
@@ -43,13 +45,15 @@ func Folders(t testing.TB, cases int) (all []Folder) {
 		add("trained-"+game, p, cases, "hard", 1)
 	}
 	for _, d := range env.Definitions() {
-		add("random-"+d.ID, random(t, d.ID), cases/10, "hard", 1)
+		add("random-"+d.ID, random(t, d.ID), few, "hard", 1)
 	}
 	p := random(t, "trash")
-	add("greedy", p, cases/10, "hard", 0)
-	add("easy-greedy", p, cases/10, "easy", 0)
-	add("medium-hot", p, cases/10, "medium", 2.5)
-	add("cold", p, cases/10, "hard", 0.001)
+	add("greedy", p, few, "hard", 0)
+	add("easy-greedy", p, few, "easy", 0)
+	add("medium-hot", p, few, "medium", 2.5)
+	add("medium-float", p, few, "medium", 1)
+	add("greedy-float", p, few, "hard", 0)
+	add("cold", p, few, "hard", 0.001)
 	return all
 }
 
@@ -66,9 +70,9 @@ func (f Folder) write(t testing.TB, p *policy.Policy, cases int) {
 	Check(t, err)
 	p, err = p.WithTemperature(f.Temperature)
 	Check(t, err)
-	g, err := env.New(p.Info().Game, nil)
+	tables, err := export.TrainedTables(p)
 	Check(t, err)
-	_, err = export.Export{Policy: p, Game: g, Cases: cases, Seed: 1}.Write(t.Context(), f.Dir)
+	_, err = export.Export{Policy: p, Tables: tables, Cases: cases, Seed: 1, FloatMask: f.floatMask}.Write(t.Context(), f.Dir)
 	Check(t, err)
 	data, err := p.MarshalBinary()
 	Check(t, err)
@@ -88,7 +92,7 @@ func (f Folder) Read(t testing.TB, name string, dst any) {
 func Workplace(t testing.TB) string {
 	t.Helper()
 	dir := t.TempDir()
-	f := Folder{filepath.Join(dir, "export"), "hard", 1}
+	f := Folder{filepath.Join(dir, "export"), "hard", 1, false}
 	f.write(t, random(t, "trash"), 3)
 	Check(t, os.Rename(filepath.Join(f.Dir, PolicyFile), filepath.Join(dir, PolicyFile)))
 	var cases []export.Case

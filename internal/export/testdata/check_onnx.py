@@ -21,7 +21,8 @@ def check_outputs(folder: Path, manifest: dict[str, Any]) -> None:
     session = onnxruntime.InferenceSession(folder / "policy.onnx", options, ["CPUExecutionProvider"])
 
     def run(observation: Any, mask: Any) -> Any:
-        return session.run(["probabilities", "value"], {"observation": observation, "mask": mask})
+        typed = mask.astype({"bool": bool, "float": np.float32}[manifest["mask_type"]])
+        return session.run(["probabilities", "value"], {"observation": observation, "mask": typed})
 
     one_by_one = [run(o[None], m[None]) for o, m in zip(observation, mask, strict=True)]
     worst = 0.0

@@ -1,0 +1,201 @@
+package export
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/internal/input"
+)
+
+// A feature is something that a port can get wrong only where a case shows it: that an input is
+// above 0, that it is below 0, that an action is legal, or that the position is at a certain table.
+type feature int
+
+// position is a decision, and the way to it.
+type position struct {
+	table    int
+	deal     uint64
+	actions  []env.Action
+	features []feature
+}
+
+// survey plays at some tables of a game, and keeps a position for each feature that it meets.
+type survey struct {
+	tables []surveyed
+	chance env.Rand
+	taste  []float64 // the weight of each action in the game under way
+
+	met      []int      // by feature: how often
+	examples []position // by feature
+	stale    int        // positions since the last new feature
+
+	now         position
+	observation []float32
+}
+
+type surveyed struct {
+	game  env.Game
+	state env.State
+	view  env.View
+}
+
+func newSurvey(games []env.Game, seed uint64) *survey {
+	spec := games[0].Spec()
+	features := 2*spec.ObservationSize() + len(spec.Actions) + len(games)
+	s := &survey{
+		taste: make([]float64, len(spec.Actions)), observation: make([]float32, spec.ObservationSize()),
+		met: make([]int, features), examples: make([]position, features),
+	}
+	s.chance.Seed(seed)
+	for _, g := range games {
+		s.tables = append(s.tables, surveyed{g, g.NewState(), g.NewView()})
+	}
+	return s
+}
+
+// explore goes on until so many positions in a row have shown nothing new. Whole games alone would
+// take millions of positions to meet the rarest features, which tend to lie near each other.
+func (s *survey) explore(ctx context.Context, patience int) error {
+	const detours, stepsBack, detourLength = 24, 24, 32
+	for game := 0; s.stale < patience || game < len(s.tables); game++ {
+		start, err := s.deal(game % len(s.tables))
+		if err == nil {
+			err = s.playOn(ctx, start, math.MaxInt, s.note)
+		}
+		for i := 0; i < detours && err == nil; i++ {
+			near := s.rareExample()
+			near.actions = near.actions[:max(0, len(near.actions)-s.chance.IntN(stepsBack))]
+			err = s.playOn(ctx, near, detourLength, s.note)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// anyPosition returns one of the decisions of a new game, each as likely.
+func (s *survey) anyPosition(ctx context.Context, table int) (position, error) {
+	p, err := s.deal(table)
+	if err == nil {
+		err = s.playOn(ctx, p, math.MaxInt, func() {})
+	}
+	if err == nil {
+		p.actions = slices.Clone(s.now.actions[:s.chance.IntN(len(s.now.actions))])
+	}
+	return p, err
+}
+
+// deal returns the start of a game that asks for a decision.
+func (s *survey) deal(table int) (position, error) {
+	const mostDeals = 10_000
+	state := s.tables[table].state
+	for range mostDeals {
+		seed := s.chance.Uint64()
+		if state.Reset(seed); state.Status() == env.Running {
+			return position{table: table, deal: seed}, nil
+		}
+	}
+	return position{}, input.Errorf("under these rules none of %d games asked for a decision", mostDeals)
+}
+
+// reach puts p's table in that position.
+func (s *survey) reach(p position) (surveyed, error) {
+	t := s.tables[p.table]
+	t.state.Reset(p.deal)
+	for _, a := range p.actions {
+		if err := t.state.Step(a); err != nil {
+			return t, err
+		}
+	}
+	return t, nil
+}
+
+// playOn plays at random from p, and calls visit at each decision, which s.now then holds.
+// It favours other actions each time, since even play seldom hoards or spends all.
+func (s *survey) playOn(ctx context.Context, p position, decisions int, visit func()) error {
+	for a := range s.taste {
+		s.taste[a] = float64(int(1) << s.chance.IntN(12))
+	}
+	t, err := s.reach(p)
+	s.now.table, s.now.deal, s.now.actions = p.table, p.deal, append(s.now.actions[:0], p.actions...)
+	for ; err == nil && decisions > 0 && t.state.Status() == env.Running; decisions-- {
+		t.state.Look(t.view, t.state.Seat())
+		visit()
+		var choice env.Action
+		var sum float64
+		for a := range t.view.Legal().All() {
+			if sum += s.taste[a]; s.chance.Float64()*sum < s.taste[a] {
+				choice = a
+			}
+		}
+		s.now.actions, err = append(s.now.actions, choice), t.state.Step(choice)
+	}
+	return cmp.Or(err, ctx.Err())
+}
+
+// note counts the features of s.now.
+func (s *survey) note() {
+	view, inputs := s.tables[s.now.table].view, len(s.observation)
+	view.Encode(s.observation)
+	features := append(s.now.features[:0], feature(2*inputs+len(s.taste)+s.now.table))
+	for i, x := range s.observation {
+		if x > 0 {
+			features = append(features, feature(i))
+		} else if x < 0 {
+			features = append(features, feature(inputs+i))
+		}
+	}
+	for a := range view.Legal().All() {
+		features = append(features, feature(2*inputs+int(a)))
+	}
+	s.now.features = features
+	s.stale++
+	for _, f := range features {
+		if s.met[f]++; s.met[f] == 1 {
+			s.stale = 0
+		}
+		if bits.OnesCount(uint(s.met[f])) == 1 { // a rare feature's example is renewed often
+			s.examples[f] = position{s.now.table, s.now.deal, slices.Clone(s.now.actions), slices.Clone(features)}
+		}
+	}
+}
+
+// rareExample returns the example of the least met of some features drawn at random.
+func (s *survey) rareExample() position {
+	const draws = 64
+	rarest := s.now.features[0]
+	for range draws {
+		if f := s.chance.IntN(len(s.met)); s.met[f] > 0 && s.met[f] < s.met[rarest] {
+			rarest = feature(f)
+		}
+	}
+	return s.examples[rarest]
+}
+
+// cover returns few positions that have every feature met among them, those that add most first.
+func (s *survey) cover() (chosen []position) {
+	shown := make([]bool, len(s.met))
+	adds := func(p position) (n int) {
+		for _, f := range p.features {
+			if !shown[f] {
+				n++
+			}
+		}
+		return n
+	}
+	for {
+		best := slices.MaxFunc(s.examples, func(a, b position) int { return adds(a) - adds(b) })
+		if adds(best) == 0 {
+			return chosen
+		}
+		for _, f := range best.features {
+			shown[f] = true
+		}
+		chosen = append(chosen, best)
+	}
+}
