@@ -43,7 +43,7 @@ func TestJobsThatAlwaysFailAreReported(t *testing.T) {
 	before := failures.Load()
 	var all sync.WaitGroup
 	for phrase, j := range map[string]job{
-		"protocol version 2":        changed(func(j *job) { j.Protocol++ }),
+		"protocol version 1":        changed(func(j *job) { j.Protocol = 1 }),
 		"layout version 99":         changed(func(j *job) { j.LayoutVersion = 99 }),
 		"rules version 99":          changed(func(j *job) { j.RulesVersion = 99 }),
 		`game "chess" is not known`: changed(func(j *job) { j.Game = "chess" }),
