@@ -64,22 +64,60 @@ func startPrometheus(t *testing.T, program string, s *Server) string {
 	return "http://" + address
 }
 
-// queries returns what the dashboard asks, as Grafana would, and each metric that an alert reads.
-func queries(t *testing.T) []string {
+// dashboardQueries returns what the dashboard asks, as Grafana would.
+func dashboardQueries(t *testing.T) (all []string) {
 	var dashboard struct {
 		Panels []struct{ Targets []struct{ Expr string } }
 	}
 	if err := json.Unmarshal(must(os.ReadFile(deploy+"grafana/dashboard.json")), &dashboard); err != nil || len(dashboard.Panels) == 0 {
 		t.Fatalf("the dashboard has no panels: %v", err)
 	}
-	all := regexp.MustCompile(`trashgym_\w+`).FindAllString(string(must(os.ReadFile(deploy+"prometheus/alerts.yml"))), -1)
-	all = append(all, "trashgym_train_info") // the dashboard's list of runs
 	for _, panel := range dashboard.Panels {
 		for _, target := range panel.Targets {
 			all = append(all, strings.NewReplacer("$instance", ".+", "$__rate_interval", "1m").Replace(target.Expr))
 		}
 	}
 	return all
+}
+
+func TestDashboardShowsNoWinRateWhereAGamePaysInPoints(t *testing.T) {
+	promtool := testenv.Program(t, "promtool")
+	type object = map[string]any
+	series := []object{
+		{"series": `trashgym_eval_pays_points{instance="poker"}`, "values": "1"},
+		{"series": `trashgym_eval_pays_points{instance="trash"}`, "values": "0"},
+	}
+	var checks []object
+	for _, query := range dashboardQueries(t) {
+		if m := regexp.MustCompile(`^trashgym_eval_(win|reward)\w*`).FindStringSubmatch(query); m != nil {
+			var want []object
+			for _, run := range []string{"poker", "trash"} {
+				name := m[0] + `{instance="` + run + `"}`
+				if series = append(series, object{"series": name, "values": "1"}); run == "trash" || m[1] == "reward" {
+					want = append(want, object{"labels": name, "value": 1})
+				}
+			}
+			checks = append(checks, object{"expr": query, "exp_samples": want})
+		}
+	}
+	if len(checks) != 6 {
+		t.Fatalf("the dashboard has %d lines of rewards and win rates, want 3 of each", len(checks))
+	}
+	file := filepath.Join(t.TempDir(), "test.yml")
+	tests := object{"tests": []object{{"interval": "1m", "input_series": series, "promql_expr_test": checks}}}
+	if err := os.WriteFile(file, must(json.Marshal(tests)), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	if out, err := exec.Command(promtool, "test", "rules", file).CombinedOutput(); err != nil {
+		t.Errorf("%v\n%s", err, out)
+	}
+}
+
+// queries returns what the dashboard asks, and each metric that an alert reads.
+func queries(t *testing.T) []string {
+	all := regexp.MustCompile(`trashgym_\w+`).FindAllString(string(must(os.ReadFile(deploy+"prometheus/alerts.yml"))), -1)
+	all = append(all, "trashgym_train_info") // the dashboard's list of runs
+	return append(all, dashboardQueries(t)...)
 }
 
 func TestPrometheusScrapesALiveRun(t *testing.T) {

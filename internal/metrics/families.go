@@ -79,12 +79,8 @@ var families = []family{
 	update("trashgym_train_clip_ratio", "Clip fraction: the share of steps outside the clip range.", func(m *training.Metrics) float64 { return m.ClipFraction }),
 	update("trashgym_train_explained_variance_ratio", "Share of the variance of the returns that the values foresaw.", func(m *training.Metrics) float64 { return m.ExplainedVariance }),
 	update("trashgym_train_gradient_norm", "Length of the gradient before clipping.", func(m *training.Metrics) float64 { return m.GradNorm }),
-	always("trashgym_train_non_finite", "1 if a number that is not finite has stopped the run, or else 0.", func(s *state) float64 {
-		if s.notFinite {
-			return 1
-		}
-		return 0
-	}),
+	update("trashgym_train_truncated_ratio", "Share of the latest update's games that were cut off before their end.", func(m *training.Metrics) float64 { return m.TruncatedShare }),
+	always("trashgym_train_non_finite", "1 if a number that is not finite has stopped the run, or else 0.", func(s *state) float64 { return flag(s.notFinite) }),
 	always("trashgym_train_last_update_timestamp_seconds", "When the latest update ended, or else when the run started.", func(s *state) float64 { return unix(s.updated) }),
 	{"trashgym_train_last_checkpoint_timestamp_seconds", "When the run was last saved.", nil, func(s *state, out emit) {
 		if s.latest != nil && !s.latest.CheckpointTime.IsZero() {
@@ -92,10 +88,18 @@ var families = []family{
 		}
 	}},
 	always("trashgym_train_checkpoint_interval_seconds", "Time meant to pass between saves.", func(s *state) float64 { return s.config.CheckpointEvery.Seconds() }),
+	{"trashgym_eval_pays_points", "1 if the game pays in points, so that the mean reward counts and the win rate does not, or else 0.", nil, func(s *state, out emit) {
+		if s.evaluation != nil {
+			out(flag(s.evaluation.Points))
+		}
+	}},
+	score("trashgym_eval_reward", "Mean reward in the latest evaluation.", func(s training.Score) float64 { return s.MeanReward }),
+	score("trashgym_eval_reward_lower", "Lower end of its 95% interval.", func(s training.Score) float64 { return s.RewardCI95[0] }),
+	score("trashgym_eval_reward_upper", "Upper end of its 95% interval.", func(s training.Score) float64 { return s.RewardCI95[1] }),
 	score("trashgym_eval_win_ratio", "Win rate in the latest evaluation.", func(s training.Score) float64 { return s.WinRate }),
 	score("trashgym_eval_win_lower_ratio", "Lower end of its 95% interval.", func(s training.Score) float64 { return s.CI95[0] }),
 	score("trashgym_eval_win_upper_ratio", "Upper end of its 95% interval.", func(s training.Score) float64 { return s.CI95[1] }),
-	score("trashgym_eval_games", "Games behind that win rate.", func(s training.Score) float64 { return float64(s.Games) }),
+	score("trashgym_eval_games", "Games behind that reward and win rate.", func(s training.Score) float64 { return float64(s.Games) }),
 	{"trashgym_eval_exploitability", "What a best response gains, in games that can be solved exactly.", nil, func(s *state, out emit) {
 		if s.evaluation != nil && s.evaluation.Exploitability != nil {
 			out(*s.evaluation.Exploitability)
@@ -106,6 +110,13 @@ var families = []family{
 }
 
 func unix(t time.Time) float64 { return float64(t.UnixMilli()) / 1000 }
+
+func flag(set bool) float64 {
+	if set {
+		return 1
+	}
+	return 0
+}
 
 func always(name, help string, value func(*state) float64) family {
 	return family{name, help, nil, func(s *state, out emit) { out(value(s)) }}

@@ -48,9 +48,10 @@ func get(url string) (string, error) {
 // full has a different value in each field.
 var full = training.Metrics{
 	Update: 3, Steps: 400, Games: 50, StepsPerSecond: 6, LearningRate: 0.07, PolicyLoss: -0.08, ValueLoss: 0.09, Entropy: 0.1,
-	KL: 0.11, ClipFraction: 0.12, GradNorm: 13, ExplainedVariance: 0.14, CheckpointTime: time.Unix(15, 5e8),
+	KL: 0.11, ClipFraction: 0.12, GradNorm: 13, ExplainedVariance: 0.14, TruncatedShare: 0.21, CheckpointTime: time.Unix(15, 5e8),
 	Evaluation: &training.Evaluation{
-		Opponents:      []training.Score{{Opponent: "random", Games: 16, WinRate: 0.6, CI95: [2]float64{0.5, 0.7}}},
+		Opponents:      []training.Score{{Opponent: "random", Games: 16, WinRate: 0.6, CI95: [2]float64{0.5, 0.7}, MeanReward: -0.2, RewardCI95: [2]float64{-0.3, -0.1}}},
+		Points:         true,
 		Exploitability: new(0.17),
 	},
 }
@@ -73,6 +74,7 @@ func TestValues(t *testing.T) {
 		`train_learning_rate 0.07|train_policy_loss -0.08|train_value_loss 0.09|train_entropy_nats 0.1|train_kl_nats 0.11|`+
 		`train_clip_ratio 0.12|train_gradient_norm 13|train_explained_variance_ratio 0.14|train_non_finite 0|train_target_steps 2e+06|`+
 		`train_last_checkpoint_timestamp_seconds 15.5|eval_exploitability 0.17|eval_games{opponent="random"} 16|`+
+		`train_truncated_ratio 0.21|eval_pays_points 1|eval_reward{opponent="random"} -0.2|eval_reward_lower{opponent="random"} -0.3|eval_reward_upper{opponent="random"} -0.1|`+
 		`cluster_workers 18|cluster_lost_workers_total 19|eval_win_ratio{opponent="random"} 0.6|eval_win_lower_ratio{opponent="random"} 0.5|eval_win_upper_ratio{opponent="random"} 0.7`, "|") {
 		if !strings.Contains(body, "\ntrashgym_"+line+"\n") {
 			t.Errorf("there is no line %s", line)
