@@ -71,7 +71,7 @@ func TestExportedCasesSetWhatTheTrainedTablesSet(t *testing.T) {
 		f.Read(t, "golden.json", &cases)
 		tables, set := map[string]bool{}, make([]bool, len(cases[0].Observation))
 		for _, c := range cases {
-			tables[fmt.Sprint(c.View.Rules, len(c.View.Layouts))] = true
+			tables[fmt.Sprint(string(c.View.Rules), len(c.View.Layouts))] = true
 			for i, x := range c.Observation {
 				set[i] = set[i] || x != 0
 			}

@@ -142,7 +142,7 @@ func (s *survey) playOn(ctx context.Context, p position, decisions int, visit fu
 func (s *survey) note() {
 	view, inputs := s.tables[s.now.table].view, len(s.observation)
 	view.Encode(s.observation)
-	features := append(s.now.features[:0], feature(2*inputs+len(s.taste)+s.now.table))
+	features := s.now.features[:0]
 	for i, x := range s.observation {
 		if x > 0 {
 			features = append(features, feature(i))
@@ -153,6 +153,7 @@ func (s *survey) note() {
 	for a := range view.Legal().All() {
 		features = append(features, feature(2*inputs+int(a)))
 	}
+	features = append(features, feature(2*inputs+len(s.taste)+s.now.table))
 	s.now.features = features
 	s.stale++
 	for _, f := range features {

@@ -106,7 +106,9 @@ func (s *session) sitDown() error {
 func (s *session) dismiss() (err error) {
 	for _, o := range s.opponents {
 		if closer, ok := o.agent.(io.Closer); ok {
-			err = errors.Join(err, closer.Close())
+			if failure := closer.Close(); failure != nil {
+				err = errors.Join(err, fmt.Errorf("agent %s: %w", input.Quote(o.name), failure))
+			}
 		}
 	}
 	return err

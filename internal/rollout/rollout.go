@@ -102,9 +102,11 @@ func NewWorker(t *Tables, k *simd.Kernels, s nn.Shape, newAgent NewAgent) *Worke
 
 // Close closes the fixed opponents.
 func (w *Worker) Close() (err error) {
-	for _, a := range w.agents {
+	for seated, a := range w.agents {
 		if c, ok := a.(io.Closer); ok {
-			err = errors.Join(err, c.Close())
+			if failure := c.Close(); failure != nil {
+				err = errors.Join(err, fmt.Errorf("opponent %s: %w", seated.name, failure))
+			}
 		}
 	}
 	return err

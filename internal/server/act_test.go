@@ -137,6 +137,16 @@ func TestAProgramIsRestartedAfterItFails(t *testing.T) {
 	s.call("POST /v1/act", request).is(http.StatusOK, "pick_paper")
 }
 
+func TestASpareAnswerIsNeverServed(t *testing.T) {
+	script := `while read -r request; do printf '{"action": 0}\n{"action": 1}\n'; done`
+	path := filepath.Join(t.TempDir(), "bot.sh")
+	must(0, os.WriteFile(path, []byte(script), 0o644))
+	s := start(t, Config{Game: "toss", Agents: open(fmt.Sprintf("exec:%q %q", testenv.Program(t, "sh"), path))})
+	for range 2 {
+		s.call("POST /v1/act", object{"view": firstView(gametest.New(t, "toss"))}).is(http.StatusInternalServerError)
+	}
+}
+
 // FuzzRequests checks that no body makes the server fail, or answer with anything but JSON.
 func FuzzRequests(f *testing.F) {
 	const act, table, move = 0, 1, 2
