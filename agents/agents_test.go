@@ -100,7 +100,7 @@ func TestPoliciesByName(t *testing.T) {
 	inRuns(t)
 	for _, name := range []string{"run", "run/policy.safetensors", oddRun, "./expert"} {
 		r := mustOpen(t, name+"@temperature=2@level=easy")
-		if info := instance(t, r).(*policy.Policy).Info(); info.Temperature != 2 || info.RandomShare == 0 || !strings.HasSuffix(r.Path(), runPolicy) {
+		if info := instance(t, r).(*policy.Policy).Info(); info.Temperature != 2 || info.RandomShare == 0 || !strings.HasSuffix(r.Path(), "policy.safetensors") {
 			t.Errorf("%s: %+v from %q", name, info, r.Path())
 		}
 	}

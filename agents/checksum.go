@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 )
 
 // Checksum returns a text that changes when the agent's files do: its policy, or the files that the
@@ -23,6 +24,9 @@ func (r *Ref) Checksum(game string) (string, error) {
 		sum.Write(file)
 	}
 	for _, word := range r.command {
+		if !filepath.IsAbs(word) {
+			word = filepath.Join(r.folder, word)
+		}
 		if err := copyIfFile(sum, word); err != nil {
 			return "", blame(r.name, err)
 		}

@@ -12,8 +12,8 @@ import (
 // defaultTimeout is for each answer, so it has to cover the program's start too.
 const defaultTimeout = "30s"
 
-func execMaker(command []string, options map[string]string) (func(Setup) (env.Agent, error), error) {
-	text := cmp.Or(options["timeout"], defaultTimeout)
+func (r *Ref) execMaker() (func(Setup) (env.Agent, error), error) {
+	text := cmp.Or(r.options["timeout"], defaultTimeout)
 	timeout, err := time.ParseDuration(text)
 	if err != nil {
 		timeout, err = time.ParseDuration(text + "s")
@@ -22,7 +22,7 @@ func execMaker(command []string, options map[string]string) (func(Setup) (env.Ag
 		return nil, input.Errorf("option timeout: %s is not a length of time like 500ms, 10s or 2m", input.Quote(text))
 	}
 	return func(s Setup) (env.Agent, error) {
-		agent, err := execagent.Start(command, s.Game.Spec(), timeout)
+		agent, err := execagent.Start(r.command, r.folder, s.Game.Spec(), timeout)
 		if err != nil {
 			return nil, err
 		}

@@ -25,7 +25,7 @@ func parse(name string) (*Ref, error) {
 		return nil, input.Errorf("the name is empty")
 	case len(r.name) > maxName:
 		return nil, input.Errorf("the name is longer than the limit of %d bytes", maxName)
-	case isExec(r.name):
+	case IsCommand(r.name):
 		return r, r.parseExec()
 	}
 	head, _, _ := strings.Cut(r.name, "@")
@@ -42,7 +42,8 @@ func parse(name string) (*Ref, error) {
 	return r, err
 }
 
-func isExec(name string) bool {
+// IsCommand reports whether a name is that of another program.
+func IsCommand(name string) bool {
 	return len(name) >= len(execPrefix) && strings.EqualFold(name[:len(execPrefix)], execPrefix)
 }
 
@@ -58,7 +59,7 @@ func (r *Ref) parseExec() error {
 	if r.command, err = execagent.Words(command); err != nil {
 		return err
 	}
-	r.kind.New, err = execMaker(r.command, r.options)
+	r.kind.New, err = r.execMaker()
 	return err
 }
 
@@ -116,25 +117,37 @@ func (r *Ref) unknownOption(key string) error {
 }
 
 // Split cuts a list like "expert,runs/a" into names. A comma is part of a name that is wholly in
-// quotes, which are dropped, and of a quoted word in an exec: command.
+// quotes, which are dropped, and of a quoted word in an exec: command. Within a name's quotes, that
+// quote is written twice.
 func Split(list string) []string {
 	var names []string
 	for {
 		list = strings.TrimSpace(list)
 		quoted := strings.IndexAny(list, `"'`) == 0
 		end := strings.IndexByte(list+",", ',')
-		if quoted || isExec(list) {
+		if quoted || IsCommand(list) {
 			end = unquotedComma(list)
 		}
 		name := strings.TrimSpace(list[:end])
 		if quoted && len(name) > 1 && name[len(name)-1] == name[0] {
-			name = name[1 : len(name)-1]
+			name = strings.ReplaceAll(name[1:len(name)-1], name[:1]+name[:1], name[:1])
 		}
 		if names = append(names, name); end == len(list) {
 			return names
 		}
 		list = list[end+1:]
 	}
+}
+
+// Listed returns a path as [Split] and [Open] need it to be written.
+func Listed(path string) string {
+	if r, err := parse(path); err != nil || r.source != path {
+		path = "./" + path
+	}
+	if strings.ContainsAny(path, `,'"`) {
+		return `"` + strings.ReplaceAll(path, `"`, `""`) + `"`
+	}
+	return path
 }
 
 // unquotedComma returns the index of the first comma outside quotes, or else len(text).

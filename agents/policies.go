@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"math"
 	"os"
 	"path/filepath"
@@ -15,11 +14,12 @@ import (
 	"github.com/trashgym/trashgym/checkpoints"
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/input"
+	"github.com/trashgym/trashgym/internal/runfolder"
+	"github.com/trashgym/trashgym/internal/terminal"
 )
 
 const (
-	trained   = "trained"
-	runPolicy = "policy.safetensors" // the one to play in a run folder
+	trained = "trained"
 
 	policyKey      = "policy"
 	levelKey       = "level"
@@ -42,10 +42,13 @@ func (r *Ref) load() error {
 		return input.Errorf("%w", err)
 	}
 	if r.path = r.source; info.IsDir() {
-		r.path = filepath.Join(r.source, runPolicy)
+		r.path = filepath.Join(r.source, runfolder.Policy)
 		if _, err := os.Stat(r.path); errors.Is(err, fs.ErrNotExist) {
-			return input.Errorf("the folder holds no %s, so it is not a run, or one that has saved nothing yet", runPolicy)
+			return input.Errorf("the folder holds no %s, so it is not a run, or one that has saved nothing yet", runfolder.Policy)
 		}
+	}
+	if filepath.Base(r.path) == runfolder.Policy {
+		r.planned = runfolder.PlannedSteps(filepath.Dir(r.path))
 	}
 	r.loaded, err = policy.Load(r.path)
 	return err
@@ -79,7 +82,7 @@ func (r *Ref) Policy(game string) (*policy.Policy, error) {
 }
 
 func (r *Ref) policy(game string) (p *policy.Policy, err error) {
-	if p = r.loaded; r.source == trained {
+	if p = r.loaded; p == nil && r.source == trained {
 		p, err = checkpoints.Policy(game)
 	}
 	if err != nil || r.kind.Name != "" && r.kind.Name != trained { // other kinds read their own options
@@ -101,33 +104,29 @@ func (r *Ref) policy(game string) (p *policy.Policy, err error) {
 	return p.WithTemperature(temperature)
 }
 
-// Warning returns a sentence if the agent's policy was not trained on g's rules, or else "".
+// Warning says in words why the agent's policy may play g badly, or returns "".
 func (r *Ref) Warning(g env.Game) string {
 	spec := g.Spec()
-	if p, err := r.policy(spec.ID); err != nil || p == nil || p.TrainedOn(spec) {
+	p, err := r.policy(spec.ID)
+	if err != nil || p == nil {
 		return ""
 	}
-	return fmt.Sprintf("%s was not trained on these rules with %d players, so it may play below its strength", r.name, spec.Players)
-}
-
-// InferGame fills in what a user left open from the first policy file among the agents: the game, if
-// that is "", and the rules as they were typed for training, if none but "players" is given.
-// A policy never supplies the number of players. The game is an ID, and may still be "".
-func InferGame(game string, rules env.Rules, agents ...*Ref) (string, env.Rules) {
-	for _, r := range agents {
-		if r.loaded == nil {
-			continue
-		}
-		info := r.loaded.Info()
-		if game = cmp.Or(game, info.Game); game == info.Game && len(withoutPlayers(rules)) == 0 {
-			return game, withoutPlayers(info.Rules).With(rules)
-		}
+	unfinished := r.Unfinished()
+	if p.TrainedOn(spec) {
+		return unfinished
 	}
-	return game, rules
+	return strings.TrimSuffix(fmt.Sprintf("%s was not trained on these rules with %d players, so it may play below its strength; %s", r.name, spec.Players, unfinished), "; ")
 }
 
-func withoutPlayers(rules env.Rules) env.Rules {
-	rest := maps.Clone(rules)
-	maps.DeleteFunc(rest, func(key, _ string) bool { return input.Fold(key) == "players" })
-	return rest
+// Unfinished returns a sentence if the agent's policy comes from a run that had steps left, or else "".
+func (r *Ref) Unfinished() string {
+	if r.loaded == nil {
+		return ""
+	}
+	info := r.loaded.Info()
+	planned := cmp.Or(info.PlannedSteps, r.planned)
+	if info.Steps >= planned {
+		return ""
+	}
+	return fmt.Sprintf("%s is from a run that is not finished: it has learned from %s of %s steps", r.name, terminal.Count(info.Steps), terminal.Count(planned))
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"os/exec"
+	"path/filepath"
 	"strings"
 
 	"github.com/trashgym/trashgym/agents/arena"
@@ -19,9 +20,11 @@ type Ref struct {
 	kind    Definition // without a Name for a path or a command
 	options map[string]string
 	command []string
+	folder  string         // in which a command runs; "" is the working one
 	source  string         // of its policy: "", "trained" or a path
 	path    string         // the policy file that source led to
 	loaded  *policy.Policy // from that file
+	planned int64          // steps of the run that the file is in, if the run says
 }
 
 // Open reads a name that the user gave, who may name any file or command.
@@ -43,6 +46,7 @@ func Open(name string) (*Ref, error) {
 
 // OpenSealed reads a name that came from the network. It never opens a path, and refuses a command.
 // A name with a path gets the policy p in place of the file, and is refused if p is nil.
+// "trained" gets it too, since another build may ship other weights.
 func OpenSealed(name string, p *policy.Policy) (*Ref, error) {
 	r, err := parse(name)
 	switch {
@@ -51,11 +55,29 @@ func OpenSealed(name string, p *policy.Policy) (*Ref, error) {
 		err = input.Errorf("commands are not run here")
 	case r.namesPath() && p == nil:
 		err = input.Errorf("it is not known, and files are not opened here%s", input.Suggest(r.source, Names("")))
-	case r.namesPath():
+	case r.source != "":
 		r.loaded = p
 	}
 	if err != nil {
 		return nil, blame(name, err)
+	}
+	return r, nil
+}
+
+// Reopen is [Open] for a name that was first opened in another working folder, or at another time.
+// The name gets the policy p, unless that is nil, and a command is run in folder.
+func Reopen(name, folder string, p *policy.Policy) (*Ref, error) {
+	r, err := parse(name)
+	if err != nil {
+		return nil, blame(name, err)
+	}
+	if r.folder, r.loaded = folder, p; p == nil && r.namesPath() {
+		if !filepath.IsAbs(r.source) {
+			r.source = filepath.Join(folder, r.source)
+		}
+		if err := r.load(); err != nil {
+			return nil, blame(name, err)
+		}
 	}
 	return r, nil
 }
@@ -69,6 +91,9 @@ func (r *Ref) Name() string { return r.name }
 
 // RunsCommand reports whether the agent is another program.
 func (r *Ref) RunsCommand() bool { return r.command != nil }
+
+// Folder returns the working folder that was given to [Reopen], or "".
+func (r *Ref) Folder() string { return r.folder }
 
 // Path returns the policy file that [Open] loaded, or "".
 func (r *Ref) Path() string { return r.path }
@@ -97,7 +122,7 @@ func (r *Ref) setup(g env.Game) (Setup, error) {
 	case err != nil:
 		return Setup{}, err
 	case !r.kind.plays(spec.ID):
-		return Setup{}, input.Errorf("it does not play %s; these do: %s", spec.ID, strings.Join(Names(spec.ID), ", "))
+		return Setup{}, input.Errorf("it does not play %s%s; these do: %s", spec.ID, r.kind.needs, strings.Join(Names(spec.ID), ", "))
 	case p != nil:
 		err = p.Fits(spec)
 	}

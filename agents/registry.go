@@ -31,6 +31,8 @@ type Definition struct {
 	// New makes an instance for one goroutine, and may be called from several at once.
 	// It opens no path and runs no command that an option names, since servers call it too.
 	New func(Setup) (env.Agent, error)
+
+	needs string // ends the sentence that says that it does not play a game
 }
 
 // Setup is what an agent is made from.

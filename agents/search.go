@@ -11,7 +11,10 @@ import (
 const simulationsKey = "simulations"
 
 func init() {
-	Register(Definition{Name: "search", Options: []string{simulationsKey, policyKey}, Plays: canDeal, New: newSearch})
+	Register(Definition{
+		Name: "search", Options: []string{simulationsKey, policyKey}, Plays: canDeal, New: newSearch,
+		needs: ", which does not implement env.Dealer, so the hidden cards cannot be dealt anew",
+	})
 }
 
 func canDeal(game string) bool {

@@ -34,3 +34,26 @@ func TestSearchByName(t *testing.T) {
 		}
 	}
 }
+
+// undealt hides all that a game can do but play.
+type undealt struct{ env.Game }
+
+func (g undealt) Spec() env.Spec {
+	spec := g.Game.Spec()
+	spec.ID = "undealt"
+	return spec
+}
+
+func TestSearchNamesWhatAGameLacks(t *testing.T) {
+	kuhn, err := env.New("kuhn", nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	ref, err := Open("search")
+	if err == nil {
+		_, err = ref.Entrant(undealt{kuhn})
+	}
+	if err == nil || !strings.Contains(err.Error(), "env.Dealer") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/trashgym/trashgym/agents"
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/internal/settings"
 )
 
 // completeFlag gives shell completion to a flag of c.
@@ -52,8 +53,8 @@ func gameOf(word string) (game string) {
 	}
 	if ref, err := agents.Open(word); err == nil {
 		game, _ = agents.InferGame("", nil, ref)
-	} else {
-		game, _, _ = (&gameFlags{file: word}).typed()
+	} else if file, err := settings.ReadFile(word); err == nil {
+		game, _, _ = settings.Stack{Files: []settings.Layer{file}}.Table()
 	}
 	return game
 }

@@ -1,11 +1,15 @@
 package cmd
 
 import (
+	"cmp"
+	"log/slog"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/trashgym/trashgym/agents"
 	"github.com/trashgym/trashgym/configs"
+	"github.com/trashgym/trashgym/internal/input"
 	"github.com/trashgym/trashgym/internal/settings"
 	"github.com/trashgym/trashgym/training"
 )
@@ -46,17 +50,55 @@ func (f *configFlags) add(c *cobra.Command) {
 	completeFlag(c, "set", completeKeys)
 }
 
-// resolve returns the valid config that the flags and variables give over these files.
-func (f *configFlags) resolve(files ...string) (training.Config, error) {
+// resolve returns the valid config that the flags and variables give over these files. Under them
+// all is the saved config of a run, or if that is nil the game's own.
+func (f *configFlags) resolve(log *slog.Logger, saved *training.Saved, files ...string) (c training.Config, err error) {
 	stack, err := f.game.stack(f.set, files...)
 	if err != nil {
-		return training.Config{}, err
+		return c, err
 	}
-	config, err := stack.Config(configs.For)
+	var base training.Config
+	var followed bool
+	baseOf := func(game string) (_ training.Config, err error) {
+		if saved != nil {
+			base = saved.Config
+		} else {
+			base, err = configs.For(game)
+		}
+		return base, err
+	}
+	if saved != nil {
+		var game settings.Layer
+		err = game.Set("game", saved.Config.Game)
+		stack.Files = append([]settings.Layer{game}, stack.Files...)
+	} else {
+		followed, err = stack.FollowInit(agents.Open)
+	}
 	if err != nil {
-		return training.Config{}, err
+		return c, err
 	}
-	return config, config.Validate()
+	if c, err = stack.Config(baseOf); err != nil {
+		return c, err
+	}
+	if c.Steps == 0 && saved != nil {
+		return c, input.Errorf("the run has lost its %s, which held its number of steps: give them with --steps", training.ConfigFile)
+	}
+	if followed {
+		log.Info("the game and the rules come from the policy", "init", c.Init, "game", c.Game, "rules", tablesText(c))
+	}
+	for _, warning := range stack.Idle(c, base) {
+		log.Warn(warning)
+	}
+	return c, c.Validate()
+}
+
+// tablesText is like "default" or "players=3; players=4".
+func tablesText(c training.Config) string {
+	texts := []string{cmp.Or(c.Rules.String(), "default")}
+	for i, table := range c.Tables {
+		texts = append(texts[:i], cmp.Or(table.String(), "default"))
+	}
+	return strings.Join(texts, "; ")
 }
 
 func completeKeys(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {

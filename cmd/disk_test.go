@@ -35,7 +35,10 @@ func TestAResultIsPrintedBeforeItsFileFails(t *testing.T) {
 	}
 	t.Chdir(t.TempDir())
 	many := "tournament --games 2 --agents " + strings.Repeat("random,", 12) + "simple"
-	for _, line := range []string{"eval --agents simple,random --games 400 --record f.jsonl", many + " --csv f.csv", many + " --plot f.svg"} {
+	trials := saved(t, "s.yaml", "config: {steps: 1, net.hidden: 1, eval.points: 0, eval.final_games: 0}\nrank: {games: 2}\nseeds: [1, 2]\n"+
+		"search: random\nsamples: 15\nvary: {ppo.value: {uniform: [0, 1]}}")
+	trashgym(t, "sweep", trials).prints()
+	for _, line := range []string{"sweep " + trials + " --csv f.csv", "eval --agents simple,random --games 400 --record f.jsonl", many + " --csv f.csv", many + " --plot f.svg"} {
 		args := strings.Fields(line)
 		if printed := failsOnFullDisk(t, program, args[len(args)-1], args...); !strings.Contains(printed, "95% interval") {
 			t.Errorf("%s printed no result:\n%s", line, printed)

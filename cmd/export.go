@@ -108,9 +108,12 @@ func (f *exportFlags) newExport(c *cobra.Command, name string) (e export.Export,
 	if e.Policy, err = barePolicy(ref, g); err != nil {
 		return e, err
 	}
+	warning := ref.Warning(g)
 	if len(typed) == 0 && len(e.Policy.Info().Tables) > 0 {
 		e.Tables, err = export.TrainedTables(e.Policy)
-	} else if warning := ref.Warning(g); warning != "" {
+		warning = ref.Unfinished()
+	}
+	if warning != "" {
 		newLogger(c).Warn(warning)
 	}
 	return e, err

@@ -2,16 +2,13 @@ package cmd
 
 import (
 	"fmt"
-	"os"
 	"runtime"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"github.com/trashgym/trashgym/internal/input"
-	"github.com/trashgym/trashgym/internal/settings"
 )
 
 // parsed is a flag whose value a function reads and stores.
@@ -91,24 +88,4 @@ func cutPair(text string) (key, value string, err error) {
 		return "", "", input.Errorf("%s is not of the form key=value", input.Quote(text))
 	}
 	return key, value, nil
-}
-
-const variableNote = "variable"
-
-// allowVariable lets a variable like TRASHGYM_LOG_LEVEL stand in for a flag that is not given.
-func allowVariable(flags *pflag.FlagSet, name string) {
-	flags.Lookup(name).Annotations = map[string][]string{variableNote: {settings.Variable(name)}}
-}
-
-func readVariables(c *cobra.Command) (err error) {
-	c.Flags().VisitAll(func(f *pflag.Flag) {
-		for _, variable := range f.Annotations[variableNote] {
-			if text := os.Getenv(variable); text != "" && !f.Changed && err == nil {
-				if err = f.Value.Set(text); err != nil {
-					err = fmt.Errorf("%s: %w", variable, err)
-				}
-			}
-		}
-	})
-	return err
 }

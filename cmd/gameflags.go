@@ -16,14 +16,20 @@ type gameFlags struct {
 	game  string
 	rules env.Rules
 	file  string
+
+	command *cobra.Command
 }
 
 func (f *gameFlags) add(c *cobra.Command) {
-	c.Flags().StringVar(&f.game, "game", "", "the `GAME` to play; 'trashgym games' lists them")
+	f.command = c
+	c.Flags().Var(&parsed{kind: "string", parse: func(text string) error {
+		f.game = text
+		return new(settings.Layer).Set("game", text)
+	}}, "game", "the `GAME` to play; 'trashgym games' lists them")
 	c.Flags().Var(&parsed{kind: "KEY=VALUE", parse: func(text string) error {
 		key, value, err := cutPair(text)
 		f.rules = f.rules.With(env.Rules{key: value})
-		return err
+		return cmp.Or(err, new(settings.Layer).Set("rules."+key, value))
 	}}, "rule", "set a rule option; repeat it for more")
 	c.Flags().StringVar(&f.file, "rules", "", "take the game and rules from a config `FILE`")
 	completeFlag(c, "game", completeGames)
@@ -50,7 +56,10 @@ func (f *gameFlags) stack(flags settings.Layer, files ...string) (settings.Stack
 		if err != nil {
 			return s, err
 		}
-		s.Files = append(s.Files, file.Table())
+		table, rest := file.Table()
+		if s.Files = append(s.Files, table); len(rest) > 0 && f.command.Flags().Lookup("set") != nil {
+			newLogger(f.command).Warn("--rules takes only the game and the rules from its file; name the file without the flag to use all of it", "ignored", rest)
+		}
 	}
 	s.Flags.Options = s.Flags.Options.With(f.rules)
 	if f.game == "" {
@@ -66,6 +75,9 @@ func (f *gameFlags) typed() (game string, rules env.Rules, err error) {
 	s, err := f.stack(settings.Layer{})
 	if err != nil {
 		return "", nil, err
+	}
+	if s.IsMix() {
+		newLogger(f.command).Warn("this command plays at one table, so it takes the first of the mix")
 	}
 	return s.Table()
 }

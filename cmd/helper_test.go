@@ -46,6 +46,12 @@ func (o outcome) prints(phrases ...string) outcome {
 	return o.expect(exitOK, o.stdout, phrases)
 }
 
+// warns checks that the command succeeded, with each phrase on standard error.
+func (o outcome) warns(phrases ...string) outcome {
+	o.t.Helper()
+	return o.expect(exitOK, o.stderr, phrases)
+}
+
 // refuses checks that the command took its input for bad, with each phrase on standard error
 // and nothing on standard output.
 func (o outcome) refuses(phrases ...string) {

@@ -3,8 +3,6 @@ package cmd
 import (
 	"cmp"
 	"fmt"
-	"maps"
-	"slices"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -69,7 +67,6 @@ func (f *matchFlags) seatAgents(c *cobra.Command, seats func(typed int) int) (m 
 	if err != nil {
 		return m, err
 	}
-	game, rules = agents.InferGame(game, rules, refs...)
 	typed, err := playersIn(rules)
 	if err != nil {
 		return m, err
@@ -80,8 +77,9 @@ func (f *matchFlags) seatAgents(c *cobra.Command, seats func(typed int) int) (m 
 		return m, input.Errorf("--rule players=%d does not fit: %s seats these %d agents at a table of %d", flagged, c.Name(), len(refs), players)
 	}
 
+	game, rules = agents.InferGame(game, rules.With(env.Rules{"players": strconv.Itoa(players)}), refs...)
 	m = arena.Match{Games: f.games, Seed: f.seed, Threads: f.threads, Entrants: make([]arena.Entrant, len(refs))}
-	if m.Game, err = env.New(cmp.Or(game, defaultGame), rules.With(env.Rules{"players": strconv.Itoa(players)})); err != nil {
+	if m.Game, err = env.New(cmp.Or(game, defaultGame), rules); err != nil {
 		return m, err
 	}
 	for i, ref := range refs {
@@ -135,19 +133,6 @@ func originOf(m arena.Match) origin {
 
 // heading returns the lines above a result, whose size is like "100 games".
 func (o origin) heading(size string) string {
-	rules := cmp.Or(o.changedRules().String(), "default")
+	rules := cmp.Or(o.Rules.Brief(o.Game).String(), "default")
 	return terminal.Lines(fmt.Sprintf("%s: %s, seed %d, trashgym %s\nRules: %s\n", o.Game, size, o.Seed, o.Version, rules))
-}
-
-// changedRules returns the rules that must be typed to get the same table. One option's default
-// can follow from another's, so it tries the game without each.
-func (o origin) changedRules() env.Rules {
-	changed := maps.Clone(o.Rules)
-	for _, key := range slices.Sorted(maps.Keys(o.Rules)) {
-		delete(changed, key)
-		if g, err := env.New(o.Game, changed); err != nil || !maps.Equal(g.Spec().Rules, o.Rules) {
-			changed[key] = o.Rules[key]
-		}
-	}
-	return changed
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/trashgym/trashgym/agents"
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/internal/sweep"
 )
 
 // raiser never folds, so it wins more hands of poker than a sound player does, and loses chips.
@@ -51,6 +52,16 @@ func TestEveryCommandTellsOfTruncatedGames(t *testing.T) {
 	t.Chdir(t.TempDir())
 	short := []string{"--game", "war", "--rule", "max_turns=3"}
 	trashgym(t, tinyTrain(short...)...).prints(note)
+	trashgym(t, "sweep", saved(t, "s.yaml", "config: {game: war, steps: 1k, rules: {max_turns: 3}, eval.points: 0}\nrank: {games: 10}\nseeds: [1]")).prints(note)
 	trashgym(t, append([]string{"exploit", "random", "--steps", "1k", "--games", "10"}, short...)...).prints(note)
 	trashgym(t, append([]string{"tournament", "--agents", "random,simple,expert", "--games", "10"}, short...)...).prints(note)
+}
+
+func TestASweepOfPokerRanksByReward(t *testing.T) {
+	t.Chdir(t.TempDir())
+	var r sweep.Result
+	trashgym(t, "sweep", "--json", saved(t, "s.yaml", "config: {game: kuhn, steps: 1k, eval.points: 0}\nrank: {games: 100}\nseeds: [1]")).decode(&r)
+	if best := r.Settings[0]; r.By != "reward" || *best.Mean != best.Trials[0].Opponents[0].MeanReward {
+		t.Errorf("got %+v", r)
+	}
 }

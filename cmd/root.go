@@ -4,12 +4,14 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/trashgym/trashgym/internal/input"
 	"github.com/trashgym/trashgym/internal/version"
+	"github.com/trashgym/trashgym/training"
 )
 
 // group is a heading in the list of commands.
@@ -68,6 +70,7 @@ Results go to standard output and progress to standard error. The exit status is
 		if ownsProcess { // so the library's warnings obey the flags too
 			slog.SetDefault(newLogger(c))
 		}
+		warnOfVariables(c)
 		return err
 	}
 	return root
@@ -123,7 +126,11 @@ func explainFlag(c *cobra.Command, err error) error {
 		if typed == "" {
 			typed = "-" + unknown.GetSpecifiedName()
 		}
-		return fmt.Errorf("flag %s is not known%s", input.Quote("-"+typed), input.Suggest(typed, names))
+		hint := input.Suggest(typed, names)
+		if key := training.SuggestKey(strings.TrimLeft(typed, "-")); hint == "" && key != "" && c.Flags().Lookup("set") != nil {
+			hint = key + "; --set KEY=VALUE sets a config key"
+		}
+		return fmt.Errorf("flag %s is not known%s", input.Quote("-"+typed), hint)
 	}
 	return err
 }

@@ -36,7 +36,7 @@ func newestRun() (dir string, _ error) {
 	entries, _ := os.ReadDir(runsFolder) // without it there is no run
 	for _, entry := range entries {
 		run := filepath.Join(runsFolder, entry.Name())
-		for _, name := range []string{training.ConfigFile, training.MetricsFile} {
+		for _, name := range []string{training.ConfigFile, training.MetricsFile, training.ResumeFile} {
 			if info, err := os.Stat(filepath.Join(run, name)); err == nil && info.ModTime().After(newest) {
 				dir, newest = run, info.ModTime()
 			}

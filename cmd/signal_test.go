@@ -23,7 +23,7 @@ import (
 )
 
 // With this variable set, the test binary is the program.
-const asProgram = "TRASHGYM_TEST_AS_PROGRAM"
+const asProgram = "TEST_AS_TRASHGYM"
 
 func TestMain(m *testing.M) {
 	if os.Getenv(asProgram) != "" {
@@ -108,9 +108,9 @@ func TestInterruptSavesAndResumes(t *testing.T) {
 	samePolicy(t, whole, broken)
 }
 
-// TRASHGYM_TEST_KILLS=50 asks for more kills.
+// TEST_KILLS=50 asks for more kills.
 func TestKilledRunsResumeToTheSameWeights(t *testing.T) {
-	kills, err := strconv.Atoi(cmp.Or(os.Getenv("TRASHGYM_TEST_KILLS"), "3"))
+	kills, err := strconv.Atoi(cmp.Or(os.Getenv("TEST_KILLS"), "3"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -134,7 +134,7 @@ func TestKilledRunsResumeToTheSameWeights(t *testing.T) {
 		kills--
 		again := []string{"train", "--resume", "--out", broken}
 		if _, err := os.Stat(filepath.Join(broken, training.ConfigFile)); err != nil { // it had not begun
-			again = append(breakable(broken, steps), "--resume")
+			again = breakable(broken, steps)
 		}
 		trashgym(t, again...).prints()
 		samePolicy(t, whole, broken)
@@ -213,6 +213,6 @@ func TestSecondInterruptQuitsAtOnce(t *testing.T) {
 }
 
 func TestLibraryWarningsFollowTheLogFormat(t *testing.T) {
-	run := startChild(t, tinyTrain("--resume", "--out", t.TempDir(), "--log-format", "json")...)
+	run := startChild(t, tinyTrain("--resume", "--game", "trash", "--out", t.TempDir(), "--log-format", "json")...)
 	run.await(`"level":"WARN","msg":"nothing has been saved here`)
 }

@@ -15,15 +15,17 @@ import (
 	"github.com/trashgym/trashgym/training"
 )
 
-// These tests open files that format version 1 wrote. If one fails, mend the code: users have
+// These tests open files that releases wrote. If one fails, mend the code: users have
 // such files, so the examples never change.
 
 var storedGames = []string{"trash", "war", "toss", "traders", "kuhn", "leduc"}
 
 // inStored moves the test into a copy of the examples.
-func inStored(t *testing.T) {
+func inStored(t *testing.T) { inExamples(t, "v1") }
+
+func inExamples(t *testing.T, version string) {
 	dir := t.TempDir()
-	if err := os.CopyFS(dir, os.DirFS("testdata/v1")); err != nil {
+	if err := os.CopyFS(dir, os.DirFS(filepath.Join("testdata", version))); err != nil {
 		t.Fatal(err)
 	}
 	t.Chdir(dir)
@@ -112,5 +114,16 @@ func TestAStoredSweepResumes(t *testing.T) {
 	trashgym(t, "sweep", "sweep.yaml", "--out", "sweep", "--resume", "--json").decode(&r)
 	if have, want := *r.Settings[0].Mean, 0.44582545; math.Abs(have-want) > 1e-5 {
 		t.Errorf("the score is %g, and was %g", have, want)
+	}
+}
+
+// The run was stopped after one update, and its opponent is gone but for the copy that it kept.
+func TestARunAndASweepOfVersion2GoOn(t *testing.T) {
+	inExamples(t, "v2")
+	trashgym(t, "train", "--resume", "--out", "run", "--time", "0").prints("Learned from 2,000 steps", "rival")
+	var r sweep.Result
+	trashgym(t, "sweep", "sweep.yaml", "--out", "sweep", "--resume", "--json").decode(&r)
+	if have, want := *r.Settings[0].Mean, MEAN; r.By != "reward" || math.Abs(have-want) > 1e-9 {
+		t.Errorf("the %s is %g, and was %g", r.By, have, want)
 	}
 }

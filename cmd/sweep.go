@@ -10,7 +10,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/trashgym/trashgym/internal/atomicfile"
 	"github.com/trashgym/trashgym/internal/input"
 	"github.com/trashgym/trashgym/internal/sweep"
 )
@@ -19,6 +18,7 @@ func init() { register(groupTrain, sweepCommand) }
 
 type sweepFlags struct {
 	options sweep.Options
+	dir     string
 	nats    natsFlags
 	resume  bool
 	csv     string
@@ -48,7 +48,7 @@ Ctrl-C saves every trial, and the same command goes on from there.`,
 		ValidArgsFunction: completeConfigs,
 		RunE:              func(c *cobra.Command, args []string) error { return f.run(c, args[0]) },
 	}
-	c.Flags().StringVar(&f.options.Dir, "out", "", "the sweep's folder `DIR` (default one under runs/, named after FILE)")
+	c.Flags().StringVar(&f.dir, "out", "", "the sweep's folder `DIR` (default one under runs/, named after FILE)")
 	c.Flags().BoolVar(&f.resume, "resume", false, "only go on with a sweep that has begun, and never start one")
 	c.Flags().StringVar(&f.csv, "csv", "", "also write the result to this new `FILE`, a row for each trial")
 	countFlag(c, &f.options.Parallel, "parallel", 0, 4096, "trials at once; 0 is one for each thread, or all with --nats")
@@ -60,39 +60,27 @@ Ctrl-C saves every trial, and the same command goes on from there.`,
 }
 
 func (f *sweepFlags) run(c *cobra.Command, file string) error {
-	plan, err := sweep.Read(file)
+	if f.dir == "" {
+		f.dir = filepath.Join(runsFolder, "sweep-"+strings.TrimSuffix(filepath.Base(file), filepath.Ext(file)))
+	}
+	if f.resume && !sweep.Holds(f.dir) {
+		return input.Errorf("%s holds no sweep to resume; leave out --resume to start one", f.dir)
+	}
+	plan, err := sweep.Read(file, f.dir, newLogger(c))
 	if err != nil {
 		return err
-	}
-	if f.options.Dir == "" {
-		f.options.Dir = filepath.Join(runsFolder, "sweep-"+strings.TrimSuffix(filepath.Base(file), filepath.Ext(file)))
-	}
-	if f.resume && !sweep.Holds(f.options.Dir) {
-		return input.Errorf("%s holds no sweep to resume; leave out --resume to start one", f.options.Dir)
 	}
 	var result sweep.Result
-	if f.csv == "" {
-		result, err = f.sweep(c, plan)
-	} else {
-		err = atomicfile.Create(f.csv, func(w io.Writer) (err error) {
-			if result, err = f.sweep(c, plan); err != nil {
-				return err
-			}
-			return csv.NewWriter(w).WriteAll(sweepRows(result))
-		})
-	}
-	if err != nil {
-		if errors.Is(err, c.Context().Err()) {
-			fmt.Fprintf(c.ErrOrStderr(), "The trials are saved. To go on:\n  %s\n", commandLine("sweep", file, "--out", f.options.Dir))
+	err = thenWrite(f.csv, func() (err error) {
+		if result, err = f.sweep(c, plan); err != nil {
+			return err
 		}
-		return err
-	}
-	if f.asJSON {
-		err = printJSON(c, result)
-	} else {
-		_, err = fmt.Fprint(c.OutOrStdout(), sweepText(result))
-	}
-	if err == nil && result.Settings[0].Rank == 0 {
+		return printResult(c, f.asJSON, result, sweepText(result))
+	}, func(w io.Writer) error { return csv.NewWriter(w).WriteAll(sweepRows(result)) })
+	switch {
+	case err != nil && errors.Is(err, c.Context().Err()):
+		fmt.Fprintf(c.ErrOrStderr(), "The trials are saved. To go on:\n  %s\n", commandLine("sweep", file, "--out", f.dir))
+	case err == nil && result.Settings[0].Rank == 0:
 		return errors.New("no setting can be ranked, because each overflowed; a lower ppo.learning_rate may help")
 	}
 	return err
@@ -114,7 +102,7 @@ func (f *sweepFlags) sweep(c *cobra.Command, plan *sweep.Plan) (sweep.Result, er
 	o.Progress = func(steps int64) {
 		if first {
 			first = false
-			p.log.Info("sweeping", "trials", plan.Trials(), "steps", total, "folder", o.Dir)
+			p.log.Info("sweeping", "trials", plan.Trials(), "steps", total, "folder", f.dir)
 			p.startAt(steps, 0)
 		}
 		p.update(steps, total)

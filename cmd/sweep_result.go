@@ -16,6 +16,7 @@ import (
 func sweepText(r sweep.Result) string {
 	table := terminal.NewTable(slices.Concat([]string{">#", ">Setting"}, r.Keys, []string{">" + strings.ReplaceAll(r.By, "_", " "), "95% interval"})...)
 	var notes []string
+	var truncated, games int
 	for _, s := range r.Settings {
 		row := []any{s.Rank, s.Setting}
 		for _, key := range r.Keys {
@@ -31,7 +32,13 @@ func sweepText(r sweep.Result) string {
 			if t.Overflowed {
 				notes = append(notes, t.Run+" overflowed, so its setting is not ranked.")
 			}
+			for _, played := range t.Opponents {
+				truncated, games = truncated+played.Truncated, games+played.Games
+			}
 		}
+	}
+	if note := truncation(truncated, games); note != "" {
+		notes = append(notes, note)
 	}
 	size := fmt.Sprint(len(r.Settings), " × ", len(r.Settings[0].Trials), " trials (settings × seeds)")
 	heading := origin{r.Version, r.Game, r.Rules, r.Seed}.heading(size)
@@ -52,7 +59,7 @@ func intervalText(ci *[2]float64) string {
 func sweepVerdict(r sweep.Result) []string {
 	best := r.Settings[0]
 	lines := []string{"Exploitability is exact for each trial, and lower is better."}
-	if r.By == sweep.ByWinRate {
+	if r.By != sweep.ByExploitability {
 		lines[0] = fmt.Sprintf("Each trial played %s games against %s. Trials with one seed had the same deals.",
 			terminal.Count(r.Games), terminal.Safe(strings.Join(r.Opponents, " and against ")))
 	}

@@ -3,15 +3,12 @@ package cmd
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
-	"path/filepath"
-	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/trashgym/trashgym/internal/input"
+	"github.com/trashgym/trashgym/internal/cluster"
 	"github.com/trashgym/trashgym/internal/loopback"
 	"github.com/trashgym/trashgym/internal/metrics"
 	"github.com/trashgym/trashgym/internal/terminal"
@@ -60,12 +57,7 @@ Ctrl-C saves the run. --resume goes on with it, to the very weights of an unbrok
 }
 
 func (f *trainFlags) run(c *cobra.Command, files []string) (err error) {
-	if f.resume {
-		if files, err = f.resumedFiles(c, files); err != nil {
-			return err
-		}
-	}
-	config, err := f.config.resolve(files...)
+	config, err := f.resolve(c, files)
 	if err != nil {
 		return err
 	}
@@ -76,7 +68,7 @@ func (f *trainFlags) run(c *cobra.Command, files []string) (err error) {
 		defer os.Remove(f.out) //nolint:errcheck // it is meant to fail, unless the run never started
 	}
 
-	summary, err := f.train(c, config)
+	summary, learned, err := f.train(c, config)
 	var page string
 	if summary.Run != "" {
 		page = leaveReport(c, summary.Run)
@@ -85,58 +77,43 @@ func (f *trainFlags) run(c *cobra.Command, files []string) (err error) {
 	if err != nil && !interrupted {
 		return err
 	}
-	if began := summary.Run != ""; began && (interrupted || summary.Steps < config.Steps) {
-		fmt.Fprintf(c.ErrOrStderr(), "Saved at %s of %s steps. To go on:\n  %s\n",
-			terminal.Count(summary.Steps), terminal.Count(config.Steps), commandLine("train", "--resume", "--out", f.out))
-	}
+	again := []string{"train", "--resume", "--out", f.out}
 	switch {
-	case interrupted:
-		return err
-	case f.asJSON:
-		return printJSON(c, newTrainResult(config, summary, page))
-	}
-	newTrainResult(config, summary, page).print(c.OutOrStdout())
-	return nil
-}
-
-// resumedFiles finds the run to go on with, and puts its config under the files that were typed.
-//
-// A run that was killed before it wrote its config has left no word of its settings. It starts
-// over if the command line says what to train; steps alone would make a new run of a mistyped --out.
-func (f *trainFlags) resumedFiles(c *cobra.Command, typed []string) (_ []string, err error) {
-	if f.out == "" {
-		if f.out, err = newestRun(); err != nil {
-			return nil, err
+	case summary.Run == "":
+	case interrupted || summary.Steps < config.Steps:
+		if !interrupted {
+			again = append(again, "--time", "0")
 		}
+		fmt.Fprintf(c.ErrOrStderr(), "Saved at %s of %s steps. To go on:\n  %s\n", terminal.Count(summary.Steps), terminal.Count(config.Steps), commandLine(again...))
+	case !learned:
+		fmt.Fprintf(c.ErrOrStderr(), "The run is finished already. To train it further, raise --steps:\n  %s\n",
+			commandLine(append(again, "--steps", fmt.Sprint(2*config.Steps))...))
 	}
-	saved := filepath.Join(f.out, training.ConfigFile)
-	if _, err := os.Stat(saved); !errors.Is(err, fs.ErrNotExist) {
-		return append([]string{saved}, typed...), nil
+	if interrupted {
+		return err
 	}
-	if len(typed) > 0 || f.config.game.given() || slices.ContainsFunc([]string{"seed", "set", "init", "opponent"}, c.Flags().Changed) {
-		return typed, nil
-	}
-	return nil, input.Errorf("%s holds no run to resume; if one was stopped before it wrote %s, give its first command again", f.out, training.ConfigFile)
+	result := newTrainResult(config, summary, page)
+	return printResult(c, f.asJSON, result, result.text(learned))
 }
 
 // train runs the trainer with the progress display and the metrics server watching.
-func (f *trainFlags) train(c *cobra.Command, config training.Config) (training.Summary, error) {
+func (f *trainFlags) train(c *cobra.Command, config training.Config) (_ training.Summary, learned bool, _ error) {
 	p := newProgress(c, "steps")
 	defer p.close()
 	ctx := c.Context()
 	client, err := f.nats.open(c, p.log)
 	if client != nil {
 		defer client.Close()
-		ctx, err = client.Rollouts(ctx, config.Game, config.League.Opponents)
+		ctx, err = client.Rollouts(ctx), cluster.CheckAgents(config.League.Opponents...)
 	}
 	if err != nil {
-		return training.Summary{}, err
+		return training.Summary{}, false, err
 	}
 	var server *metrics.Server
 	if f.metricsAddr != "" {
 		l, err := loopback.Listen(f.metricsAddr)
 		if err != nil {
-			return training.Summary{}, fmt.Errorf("--metrics-addr: %w", err)
+			return training.Summary{}, false, fmt.Errorf("--metrics-addr: %w", err)
 		}
 		server = metrics.Serve(l, f.out, config)
 		defer server.Close()
@@ -147,10 +124,10 @@ func (f *trainFlags) train(c *cobra.Command, config training.Config) (training.S
 	}
 	p.log.Info("training", "game", config.Game, "steps", config.Steps, "seed", config.Seed, "run", f.out)
 
-	start, first := time.Now(), true
+	start := time.Now()
 	summary, err := training.Run(ctx, config, training.Options{Dir: f.out, Resume: f.resume, Log: p.log, OnStart: server.Start, OnUpdate: func(m training.Metrics) {
-		if first { // only now is it known where a resumed run stands
-			first = false
+		if !learned { // only now is it known where a resumed run stands
+			learned = true
 			p.startAt(m.Steps, min(config.Time, max(config.Time-time.Since(start), 1)))
 		}
 		if m.Evaluation != nil {
@@ -166,5 +143,5 @@ func (f *trainFlags) train(c *cobra.Command, config training.Config) (training.S
 		p.log.Error("stopping once the metrics have been scraped", "error", err)
 		server.ReportNotFinite(c.Context())
 	}
-	return summary, err
+	return summary, learned, err
 }

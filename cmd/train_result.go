@@ -3,9 +3,12 @@ package cmd
 import (
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 	"strings"
 	"time"
 
+	"github.com/trashgym/trashgym/agents"
 	"github.com/trashgym/trashgym/agents/bots"
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/terminal"
@@ -21,6 +24,8 @@ type trainResult struct {
 	Seed    uint64    `json:"seed,string"`
 	training.Summary
 	Report string `json:"report,omitempty"` // the page, if it could be drawn
+
+	mix bool // it trained on more tables than that one
 }
 
 func newTrainResult(config training.Config, summary training.Summary, page string) trainResult {
@@ -28,16 +33,21 @@ func newTrainResult(config training.Config, summary training.Summary, page strin
 	if len(config.Tables) > 0 {
 		rules = config.Tables[0]
 	}
-	return trainResult{version.String(), config.Game, env.Rules{}.With(rules), config.Seed, summary, page}
+	return trainResult{version.String(), config.Game, env.Rules{}.With(rules), config.Seed, summary, page, len(config.Tables) > 1}
 }
 
-func (r trainResult) print(w io.Writer) {
+// text words the result. If the command learned nothing, the run had finished before.
+func (r trainResult) text(learned bool) string {
+	w, verb := new(strings.Builder), "Learned"
+	if !learned {
+		verb = "Nothing new was learned. The run had finished, having learned"
+	}
 	rules := "default rules"
 	if len(r.Rules) > 0 {
 		rules = terminal.Safe(r.Rules.String())
 	}
 	fmt.Fprintf(w, "%s (%s), seed %d, trashgym %s\n", r.Game, rules, r.Seed, r.Version)
-	fmt.Fprintf(w, "Learned from %s steps in %s games: %v, %s steps/s.\n", terminal.Count(r.Steps), terminal.Count(r.Games),
+	fmt.Fprintf(w, "%s from %s steps in %s games: %v, %s steps/s.\n", verb, terminal.Count(r.Steps), terminal.Count(r.Games),
 		time.Duration(r.Seconds*float64(time.Second)).Round(100*time.Millisecond), terminal.Short(r.StepsPerSecond))
 	if e := r.Evaluation; e != nil {
 		printEvaluation(w, e)
@@ -50,17 +60,22 @@ func (r trainResult) print(w io.Writer) {
 		fmt.Fprintf(w, "Report: %s\n", terminal.Safe(r.Report))
 	}
 	fmt.Fprintf(w, "Try next:\n  %s\n", commandLine(r.nextCommand()...))
+	return w.String()
 }
 
 // nextCommand plays the policy against the strongest bot, at the table of the evaluation.
 func (r trainResult) nextCommand() []string {
-	agent, names := r.Policy, bots.Names(r.Game)
-	if strings.ContainsAny(agent, `,'`) { // as a list of agents quotes a name
-		agent = `"` + agent + `"`
+	names := bots.Names(r.Game)
+	args := []string{"eval", "--agents", agents.Listed(r.Policy) + "," + names[len(names)-1]}
+	rules := env.Rules{} // those that eval does not take from the policy
+	if r.mix {
+		rules = r.Rules
 	}
-	args := []string{"eval", "--agents", agent + "," + names[len(names)-1]}
-	if r.Evaluation != nil && r.Evaluation.Players > 2 {
-		args = append(args, "--rule", fmt.Sprint("players=", r.Evaluation.Players))
+	if g, err := env.New(r.Game, r.Rules); err == nil && g.Spec().Players > 2 {
+		rules = rules.With(env.Rules{"players": fmt.Sprint(g.Spec().Players)})
+	}
+	for _, key := range slices.Sorted(maps.Keys(rules)) {
+		args = append(args, "--rule", key+"="+rules[key])
 	}
 	return args
 }

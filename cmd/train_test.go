@@ -136,8 +136,9 @@ func TestResumeAfterAKillBeforeTheConfig(t *testing.T) {
 	whole, empty := t.TempDir(), t.TempDir()
 	trashgym(t, tinyTrain("--out", whole)...).prints()
 	for _, dir := range []string{empty, filepath.Join(t.TempDir(), "absent")} {
-		trashgym(t, "train", "--resume", "--out", dir, "--steps", "2k").refuses("no run", "first command")
-		trashgym(t, tinyTrain("--resume", "--out", dir)...).prints()
+		trashgym(t, "train", "--resume", "--out", dir, "--steps", "2k").refuses("no run", "leave out --resume")
+		trashgym(t, tinyTrain("--resume", "--out", dir, "--seed", "1")...).refuses("no run")
+		trashgym(t, tinyTrain("--resume", "--out", dir, "--game", "trash")...).prints()
 		samePolicy(t, whole, dir)
 	}
 }

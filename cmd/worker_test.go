@@ -85,5 +85,5 @@ func TestNATSFlagsAreChecked(t *testing.T) {
 	trashgym(t, "worker").refuses("--nats URL")
 	trashgym(t, "eval", "--agents", "random,simple", "--nats-token", "a").refuses("--nats-token needs --nats")
 	trashgym(t, "eval", "--agents", "random,exec:true", "--nats", "embedded").refuses("exec:true", "cannot be used with --nats")
-	trashgym(t, "train", "--set", "league.opponents=exec:true", "--nats", "embedded", "--out", t.TempDir()).refuses("league.opponents", "--nats")
+	trashgym(t, "train", "--set", "league.opponents=exec:true", "--nats", "embedded", "--out", t.TempDir()).refuses("exec:true", "--nats")
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io/fs"
 
+	"github.com/trashgym/trashgym/agents"
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/datafile"
 	"github.com/trashgym/trashgym/internal/settings"
@@ -43,13 +44,18 @@ func For(game string) (training.Config, error) {
 }
 
 // Load reads and validates a YAML, JSON or TOML config file. What the file leaves out comes from
-// [For], for the file's game or else for Trash. Environment variables play no part.
+// the policy file that its init names, which gives a game and rules, and then from [For], for that
+// game or else for Trash. Environment variables play no part.
 func Load(path string) (training.Config, error) {
 	file, err := settings.ReadFile(path)
 	if err != nil {
 		return training.Config{}, err
 	}
-	c, err := settings.Stack{Files: []settings.Layer{file}}.Config(For)
+	stack := settings.Stack{Files: []settings.Layer{file}}
+	if _, err := stack.FollowInit(agents.Open); err != nil {
+		return training.Config{}, err
+	}
+	c, err := stack.Config(For)
 	if err != nil {
 		return training.Config{}, err
 	}

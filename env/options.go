@@ -34,6 +34,23 @@ func (r Rules) With(over Rules) Rules {
 	return merged
 }
 
+// Brief returns those of the rules that must be typed to get the same table of a game. One option's
+// default can follow from another's, so it tries the game without each.
+func (r Rules) Brief(game string) Rules {
+	brief := maps.Clone(r)
+	whole, err := New(game, r)
+	if err != nil {
+		return brief
+	}
+	for _, key := range slices.Sorted(maps.Keys(r)) {
+		delete(brief, key)
+		if g, err := New(game, brief); err != nil || !maps.Equal(g.Spec().Rules, whole.Spec().Rules) {
+			brief[key] = r[key]
+		}
+	}
+	return brief
+}
+
 // Option documents one rule option.
 type Option struct {
 	Name    string   `json:"name"`

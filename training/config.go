@@ -11,7 +11,7 @@ import (
 // in package configs. [Config.Keys] names and explains each setting.
 type Config struct {
 	Game   string
-	Rules  env.Rules   // the one table to train on; if set, it replaces Tables
+	Rules  env.Rules   // the one table to train on, or options to lay over each of Tables
 	Tables []env.Rules // a mix of tables to train on, each entry for about as many steps
 
 	Steps   int64
@@ -83,4 +83,12 @@ func (c *Config) threads() int {
 		return runtime.GOMAXPROCS(0)
 	}
 	return c.Threads
+}
+
+// Agents returns the names of the agents that a run opens: Init, and the fixed opponents.
+func (c *Config) Agents() []string {
+	if c.Init == "" {
+		return c.League.Opponents
+	}
+	return append([]string{c.Init}, c.League.Opponents...)
 }

@@ -46,7 +46,11 @@ func openFolder(dir string, resume bool) (*folder, error) {
 	}
 	for _, name := range []string{PolicyFile, ResumeFile, ConfigFile, MetricsFile} {
 		if !resume && f.has(name) {
-			return nil, errors.Join(input.Errorf("%s already holds a run (it has %s): go on with --resume, or choose another folder", dir, name), f.close())
+			advice := "choose another folder"
+			if f.has(ResumeFile) || f.has(ConfigFile) && !f.has(PolicyFile) {
+				advice = "go on with --resume, or " + advice
+			}
+			return nil, errors.Join(input.Errorf("%s already holds a run (it has %s): %s", dir, name, advice), f.close())
 		}
 	}
 	return f, nil
@@ -60,7 +64,7 @@ func (f *folder) has(name string) bool {
 }
 
 // begin writes the config, and drops the metrics of any updates that were never saved.
-func (f *folder) begin(c *Config, updates int) (err error) {
+func (f *folder) begin(config []byte, updates int) (err error) {
 	entries, err := os.ReadDir(f.dir)
 	if err != nil {
 		return err
@@ -70,7 +74,7 @@ func (f *folder) begin(c *Config, updates int) (err error) {
 			_ = os.Remove(f.path(e.Name())) // it does no harm if it stays
 		}
 	}
-	if err := atomicfile.Write(f.path(ConfigFile), c.YAML()); err != nil {
+	if err := atomicfile.Write(f.path(ConfigFile), config); err != nil {
 		return err
 	}
 	if f.metrics, err = os.OpenFile(f.path(MetricsFile), os.O_RDWR|os.O_CREATE, 0o644); err != nil {

@@ -2,6 +2,7 @@ package training
 
 import (
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -85,7 +86,7 @@ func (c *Config) Set(key, value string) error {
 	}
 	i, err := input.Choice(key, names)
 	if err != nil {
-		return fmt.Errorf("config key %w", err)
+		return input.Errorf("config key %s is not known%s", input.Quote(key), SuggestKey(key))
 	}
 	if err := keys[i].set(strings.TrimSpace(value)); err != nil {
 		return fmt.Errorf("%s: %w", names[i], err)
@@ -113,10 +114,14 @@ func (c *Config) Validate() error {
 
 // tables returns the rules, as typed, of each table that is trained on.
 func (c *Config) tables() []env.Rules {
-	if len(c.Rules) > 0 || len(c.Tables) == 0 {
+	if len(c.Tables) == 0 {
 		return []env.Rules{c.Rules}
 	}
-	return c.Tables
+	tables := make([]env.Rules, len(c.Tables))
+	for i, table := range c.Tables {
+		tables[i] = table.With(c.Rules)
+	}
+	return tables
 }
 
 func (c *Config) games() ([]env.Game, error) {
@@ -181,12 +186,21 @@ func durationKey(name string, field *time.Duration, help string) Key {
 	})
 }
 
+// thousands finds what is more likely one width, like 1,024, than two.
+var thousands = regexp.MustCompile(`\b[1-4],\d{3}\b|\d, *0\d`)
+
 func widthsKey(name string, field *[]int, help string) Key {
 	value := strings.Join(input.List(fmt.Sprint(*field)), ",")
+	if thousands.MatchString(value) {
+		value = strings.ReplaceAll(value, ",", ", ")
+	}
 	return newKey(name, field, value, help, func(s string) (widths []int, err error) {
 		items := input.List(s)
 		if len(items) == 0 || len(items) > nn.MaxLayers {
 			return nil, input.Errorf("%s must list 1 to %d widths, like 128,128", input.Quote(s), nn.MaxLayers)
+		}
+		if thousands.MatchString(s) {
+			return nil, input.Errorf("%s is ambiguous: a comma ends a width, so write a thousand as 1000, and put a space after a comma between widths", input.Quote(s))
 		}
 		widths = make([]int, len(items))
 		for i, item := range items {

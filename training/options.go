@@ -9,15 +9,17 @@ package training
 import (
 	"log/slog"
 
+	"github.com/trashgym/trashgym/agents"
 	"github.com/trashgym/trashgym/internal/ppo"
+	"github.com/trashgym/trashgym/internal/runfolder"
 )
 
 // The files of a run folder.
 const (
-	ConfigFile  = "config.yaml"
-	MetricsFile = "metrics.jsonl"
-	PolicyFile  = "policy.safetensors"
-	ResumeFile  = "resume.safetensors" // only the trainer reads it
+	ConfigFile  = runfolder.Config
+	MetricsFile = runfolder.Metrics
+	PolicyFile  = runfolder.Policy
+	ResumeFile  = runfolder.Resume // only the trainer reads it
 )
 
 // ErrNotFinite is wrapped by the error of a run whose numbers overflowed.
@@ -32,6 +34,8 @@ type Options struct {
 	Resume bool
 	// OnStart, if set, is called before the first update with where the run stands, which is past 0 if it was resumed.
 	OnStart func(Summary)
+	// Open, if set, opens the agents that the config names, in place of [agents.Open].
+	Open func(name string) (*agents.Ref, error)
 	// OnUpdate, if set, is called after each update, and training waits for it.
 	OnUpdate func(Metrics)
 	// Log gets the warnings. Nil stands for slog.Default.

@@ -7,14 +7,15 @@ import (
 	"fmt"
 	"log/slog"
 	"math/rand/v2"
+	"slices"
 	"time"
 
-	"github.com/trashgym/trashgym/agents"
 	"github.com/trashgym/trashgym/agents/arena"
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/input"
 	"github.com/trashgym/trashgym/internal/model"
 	"github.com/trashgym/trashgym/internal/nn"
+	"github.com/trashgym/trashgym/internal/pinned"
 	"github.com/trashgym/trashgym/internal/ppo"
 	"github.com/trashgym/trashgym/internal/rollout"
 	"github.com/trashgym/trashgym/internal/simd"
@@ -25,14 +26,14 @@ import (
 // trainer is a run in progress: its state, and the means of moving that on.
 type trainer struct {
 	*state
-	config    Config
-	onUpdate  func(Metrics)
-	log       *slog.Logger
-	kernels   *simd.Kernels
-	tables    *rollout.Tables
-	opponents map[string]*agents.Ref
-	rivals    []arena.Entrant // whom it is evaluated against
-	tree      *solve.Tree     // nil unless the game can be solved
+	config   Config
+	onUpdate func(Metrics)
+	log      *slog.Logger
+	kernels  *simd.Kernels
+	tables   *rollout.Tables
+	agents   *pinned.Set     // the fixed opponents, and the policy that it began from
+	rivals   []arena.Entrant // whom it is evaluated against
+	tree     *solve.Tree     // nil unless the game can be solved
 
 	folder  *folder
 	team    *team.Team
@@ -52,6 +53,14 @@ type trainer struct {
 // newTrainer checks all that it can before it touches the folder.
 func newTrainer(ctx context.Context, c Config, o Options) (_ *trainer, err error) {
 	t := &trainer{config: c, onUpdate: o.OnUpdate, log: cmp.Or(o.Log, slog.Default())}
+	if t.agents = pinned.New(o.Dir, t.log); o.Resume {
+		if t.agents, err = pinned.Load(o.Dir, t.log); err != nil {
+			return nil, err
+		}
+	}
+	if o.Open != nil {
+		t.agents.Fresh = o.Open
+	}
 	if err := t.setUpGames(ctx); err != nil {
 		return nil, err
 	}
@@ -105,7 +114,10 @@ func (t *trainer) start() (err error) {
 	for range t.team.Size() {
 		t.workers = append(t.workers, rollout.NewWorker(t.tables, t.kernels, shape, t.newOpponent))
 	}
-	if err := t.folder.begin(&t.config, t.Updates); err != nil {
+	if err := t.agents.Save(t.config.Game); err != nil {
+		return err
+	}
+	if err := t.folder.begin(append([]byte(t.history()), t.config.YAML()...), t.Updates); err != nil {
 		return err
 	}
 	t.startedAt, t.updatedAt = time.Now(), time.Now()
@@ -135,7 +147,7 @@ func (t *trainer) newState() (*state, error) {
 func (t *trainer) firstWeights() (*nn.Net, error) {
 	spec := t.spec()
 	if t.config.Init != "" {
-		net, err := weightsOf(t.config.Init, spec)
+		net, err := t.weightsOf(t.config.Init, spec)
 		if err != nil {
 			return nil, fmt.Errorf("init: %w", err)
 		}
@@ -147,10 +159,13 @@ func (t *trainer) firstWeights() (*nn.Net, error) {
 }
 
 // weightsOf returns the network of the policy that an agent's name stands for.
-func weightsOf(name string, spec env.Spec) (*nn.Net, error) {
-	ref, err := agents.Open(name)
+func (t *trainer) weightsOf(name string, spec env.Spec) (*nn.Net, error) {
+	ref, err := t.agents.Open(name)
 	if err != nil {
 		return nil, err
+	}
+	if warning := ref.Unfinished(); warning != "" && !slices.Contains(t.config.League.Opponents, name) {
+		t.log.Warn(warning)
 	}
 	p, err := ref.Policy(spec.ID)
 	if err != nil {
@@ -174,9 +189,8 @@ func weightsOf(name string, spec env.Spec) (*nn.Net, error) {
 }
 
 func (t *trainer) openOpponents() error {
-	t.opponents = map[string]*agents.Ref{}
 	for _, name := range t.config.League.Opponents {
-		ref, err := agents.Open(name)
+		ref, err := t.agents.Open(name)
 		if err != nil {
 			return fmt.Errorf("league.opponents: %w", err)
 		}
@@ -188,13 +202,12 @@ func (t *trainer) openOpponents() error {
 				t.log.Warn(warning)
 			}
 		}
-		t.opponents[name] = ref
 	}
 	return nil
 }
 
 func (t *trainer) newOpponent(name string, g env.Game) (env.Agent, error) {
-	entrant, err := t.opponents[name].Entrant(g)
+	entrant, err := t.agents.Refs()[name].Entrant(g)
 	if err != nil {
 		return nil, err
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/internal/input"
 )
 
 // YAML returns a commented config file that holds every setting of c.
@@ -26,7 +27,7 @@ func (c *Config) YAML() []byte {
 		value := scalar(k.Value)
 		switch k.Name {
 		case "net.hidden":
-			value = list(strings.Split(k.Value, ","))
+			value = list(input.List(k.Value))
 		case "league.opponents":
 			value = list(c.League.Opponents)
 		}

@@ -36,6 +36,7 @@ type Info struct {
 	Tables         []env.Rules `json:"tables"` // all that it trained on, with every option
 	Hidden         []int       `json:"hidden"` // the widths of its layers
 	Steps          int64       `json:"steps"`
+	PlannedSteps   int64       `json:"planned_steps,omitempty"` // of its run, if that had steps left
 	Seed           uint64      `json:"seed,string"`
 	ProgramVersion string      `json:"program_version"` // that trained it
 	// PublishedTemperature is the run's ppo.temperature, which is in the weights already.
@@ -44,6 +45,18 @@ type Info struct {
 	// over the n legal actions. At temperature 0 the first of the largest logits takes all.
 	Temperature float64 `json:"temperature"`
 	RandomShare float64 `json:"random_share"`
+}
+
+// TypedTables returns the tables that the policy trained on, each with only the options that have to be typed.
+func (i Info) TypedTables() []env.Rules {
+	if len(i.Rules) > 0 || len(i.Tables) == 0 {
+		return []env.Rules{i.Rules}
+	}
+	tables := make([]env.Rules, len(i.Tables))
+	for n, table := range i.Tables {
+		tables[n] = table.Brief(i.Game)
+	}
+	return tables
 }
 
 // Load reads a policy file. Its game must be registered.
@@ -96,7 +109,7 @@ func (p *Policy) Info() Info {
 	m := p.model
 	info := Info{
 		Game: m.Game, LayoutVersion: m.LayoutVersion, Rules: env.Rules{}.With(m.Rules), Hidden: slices.Clone(m.Net.Hidden),
-		Steps: m.Steps, Seed: m.Seed, ProgramVersion: m.Program, PublishedTemperature: m.Temperature,
+		Steps: m.Steps, PlannedSteps: m.PlannedSteps, Seed: m.Seed, ProgramVersion: m.Program, PublishedTemperature: m.Temperature,
 		Temperature: p.temperature, RandomShare: p.randomShare,
 	}
 	for _, table := range m.Tables {

@@ -65,8 +65,9 @@ func TestEachFaultIsCaughtByItsCheck(t *testing.T) {
 }
 
 func TestAGameThatIsNotZeroSumNeverReachesTheChecks(t *testing.T) {
-	_, err := env.New("toy", env.Rules{"fault": "not zero-sum"})
-	expect(t, err, "toy: .*rewards must sum to 0")
+	if _, err := env.New("toy", env.Rules{"fault": "not zero-sum"}); err == nil || !strings.Contains(err.Error(), "rewards must sum to 0") {
+		t.Errorf("got %v", err)
+	}
 }
 
 func TestAConfigThatChecksNothingIsCaught(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/trashgym/trashgym/agents"
 	"github.com/trashgym/trashgym/agents/arena"
 	"github.com/trashgym/trashgym/configs"
 	"github.com/trashgym/trashgym/env"
@@ -44,8 +45,8 @@ func BenchmarkCost(b *testing.B) {
 	config.Steps, config.Threads, config.Eval = 500_000, 1, training.EvalConfig{Games: 1}
 	trained := must(training.Run(b.Context(), config, training.Options{Dir: b.TempDir()})).Policy
 	game := must(env.New(config.Game, nil)).Spec()
-	trials := must(sweep.Read(write(b, []byte(`{"config": {"game": "trash", "steps": "50k", "eval.points": 0, "eval.final_games": 0},
-		"vary": {"ppo.learning_rate": [1e-3, 2e-3]}, "seeds": [1, 2, 3, 4]}`))))
+	trials := write(b, []byte(`{"config": {"game": "trash", "steps": "50k", "eval.points": 0, "eval.final_games": 0},
+		"vary": {"ppo.learning_rate": [1e-3, 2e-3]}, "seeds": [1, 2, 3, 4]}`))
 
 	match := func(matches, games int, names ...string) func(*Client) time.Duration {
 		return func(c *Client) time.Duration {
@@ -65,12 +66,12 @@ func BenchmarkCost(b *testing.B) {
 		return func(c *Client) time.Duration {
 			ctx := b.Context()
 			if c != nil {
-				ctx = must(c.Rollouts(ctx, game.ID, opponents))
+				ctx = c.Rollouts(ctx)
 			}
 			var sending time.Duration
 			if remote := rollout.RemoteOf(ctx); remote != nil {
-				ctx = rollout.WithRemote(ctx, func(ctx context.Context, t *rollout.Tables, j []rollout.Job, r []rollout.Result) (err error) {
-					sending += timed(func() { err = remote(ctx, t, j, r) })
+				ctx = rollout.WithRemote(ctx, func(ctx context.Context, t *rollout.Tables, o map[string]*agents.Ref, j []rollout.Job, r []rollout.Result) (err error) {
+					sending += timed(func() { err = remote(ctx, t, o, j, r) })
 					return err
 				})
 			}
@@ -88,11 +89,11 @@ func BenchmarkCost(b *testing.B) {
 		{"rollout", rollouts(config.Steps)},
 		{"search_rollout", rollouts(4000, "search")},
 		{"trial", func(c *Client) time.Duration {
-			o := sweep.Options{Dir: b.TempDir(), Threads: 1}
+			o := sweep.Options{Threads: 1}
 			if c != nil {
 				c.DispatchTrials(&o, game)
 			}
-			must(trials.Run(b.Context(), o))
+			must(must(sweep.Read(trials, b.TempDir(), slog.Default())).Run(b.Context(), o))
 			return 0
 		}},
 	}

@@ -62,9 +62,7 @@ func smallRun(opponents ...string) training.Config {
 func trainOf(t testing.TB, config training.Config) command {
 	return func(ctx context.Context, c *Client) (_ string, err error) {
 		if c != nil {
-			if ctx, err = c.Rollouts(ctx, config.Game, config.League.Opponents); err != nil {
-				return "", err
-			}
+			ctx = c.Rollouts(ctx)
 		}
 		summary, err := training.Run(ctx, config, training.Options{Dir: t.TempDir()})
 		if err != nil {

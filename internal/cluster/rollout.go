@@ -38,24 +38,14 @@ type rollouts struct {
 	decoders  []rollout.Decoder    // by job
 }
 
-// Rollouts returns a context under which a training run of the game, with these fixed opponents,
-// has the workers play its games.
-func (c *Client) Rollouts(ctx context.Context, game string, opponents []string) (context.Context, error) {
+// Rollouts returns a context under which a training run has the workers play its games.
+func (c *Client) Rollouts(ctx context.Context) context.Context {
 	r := &rollouts{Client: c, opponents: map[string]agentSpec{}, policies: map[string][]*object{}, snapshots: map[*nn.Net]*object{}}
-	for _, name := range opponents {
-		ref, err := agents.Open(name)
-		if err == nil {
-			r.opponents[name], r.policies[name], err = c.pack(ref, game)
-		}
-		if err != nil {
-			return nil, fmt.Errorf("league.opponents: %w", err)
-		}
-	}
-	return rollout.WithRemote(ctx, r.play), nil
+	return rollout.WithRemote(ctx, r.play)
 }
 
-func (r *rollouts) play(ctx context.Context, tables *rollout.Tables, jobs []rollout.Job, results []rollout.Result) error {
-	if err := r.describe(tables); err != nil {
+func (r *rollouts) play(ctx context.Context, tables *rollout.Tables, opponents map[string]*agents.Ref, jobs []rollout.Job, results []rollout.Result) error {
+	if err := r.describe(tables, opponents); err != nil {
 		return err
 	}
 	learner, err := r.packNet(jobs[0].Net)
@@ -86,7 +76,7 @@ func (r *rollouts) play(ctx context.Context, tables *rollout.Tables, jobs []roll
 	return group.Wait()
 }
 
-func (r *rollouts) describe(tables *rollout.Tables) error {
+func (r *rollouts) describe(tables *rollout.Tables, opponents map[string]*agents.Ref) (err error) {
 	if r.tables != nil {
 		return nil
 	}
@@ -94,6 +84,11 @@ func (r *rollouts) describe(tables *rollout.Tables) error {
 	for _, g := range tables.Games() {
 		r.spec = g.Spec()
 		rules = append(rules, r.spec.Rules)
+	}
+	for name, ref := range opponents {
+		if r.opponents[name], r.policies[name], err = r.pack(ref, r.spec.ID); err != nil {
+			return err
+		}
 	}
 	data, err := json.Marshal(rules)
 	r.tables = r.newObject(data)

@@ -56,8 +56,8 @@ type agentSpec struct {
 // pack returns the spec of an agent, and the objects that it needs.
 func (c *Client) pack(ref *agents.Ref, game string) (agentSpec, []*object, error) {
 	spec := agentSpec{Name: ref.Name()}
-	if ref.RunsCommand() {
-		return spec, nil, input.Errorf("agent %s cannot be used with --nats: workers never run a command that comes in a job", input.Quote(ref.Name()))
+	if err := CheckAgents(ref.Name()); err != nil {
+		return spec, nil, err
 	}
 	p, err := ref.Policy(game)
 	if err != nil || p == nil {
@@ -81,18 +81,16 @@ func (a agentSpec) open(ctx context.Context, t *task, game string) (*agents.Ref,
 		if err != nil {
 			return nil, err
 		}
-		ref, err := agents.OpenSealed(a.Name, sent)
-		if err != nil {
-			return nil, err
-		}
-		// The name may stand for a shipped policy, which another build may ship differently.
-		used, err := ref.Policy(game)
-		if err == nil && used != nil {
-			data, err = used.MarshalBinary()
-		}
-		if err == nil && digest(data) != a.Policy.Digest {
-			err = fmt.Errorf("agent %s has other weights on this worker: run the same build everywhere", input.Quote(a.Name))
-		}
-		return ref, err
+		return agents.OpenSealed(a.Name, sent)
 	})
+}
+
+// CheckAgents refuses the name of an agent that workers will not play.
+func CheckAgents(names ...string) error {
+	for _, name := range names {
+		if agents.IsCommand(name) {
+			return input.Errorf("agent %s cannot be used with --nats: workers never run a command that comes in a job", input.Quote(name))
+		}
+	}
+	return nil
 }

@@ -42,7 +42,8 @@ type Node struct {
 	Text     string  // of a Scalar
 	Children []*Node // of a List or a Map; no two keys fold alike
 	File     string
-	Line     int // 0 if it is not known
+	Line     int  // 0 if it is not known
+	Joined   bool // in a YAML list, only a comma stands between it and the item before
 }
 
 // Errorf returns an error of bad input that starts with the node's file and line.
@@ -91,7 +92,7 @@ func Parse(name string, text []byte) (*Node, error) {
 }
 
 func parse(name string, text []byte, format func(*builder, []byte) (*Node, error)) (*Node, error) {
-	root, err := format(&builder{file: name}, text)
+	root, err := format(&builder{file: name, source: text}, text)
 	switch {
 	case err != nil:
 		return nil, err
@@ -140,6 +141,7 @@ func (o Once) Add(key string, n *Node) error {
 // builder makes the nodes of one file, within the limits.
 type builder struct {
 	file        string
+	source      []byte
 	nodes, text int
 }
 

@@ -12,7 +12,7 @@ func (b *builder) json(text []byte) (*Node, error) {
 	if bad, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new(json.RawMessage))); ok {
 		return nil, b.at(lineAt(text, int(bad.Offset)-1)).Errorf("it is not valid JSON: %w", bad)
 	}
-	r := jsonReader{builder: b, tokens: json.NewDecoder(bytes.NewReader(text)), source: text, line: 1}
+	r := jsonReader{builder: b, tokens: json.NewDecoder(bytes.NewReader(text)), line: 1}
 	r.tokens.UseNumber()
 	return r.value(0)
 }
@@ -21,7 +21,6 @@ func (b *builder) json(text []byte) (*Node, error) {
 type jsonReader struct {
 	*builder
 	tokens *json.Decoder
-	source []byte
 	offset int64 // the end of the last token
 	line   int   // and its line
 }

@@ -1,9 +1,11 @@
 package datafile
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -61,6 +63,11 @@ func (b *builder) fromTOML(key string, value any, depth int) (*Node, error) {
 		n.Kind = List
 		for _, item := range value {
 			add("", item)
+		}
+	case float64: // 500.000 keeps its spelling, which is no plain whole number
+		n.Kind, n.Text = Scalar, fmt.Sprint(value)
+		if typed := fmt.Sprintf("%.3f", value); value == math.Trunc(value) && bytes.Contains(b.source, []byte(typed)) {
+			n.Text = typed
 		}
 	default:
 		n.Kind, n.Text = Scalar, fmt.Sprint(value)

@@ -25,6 +25,9 @@ func (b *builder) yaml(text []byte) (*Node, error) {
 			if at := tabIndent.FindIndex(text); at != nil {
 				return nil, b.at(lineAt(text, at[0])).Errorf("it is indented with a tab, and YAML takes only spaces")
 			}
+			if at := bytes.Index(text, []byte("%YAML 1.2")); at >= 0 && strings.Contains(err.Error(), "incompatible") {
+				return nil, b.at(lineAt(text, at)).Errorf("the line \"%%YAML 1.2\" is not understood: remove it, which changes no value")
+			}
 			return nil, b.at(0).Errorf("it is not valid YAML: %s", strings.TrimPrefix(err.Error(), "yaml: "))
 		}
 		n, err := b.fromYAML(document.Content[0], 0)
@@ -60,10 +63,14 @@ func (b *builder) fromYAML(y *yaml.Node, depth int) (*Node, error) {
 		return n, b.fillMap(n, y.Content, depth+1)
 	case y.Kind == yaml.SequenceNode:
 		n.Kind = List
-		for _, item := range y.Content {
+		for i, item := range y.Content {
 			child, err := b.fromYAML(item, depth+1)
 			if err != nil {
 				return nil, err
+			}
+			if i > 0 {
+				before := y.Content[i-1]
+				child.Joined = item.Line == before.Line && item.Column == before.Column+len(before.Value)+1
 			}
 			n.Children = append(n.Children, child)
 		}

@@ -34,9 +34,10 @@ type request struct {
 	LegalNames  []string     `json:"legal_names"`
 }
 
-// Start runs the command, whose words come from [Words]. It has timeout for each answer.
-func Start(command []string, spec env.Spec, timeout time.Duration) (*Agent, error) {
-	p, err := start(command, timeout)
+// Start runs the command, whose words come from [Words], in a folder; "" is the working one.
+// It has timeout for each answer.
+func Start(command []string, folder string, spec env.Spec, timeout time.Duration) (*Agent, error) {
+	p, err := start(command, folder, timeout)
 	if err != nil {
 		return nil, err
 	}

@@ -77,7 +77,7 @@ func (*view) String() string       { return "" }
 
 func bot(t *testing.T, timeout time.Duration, args ...string) *Agent {
 	t.Helper()
-	a, err := Start(append([]string{os.Args[0], "bot"}, args...), spec, timeout)
+	a, err := Start(append([]string{os.Args[0], "bot"}, args...), "", spec, timeout)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -155,7 +155,7 @@ func TestFaults(t *testing.T) {
 	if err := act(ctx, bot(t, time.Hour, "hang")); !errors.Is(err, context.Canceled) {
 		t.Errorf("after a cancel: %v", err)
 	}
-	if _, err := Start([]string{"no such program"}, spec, time.Minute); !input.IsBad(err) {
+	if _, err := Start([]string{"no such program"}, "", spec, time.Minute); !input.IsBad(err) {
 		t.Errorf("a missing program: %v", err)
 	}
 }

@@ -37,8 +37,9 @@ type process struct {
 	broken  error
 }
 
-func start(command []string, timeout time.Duration) (*process, error) {
+func start(command []string, folder string, timeout time.Duration) (*process, error) {
 	p := &process{cmd: exec.Command(command[0], command[1:]...), timeout: timeout, exited: make(chan struct{})}
+	p.cmd.Dir = folder
 	// StdoutPipe would drop what the program wrote just before its end.
 	stdout, theirOut, err := os.Pipe()
 	if err != nil {

@@ -1,6 +1,7 @@
 package input
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -28,30 +29,34 @@ func Choice(s string, choices []string) (int, error) {
 	return 0, Errorf("%s is not known%s", Quote(s), Suggest(s, choices))
 }
 
-// Suggest ends a message about the unknown name s: it gives the nearest valid name, and all of
-// them if they are few.
-func Suggest(s string, valid []string) string {
+// Suggest ends a message about the unknown name s: it gives a valid name that s could be a slip
+// for, and all of them if they are few. A far name is left out, since it may mean something else.
+func Suggest(s string, valid []string) (hint string) {
 	const few, longest = 12, 100
-	if len(valid) == 0 {
-		return ""
-	}
-	folded := Fold(s[:min(len(s), longest)])
-	nearest, least := "", 0
-	for i, v := range valid {
-		d := levenshtein.ComputeDistance(folded, Fold(v))
-		// A dotted key is often typed without its group.
-		if _, last, ok := strings.Cut(v, "."); ok {
-			d = min(d, 1+levenshtein.ComputeDistance(folded, Fold(last)))
-		}
-		if i == 0 || d < least {
-			nearest, least = v, d
+	typed := Fold(s[:min(len(s), longest)])
+	typedLast := lastPart(typed)
+	least := 2*min(max(1, len(typedLast)/3), 3) + 2
+	for _, v := range valid {
+		// A dotted key is often typed without its group, or under another. That costs half a slip.
+		if d := min(2*slips(typed, Fold(v)), 1+2*slips(typedLast, lastPart(Fold(v)))); d < least {
+			hint, least = "; the nearest is "+Quote(v), d
 		}
 	}
-	hint := "; the nearest is " + Quote(nearest)
-	if len(valid) <= few {
+	if len(valid) > 0 && len(valid) <= few {
 		hint += " (valid: " + strings.Join(valid, ", ") + ")"
 	}
 	return hint
+}
+
+func lastPart(key string) string { return key[strings.LastIndex(key, ".")+1:] }
+
+// slips counts the edits between two names. Two letters in each other's place are one.
+func slips(a, b string) int {
+	d := levenshtein.ComputeDistance(a, b)
+	if d == 2 && slices.Equal(slices.Sorted(slices.Values([]rune(a))), slices.Sorted(slices.Values([]rune(b)))) {
+		return 1
+	}
+	return d
 }
 
 // List splits "a, b", "[a b]" and the like into their items, without quotes.

@@ -32,7 +32,13 @@ func number(s string) (*big.Rat, error) {
 	return nil, Errorf("%s is not a number", Quote(s))
 }
 
+// grouped matches a number whose point stands between thousands in much of the world.
+var grouped = regexp.MustCompile(`^[+-]?[1-9]\d{0,2}(\.\d{3})+$`)
+
 func whole(s string) (*big.Int, error) {
+	if grouped.MatchString(strings.TrimSpace(s)) {
+		return nil, Errorf("%s is ambiguous: write a whole number without a point, and thousands with _ or nothing", Quote(s))
+	}
 	r, err := number(s)
 	if err != nil {
 		return nil, err

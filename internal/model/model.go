@@ -5,6 +5,7 @@ package model
 import (
 	"encoding/json"
 	"fmt"
+	"strconv"
 
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/input"
@@ -23,6 +24,7 @@ type Model struct {
 	Rules         env.Rules   // as typed, if it was trained on one table
 	Tables        []env.Rules // every table that it was trained on, resolved
 	Steps         int64
+	PlannedSteps  int64 // of the run, if it had steps left; else 0, and the file does not have it
 	Seed          uint64
 	Program       string // the version that trained it
 	// Temperature is what the logits were divided by after training. It is in the weights already,
@@ -49,6 +51,9 @@ func (m *Model) Encode() ([]byte, error) {
 		}
 		f.Metadata[key] = string(value)
 	}
+	if m.PlannedSteps > 0 {
+		f.Metadata["planned_steps"] = strconv.FormatInt(m.PlannedSteps, 10)
+	}
 	if err := f.PutNet("", m.Net); err != nil {
 		return nil, err
 	}
@@ -62,6 +67,7 @@ func Decode(data []byte) (*Model, error) {
 		return nil, err
 	}
 	m := &Model{Game: f.Metadata["game"], Program: f.Metadata["program_version"]}
+	m.PlannedSteps, _ = strconv.ParseInt(f.Metadata["planned_steps"], 10, 64) // 0 without it
 	var shape nn.Shape
 	for key, field := range m.jsonFields(&shape) {
 		if err := json.Unmarshal([]byte(f.Metadata[key]), field); err != nil {

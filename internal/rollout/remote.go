@@ -1,10 +1,14 @@
 package rollout
 
-import "context"
+import (
+	"context"
+
+	"github.com/trashgym/trashgym/agents"
+)
 
 // Remote has a batch's jobs, which share one learner, played elsewhere. It overwrites the result of
 // each, and those are good until its next call.
-type Remote func(ctx context.Context, tables *Tables, jobs []Job, results []Result) error
+type Remote func(ctx context.Context, tables *Tables, opponents map[string]*agents.Ref, jobs []Job, results []Result) error
 
 type remoteKey struct{}
 

@@ -10,7 +10,7 @@ import (
 )
 
 // listKeys holds what joins the items of each key that takes a list.
-var listKeys = map[string]string{"net.hidden": ",", "league.opponents": "\n"}
+var listKeys = map[string]string{"net.hidden": ", ", "league.opponents": "\n"}
 
 // ReadFile returns what a config file says.
 func ReadFile(path string) (Layer, error) {
@@ -27,7 +27,9 @@ func FromNode(root *datafile.Node) (Layer, error) {
 	if err := flatten(root, r.add); err != nil {
 		return Layer{}, err
 	}
-	if len(r.rules) > 0 || r.rules != nil && r.layer.Tables == nil {
+	if r.layer.Tables != nil {
+		r.layer.Options = r.rules
+	} else if r.rules != nil {
 		r.layer.Tables = []env.Rules{r.rules}
 	}
 	return r.layer, nil
@@ -88,7 +90,15 @@ func (r *fileReader) add(key string, n *datafile.Node) error {
 		if !isList || !flat {
 			return n.Errorf("%s cannot take this list", name)
 		}
-		text = strings.Join(items, joint)
+		for i, item := range items {
+			if n.Children[i].Joined && joint == ", " { // as it was typed, since 1,500 may be one number
+				text += "," + item
+			} else if i > 0 {
+				text += joint + item
+			} else {
+				text = item
+			}
+		}
 	}
 	if err := r.layer.Set(name, text); err != nil {
 		return n.Errorf("%w", err)
@@ -120,8 +130,10 @@ func (r *fileReader) addTables(n *datafile.Node) error {
 // addRule stores a value as text: a list as "a, b", and a list of rows as "a, b; c, d",
 // where a row with keys is "key=a, other=b".
 func addRule(rules env.Rules, option string, n *datafile.Node) error {
-	if n.Kind == datafile.Map {
-		return nil // an empty one
+	if n.Kind == datafile.Map && option == "" {
+		return nil // "rules: {}"
+	} else if n.Kind == datafile.Map || n.Kind == datafile.Null {
+		return n.Errorf("%w", blankRule(option))
 	}
 	items, flat := texts(n)
 	switch {

@@ -3,6 +3,7 @@
 package settings
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -22,7 +23,7 @@ type Layer struct {
 	// Tables, unless it is nil, replaces the rules and tables of the layers below.
 	// A file's rules are a list of one table.
 	Tables []env.Rules
-	// Options are single rule options, laid over the rules below. They replace a mix of tables.
+	// Options are single rule options, laid over each of those tables, or of the tables below.
 	Options env.Rules
 
 	values map[string]any // text by key, each one checked
@@ -31,6 +32,9 @@ type Layer struct {
 // Set records a value as a person would type it. The key is a config key, or "rules.OPTION".
 func (l *Layer) Set(key, value string) error {
 	if option, ok := cutRules(key); ok {
+		if strings.TrimSpace(value) == "" {
+			return blankRule(option)
+		}
 		l.Options = l.Options.With(env.Rules{option: value})
 		return nil
 	}
@@ -40,6 +44,9 @@ func (l *Layer) Set(key, value string) error {
 	}
 	if name == rulesKey || name == tablesKey {
 		return input.Errorf("%s takes more than one value: set an option like rules.players, or use a config file", name)
+	}
+	if name == "game" && strings.TrimSpace(value) == "" {
+		return input.Errorf("game is blank, which is ambiguous: name a game, or leave it out")
 	}
 	if err := new(training.Config).Set(name, value); err != nil {
 		return err
@@ -51,13 +58,23 @@ func (l *Layer) Set(key, value string) error {
 	return nil
 }
 
-// Table returns the part of l that names the game and its rules.
-func (l Layer) Table() Layer {
-	game, named := l.values["game"]
-	if l.values = nil; named {
-		l.values = map[string]any{"game": game}
+// blankRule is the error of a rule option that has no value.
+func blankRule(option string) error {
+	return input.Errorf("rule %s is blank, which is ambiguous: give it a value (an empty set is \"none\"), or leave it out for the default", input.Quote(option))
+}
+
+// Table returns the part of l that names the game and its rules, and the keys of the rest.
+func (l Layer) Table() (_ Layer, rest []string) {
+	all := l.values
+	l.values = map[string]any{}
+	for _, key := range slices.Sorted(maps.Keys(all)) {
+		if key == "game" {
+			l.values[key] = all[key]
+		} else {
+			rest = append(rest, key)
+		}
 	}
-	return l
+	return l, rest
 }
 
 func cutRules(key string) (option string, ok bool) {
@@ -95,5 +112,5 @@ func keyName(key string) (string, error) {
 			}
 		}
 	}
-	return "", input.Errorf("config key %w", err)
+	return "", input.Errorf("config key %s is not known%s", input.Quote(key), training.SuggestKey(key))
 }

@@ -58,17 +58,17 @@ func TestPrecedence(t *testing.T) {
 	}
 }
 
-func TestRulesReplaceTables(t *testing.T) {
+func TestRulesAndTables(t *testing.T) {
 	for _, test := range []struct{ file, flag, want string }{
 		{"", "", "|[players=2 players=3]"},
 		{"rules:\ntables:\nppo:", "", "|[players=2 players=3]"},
 		{"rules: {}", "", "|[]"},
 		{"rules: {preset: locked}", "", "preset=locked|[]"},
-		{"", "rules.preset=locked", "preset=locked|[]"},
+		{"", "rules.preset=locked", "|[players=2 preset=locked players=3 preset=locked]"},
 		{"rules: {Preset: locked, players: 4}", "rules.preset=classic", "players=4 preset=classic|[]"},
 		{"tables: [{players: 4}, {}]", "", "|[players=4 ]"},
-		{"tables: [{players: 4}, {}]", "rules.wilds=J,Q", "wilds=J,Q|[]"},
-		{"tables: [{players: 4}, {}]\nrules: {players: 5}", "", "players=5|[]"},
+		{"tables: [{players: 4}, {}]", "rules.wilds=J,Q", "|[players=4 wilds=J,Q wilds=J,Q]"},
+		{"tables: [{players: 4}, {}]\nrules: {players: 5}", "", "|[players=5 players=5]"},
 		{"tables: [{players: 4}, {}]\nrules: {}", "", "|[players=4 ]"},
 	} {
 		c, err := resolve(t, []string{"# mine\n" + test.file}, strings.Fields(test.flag)...)

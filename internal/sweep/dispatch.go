@@ -10,9 +10,7 @@ import (
 	"github.com/trashgym/trashgym/agents"
 	"github.com/trashgym/trashgym/configs"
 	"github.com/trashgym/trashgym/internal/atomicfile"
-	"github.com/trashgym/trashgym/internal/datafile"
 	"github.com/trashgym/trashgym/internal/scratch"
-	"github.com/trashgym/trashgym/internal/settings"
 	"github.com/trashgym/trashgym/training"
 )
 
@@ -28,15 +26,7 @@ type Outcome struct {
 // Train trains one trial on this many threads, for an [Options.Dispatch] to return. The config may
 // have come from the network, so it is refused if it names a file or a command.
 func Train(ctx context.Context, config []byte, threads int) (o Outcome, err error) {
-	root, err := datafile.Parse("trial.yaml", config)
-	if err != nil {
-		return o, err
-	}
-	layer, err := settings.FromNode(root)
-	if err != nil {
-		return o, err
-	}
-	c, err := settings.Stack{Files: []settings.Layer{layer}}.Config(configs.For)
+	c, err := parseConfig(config, configs.For)
 	if err != nil {
 		return o, err
 	}
@@ -71,7 +61,7 @@ func trainIn(ctx context.Context, c training.Config, o training.Options) (overfl
 
 // sealed refuses a config that needs a file or a command of this machine.
 func sealed(c training.Config) error {
-	for _, name := range agentsOf(c) {
+	for _, name := range c.Agents() {
 		if _, err := agents.OpenSealed(name, nil); err != nil {
 			return fmt.Errorf("a trial on a worker takes only built-in agents in init and league.opponents: %w", err)
 		}

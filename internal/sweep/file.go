@@ -1,6 +1,7 @@
 package sweep
 
 import (
+	"log/slog"
 	"math"
 	"path/filepath"
 	"regexp"
@@ -9,17 +10,17 @@ import (
 
 	"github.com/trashgym/trashgym/agents"
 	"github.com/trashgym/trashgym/agents/arena"
-	"github.com/trashgym/trashgym/configs"
 	"github.com/trashgym/trashgym/internal/datafile"
 	"github.com/trashgym/trashgym/internal/input"
 	"github.com/trashgym/trashgym/internal/settings"
 )
 
-// formatVersion is that of a sweep file, and of the files that a sweep keeps in its folder.
+// formatVersion is that of a sweep file.
 const formatVersion = 1
 
-// Read returns the plan of a sweep file, which may be YAML, JSON or TOML.
-func Read(path string) (*Plan, error) {
+// Read returns the plan of a sweep file, which may be YAML, JSON or TOML, for the folder dir.
+// A sweep that has begun there keeps the defaults and the agents that it began with.
+func Read(path, dir string, log *slog.Logger) (*Plan, error) {
 	root, err := datafile.Read(path)
 	if err != nil {
 		return nil, err
@@ -31,7 +32,10 @@ func Read(path string) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Plan{seed: 1, by: ByWinRate, games: 20_000, refs: map[string]*agents.Ref{}}
+	p := &Plan{dir: dir, log: log, seed: 1, games: 20_000}
+	if err := p.recall(); err != nil {
+		return nil, err
+	}
 	for _, read := range []func(section) error{p.readConfig, p.readSeeds, p.readRank, p.readSettings} {
 		if err := read(top); err != nil {
 			return nil, err
@@ -78,7 +82,9 @@ func fields(n *datafile.Node, keys ...string) (section, error) {
 
 // scalar parses the value of a key into dst, if it has one.
 func scalar[T any](n *datafile.Node, dst *T, parse func(string) (T, error)) (err error) {
-	if n.Kind == datafile.Null {
+	if n.Kind == datafile.Null && n.Line > 0 {
+		return n.Errorf("%s is blank: give it a value, or leave it out for the default", n.Key)
+	} else if n.Kind == datafile.Null {
 		return nil
 	}
 	if n.Kind != datafile.Scalar {
@@ -141,7 +147,14 @@ func (p *Plan) readConfig(top section) (err error) {
 	if err != nil {
 		return err
 	}
-	if p.base, err = (settings.Stack{Files: []settings.Layer{shared}}).Config(configs.For); err == nil {
+	p.shared = settings.Stack{Files: []settings.Layer{shared}, OptionsReplaceMix: p.begun.Version == 1}
+	if p.begun.Version != 1 {
+		err = p.followInit()
+	}
+	if err == nil {
+		p.base, err = p.shared.Config(p.inherit)
+	}
+	if err == nil {
 		p.table, err = firstTable(p.base)
 	}
 	if err != nil {
@@ -151,6 +164,14 @@ func (p *Plan) readConfig(top section) (err error) {
 		return n.Errorf("config: time cannot be used in a sweep, because %s", fixedKeys["time"])
 	}
 	return nil
+}
+
+func (p *Plan) followInit() error {
+	followed, err := p.shared.FollowInit(p.agents.Open)
+	if followed {
+		p.log.Info("the game and the rules come from the policy that init names")
+	}
+	return err
 }
 
 func (p *Plan) readSeeds(top section) error {
@@ -176,7 +197,7 @@ func (p *Plan) readRank(top section) error {
 	if err != nil {
 		return err
 	}
-	if err := scalar(rank["by"], &p.by, oneOf(ByWinRate, ByExploitability)); err != nil {
+	if err := scalar(rank["by"], &p.by, oneOf(ByWinRate, ByReward, ByExploitability)); err != nil {
 		return err
 	}
 	for _, n := range []*datafile.Node{rank["opponents"], rank["games"]} {
@@ -222,7 +243,7 @@ func (p *Plan) readSettings(top section) error {
 	if vary.Kind == datafile.Scalar || vary.Kind == datafile.List {
 		return vary.Errorf("vary must hold config keys with their values, like \"ppo.epochs: [1, 2]\"")
 	}
-	s := space{base: p.base, seen: datafile.Once{}}
+	s := space{base: p.base, optionsReplaceMix: p.shared.OptionsReplaceMix, seen: datafile.Once{}}
 	if err := s.read("", vary); err != nil {
 		return err
 	}
@@ -245,6 +266,9 @@ func (p *Plan) readSettings(top section) error {
 			return vary.Errorf("cannot train with %s: %w", p.label(texts(point)), err)
 		}
 		p.settings = append(p.settings, setting{texts(point), config})
+	}
+	if err := p.checkEffects(); err != nil {
+		return vary.Errorf("%w", err)
 	}
 	return nil
 }

@@ -2,6 +2,7 @@ package sweep
 
 import (
 	"fmt"
+	"log/slog"
 	"math"
 	"os"
 	"path/filepath"
@@ -14,16 +15,26 @@ import (
 
 func read(t *testing.T, name, text string) (*Plan, error) {
 	t.Helper()
+	return readFor(t, t.TempDir(), name, text)
+}
+
+func readFor(t *testing.T, dir, name, text string) (*Plan, error) {
+	t.Helper()
 	path := filepath.Join(t.TempDir(), name)
 	if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
 		t.Fatal(err)
 	}
-	return Read(path)
+	return Read(path, dir, slog.New(slog.DiscardHandler))
 }
 
 func plan(t *testing.T, text string) *Plan {
 	t.Helper()
-	p, err := read(t, "sweep.yaml", text)
+	return planFor(t, t.TempDir(), text)
+}
+
+func planFor(t *testing.T, dir, text string) *Plan {
+	t.Helper()
+	p, err := readFor(t, dir, "sweep.yaml", text)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -71,7 +82,7 @@ func TestConfigMayBeAFileBesideTheSweep(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if p, err := Read(filepath.Join(dir, "sweep.yaml")); err != nil || p.Trials() != 1 || p.settings[0].config.Game != "war" {
+	if p, err := Read(filepath.Join(dir, "sweep.yaml"), t.TempDir(), slog.Default()); err != nil || p.Trials() != 1 || p.settings[0].config.Game != "war" {
 		t.Errorf("%+v, %v", p, err)
 	}
 }

@@ -1,6 +1,7 @@
 package sweep
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -10,11 +11,17 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/gofrs/flock"
 
+	"github.com/trashgym/trashgym/configs"
 	"github.com/trashgym/trashgym/internal/atomicfile"
+	"github.com/trashgym/trashgym/internal/datafile"
 	"github.com/trashgym/trashgym/internal/input"
+	"github.com/trashgym/trashgym/internal/pinned"
+	"github.com/trashgym/trashgym/internal/settings"
+	"github.com/trashgym/trashgym/training"
 )
 
 const (
@@ -22,38 +29,94 @@ const (
 	trialFile = "trial.json" // in a trial's, once it is over
 )
 
-// stored is the frame of both files.
-type stored[T any] struct {
-	Version int `json:"version"`
-	Data    T   `json:"data"`
+// storedVersion is the format version of both files.
+const storedVersion = 2
+
+// storedPlan is the plan's file.
+type storedPlan struct {
+	Version int               `json:"version"`
+	Facts   map[string]string `json:"data"`
+	// Inherited is the game's own config when the sweep began, as YAML. Version 1 lacks it.
+	Inherited string `json:"inherited"`
 }
 
-func save[T any](path string, data T) error {
-	text, err := json.MarshalIndent(stored[T]{formatVersion, data}, "", "  ")
+// storedTrial is a trial's.
+type storedTrial struct {
+	Version int    `json:"version"`
+	Trial   *Trial `json:"data"`
+}
+
+func save(path string, file any) error {
+	text, err := json.MarshalIndent(file, "", "  ")
 	if err != nil {
 		return err
 	}
 	return atomicfile.Write(path, append(text, '\n'))
 }
 
-// load reports whether the file is there, and if so reads it into dst.
-func load[T any](path string, dst *T) (bool, error) {
+// load reads a file into dst, whose version stays 0 if there is none.
+func load(path string, dst any, version *int) error {
 	text, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return false, nil
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+		return nil
 	} else if err != nil {
-		return false, err
+		return err
 	}
-	var s stored[T]
-	err = json.Unmarshal(text, &s)
+	err = json.Unmarshal(text, dst)
 	switch {
-	case s.Version > formatVersion:
-		return false, input.Errorf("%s has the newer format version %d, and this program reads up to %d: upgrade trashgym", path, s.Version, formatVersion)
-	case err != nil || s.Version < 1:
-		return false, input.Errorf("%s is damaged: it is not as a sweep wrote it", path)
+	case *version > storedVersion:
+		return input.Errorf("%s has the newer format version %d, and this program reads up to %d: upgrade trashgym", path, *version, storedVersion)
+	case err != nil || *version < 1:
+		return input.Errorf("%s is damaged: it is not as a sweep wrote it", path)
 	}
-	*dst = s.Data
-	return true, nil
+	return nil
+}
+
+// recall reads what the folder has pinned down.
+func (p *Plan) recall() (err error) {
+	if err := load(filepath.Join(p.dir, planFile), &p.begun, &p.begun.Version); err != nil {
+		return err
+	}
+	if p.agents = pinned.New(p.dir, p.log); p.begun.Version > 0 {
+		p.agents, err = pinned.Load(p.dir, p.log)
+	}
+	return err
+}
+
+// inherit returns the config under the file's: the game's own, as it was when the sweep began.
+// A key that is newer than the sweep has its zero value.
+func (p *Plan) inherit(game string) (_ training.Config, err error) {
+	switch {
+	case p.begun.Facts["config.game"] != game:
+		p.inherited, err = configs.For(game)
+	case p.begun.Version > 1:
+		p.inherited, err = parseConfig([]byte(p.begun.Inherited), func(string) (training.Config, error) { return training.Config{}, nil })
+	default: // every key that counts is among the facts, and no game's own config had rules
+		usual := training.DefaultConfig(game)
+		p.inherited = training.Config{Seed: usual.Seed, CheckpointEvery: usual.CheckpointEvery}
+		for name, value := range p.begun.Facts {
+			if key, ok := strings.CutPrefix(name, "config."); ok && slices.Contains(settings.Names(), key) {
+				if key == "net.hidden" {
+					value = strings.ReplaceAll(value, ",", ", ")
+				}
+				err = cmp.Or(err, p.inherited.Set(key, value))
+			}
+		}
+	}
+	return p.inherited, err
+}
+
+// parseConfig reads what [training.Config.YAML] wrote.
+func parseConfig(text []byte, base func(game string) (training.Config, error)) (training.Config, error) {
+	root, err := datafile.Parse(training.ConfigFile, text)
+	if err != nil {
+		return training.Config{}, err
+	}
+	layer, err := settings.FromNode(root)
+	if err != nil {
+		return training.Config{}, err
+	}
+	return settings.Stack{Files: []settings.Layer{layer}}.Config(base)
 }
 
 // claim locks a folder that is empty or holds this very sweep.
@@ -95,19 +158,23 @@ func (p *Plan) record(dir string) error {
 	if err != nil {
 		return err
 	}
-	var was map[string]string
-	if found, err := load(filepath.Join(dir, planFile), &was); err != nil {
+	var stored storedPlan // read again, now that the folder is locked
+	if err := load(filepath.Join(dir, planFile), &stored, &stored.Version); err != nil {
 		return err
-	} else if !found {
-		return save(filepath.Join(dir, planFile), now)
 	}
+	if stored.Version == 0 {
+		if err := save(filepath.Join(dir, planFile), storedPlan{storedVersion, now, string(p.inherited.YAML())}); err != nil {
+			return err
+		}
+	}
+	was := stored.Facts
 	for _, name := range slices.Sorted(maps.Keys(was)) {
 		if is, both := now[name]; both && is != was[name] {
 			return input.Errorf("the sweep in %s is another: %s was %s, and is now %s. Undo the change, or choose another folder with --out",
 				dir, name, difference(was[name], is), difference(is, was[name]))
 		}
 	}
-	return nil
+	return p.agents.Save(p.base.Game)
 }
 
 // difference quotes a text from the first word in which it differs from the other.

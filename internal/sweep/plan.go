@@ -8,15 +8,18 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
+	"log/slog"
+	"maps"
 	"os"
 	"slices"
 	"strings"
 
-	"github.com/trashgym/trashgym/agents"
 	"github.com/trashgym/trashgym/agents/arena"
 	"github.com/trashgym/trashgym/agents/bots"
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/input"
+	"github.com/trashgym/trashgym/internal/pinned"
+	"github.com/trashgym/trashgym/internal/settings"
 	"github.com/trashgym/trashgym/training"
 )
 
@@ -32,6 +35,7 @@ const (
 // What a sweep can rank by.
 const (
 	ByWinRate        = "win_rate"
+	ByReward         = "reward"
 	ByExploitability = "exploitability"
 )
 
@@ -47,14 +51,21 @@ type Plan struct {
 	settings []setting
 	seeds    []uint64 // each setting is trained with each
 	seed     uint64   // fixes the draws and the deals
-	base     training.Config
 
-	by        string
+	shared    settings.Stack  // what the file says of all trials
+	inherited training.Config // what it leaves out
+	base      training.Config // the one over the other
+
+	dir   string
+	begun storedPlan // its Version is 0 if the sweep is new
+	log   *slog.Logger
+
+	by        string // "" for what the game pays
 	games     int
 	against   []string
 	table     env.Game // where every trial is measured, whatever it trained on
 	opponents []arena.Entrant
-	refs      map[string]*agents.Ref // every agent that the sweep names
+	agents    *pinned.Set // every agent that the sweep names
 }
 
 // setting is one point of the search.
@@ -93,22 +104,13 @@ func firstTable(c training.Config) (env.Game, error) {
 	return env.New(c.Game, c.Rules)
 }
 
-// agentsOf returns the agents that training with a config would open.
-func agentsOf(c training.Config) []string {
-	if c.Init == "" {
-		return c.League.Opponents
-	}
-	return append([]string{c.Init}, c.League.Opponents...)
-}
-
 // entrant opens an agent, once however many settings name it, and seats it at a table.
-func (p *Plan) entrant(name string, table env.Game) (_ arena.Entrant, err error) {
-	if p.refs[name] == nil {
-		if p.refs[name], err = agents.Open(name); err != nil {
-			return arena.Entrant{}, err
-		}
+func (p *Plan) entrant(name string, table env.Game) (arena.Entrant, error) {
+	ref, err := p.agents.Open(name)
+	if err != nil {
+		return arena.Entrant{}, err
 	}
-	return p.refs[name].Entrant(table)
+	return ref.Entrant(table)
 }
 
 // check finds now what would stop a config's trials later.
@@ -120,13 +122,13 @@ func (p *Plan) check(c training.Config) error {
 	if err != nil {
 		return err
 	}
-	for _, name := range agentsOf(c) {
+	for _, name := range c.Agents() {
 		if _, err := p.entrant(name, table); err != nil {
 			return err
 		}
 	}
 	if c.Init != "" {
-		weights, err := p.refs[c.Init].Policy(c.Game)
+		weights, err := p.agents.Refs()[c.Init].Policy(c.Game)
 		if err == nil && weights == nil {
 			err = input.Errorf("init: %s has no weights", input.Quote(c.Init))
 		}
@@ -135,9 +137,40 @@ func (p *Plan) check(c training.Config) error {
 	return nil
 }
 
+// checkEffects refuses a key that varies to no effect, since the sweep would rank identical runs, and
+// warns of any other that is set to none. A sweep that has begun goes on.
+func (p *Plan) checkEffects() error {
+	idle := p.settings[0].config.Idle()
+	for _, s := range p.settings[1:] {
+		here := s.config.Idle()
+		maps.DeleteFunc(idle, func(key, _ string) bool { return here[key] == "" })
+	}
+	for _, key := range p.keys {
+		reason := idle[key]
+		switch {
+		case key == "checkpoint_every" || strings.HasPrefix(key, "eval."):
+			reason = "the weights do not depend on it"
+		case key == "net.hidden" && !slices.ContainsFunc(p.settings, func(s setting) bool { return s.config.Init == "" }):
+			reason = "the network has the shape of the policy that init names"
+		}
+		if reason != "" && p.begun.Version == 0 {
+			return input.Errorf("%s varies to no effect: %s", key, reason)
+		}
+	}
+	for _, warning := range p.shared.Idle(p.base, p.inherited) {
+		if key, _, _ := strings.Cut(warning, " "); idle[key] != "" {
+			p.log.Warn(warning)
+		}
+	}
+	if p.base.Seed != p.inherited.Seed {
+		p.log.Warn("the config's seed has no effect: each trial has one of the list under seeds")
+	}
+	return nil
+}
+
 // seatOpponents readies those whom the trials are ranked against: by default, the strongest bot.
 func (p *Plan) seatOpponents() error {
-	if p.by != ByWinRate {
+	if p.by == ByExploitability {
 		return nil
 	}
 	if names := bots.Names(p.base.Game); len(p.against) == 0 {
@@ -148,6 +181,9 @@ func (p *Plan) seatOpponents() error {
 		if err != nil {
 			return err
 		}
+		if warning := p.agents.Refs()[name].Warning(p.table); warning != "" {
+			p.log.Warn(warning)
+		}
 		p.opponents = append(p.opponents, opponent)
 	}
 	return nil
@@ -155,9 +191,13 @@ func (p *Plan) seatOpponents() error {
 
 // facts returns, by name, all that the results depend on. Spelling and comments play no part.
 func (p *Plan) facts() (map[string]string, error) {
+	measured := ByWinRate // the same games give the rewards
+	if p.by == ByExploitability {
+		measured = p.by
+	}
 	facts := map[string]string{
 		"seed": fmt.Sprint(p.seed), "seeds": fmt.Sprint(p.seeds), "the number of settings": fmt.Sprint(len(p.settings)),
-		"rank.by": p.by, "rank.games": fmt.Sprint(p.games), "rank.opponents": strings.Join(p.against, ", "),
+		"rank.by": measured, "rank.games": fmt.Sprint(p.games), "rank.opponents": strings.Join(p.against, ", "),
 		"config.rules": p.table.Spec().Rules.String(), "config.tables": fmt.Sprint(max(1, len(p.base.Tables)), " tables"),
 	}
 	for i, rules := range p.base.Tables {
@@ -175,7 +215,7 @@ func (p *Plan) facts() (map[string]string, error) {
 	for i, s := range p.settings {
 		facts[fmt.Sprint("setting ", i+1)] = p.label(s.values)
 	}
-	for _, ref := range p.refs {
+	for _, ref := range p.agents.Refs() {
 		if ref.Path() != "" {
 			data, err := os.ReadFile(ref.Path())
 			if err != nil {

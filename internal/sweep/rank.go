@@ -11,6 +11,7 @@ import (
 
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/version"
+	"github.com/trashgym/trashgym/training"
 )
 
 // Result is a sweep's ranking, and what it takes to get it again.
@@ -52,10 +53,21 @@ type Lead struct {
 // rank takes the trials by setting, and then by seed.
 func (p *Plan) rank(trials [][]Trial) Result {
 	spec := p.table.Spec()
-	r := Result{Version: version.String(), Game: spec.ID, Rules: spec.Rules, Seed: p.seed, By: p.by, Opponents: p.against, Keys: append([]string{}, p.keys...)}
-	better, most := -1.0, math.Inf(1)
-	if p.by == ByWinRate {
+	r := Result{Version: version.String(), Game: spec.ID, Rules: spec.Rules, Seed: p.seed, By: p.rankedBy(trials), Opponents: p.against, Keys: append([]string{}, p.keys...)}
+	better, least, most := -1.0, 0.0, math.Inf(1)
+	switch r.By {
+	case ByWinRate:
 		better, most = 1, 1
+	case ByReward:
+		better, least = 1, math.Inf(-1)
+	}
+	for i := range trials {
+		for j := range trials[i] {
+			trials[i][j].scoreBy(r.By)
+		}
+	}
+	if p.by == "" && r.By == ByWinRate && inPoints(trials, spec.Players) {
+		p.log.Warn(`this sweep began with a ranking by win rate, but its game pays in points: add "rank: {by: reward}" to its file`)
 	}
 	var ranked, unranked []Standing
 	for i, setting := range p.settings {
@@ -72,7 +84,7 @@ func (p *Plan) rank(trials [][]Trial) Result {
 		}
 		s.Mean = new(stat.Mean(s.scores(), nil))
 		if s.CI95 = interval(s.scores(), 1); s.CI95 != nil {
-			*s.CI95 = [2]float64{max(s.CI95[0], 0), min(s.CI95[1], most)}
+			*s.CI95 = [2]float64{max(s.CI95[0], least), min(s.CI95[1], most)}
 		}
 		ranked = append(ranked, s)
 	}
@@ -89,6 +101,39 @@ func (p *Plan) rank(trials [][]Trial) Result {
 	}
 	r.Settings = slices.Concat(ranked, unranked)
 	return r
+}
+
+// rankedBy returns what the file says, or else what the game pays. A sweep of version 1 keeps the win rate.
+func (p *Plan) rankedBy(trials [][]Trial) string {
+	switch {
+	case p.by != "":
+		return p.by
+	case inPoints(trials, p.table.Spec().Players) && p.begun.Version != 1:
+		return ByReward
+	}
+	return ByWinRate
+}
+
+func inPoints(trials [][]Trial, players int) bool {
+	const rounding = 1e-9
+	n := float64(players)
+	return slices.ContainsFunc(slices.Concat(trials...), func(t Trial) bool {
+		return t.Points || slices.ContainsFunc(t.Opponents, func(s training.Score) bool { // a trial of version 1 does not say
+			return math.Abs(s.MeanReward-(n*s.WinRate-1)/(n-1)) > rounding
+		})
+	})
+}
+
+// scoreBy gives a trial that has played its score.
+func (t *Trial) scoreBy(by string) {
+	if len(t.Opponents) == 0 {
+		return
+	}
+	t.Score = new(float64)
+	for _, s := range t.Opponents {
+		figure, _ := s.Figure(by == ByReward)
+		*t.Score += figure / float64(len(t.Opponents))
+	}
 }
 
 func (s Standing) scores() []float64 {

@@ -20,10 +20,8 @@ import (
 	"github.com/trashgym/trashgym/training"
 )
 
-// Options says where a sweep goes and how its work is shared. None of it changes the result.
+// Options says how a sweep's work is shared. None of it changes the result.
 type Options struct {
-	// Dir is the sweep's folder. If it holds this sweep already, the sweep goes on.
-	Dir string
 	// Threads is the number of cores to use here; 0 is all.
 	Threads int
 	// Parallel is the number of trials at once; 0 is one for each thread.
@@ -44,9 +42,10 @@ type Trial struct {
 	Run        string `json:"run"`
 	Seed       uint64 `json:"seed,string"`
 	Overflowed bool   `json:"overflowed"`
-	// Score is the mean win rate over the opponents, or the exploitability. It is nil after an overflow.
+	// Score is the mean win rate or reward over the opponents, or the exploitability. It is nil after an overflow.
 	Score     *float64         `json:"score"`
 	Opponents []training.Score `json:"opponents,omitempty"`
+	Points    bool             `json:"points,omitempty"` // its games paid in points
 }
 
 // runner is a sweep in progress.
@@ -59,13 +58,13 @@ type runner struct {
 	steps int64
 }
 
-// Run does the trials that o.Dir lacks, and ranks the settings. When ctx ends, every trial is saved.
+// Run does the trials that the sweep's folder lacks, and ranks the settings. When ctx ends, every trial is saved.
 func (p *Plan) Run(ctx context.Context, o Options) (_ Result, err error) {
 	r := &runner{Plan: p, Options: o}
 	if err := r.prepare(ctx); err != nil {
 		return Result{}, err
 	}
-	lock, err := p.claim(o.Dir)
+	lock, err := p.claim(p.dir)
 	if err != nil {
 		return Result{}, err
 	}
@@ -76,12 +75,12 @@ func (p *Plan) Run(ctx context.Context, o Options) (_ Result, err error) {
 	for i, s := range p.settings {
 		trials[i] = make([]Trial, len(p.seeds))
 		for j, seed := range p.seeds {
-			t, dir := &trials[i][j], p.trialDir(o.Dir, i, seed)
-			over, err := load(filepath.Join(dir, trialFile), t)
-			if err != nil {
+			t, dir := &trials[i][j], p.trialDir(p.dir, i, seed)
+			stored := storedTrial{Trial: t}
+			if err := load(filepath.Join(dir, trialFile), &stored, &stored.Version); err != nil {
 				return Result{}, err
 			}
-			if t.Run, t.Seed = dir, seed; over {
+			if t.Run, t.Seed = dir, seed; stored.Version > 0 {
 				r.steps += s.config.Steps
 			} else {
 				work = append(work, func(ctx context.Context) error { return r.do(ctx, s.config, t) })
@@ -153,8 +152,8 @@ func (r *runner) do(ctx context.Context, c training.Config, t *Trial) (err error
 	if err == nil && !t.Overflowed {
 		err = r.measure(ctx, t)
 	}
-	if err == nil {
-		err = save(filepath.Join(t.Run, trialFile), t)
+	if t.scoreBy(r.rankedBy([][]Trial{{*t}})); err == nil {
+		err = save(filepath.Join(t.Run, trialFile), storedTrial{storedVersion, t})
 	}
 	if err != nil {
 		return fmt.Errorf("trial %s: %w", t.Run, err)
@@ -166,7 +165,7 @@ func (r *runner) do(ctx context.Context, c training.Config, t *Trial) (err error
 func (r *runner) train(ctx context.Context, c training.Config, dir string, onUpdate func(training.Metrics)) (overflowed bool, err error) {
 	begun := slices.ContainsFunc(runFiles, func(name string) bool { return exists(filepath.Join(dir, name)) })
 	if begun || r.Dispatch == nil {
-		return trainIn(ctx, c, training.Options{Dir: dir, Resume: begun, OnUpdate: onUpdate})
+		return trainIn(ctx, c, training.Options{Dir: dir, Resume: begun, Open: r.agents.Open, OnUpdate: onUpdate, Log: r.log})
 	}
 	c.Threads = 0
 	outcome, err := r.Dispatch(ctx, c.YAML())
@@ -188,7 +187,6 @@ func (r *runner) measure(ctx context.Context, t *Trial) error {
 		t.Score = &report.Exploitability
 		return err
 	}
-	t.Score = new(float64)
 	trained := arena.Entrant{Name: t.Run, New: func() (env.Agent, error) { return p, nil }}
 	for _, opponent := range r.opponents {
 		match, err := arena.Play(ctx, arena.Match{
@@ -198,11 +196,7 @@ func (r *runner) measure(ctx context.Context, t *Trial) error {
 		if err != nil {
 			return err
 		}
-		s := match.Agents[0]
-		*t.Score += s.WinRate.Value / float64(len(r.opponents))
-		t.Opponents = append(t.Opponents, training.Score{
-			Opponent: opponent.Name, Games: match.Games, WinRate: s.WinRate.Value, CI95: [2]float64{s.WinRate.Low, s.WinRate.High}, MeanReward: s.MeanReward,
-		})
+		t.Opponents, t.Points = append(t.Opponents, training.ScoreOf(match)), t.Points || match.Points
 	}
 	return nil
 }

@@ -3,6 +3,7 @@ package sweep
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -21,12 +22,9 @@ const (
 )
 
 // run returns a sweep's result with the folder left out of it.
-func run(t *testing.T, text string, o Options) Result {
+func run(t *testing.T, dir, text string, o Options) Result {
 	t.Helper()
-	if o.Dir == "" {
-		o.Dir = t.TempDir()
-	}
-	r, err := plan(t, text).Run(t.Context(), o)
+	r, err := planFor(t, dir, text).Run(t.Context(), o)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -39,7 +37,7 @@ func run(t *testing.T, text string, o Options) Result {
 }
 
 func TestResumeMidTrialGivesTheUnbrokenResult(t *testing.T) {
-	want := run(t, tiny, Options{Threads: 2})
+	want := run(t, t.TempDir(), tiny, Options{Threads: 2})
 	if best := want.Settings[0]; best.Values["ppo.learning_rate"] != "0.02" || want.Games != 200 {
 		t.Errorf("learning lost to not learning: %+v", want)
 	}
@@ -47,7 +45,7 @@ func TestResumeMidTrialGivesTheUnbrokenResult(t *testing.T) {
 	dir := t.TempDir()
 	ctx, interrupt := context.WithCancel(t.Context())
 	defer interrupt()
-	_, err := plan(t, tiny).Run(ctx, Options{Dir: dir, Threads: 1, Progress: func(steps int64) {
+	_, err := planFor(t, dir, tiny).Run(ctx, Options{Threads: 1, Progress: func(steps int64) {
 		if steps > 2*1200+500 {
 			interrupt()
 		}
@@ -58,7 +56,7 @@ func TestResumeMidTrialGivesTheUnbrokenResult(t *testing.T) {
 	}
 	var ended int
 	var steps int64
-	got := run(t, "# a comment\n"+tiny, Options{Dir: dir, OnTrial: func(Trial) { ended++ }, Progress: func(n int64) { steps = n }})
+	got := run(t, dir, "# a comment\n"+tiny, Options{OnTrial: func(Trial) { ended++ }, Progress: func(n int64) { steps = n }})
 	if !reflect.DeepEqual(got, want) || ended != 2 || steps != 4*1200 {
 		t.Errorf("%d more trials and %d steps gave\n%+v, want\n%+v", ended, steps, got, want)
 	}
@@ -73,30 +71,74 @@ func TestResumeMidTrialGivesTheUnbrokenResult(t *testing.T) {
 		{"1200", "1300"}:             "config.steps",
 		{"games: 200", "games: 400"}: "rank.games",
 	} {
-		_, err := plan(t, strings.Replace(tiny, change[0], change[1], 1)).Run(t.Context(), Options{Dir: dir})
+		_, err := planFor(t, dir, strings.Replace(tiny, change[0], change[1], 1)).Run(t.Context(), Options{})
 		refused(t, err, phrase)
 	}
-	_, err = plan(t, tiny).Run(t.Context(), Options{Dir: filepath.Join(dir, "setting-1-seed-1")})
+	_, err = planFor(t, filepath.Join(dir, "setting-1-seed-1"), tiny).Run(t.Context(), Options{})
 	refused(t, err, "something other than a sweep")
-	run(t, tiny, Options{Dir: dir, Progress: func(int64) {
-		_, err := plan(t, tiny).Run(t.Context(), Options{Dir: dir})
+	run(t, dir, tiny, Options{Progress: func(int64) {
+		_, err := planFor(t, dir, tiny).Run(t.Context(), Options{})
 		refused(t, err, "another sweep is using")
 	}})
 }
 
-func TestAChangedOpponentIsRefused(t *testing.T) {
+func TestASweepKeepsTheOpponentThatItBeganWith(t *testing.T) {
 	dir, opponent := t.TempDir(), modeltest.Write(t, filepath.Join(t.TempDir(), "p.safetensors"), "kuhn", nil)
-	text := tinyConfig + "rank: {games: 2, opponents: ['" + opponent + "']}"
-	run(t, text, Options{Dir: dir})
-	if err := os.Rename(filepath.Join(dir, "setting-1-seed-1", training.PolicyFile), opponent); err != nil {
+	text := tinyConfig + "rank: {games: 200, opponents: ['" + opponent + "']}"
+	want, trial := run(t, dir, text, Options{}), filepath.Join(dir, "setting-1-seed-1")
+	if err := errors.Join(os.Rename(filepath.Join(trial, training.PolicyFile), opponent), os.RemoveAll(trial)); err != nil {
 		t.Fatal(err)
 	}
-	_, err := plan(t, text).Run(t.Context(), Options{Dir: dir})
-	refused(t, err, "the checksum of")
+	if got := run(t, dir, text, Options{}); !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
+// Each stored value is put in the folder as if the game's own config had been another then.
+func TestASweepKeepsTheDefaultsThatItBeganWith(t *testing.T) {
+	for _, version := range []int{1, storedVersion} {
+		dir, p := t.TempDir(), plan(t, tiny)
+		facts, err := p.facts()
+		facts["config.ppo.value"], p.inherited.PPO.Value = "0.125", 0.125
+		if err := errors.Join(err, save(filepath.Join(dir, planFile), storedPlan{version, facts, string(p.inherited.YAML())})); err != nil {
+			t.Fatal(err)
+		}
+		r := run(t, dir, tiny, Options{})
+		if saved, err := training.ReadSaved(filepath.Join(dir, "setting-2-seed-1")); err != nil || saved.Config.PPO.Value != 0.125 {
+			t.Errorf("version %d: %+v, %v", version, saved, err)
+		}
+		if want := []string{ByWinRate, ByReward}[version-1]; r.By != want {
+			t.Errorf("version %d ranks poker by %s", version, r.By)
+		}
+	}
+}
+
+func TestAVariedRuleIsLaidOverEveryTable(t *testing.T) {
+	const text = "config: {tables: [{players: 3}, {players: 4}]}\nvary: {rules.jokers: [true, false]}\nseeds: [1]"
+	if tables := plan(t, text).settings[0].config.Tables; fmt.Sprint(tables) != "[jokers=true players=3 jokers=true players=4]" {
+		t.Errorf("it trains on %v", tables)
+	}
+	dir := t.TempDir()
+	if err := save(filepath.Join(dir, planFile), storedPlan{Version: 1}); err != nil {
+		t.Fatal(err)
+	}
+	if c := planFor(t, dir, text).settings[0].config; c.Tables != nil || c.Rules.String() != "jokers=true" {
+		t.Errorf("a sweep of version 1 goes on with %v and %v", c.Rules, c.Tables)
+	}
+}
+
+func TestAKeyThatVariesToNoEffectIsRefused(t *testing.T) {
+	for _, text := range []string{
+		"config: {league.opponents: [simple]}\nvary: {league.past: [0, 0.5]}", "vary: {eval.games: [1, 2]}", "config: {init: trained}\nvary: {net.hidden: [8, 16]}",
+	} {
+		_, err := read(t, "sweep.yaml", text+"\nseeds: [1]")
+		refused(t, err, "varies to no effect")
+	}
+	plan(t, "vary: {league.past: [0, 0.5], league.snapshots: [2, 4]}\nseeds: [1]")
 }
 
 func TestTrialsWithOneSeedShareTheirDeals(t *testing.T) {
-	r := run(t, tinyConfig+"rank: {games: 500}\nvary: {eval.games: [1, 2]}", Options{}) // which leaves the weights alone
+	r := run(t, t.TempDir(), tinyConfig+"rank: {games: 500}\nvary: {ppo.max_grad_norm: [0, 1e6]}", Options{}) // neither is a limit
 	a, b := r.Settings[0].scores(), r.Settings[1].scores()
 	if !reflect.DeepEqual(a, b) || a[0] == a[1] || r.Lead.Mean != 0 || r.Lead.Shown {
 		t.Errorf("%v and %v, lead %+v", a, b, r.Lead)
@@ -106,7 +148,7 @@ func TestTrialsWithOneSeedShareTheirDeals(t *testing.T) {
 func TestDispatchAndOverflow(t *testing.T) {
 	text := strings.Replace(tinyConfig, "net.hidden: 8", "net.hidden: '8,8,8,8,8,8,8,8'", 1) +
 		"rank: {by: exploitability}\nvary: {ppo.learning_rate: [1e6, 0.01]}"
-	want := run(t, text, Options{})
+	want := run(t, t.TempDir(), text, Options{})
 	if good, bad := want.Settings[0], want.Settings[1]; good.Setting != 2 || *good.Mean <= 0 || bad.Rank != 0 || !bad.Trials[0].Overflowed || want.Lead != nil {
 		t.Fatalf("%+v", want)
 	}
@@ -114,7 +156,7 @@ func TestDispatchAndOverflow(t *testing.T) {
 	var together sync.WaitGroup
 	together.Add(4)
 	dir := t.TempDir()
-	got := run(t, text, Options{Dir: dir, Threads: 1, Parallel: 4, Dispatch: func(ctx context.Context, config []byte) (Outcome, error) {
+	got := run(t, dir, text, Options{Threads: 1, Parallel: 4, Dispatch: func(ctx context.Context, config []byte) (Outcome, error) {
 		calls.Add(1)
 		together.Done()
 		together.Wait()
@@ -131,11 +173,11 @@ func TestDispatchAndOverflow(t *testing.T) {
 
 func TestWhatCannotBeDoneIsRefusedBeforeTraining(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "sweep")
-	_, err := plan(t, "seeds: [1]\nrank: {by: exploitability}").Run(t.Context(), Options{Dir: dir})
+	_, err := planFor(t, dir, "seeds: [1]\nrank: {by: exploitability}").Run(t.Context(), Options{})
 	refused(t, err, "cannot rank by exploitability")
 
-	p := plan(t, tinyConfig+"vary: {init: ['"+modeltest.Write(t, filepath.Join(t.TempDir(), "p.safetensors"), "kuhn", nil)+"']}")
-	_, err = p.Run(t.Context(), Options{Dir: dir, Dispatch: func(context.Context, []byte) (Outcome, error) { return Outcome{}, nil }})
+	p := planFor(t, dir, tinyConfig+"vary: {init: ['"+modeltest.Write(t, filepath.Join(t.TempDir(), "p.safetensors"), "kuhn", nil)+"']}")
+	_, err = p.Run(t.Context(), Options{Dispatch: func(context.Context, []byte) (Outcome, error) { return Outcome{}, nil }})
 	refused(t, err, "only built-in agents")
 	if exists(dir) {
 		t.Error("it left a folder")

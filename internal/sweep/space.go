@@ -41,6 +41,8 @@ type space struct {
 	base training.Config
 	axes []axis // in the order of their keys, so that the order in the file plays no part
 	seen datafile.Once
+
+	optionsReplaceMix bool
 }
 
 // axis is one key that varies: over its choices, or else from low to high.
@@ -102,7 +104,7 @@ func (s *space) keyName(key string) (string, error) {
 	}
 	i, err := input.Choice(key, settings.Names())
 	if err != nil {
-		return "", new(settings.Layer).Set(key, "") // whose error also knows a rule option for one
+		return "", new(settings.Layer).Set(key, "0") // whose error also knows a rule option for one
 	}
 	return settings.Names()[i], nil
 }
@@ -212,7 +214,7 @@ func (s *space) value(key string, n datafile.Node) (v value, err error) {
 
 // config lays values over the shared config.
 func (s *space) config(point ...value) (training.Config, error) {
-	var stack settings.Stack
+	stack := settings.Stack{OptionsReplaceMix: s.optionsReplaceMix}
 	if err := stack.Flags.Set("game", s.base.Game); err != nil {
 		return training.Config{}, err
 	}

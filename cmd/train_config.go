@@ -1,0 +1,78 @@
+package cmd
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/trashgym/trashgym/agents"
+	"github.com/trashgym/trashgym/internal/input"
+	"github.com/trashgym/trashgym/internal/pinned"
+	"github.com/trashgym/trashgym/internal/settings"
+	"github.com/trashgym/trashgym/training"
+)
+
+// resolve returns the config of the run: one to resume, the repeat of one, or a new one.
+func (f *trainFlags) resolve(c *cobra.Command, files []string) (training.Config, error) {
+	if f.resume {
+		return f.resolveResumed(c, files)
+	}
+	if len(files) == 1 && filepath.Base(files[0]) == training.ConfigFile {
+		if saved, err := training.ReadSaved(filepath.Dir(files[0])); err == nil {
+			return f.resolveRepeat(c, saved, files[0])
+		}
+	}
+	return f.config.resolve(newLogger(c), nil, files...)
+}
+
+// resolveResumed finds the run to go on with, and puts its config under the files that were typed.
+//
+// A run that was killed before it wrote anything has left no word of its settings. It starts over
+// if the command line says what to train; without that, a mistyped --out would start a new run.
+func (f *trainFlags) resolveResumed(c *cobra.Command, files []string) (config training.Config, err error) {
+	if f.out == "" {
+		if f.out, err = newestRun(); err != nil {
+			return config, err
+		}
+	}
+	saved, err := training.ReadSaved(f.out)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return config, err
+	}
+	own := filepath.Join(f.out, training.ConfigFile)
+	if _, err := os.Stat(own); !errors.Is(err, fs.ErrNotExist) {
+		files = append([]string{own}, files...)
+	}
+	if game := f.config.game; saved == nil && len(files) == 0 && game.game+game.file+os.Getenv(settings.Variable("game")) == "" {
+		if _, err := os.Stat(filepath.Join(f.out, training.PolicyFile)); err == nil {
+			return config, input.Errorf("%s holds only the policy of a run, which cannot go on; --init starts a new one from it", f.out)
+		}
+		return config, input.Errorf("%s holds no run to resume: check the name, or leave out --resume to start one", f.out)
+	}
+	return f.config.resolve(newLogger(c), saved, files...)
+}
+
+// resolveRepeat reads a run's config file, and warns where training on it cannot give that run again.
+func (f *trainFlags) resolveRepeat(c *cobra.Command, saved *training.Saved, file string) (training.Config, error) {
+	log, run := newLogger(c), filepath.Dir(file)
+	config, err := f.config.resolve(log, saved, file)
+	if err != nil {
+		return config, err
+	}
+	if saved.Replanned {
+		log.Warn("that run was extended or shortened on the way, so this one will have other weights", "run", run)
+	}
+	kept, err := pinned.Load(run, log)
+	if err != nil {
+		return config, err
+	}
+	for _, name := range config.Agents() {
+		if ref, err := agents.Open(name); err == nil && kept.Changed(ref) {
+			log.Warn("this agent has changed since that run began, so this one will have other weights", "agent", name, "run", run)
+		}
+	}
+	return config, nil
+}

@@ -1,0 +1,241 @@
+package training
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/internal/atomicfile"
+	"github.com/trashgym/trashgym/internal/input"
+	"github.com/trashgym/trashgym/internal/model"
+	"github.com/trashgym/trashgym/internal/nn"
+	"github.com/trashgym/trashgym/internal/ppo"
+	"github.com/trashgym/trashgym/internal/runfolder"
+	"github.com/trashgym/trashgym/internal/tensorfile"
+)
+
+var resumeFormat = tensorfile.Format{Name: "trashgym resume file", Version: 2, MaxBytes: (maxSnapshots + 6) * 4 * nn.MaxParameters}
+
+// resumeHeader is the metadata of a resume file. Format version 1 has no rules version and no typed
+// tables, and only the settings that cannot change.
+type resumeHeader struct {
+	progress
+	AdamSteps     int64             `json:"adam_steps"`
+	Shape         nn.Shape          `json:"network"`
+	Settings      map[string]string `json:"settings"`
+	Tables        []env.Rules       `json:"tables"` // with every option
+	TypedTables   []env.Rules       `json:"typed_tables"`
+	LayoutVersion int               `json:"layout_version"`
+	RulesVersion  *int              `json:"rules_version"`
+	Kernels       string            `json:"kernels"`
+}
+
+// replan is a change to the steps of a run, which bends its schedules from there on.
+type replan struct {
+	At   int64 `json:"at"`
+	From int64 `json:"from"`
+	To   int64 `json:"to"`
+}
+
+// history returns a comment for the run's config, if that alone does not give the run.
+func (p *progress) history() (comment string) {
+	for _, r := range p.Replans {
+		verb := "extended"
+		if r.To < r.From {
+			verb = "shortened"
+		}
+		comment += fmt.Sprintf("# At step %d this run was %s from %d steps to %d.\n", r.At, verb, r.From, r.To)
+	}
+	if comment != "" {
+		comment += "# So training on this file in one go gives other weights.\n"
+	}
+	return comment
+}
+
+func (t *trainer) resumeFile() ([]byte, error) {
+	h := resumeHeader{
+		progress: t.progress, AdamSteps: t.AdamSteps, Shape: t.Net.Shape, Settings: map[string]string{},
+		Tables: t.resolvedTables(), TypedTables: t.config.tables(),
+		LayoutVersion: t.spec().LayoutVersion, RulesVersion: new(t.spec().RulesVersion), Kernels: t.kernels.Name(),
+	}
+	for _, k := range t.config.Keys() {
+		h.Settings[k.Name] = k.Value
+	}
+	header, err := json.Marshal(h)
+	if err != nil {
+		return nil, err
+	}
+	f := tensorfile.New(map[string]string{"run": string(header)})
+	for prefix, net := range t.nets() {
+		if err := f.PutNet(prefix, *net); err != nil {
+			return nil, err
+		}
+	}
+	return resumeFormat.Encode(f)
+}
+
+// Saved is what a run had pinned down at its last save.
+type Saved struct {
+	// Config is the run's own, whatever the defaults have become. Its Steps are 0 if they are lost.
+	Config Config
+	// Replanned is set if its steps were changed on the way, so that the config alone gives other weights.
+	Replanned bool
+
+	header resumeHeader
+	file   *tensorfile.File
+}
+
+// ReadSaved reads the resume file in a run folder. Without one, its error wraps [fs.ErrNotExist].
+func ReadSaved(dir string) (*Saved, error) {
+	path := filepath.Join(dir, ResumeFile)
+	data, err := resumeFormat.Read(path)
+	if err != nil {
+		return nil, err
+	}
+	s := new(Saved)
+	if err := s.decode(data, dir); err != nil {
+		return nil, fmt.Errorf("cannot resume from %s: %w", path, err)
+	}
+	return s, nil
+}
+
+func (s *Saved) decode(data []byte, dir string) (err error) {
+	if s.file, err = resumeFormat.Decode(data); err != nil {
+		return err
+	}
+	h, c := &s.header, &s.Config
+	if err := json.Unmarshal([]byte(s.file.Metadata["run"]), h); err != nil || h.SelfPlaySteps <= 0 || h.OneSeatSteps <= 0 || len(h.Tables) == 0 {
+		return input.Errorf("its metadata cannot be read")
+	}
+	// A key that is newer than the run keeps its zero value, which must mean what was done before it.
+	usual := DefaultConfig("")
+	*c = Config{Net: NetConfig{Hidden: h.Shape.Hidden}, Eval: usual.Eval, CheckpointEvery: usual.CheckpointEvery, Tables: h.TypedTables}
+	delete(h.Settings, "net.hidden")
+	for key, value := range h.Settings {
+		if err := c.Set(key, value); err != nil {
+			return err
+		}
+	}
+	if h.RulesVersion == nil { // format version 1 has the rest in the folder's other files
+		c.Steps, c.Tables = runfolder.PlannedSteps(dir), h.Tables
+		if m, err := model.Load(filepath.Join(dir, PolicyFile)); err == nil {
+			if h.RulesVersion = &m.RulesVersion; len(h.Tables) == 1 {
+				c.Tables = []env.Rules{m.Rules}
+			}
+		}
+	}
+	s.Replanned = len(h.Replans) > 0
+	return nil
+}
+
+// resume returns the saved state, or a new one if the run died before its first save.
+func (t *trainer) resume() (*state, error) {
+	path := t.folder.path(ResumeFile)
+	saved, err := ReadSaved(t.folder.dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		if t.folder.has(PolicyFile) {
+			return nil, input.Errorf("%s is missing, so the run cannot go on; --init starts a new one from its policy", path)
+		}
+		t.log.Warn("nothing has been saved here, so the run starts from the beginning", "run", t.folder.dir)
+		return t.newState()
+	} else if err != nil {
+		return nil, err
+	}
+	s, err := t.restore(saved)
+	if err != nil {
+		return nil, fmt.Errorf("cannot resume from %s: %w", path, err)
+	}
+	return s, t.replan(s, saved.Config.Steps)
+}
+
+func (t *trainer) restore(saved *Saved) (_ *state, err error) {
+	h := &saved.header
+	if err := cmp.Or(t.sameSettings(saved.Config), t.sameGame(h), t.config.checkSize(h.Shape)); err != nil {
+		return nil, err
+	}
+	if h.Steps > t.config.Steps {
+		return nil, input.Errorf("the run has already done %d steps, so steps cannot be %d", h.Steps, t.config.Steps)
+	}
+	if h.Kernels != t.kernels.Name() {
+		t.log.Warn("the run goes on with other kernels, so its weights will not be bit-reproducible", "was", h.Kernels, "now", t.kernels.Name())
+	}
+	for name, ref := range t.agents.Refs() {
+		if p, _ := ref.Policy(t.config.Game); !t.agents.Has(name) && (p != nil || ref.RunsCommand()) {
+			t.log.Warn("the run kept no copy of this opponent, so it goes on against what the name stands for now", "agent", name)
+		}
+	}
+	s := &state{State: &ppo.State{AdamSteps: h.AdamSteps}, progress: h.progress}
+	for prefix, net := range s.nets() {
+		if *net, err = saved.file.Net(prefix, h.Shape); err != nil {
+			return nil, err
+		}
+	}
+	return s, nil
+}
+
+// replan notes a change to the run's steps. If the run was finished, it keeps that policy.
+func (t *trainer) replan(s *state, planned int64) error {
+	if planned == 0 || planned == t.config.Steps || s.Steps == 0 {
+		return nil
+	}
+	if s.Replans = append(s.Replans, replan{s.Steps, planned, t.config.Steps}); s.Steps < planned {
+		return nil
+	}
+	finished, err := t.encodePolicy(s, planned)
+	if err != nil {
+		return err
+	}
+	path := t.folder.path(fmt.Sprintf("policy-%d.safetensors", planned))
+	t.log.Info("keeping the finished policy", "file", path)
+	return atomicfile.Write(path, finished)
+}
+
+// sameSettings names a setting that has changed, and that a run cannot change on the way.
+func (t *trainer) sameSettings(was Config) error {
+	free := []string{"steps", "time", "threads", "checkpoint_every"}
+	if was.Init != "" {
+		free = append(free, "net.hidden") // it has no effect
+	}
+	now := t.config.Keys()
+	for i, k := range was.Keys() {
+		if k.Value != now[i].Value && !slices.Contains(free, k.Name) && !strings.HasPrefix(k.Name, "eval.") {
+			return input.Errorf("the run has %s=%s, not %s", k.Name, input.Quote(k.Value), input.Quote(now[i].Value))
+		}
+	}
+	return nil
+}
+
+// sameGame names a difference between the run's tables and those of the config.
+func (t *trainer) sameGame(h *resumeHeader) error {
+	tables, spec := t.resolvedTables(), t.spec()
+	if h.RulesVersion != nil && *h.RulesVersion != spec.RulesVersion {
+		return input.Errorf("the run began under version %d of the rules of %s, and this program has version %d; --init starts a new run from its policy",
+			*h.RulesVersion, spec.ID, spec.RulesVersion)
+	}
+	if len(tables) != len(h.Tables) {
+		return input.Errorf("the run has other rules: %d tables, not %d", len(h.Tables), len(tables))
+	}
+	for i, was := range h.Tables {
+		if g, err := env.New(spec.ID, was); err == nil { // an option that is newer than the run had its default
+			was = g.Spec().Rules
+		}
+		var changed []string
+		for _, key := range slices.Sorted(maps.Keys(was)) {
+			if was[key] != tables[i][key] {
+				changed = append(changed, fmt.Sprintf("%s=%s, not %s", key, input.Quote(was[key]), input.Quote(tables[i][key])))
+			}
+		}
+		if changed != nil {
+			return input.Errorf("the run has other rules: %s", strings.Join(changed, "; "))
+		}
+	}
+	saved := model.Model{Game: spec.ID, LayoutVersion: h.LayoutVersion, Net: &nn.Net{Shape: h.Shape}}
+	return saved.Fits(spec)
+}
