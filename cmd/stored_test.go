@@ -123,7 +123,7 @@ func TestARunAndASweepOfVersion2GoOn(t *testing.T) {
 	trashgym(t, "train", "--resume", "--out", "run", "--time", "0").prints("Learned from 2,000 steps", "rival")
 	var r sweep.Result
 	trashgym(t, "sweep", "sweep.yaml", "--out", "sweep", "--resume", "--json").decode(&r)
-	if have, want := *r.Settings[0].Mean, MEAN; r.By != "reward" || math.Abs(have-want) > 1e-9 {
+	if have, want := *r.Settings[0].Mean, -0.25; r.By != "reward" || math.Abs(have-want) > 1e-9 {
 		t.Errorf("the %s is %g, and was %g", r.By, have, want)
 	}
 }
