@@ -104,20 +104,6 @@ func (r *Ref) policy(game string) (p *policy.Policy, err error) {
 	return p.WithTemperature(temperature)
 }
 
-// Warning says in words why the agent's policy may play g badly, or returns "".
-func (r *Ref) Warning(g env.Game) string {
-	spec := g.Spec()
-	p, err := r.policy(spec.ID)
-	if err != nil || p == nil {
-		return ""
-	}
-	unfinished := r.Unfinished()
-	if p.TrainedOn(spec) {
-		return unfinished
-	}
-	return strings.TrimSuffix(fmt.Sprintf("%s was not trained on these rules with %d players, so it may play below its strength; %s", r.name, spec.Players, unfinished), "; ")
-}
-
 // Unfinished returns a sentence if the agent's policy comes from a run that had steps left, or else "".
 func (r *Ref) Unfinished() string {
 	if r.loaded == nil {
