@@ -37,7 +37,7 @@ func TestTrainLeavesAReportAndReportCompares(t *testing.T) {
 	}
 	trashgym(t, "report", "a", "b", "--svg", "charts", "--png", "charts", "--json").decode(&files)
 	fileHas(t, files.Page, "2 runs compared")
-	fileHas(t, files.Pictures[0], "Win rate against random")
+	fileHas(t, files.Pictures[0], "Mean reward against random")
 	fileHas(t, files.Pictures[len(files.Pictures)-1], "\x89PNG")
 	trashgym(t, "report", "a", "--out", "a.png").refuses("--png DIR")
 	trashgym(t, "report", "c").refuses("cannot read the run")

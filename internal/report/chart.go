@@ -50,8 +50,8 @@ type series struct {
 type chart struct {
 	name, title, note string
 	series            []series
-	even              float64 // if not 0, the win rate of an equal share
-	logScale          bool    // if the values are positive and span decades
+	even              *float64 // what an equal share comes to, in a chart of results
+	logScale          bool     // if the values are positive and span decades
 }
 
 func (c chart) figure(width vg.Length, withLegend bool) Figure {
@@ -114,9 +114,9 @@ func (c chart) plot() *plot.Plot {
 	}
 	p.Add(lines...)
 	p.X.Min = 0
-	if c.even != 0 {
+	if c.even != nil {
 		p.Add(&plotter.Line{
-			XYs:       plotter.XYs{{X: 0, Y: c.even}, {X: p.X.Max, Y: c.even}},
+			XYs:       plotter.XYs{{X: 0, Y: *c.even}, {X: p.X.Max, Y: *c.even}},
 			LineStyle: draw.LineStyle{Color: muted, Width: 0.6, Dashes: []vg.Length{3, 3}},
 		})
 	}

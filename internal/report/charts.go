@@ -68,10 +68,15 @@ func (r *Report) learningCharts() (charts []chart) {
 	return charts
 }
 
-// rival is an opponent at a kind of table. Only win rates against the same one share a chart.
+// rival is an opponent at a kind of table. Only results against the same one share a chart.
 type rival struct {
 	game, name string
 	players    int
+	points     bool
+}
+
+func (r run) rival(e *training.Evaluation, s training.Score) rival {
+	return rival{r.config.Game, s.Opponent, e.Players, e.Points}
 }
 
 // strengthCharts has one for each opponent, and one of exploitability.
@@ -82,7 +87,7 @@ func (r *Report) strengthCharts() (charts []chart) {
 		var points []point
 		for _, m := range run.evaluations {
 			for _, s := range m.Evaluation.Opponents {
-				if v := (rival{run.config.Game, s.Opponent, m.Evaluation.Players}); len(rivals) < mostRivalCharts && !slices.Contains(rivals, v) {
+				if v := run.rival(m.Evaluation, s); len(rivals) < mostRivalCharts && !slices.Contains(rivals, v) {
 					rivals = append(rivals, v)
 				}
 			}
@@ -93,7 +98,7 @@ func (r *Report) strengthCharts() (charts []chart) {
 		exact.add(r, i, points)
 	}
 	for i, v := range rivals {
-		c := r.winRateChart(v)
+		c := r.resultChart(v)
 		if slices.ContainsFunc(charts, func(other chart) bool { return other.name == c.name }) {
 			c.name += fmt.Sprint("--", i+1)
 		}
@@ -105,18 +110,19 @@ func (r *Report) strengthCharts() (charts []chart) {
 	return charts
 }
 
-func (r *Report) winRateChart(v rival) chart {
-	name := label(v.name, 20)
+func (r *Report) resultChart(v rival) chart {
+	name, figure := label(v.name, 20), figureName(v.points)
 	c := chart{
-		name: fileName("win rate " + name), title: "Win rate against " + name, even: 1 / float64(max(1, v.players)),
+		name: fileName(figure + " " + name), title: figure + " against " + name, even: new(equalShare(v.players, v.points)),
 		note: fmt.Sprintf("%s, %d players. 95%% bands; dashed: equal share", label(v.game, 12), v.players),
 	}
 	for i, run := range r.runs {
 		var points []point
 		for _, m := range run.evaluations {
 			for _, s := range m.Evaluation.Opponents {
-				if v == (rival{run.config.Game, s.Opponent, m.Evaluation.Players}) {
-					points = append(points, point{float64(m.Steps), drawable(s.WinRate), drawable(s.CI95[0]), drawable(s.CI95[1])})
+				if v == run.rival(m.Evaluation, s) {
+					value, ci := s.Figure(v.points)
+					points = append(points, point{float64(m.Steps), drawable(value), drawable(ci[0]), drawable(ci[1])})
 				}
 			}
 		}

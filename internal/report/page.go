@@ -58,7 +58,8 @@ type runRow struct {
 	Target                   string // of steps, if the run is short of that
 	MeasuredAt               string // if the latest evaluation is older than the latest update
 	Players                  int    // at the table of that evaluation
-	Scores                   []*training.Score
+	Standing                 string
+	Results                  []*result // by opponent
 	Exploitability           string
 }
 
@@ -139,11 +140,10 @@ func (r run) row(p pen, opponents []string) runRow {
 	if latest.Steps != r.last.Steps {
 		row.MeasuredAt = terminal.Count(latest.Steps)
 	}
-	scores := latest.Evaluation.Opponents
-	row.Players, row.Scores = latest.Evaluation.Players, make([]*training.Score, len(opponents))
-	for i, s := range scores {
+	row.Players, row.Standing, row.Results = latest.Evaluation.Players, standing(latest), make([]*result, len(opponents))
+	for _, s := range latest.Evaluation.Opponents {
 		if column := slices.Index(opponents, s.Opponent); column >= 0 {
-			row.Scores[column] = &scores[i]
+			row.Results[column] = resultOf(s, latest.Evaluation.Points)
 		}
 	}
 	if e := latest.Evaluation.Exploitability; e != nil {

@@ -31,7 +31,7 @@ type run struct {
 	config training.Config
 	last   training.Metrics // zero before the first update
 	curves [][]point        // by entry of measures
-	// evaluations are some of the updates that have one, the latest among them.
+	// evaluations are that of step 0 and some of the updates that have one, the latest among them.
 	evaluations []training.Metrics
 }
 
@@ -113,6 +113,9 @@ func newRun(name string, config training.Config, all []training.Metrics) run {
 	r := run{name: name, config: config}
 	if len(all) > 0 {
 		r.last = all[len(all)-1]
+		if start := all[0].Start; start != nil {
+			r.evaluations = []training.Metrics{{Evaluation: start}}
+		}
 	}
 	for _, m := range measures {
 		r.curves = append(r.curves, condense(all, m.value))

@@ -15,7 +15,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/chromedp"
+
 	"github.com/trashgym/trashgym/agents/arena"
+	"github.com/trashgym/trashgym/internal/browsertest"
 	"github.com/trashgym/trashgym/internal/input"
 	"github.com/trashgym/trashgym/training"
 )
@@ -134,6 +137,48 @@ func TestComparedRuns(t *testing.T) {
 	check(t, r.Figures()[0].Write(&file, PNG))
 	if picture, err := png.Decode(&file); err != nil || picture.Bounds().Dx() != 660 {
 		t.Errorf("the PNG is not 660 wide: %v", err)
+	}
+}
+
+func TestAReportSaysHowThePolicyStands(t *testing.T) {
+	score := func(opponent string, winRate, reward float64) training.Score {
+		return training.Score{
+			Opponent: opponent, Games: 4000, WinRate: winRate, CI95: [2]float64{winRate - 0.02, winRate + 0.02},
+			MeanReward: reward, RewardCI95: [2]float64{reward - 0.1, reward + 0.1},
+		}
+	}
+	all := updates(10)
+	start := &training.Evaluation{Players: 4, Opponents: []training.Score{score("random", 0.25, -0.5)}}
+	end := &training.Evaluation{Players: 4, Opponents: []training.Score{score("random", 0.4, -0.3), score("simple", 0.26, 0.05), score("expert", 0.2, 0.6)}}
+	all[0].Start, all[9].Evaluation, end.Opponents[0].Truncated = start, end, 12
+	r := reportOf(slices.Clone(all))
+	pageOf(t, r, "4,000 games, 12 cut off",
+		"The policy beats random (40.0%), is level with simple (26.0%) and loses to expert (20.0%). These are the shares of games that it wins; an equal share is 25.0%.")
+	if have := r.strengthCharts()[0].series[0].points; len(have) != 2 || have[0].steps != 0 || have[0].value != 0.25 {
+		t.Errorf("the win rates are %v", have)
+	}
+
+	start.Points, end.Points = true, true
+	r = reportOf(all)
+	pageOf(t, r, "The policy loses to random (-0.300), is level with simple (0.050) and beats expert (0.600). These are its mean rewards", "<b>-0.300</b>")
+	if c := r.strengthCharts()[0]; c.title != "Mean reward against random" || c.series[0].points[0].value != -0.5 || *c.even != 0 {
+		t.Errorf("%s has %v", c.title, c.series)
+	}
+}
+
+func TestAPhoneShowsEveryResult(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it starts a browser")
+	}
+	path := filepath.Join(t.TempDir(), File)
+	check(t, reportOf(updates(10, "random", "simple", "expert")).WritePage(path))
+	tab, stop := browsertest.Start(t.Context(), t)
+	defer stop()
+	check(t, chromedp.Do(tab, chromedp.EmulateViewport(390, 720), chromedp.Navigate("file://"+filepath.ToSlash(path))))
+	seen, err := chromedp.Run(tab, chromedp.Evaluate[int](`[...document.querySelectorAll("td b")].map((e) => e.getBoundingClientRect())
+		.filter(({right, bottom}) => right <= innerWidth && bottom <= innerHeight).length`))
+	if err != nil || seen != 4 {
+		t.Errorf("%d results of 4 are in sight: %v", seen, err)
 	}
 }
 
