@@ -7,6 +7,12 @@ import (
 	"github.com/trashgym/trashgym/env"
 )
 
+var cardPhrases = [...]string{
+	"no card", "the Jack of spades", "the Queen of spades", "the King of spades", "the Jack of hearts", "the Queen of hearts", "the King of hearts",
+}
+
+func (c Card) phrase() string { return cardPhrases[c] }
+
 // words returns the legal move m as an order and in the past tense.
 func (b *betting) words(m Move) (order, past string) {
 	owed, stake := b.chips[1-b.seat]-b.chips[b.seat], variants[b.variant].stakes[b.round]
@@ -33,17 +39,17 @@ func (v *View) Describe(a env.Action) string {
 // String draws the view as text.
 func (v *View) String() string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "You are Seat %d and hold %s.\n", v.Seat, v.Card)
+	fmt.Fprintf(&text, "You are Seat %d and hold %s.\n", v.Seat, v.Card.phrase())
 	b := newBetting(v.variant)
 	for _, m := range v.Moves {
 		_, past := b.words(m)
 		fmt.Fprintf(&text, "Seat %d %s.\n", b.seat, past)
 		if b.play(m); b.step == 0 {
-			fmt.Fprintf(&text, "The board is %s.\n", v.Board)
+			fmt.Fprintf(&text, "The board is %s.\n", v.Board.phrase())
 		}
 	}
 	if v.Shown != NoCard {
-		fmt.Fprintf(&text, "Seat %d showed %s.\n", 1-v.Seat, v.Shown)
+		fmt.Fprintf(&text, "Seat %d showed %s.\n", 1-v.Seat, v.Shown.phrase())
 	}
 	fmt.Fprintf(&text, "In the pot: %d from you, %d from Seat %d.\n", v.Chips[v.Seat], v.Chips[1-v.Seat], 1-v.Seat)
 	return text.String()
@@ -54,7 +60,7 @@ func (s *state) SetLog(log *env.Log) { s.log = log }
 func (s *state) tellDeal() {
 	for seat, card := range s.cards {
 		dealt := fmt.Sprintf("Seat %d put in %d and got ", seat, ante)
-		s.log.AddSecret("deal", seat, dealt+card.String()+".", dealt+"a card.")
+		s.log.AddSecret("deal", seat, dealt+card.phrase()+".", dealt+"a card.")
 	}
 }
 
@@ -63,11 +69,11 @@ func (s *state) tellMove(before betting, m Move) {
 	_, past := before.words(m)
 	s.log.Add(m.String(), int(before.seat), fmt.Sprintf("Seat %d %s.", before.seat, past))
 	if s.round > before.round {
-		s.log.Add("board", env.NoSeat, fmt.Sprintf("%s was turned up.", s.board))
+		s.log.Add("board", env.NoSeat, fmt.Sprintf("The board was turned up: %s.", s.board.phrase()))
 	}
 	if s.showdown() {
 		for seat, card := range s.cards {
-			s.log.Add("show", seat, fmt.Sprintf("Seat %d showed %s.", seat, card))
+			s.log.Add("show", seat, fmt.Sprintf("Seat %d showed %s.", seat, card.phrase()))
 		}
 	}
 	if s.seat != env.NoSeat {
@@ -75,10 +81,23 @@ func (s *state) tellMove(before betting, m Move) {
 	}
 	switch won := s.winnings(); {
 	case won > 0:
-		s.log.Add("end", 0, fmt.Sprintf("Seat 0 won %d.", won))
+		s.tellWin(0, won)
 	case won < 0:
-		s.log.Add("end", 1, fmt.Sprintf("Seat 1 won %d.", -won))
+		s.tellWin(1, -won)
 	default:
-		s.log.Add("end", env.NoSeat, "The pot was split.")
+		s.log.Add("end", env.NoSeat, "The cards were of one rank, so the pot was split.")
 	}
+}
+
+func (s *state) tellWin(seat int, chips int8) {
+	prize, reason := fmt.Sprint(chips, " chips"), " with the higher card"
+	if chips == 1 {
+		prize = "1 chip"
+	}
+	if !s.showdown() {
+		reason = fmt.Sprintf(", as Seat %d folded", 1-seat)
+	} else if s.cards[seat].Rank() == s.board.Rank() {
+		reason = " with a pair"
+	}
+	s.log.Add("end", seat, fmt.Sprintf("Seat %d won %s%s.", seat, prize, reason))
 }

@@ -80,11 +80,15 @@ func (s *state) narrate(h happening, seat, n int) {
 	case repriced:
 		open("price", "The price became $%d.", n)
 	case swapped:
-		open("cash", "%s swapped $%d for the $%d of %s.", who, s.seats[n].Cash, s.seats[seat].Cash, seatName(n))
+		if gave, got := s.seats[n].Cash, s.seats[seat].Cash; gave == got {
+			open("cash", "%s swapped cash with %s, but both had $%d.", who, seatName(n), got)
+		} else {
+			open("cash", "%s swapped cash with %s, giving $%d and getting $%d.", who, seatName(n), gave, got)
+		}
 	case paidFee:
-		open("cash", "%s paid $%d to %s.", who, n, seatName(int(p.Target)))
+		open("cash", "%s %s to %s.", who, payment(n), seatName(int(p.Target)))
 	case taxed:
-		open("cash", "%s paid $%d in tax.", who, n)
+		open("cash", "%s %s in tax.", who, payment(n))
 	case bought:
 		secret("coins", fmt.Sprintf("bought %s for $%d", count(n, "coin"), n*int(s.Price)), coinKinds(n, s.stopLossesOnTop(n)))
 	case wasGiven:
@@ -108,14 +112,50 @@ func (s *state) narrate(h happening, seat, n int) {
 	case pulledRug:
 		open("rug", "%s drew the Rug Pull.", who)
 	case cashedOut:
-		open("score", "%s ended with $%d and %s, after $%d from Stop Losses.", who, s.seats[seat].Cash, count(int(s.seats[seat].Coins), "coin"), n*int(s.Price))
-	case ended:
-		var winners []string
-		for seat := range s.players {
-			if s.wins(seat) {
-				winners = append(winners, seatName(seat))
-			}
+		sale := "had no Stop Loss"
+		if n > 0 {
+			sale = fmt.Sprintf("had to sell %s at $%d", countStopLosses(n), s.Price)
 		}
-		open("end", "%s won.", strings.Join(winners, " and "))
+		open("score", "%s %s, and ended with $%d and %s.", who, sale, s.seats[seat].Cash, count(int(s.seats[seat].Coins), "coin"))
+	case ended:
+		open("end", "%s", s.verdict())
 	}
+}
+
+func payment(dollars int) string {
+	if dollars == 0 {
+		return "had no cash to pay"
+	}
+	return fmt.Sprintf("paid $%d", dollars)
+}
+
+func countStopLosses(n int) string {
+	if n == 1 {
+		return "1 Stop Loss"
+	}
+	return fmt.Sprintf("%d Stop Losses", n)
+}
+
+// verdict says who won, and why.
+func (s *state) verdict() string {
+	var winners, level []string
+	var best Seat
+	for seat, p := range s.seats[:s.players] {
+		if s.wins(seat) {
+			winners, best = append(winners, seatName(seat)), p
+		}
+	}
+	for seat, p := range s.seats[:s.players] {
+		if p.Cash == best.Cash && !s.wins(seat) {
+			level = append(level, seatName(seat))
+		}
+	}
+	who, coins := strings.Join(winners, " and "), count(int(best.Coins), "coin")
+	switch {
+	case len(level) > 0:
+		return fmt.Sprintf("%s tied with %s for the least cash, $%d, and won by holding the most coins, %d.", who, strings.Join(level, " and "), best.Cash, best.Coins)
+	case len(winners) > 1:
+		return fmt.Sprintf("%s shared the win, with the least cash, $%d, and %s each.", who, best.Cash, coins)
+	}
+	return fmt.Sprintf("%s won with the least cash, $%d.", who, best.Cash)
 }

@@ -133,7 +133,7 @@ func newGame(o *env.Options) (env.Game, error) {
 		if c == Price2 {
 			least = 1
 		}
-		copies[c] = int8(o.Int("prices."+strconv.Itoa(c.Price()), prices, least, maxCopies, fmt.Sprintf("Copies of the $%d card, in place of `prices`.", c.Price())))
+		copies[c] = int8(o.Int("prices."+strconv.Itoa(c.Price()), prices, least, maxCopies, fmt.Sprintf("Copies of the $%d card, if not as many as `prices` says.", c.Price())))
 	}
 	for c := Hodl; c < RugPull; c++ {
 		if c.Price() == 0 {

@@ -79,9 +79,15 @@ func (s *state) narrateWin() {
 			names, winner = append(names, fmt.Sprintf("Seat %d", seat)), seat
 		}
 	}
+	feat := "turned up a whole row"
+	if left := s.layouts[winner].nextSize(); s.rules.Match != Round && left == 0 {
+		feat = "finished the last row, of one card"
+	} else if s.rules.Match != Round {
+		feat = fmt.Sprintf("had the shortest row after round %d", s.round)
+	}
 	if len(names) == 1 {
-		s.log.Add("win", winner, names[0]+" won the game.")
+		s.log.Add("win", winner, fmt.Sprintf("%s %s, and won the game.", names[0], feat))
 	} else {
-		s.log.Add("win", env.NoSeat, strings.Join(names, " and ")+" shared the win.")
+		s.log.Add("win", env.NoSeat, fmt.Sprintf("%s %s, and shared the win.", strings.Join(names, " and "), feat))
 	}
 }

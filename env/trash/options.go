@@ -89,7 +89,7 @@ var (
 // readOptions returns the rules, and the size of each seat's first layout.
 func readOptions(o *env.Options) (r Rules, slots []int, err error) {
 	players := o.Int("players", minPlayers, minPlayers, maxPlayers, "seats at the table")
-	p := presets[o.Choice("preset", presetNames, "sets the defaults of swap_wilds, king_redraw, initial_discard and decks")]
+	p := presets[o.Choice("preset", presetNames, "in classic a number frees a wild from its slot; king-redraw adds a new card for each King; in locked a wild stays put")]
 	o.Var(env.Option{Name: "slots", Default: strconv.Itoa(maxSlots), Values: "1 to 10, or one such number a seat", Help: "cards in a layout at the start"},
 		func(text string) (canonical string, err error) {
 			slots, canonical, err = parseSlots(text, players)
@@ -107,7 +107,7 @@ func readOptions(o *env.Options) (r Rules, slots []int, err error) {
 	r.InitialDiscard = o.Bool("initial_discard", p.initialDiscard, "a round begins with one card on the discards")
 	r.Decks = o.Int("decks", p.decks[players], 1, maxDecks, "52-card decks shuffled together")
 
-	match := env.Option{Name: "match", Default: Round.String(), Values: strings.Join(matchNames, ", "), Choices: matchNames, Help: "how rounds add up to a game"}
+	match := env.Option{Name: "match", Default: Round.String(), Values: strings.Join(matchNames, ", "), Choices: matchNames, Help: "one round; a ladder, in which each win shortens your row until it is gone; or a ladder of so many hands"}
 	if o.Typed("hands") {
 		match.Default = Hands.String()
 	}
@@ -115,7 +115,7 @@ func readOptions(o *env.Options) (r Rules, slots []int, err error) {
 		err := r.Match.UnmarshalText([]byte(text))
 		return r.Match.String(), err
 	})
-	r.Hands = o.Int("hands", 5, 1, mostHands, "the most rounds under match=hands, which setting it makes the default")
+	r.Hands = o.Int("hands", 5, 1, mostHands, "end the ladder after this many rounds; setting it makes hands the default match")
 	r.LastTurn = o.Bool("last_turn", false, "when a player finishes, each of the others gets one more turn")
 	r.OpenDiscards = o.Bool("open_discards", false, "everyone may look through the discards")
 	r.AllowPass = o.Bool("allow_pass", false, "a top discard that does not fit may be taken and put back")

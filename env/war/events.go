@@ -89,7 +89,7 @@ func (s *state) narrate(e event) {
 		if s.active == env.NoSeat {
 			say(env.NoSeat, "The game was cut off after %s.", count(s.turns, "turn", "turns"))
 		} else {
-			say(s.active, "%s won.", who)
+			say(s.active, "%s had the last wall standing, and won.", who)
 		}
 	}
 }

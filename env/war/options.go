@@ -80,7 +80,7 @@ func readRules(o *env.Options) (r Rules) {
 		return formatDeck(r.Deck), err
 	})
 	r.Redraw = Redraw(o.Choice("redraw", redrawNames, "Whether a hand is refilled only when the turn ends, or also after each defence card, Repair and Burn."))
-	r.MaxTurns = o.Int("max_turns", 1000, 1, maxMaxTurns, "The game is truncated when one more turn would start.")
+	r.MaxTurns = o.Int("max_turns", 1000, 1, maxMaxTurns, "The game is cut off, with no winner, after this many turns.")
 	return r
 }
 

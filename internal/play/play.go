@@ -176,7 +176,7 @@ func (s *session) hint(ctx context.Context, actions []env.Action, moves []string
 		s.say("%s would choose %d: %s.", s.AdviserName, i+1, moves[i])
 		return nil
 	}
-	s.say("%s would choose with these chances:", s.AdviserName)
+	s.say("%s mixes its moves. This is how often it would choose each, not your chance of winning:", s.AdviserName)
 	for i, a := range actions {
 		s.say("%3d. %5.1f%%  %s", i+1, 100*chances[a], moves[i])
 	}

@@ -22,6 +22,7 @@ func TestAddress(t *testing.T) {
 		"Seat 0 threw it at Seat 1's wall.":  "Seat 0 threw it at your wall.",
 		"Seat 0 and Seat 1 shared the win.":  "Seat 0 and you shared the win.",
 		"Seat 1 was dealt in, as was Seat 2": "You were dealt in, as was Seat 2",
+		"Seat 1 played FUD on Seat 1.":       "You played FUD on yourself.",
 		"Seat 10 washed.":                    "Seat 10 washed.",
 	} {
 		if have := address(text, 1, inEvents); have != want {

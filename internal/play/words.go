@@ -20,11 +20,16 @@ var (
 
 // address makes a text speak to the player in this seat, wherever names finds the seat's name.
 func address(text string, seat int, names *regexp.Regexp) string {
+	isSubject, mentions := strings.HasPrefix(text, fmt.Sprintf("Seat %d ", seat)), 0
 	text = names.ReplaceAllStringFunc(text, func(name string) string {
-		if m := names.FindStringSubmatch(name); m[1] == strconv.Itoa(seat) {
-			return yourself[m[2]]
+		m := names.FindStringSubmatch(name)
+		if m[1] != strconv.Itoa(seat) {
+			return name
 		}
-		return name
+		if mentions++; isSubject && mentions > 1 && m[2] == "" {
+			return "yourself"
+		}
+		return yourself[m[2]]
 	})
 	return opening.ReplaceAllString(text, "${1}You")
 }

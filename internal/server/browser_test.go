@@ -1,302 +1,133 @@
 package server
 
 import (
-	"context"
-	"encoding/json"
-	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
-	"time"
-
-	"github.com/chromedp/chromedp"
-	"github.com/chromedp/chromedp/kb"
 
 	"github.com/trashgym/trashgym/agents"
-	"github.com/trashgym/trashgym/internal/browsertest"
 )
 
-// screen is the size of a window.
-type screen struct {
-	name          string
-	width, height int64
-}
-
-var (
-	desktop = screen{"desktop", 1280, 800}
-	phone   = screen{"phone", 390, 780}
-)
-
-// screenshots is a folder for pictures of the page, if any are wanted.
-var screenshots = os.Getenv("SCREENSHOTS")
-
-// page is a browser's tab.
-type page struct {
-	t   *testing.T
-	ctx context.Context
-}
-
-// launch starts a browser, in which anything written to the console fails the test.
-func launch(t *testing.T) context.Context {
-	if testing.Short() {
-		t.Skip("it starts a browser")
-	}
-	ctx, stop := browsertest.Start(context.Background(), t)
-	messages, done := chromedp.Console(ctx), make(chan struct{})
-	go func() {
-		defer close(done)
-		for message, err := range messages {
-			if err == nil {
-				t.Errorf("console: %v", message)
-			}
-		}
-	}()
-	t.Cleanup(func() {
-		stop()
-		<-done
-	})
-	return ctx
-}
-
-func (p page) do(steps ...chromedp.Action[chromedp.Void]) {
-	p.t.Helper()
-	if err := chromedp.Do(p.ctx, steps...); err != nil {
-		p.t.Fatal(err)
-	}
-}
-
-// eval returns what a JavaScript function gives for the arguments.
-func eval[T any](p page, function string, args ...any) T {
-	p.t.Helper()
-	call := fmt.Sprintf("(%s)(...%s ?? [])", function, must(json.Marshal(args)))
-	value, err := chromedp.Run(p.ctx, chromedp.Evaluate[T](call, chromedp.EvalAwaitPromise))
-	if err != nil {
-		p.t.Fatalf("%.200s: %v", call, err)
-	}
-	return value
-}
-
-func (p page) await(selector string) {
-	p.t.Helper()
-	p.do(chromedp.Poll[chromedp.Void](fmt.Sprintf("!!document.querySelector(%q)", selector), chromedp.WithPollingInterval(5*time.Millisecond)))
-}
-
-func (p page) text(selector string) string {
-	return eval[string](p, "(s) => document.querySelector(s).textContent", selector)
-}
-
-func (p page) count(selector string) int {
-	return eval[int](p, "(s) => document.querySelectorAll(s).length", selector)
-}
-
-// click clicks the first match with the mouse, and so fails to reach one that is covered.
-func (p page) click(selector string) {
-	p.t.Helper()
-	at := eval[[2]float64](p, `(selector) => {
-		const element = document.querySelector(selector);
-		element.scrollIntoView({block: "center"});
-		const {x, y, width, height} = element.getBoundingClientRect();
-		return [x + width / 2, y + height / 2];
-	}`, selector)
-	p.do(chromedp.MouseClickXY(at[0], at[1]))
-}
-
-func (p page) choose(selector, value string) {
-	p.t.Helper()
-	if !eval[bool](p, `(selector, value) => {
-		const select = document.querySelector(selector);
-		select.value = value;
-		return select.dispatchEvent(new Event("change")) && select.value === value;
-	}`, selector, value) {
-		p.t.Fatalf("%s does not offer %q", selector, value)
-	}
-}
-
-// look checks that the page fits the window's width, and takes a screenshot.
-func (p page) look(name string) {
-	p.t.Helper()
-	if over := eval[int](p, "() => document.documentElement.scrollWidth - innerWidth"); over > 0 {
-		p.t.Errorf("%s is %d pixels too wide", name, over)
-	}
-	if screenshots != "" {
-		eval[chromedp.Void](p, "() => scrollTo(0, 0)")
-		must(0, os.WriteFile(filepath.Join(screenshots, name+".png"), must(chromedp.Run(p.ctx, chromedp.CaptureScreenshot())), 0o644))
-	}
-}
-
-func (p page) enter(url string, size screen) {
-	p.do(chromedp.EmulateViewport(size.width, size.height), chromedp.Navigate(url))
-	p.await("#deal")
-	p.choose("#pace", "0")
-	if screenshots == "" { // the layout and the clicks are the same, and painting takes most of the time
-		eval[chromedp.Void](p, `() => { document.body.style.opacity = 0 }`)
-	}
-}
-
-// deal sits down to a game. The fields of the form are names and values in turn.
-func (p page) deal(game string, fields ...string) {
-	p.t.Helper()
-	p.click("[data-game=" + game + "]")
-	for i := 0; i < len(fields); i += 2 {
-		p.choose(fmt.Sprintf("[name=%q]", fields[i]), fields[i+1])
-	}
-	p.click("#deal")
-	p.await(".sitting")
-}
-
-const (
-	running = "[data-state=deciding]"
-	atRest  = running + ", [data-state=over]"
-)
-
-// move does something that must make a move, and waits for the table's reply.
-func (p page) move(do func()) {
-	p.t.Helper()
-	eval[chromedp.Void](p, `() => document.querySelector("#moves").append(document.createElement("hr"))`)
-	do()
-	p.await(":is(" + atRest + ") #moves:not(:has(hr))")
-}
-
-// clickOn makes up to so many moves by clicking, two in three on the table itself where it has
-// something to click, and returns their number. It runs in the page, for the mouse waits for frames.
-const clickOn = `async (most) => {
-	const sitting = document.querySelector(".sitting");
-	let moves = 0;
-	for (; moves < most && sitting.dataset.state === "deciding"; moves++) {
-		const onTable = sitting.querySelectorAll(".felt .offered");
-		const choices = moves % 3 < 2 && onTable.length > 0 ? onTable : sitting.querySelectorAll(".move");
-		choices[(moves * moves >> 2) % choices.length].click();
-		if (sitting.dataset.state !== "waiting") throw new Error("a click did nothing");
-		await new Promise((resolve) => new MutationObserver((_, observer) => {
-			if (["deciding", "over"].includes(sitting.dataset.state)) resolve(observer.disconnect());
-		}).observe(sitting, {attributeFilter: ["data-state"]}));
-	}
-	return moves;
-}`
-
+// TestBrowser runs every test of the page in one browser, each in a tab of its own.
 func TestBrowser(t *testing.T) {
-	// The servers come first, so that they outlast the browser and its connections.
-	const hostile = `./<img src=x onerror=alert(1)>$& Seat 0`
-	s, withPolicy := start(t, Config{}), start(t, Config{Agents: []*agents.Ref{randomPolicy(t, "toss", hostile)}})
-	ctx := launch(t)
+	browser := launch(t)
+	for name, test := range map[string]func(*page){
+		"plays every game":                           playsEveryGame,
+		"keeps full tables in sight":                 keepsFullTablesInSight,
+		"tells agents apart, and shows them as text": tellsAgentsApart,
 
+		"deals the rules that were chosen": dealsWhatWasChosen,
+		"deals a number of hands":          dealsHands,
+		"explains its house rules":         explainsHouseRules,
+		"teaches each game before a deal":  teachesEachGame,
+
+		"takes a double press for one":    takesADoublePressForOne,
+		"plays by keys":                   playsByKeys,
+		"gives a slot the key of its own": givesASlotItsKey,
+		"hints at the favourite move":     hintsAtTheFavourite,
+		"gives no chance of winning":      givesNoChanceOfWinning,
+
+		"plays events back to the next view": playsEventsBack,
+		"shows the end as it happened":       showsTheEndAsItHappened,
+		"lets the player turn their cards":   letsThePlayerTurnCards,
+		"pauses for a dialog":                pausesForADialog,
+		"offers the result after a knockout": offersTheResult,
+		"counts up at the end of Traders":    countsUpTraders,
+
+		"asks before it ends a game":    asksBeforeEndingAGame,
+		"keeps all through a reload":    keepsAllThroughAReload,
+		"outlives a restart":            outlivesARestart,
+		"recovers from a lost reply":    recoversFromALostReply,
+		"tells of a reply that hangs":   tellsOfAHangingReply,
+		"recovers from a failing agent": recoversFromAFailure,
+	} {
+		t.Run(name, func(t *testing.T) { test(newPage(browser, t, desktop)) })
+	}
+	t.Run("follows another tab", func(t *testing.T) {
+		followsAnotherTab(newPage(browser, t, desktop), newPage(browser, t, desktop))
+	})
+}
+
+func playsEveryGame(p *page) {
+	h := newHost(p.t, Config{})
 	for _, c := range []struct {
 		game   string
 		size   screen
 		fields []string
+		reason string
 	}{
-		{"trash", desktop, []string{"rule:match", "round"}},
-		{"trash", phone, []string{"rule:match", "round", "rule:players", "3", "rule:preset", "locked"}},
-		{"war", desktop, []string{"rule:players", "3"}},
-		{"war", phone, nil},
-		{"traders", desktop, []string{"rule:players", "4", "rule:preset", "classic"}},
-		{"traders", phone, nil},
-		{"toss", desktop, nil},
-		{"toss", phone, []string{"rule:paper.count", "1", "rule:bottle.count", "1", "rule:can.count", "1"}},
-		{"leduc", phone, nil},
+		{"trash", phone, []string{"rule:match", "round"}, "turned up a whole row"},
+		{"war", phone, nil, "had the last wall standing"},
+		{"traders", phone, []string{"rule:preset", "classic"}, "the least cash"},
+		{"toss", landscape, []string{"rule:paper.count", "1", "rule:bottle.count", "1", "rule:can.count", "1"}, " t"},
+		{"leduc", desktop, nil, " chip"},
 	} {
-		name := c.game + "-" + c.size.name
-		t.Run("plays "+name, func(t *testing.T) {
-			p := page{t, ctx}
-			p.enter(s.url, c.size)
-			p.deal(c.game, c.fields...)
-			for p.count(running) == 0 { // a game can end before the player has a move
-				p.move(func() { p.click("#again") })
-			}
-			p.move(func() { p.click(".felt .offered, .move") })
-			if eval[int](p, clickOn, 6); p.count(running) > 0 {
-				p.click("#hint")
-				p.await(".move.advised")
-				p.look(name)
-			}
-			moves := eval[int](p, clickOn, 10_000)
-			p.look(name + "-end")
-			if verdict := p.text("#prompt"); !strings.Contains(verdict, " won") && !strings.Contains(verdict, "share") {
-				t.Errorf("after %d moves the page says %q", moves, verdict)
-			}
-			if log := p.text("#log"); log == "" || strings.Contains(log, "Seat ") || p.text("#alert") != "" {
-				t.Errorf("the log is %q, and the alert %q", log, p.text("#alert"))
-			}
-		})
+		p.resize(c.size)
+		p.enter(h)
+		p.deal(c.game, c.fields...)
+		for p.await(atRest); p.count(running) == 0; { // a game can end before the player has a move
+			p.move(func() { p.click("#again") })
+		}
+		p.move(func() { p.click(".felt .offered, .move") })
+		p.playOn(6)
+		p.look(c.game + "-pair")
+		p.finish()
+		p.look(c.game + "-pair-end")
+		p.says(over+" #advice", c.reason)
+		p.lacks("#alert:not(:empty)")
+		if verdict := p.text("#prompt"); !strings.Contains(verdict, " won") && !strings.Contains(verdict, "share") {
+			p.t.Errorf("%s ends with %q", c.game, verdict)
+		}
+		if log := p.text("#log"); log == "" || strings.Contains(log, "Seat ") {
+			p.t.Errorf("the log of %s is %q", c.game, log)
+		}
 	}
+}
 
-	t.Run("fits full tables", func(t *testing.T) {
-		p := page{t, ctx}
-		for _, size := range []screen{desktop, phone} {
-			p.enter(s.url, size)
-			p.look("lobby-" + size.name)
-			for _, full := range [][2]string{{"trash", "6"}, {"war", "5"}, {"traders", "6"}} {
-				p.deal(full[0], "rule:players", full[1])
-				p.look(full[0] + "-full-" + size.name)
-				p.click("#leave")
-				p.await("#deal")
-			}
+// Each game is looked at where it offers many moves, with a hint, and again at its end.
+func keepsFullTablesInSight(p *page) {
+	h := newHost(p.t, Config{})
+	lookAround := func(name string) {
+		for _, size := range []screen{phone, landscape, desktop} {
+			p.resize(size)
+			p.look(name + "-" + size.name)
 		}
-	})
-
-	t.Run("offers the ladder, plays by keys and survives a reload", func(t *testing.T) {
-		p := page{t, ctx}
-		p.enter(s.url, desktop)
-		p.do(chromedp.Focus(chromedp.CSS("#deal")), chromedp.KeyEvent(kb.Enter))
-		p.await(running)
-		if note := p.text(".note"); !strings.Contains(note, "Round 1") {
-			t.Errorf("the first game is not a ladder: %q", note)
+	}
+	p.enter(h)
+	lookAround("lobby")
+	for _, c := range []struct {
+		game           string
+		players, moves int
+	}{{"trash", 6, 7}, {"war", 5, 12}, {"traders", 6, 6}, {"toss", 2, 3}, {"kuhn", 2, 2}, {"leduc", 2, 3}} {
+		request := object{"game": c.game, "rules": object{"players": c.players}}
+		if c.players > 2 {
+			request["opponents"] = []string{"trained@level=medium", "trained@level=hard"}
 		}
-		p.move(func() { p.do(chromedp.KeyEvent("2")) })
-		p.move(func() { p.do(chromedp.KeyEvent(kb.ArrowRight + kb.Enter)) })
-		p.do(chromedp.KeyEvent("h"))
-		p.await(".move.advised:focus")
-
-		eval[chromedp.Void](p, "() => { document.querySelector('#pace').selectedOptions[0].value = 1e6 }") // so that only the key ends the playback
-		p.do(chromedp.KeyEvent(kb.Enter))
-		p.await("[data-state=playing]")
-		p.move(func() { p.do(chromedp.KeyEvent("s")) })
-
-		before := p.text(".seat.mine")
-		p.do(chromedp.Reload())
-		p.await(running)
-		if after := p.text(".seat.mine"); after != before {
-			t.Errorf("a reload changed the row from %q to %q", before, after)
-		}
-		p.do(chromedp.KeyEvent("?"))
-		p.await("dialog[open] #rules-text p")
-	})
-
-	t.Run("shows a policy's hint, and its name as text", func(t *testing.T) {
-		p := page{t, ctx}
-		p.enter(withPolicy.url, desktop)
-		p.deal("toss")
-		p.click("#hint")
+		p.join(h, h.reach(request, func(at seen) bool {
+			return at.MovesMade > c.moves/4 && len(at.Moves) >= c.moves || c.players == 2 && len(at.Moves) == c.moves
+		}))
+		p.press("h")
 		p.await(".move.advised")
-		if advice := p.text("#advice"); !strings.HasPrefix(advice, hostile) || !strings.Contains(advice, "chance of winning") || p.count(".move b") != 3 {
-			t.Errorf("the hint is %q, with %d probabilities", advice, p.count(".move b"))
-		}
-		if name := p.text(".plate .name"); name != hostile || p.count("main img") > 0 {
-			t.Errorf("the opponent is called %q", name)
-		}
-	})
+		lookAround(c.game)
+		p.join(h, h.reach(request, func(at seen) bool { return at.Result != nil }))
+		lookAround(c.game + "-end")
+	}
+}
 
-	// The drawings read the games' sentences, so this is what keeps the two in step.
-	t.Run("plays events back to the next view", func(t *testing.T) {
-		p := page{t, ctx}
-		p.enter(s.url, desktop)
-		dealer := start(t, Config{}) // whose seeds do not depend on the tests above
-		script := string(must(os.ReadFile("testdata/playback.js")))
-		for _, request := range []object{
-			{"game": "trash", "rules": object{"match": "ladder", "slots": "4,3", "jokers": true, "last_turn": true, "allow_pass": true}},
-			{"game": "trash", "rules": object{"preset": "locked", "players": 4, "king_redraw": true, "open_discards": true}},
-			{"game": "war", "rules": object{"players": 4}, "opponents": []string{"random"}},
-			{"game": "traders", "rules": object{"players": 3, "preset": "classic"}, "opponents": []string{"random"}},
-			{"game": "toss"},
-		} {
-			var games [][]seen
-			for range 3 {
-				games = append(games, dealer.playOut(request))
-			}
-			if fault := eval[string](p, script, games); fault != "" {
-				t.Errorf("%v: %s", request, fault)
-			}
-		}
-	})
+func tellsAgentsApart(p *page) {
+	const hostile = `./<img src=x>$& Seat 0`
+	paths := []string{"/home/runs/war-with-a-long-name/a/policy.safetensors", "/home/runs/war-with-a-long-name/b/policy.safetensors"}
+	h := newHost(p.t, Config{Agents: []*agents.Ref{randomPolicy(p.t, "toss", hostile), randomPolicy(p.t, "war", paths[0]), randomPolicy(p.t, "war", paths[1])}})
+	p.enter(h)
+	p.deal("toss")
+	p.await(running)
+	p.click("#hint")
+	p.await("#advice", hostile)
+	p.says(".plate .name", hostile)
+	p.lacks("main img")
+
+	p.resize(phone)
+	p.join(h, h.sit(object{"game": "war", "seat": 0, "rules": object{"players": 4}, "opponents": paths}))
+	if names := strings.Join(p.texts(".name"), ","); names != "a,b A,b B,You" {
+		p.t.Errorf("the players are %s", names)
+	}
 }

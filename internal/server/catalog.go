@@ -173,7 +173,7 @@ func (c catalog) describe() (list []gameInfo) {
 	for _, g := range c {
 		spec := g.game.Spec()
 		list = append(list, gameInfo{
-			ID: g.ID, Title: g.Title, Summary: g.Summary, LayoutVersion: spec.LayoutVersion, Options: g.Options(),
+			ID: g.ID, Title: g.Title, Summary: g.Summary, LayoutVersion: spec.LayoutVersion, Options: g.tableOptions(),
 			Rules: g.rules, Actions: spec.Actions, Agents: g.agentNames(), DefaultAgent: g.defaultAgent().Name(),
 		})
 	}

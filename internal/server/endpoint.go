@@ -137,7 +137,7 @@ func decodeBody(data []byte, dst any) error {
 	if err != nil {
 		var names []string
 		for f := range reflect.TypeOf(dst).Elem().Fields() {
-			names = append(names, f.Tag.Get("json"))
+			names = append(names, strings.TrimSuffix(f.Tag.Get("json"), ",omitempty"))
 		}
 		return input.Errorf("%.100s; the request takes %s", strings.TrimPrefix(err.Error(), "json: "), strings.Join(names, ", "))
 	}

@@ -57,7 +57,7 @@ func (l *lobby) get(id string) (*table, error) {
 	defer l.mu.Unlock()
 	b, ok := l.tables[id]
 	if !ok || l.expired(id, b) {
-		return nil, refuse(http.StatusNotFound, "there is no such table; one is closed after %v without a request", l.idle)
+		return nil, refuse(http.StatusNotFound, "there is no such table: it was closed, it had no request for %v, or the server was restarted", l.idle)
 	}
 	b.used = time.Now()
 	return b.table, nil

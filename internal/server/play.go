@@ -2,22 +2,12 @@ package server
 
 import (
 	"context"
+	"math"
 	"net/http"
-	"strconv"
 
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/input"
 )
-
-// maxTurns bounds the rule max_turns, and with it the events that one move can lead to.
-const maxTurns = 10_000
-
-type tableRequest struct {
-	Game      string     `json:"game"`
-	Rules     ruleValues `json:"rules"`
-	Opponents []string   `json:"opponents"`
-	Seat      *int       `json:"seat"`
-}
 
 func (s *Server) openTable(r *http.Request, req tableRequest) (sight, error) {
 	t, err := s.deal(req)
@@ -33,38 +23,6 @@ func (s *Server) openTable(r *http.Request, req tableRequest) (sight, error) {
 		s.tables.remove(id) // nobody will learn its ID
 	}
 	return seen, err
-}
-
-func (s *Server) deal(req tableRequest) (*table, error) {
-	served, err := s.games.find(req.Game)
-	if err != nil {
-		return nil, err
-	}
-	game, err := served.under(req.Rules)
-	if err != nil {
-		return nil, err
-	}
-	spec, seed := game.Spec(), s.seed()
-	if turns, _ := strconv.Atoi(spec.Rules["max_turns"]); turns > maxTurns {
-		return nil, input.Errorf("rule max_turns is %d; the limit at a served table is %d", turns, maxTurns)
-	}
-	seat := int(env.Derive(seed, seatStream) % uint64(spec.Players))
-	if req.Seat != nil {
-		if seat = *req.Seat; seat < 0 || seat >= spec.Players {
-			return nil, input.Errorf("seat is %d; it must be from 0 to %d", seat, spec.Players-1)
-		}
-	}
-	if len(req.Opponents) >= spec.Players {
-		return nil, input.Errorf("opponents has %d names, which is too many for %d players; set rules.players", len(req.Opponents), spec.Players)
-	}
-	opponents := make([]*servedAgent, max(1, len(req.Opponents)))
-	opponents[0] = served.defaultAgent()
-	for i, name := range req.Opponents {
-		if opponents[i], err = served.agent(name); err != nil {
-			return nil, input.Errorf("opponents[%d]: %w", i, err)
-		}
-	}
-	return newTable(served, game, seed, seat, opponents), nil
 }
 
 // visit brings a table to the player's turn, calls do if there is one, and lets the agents reply.
@@ -93,24 +51,37 @@ func (s *Server) visit(ctx context.Context, id string, do func(*table) error) (s
 }
 
 func (s *Server) getTable(r *http.Request) (any, error) {
-	return s.visit(r.Context(), r.PathValue("id"), nil)
+	var earlier []env.Event
+	seen, err := s.visit(r.Context(), r.PathValue("id"), func(t *table) error {
+		earlier = t.history.earlier()
+		return nil
+	})
+	seen.EarlierEvents = earlier
+	return seen, err
 }
+
+const maxRequestID = 64
 
 type moveRequest struct {
 	Action *env.Action `json:"action"`
-	// MovesMade, if given, must be the table's, so that a request sent twice moves once.
+	// MovesMade, if given, must be the table's, so that a move for an older position is refused.
 	MovesMade *int `json:"moves_made"`
+	// RequestID marks a request that may be sent again. A repeat gets the table, and moves nothing.
+	RequestID string `json:"request_id"`
 }
 
 func (s *Server) makeMove(r *http.Request, req moveRequest) (sight, error) {
 	if req.Action == nil {
 		return sight{}, input.Errorf("action is missing; it must be the number of one of the table's moves")
 	}
+	if len(req.RequestID) > maxRequestID {
+		return sight{}, input.Errorf("request_id has %d bytes; the limit is %d", len(req.RequestID), maxRequestID)
+	}
 	return s.visit(r.Context(), r.PathValue("id"), func(t *table) error {
-		if req.MovesMade != nil && *req.MovesMade != t.moves {
-			return refuse(http.StatusConflict, "moves_made is %d, but the table is at %d", *req.MovesMade, t.moves)
+		if req.RequestID != "" && req.RequestID == t.lastRequest {
+			return nil
 		}
-		view, err := t.decision()
+		view, err := t.decision(req.MovesMade)
 		if err != nil {
 			return err
 		}
@@ -118,17 +89,25 @@ func (s *Server) makeMove(r *http.Request, req moveRequest) (sight, error) {
 			return input.Errorf("action %d is not legal now; it must be one of the table's moves", *req.Action)
 		}
 		t.moves++
+		t.lastRequest = req.RequestID
 		return t.step(*req.Action)
 	})
 }
 
 func (s *Server) getHint(r *http.Request) (any, error) {
+	var movesMade *int
+	if query := r.URL.Query(); query.Has("moves_made") {
+		n, err := input.Int(query.Get("moves_made"), 0, math.MaxInt32)
+		if err != nil {
+			return nil, input.Errorf("moves_made: %w", err)
+		}
+		movesMade = &n
+	}
 	var hint answer
 	_, err := s.visit(r.Context(), r.PathValue("id"), func(t *table) error {
-		view, err := t.decision()
+		view, err := t.decision(movesMade)
 		if err == nil {
-			seed := env.Derive(t.seed, hintStream, uint64(t.moves))
-			hint, err = t.served.defaultAgent().ask(r.Context(), question{game: t.game, view: view, seed: seed, explain: true})
+			hint, err = t.hint(r.Context(), view)
 		}
 		return err
 	})

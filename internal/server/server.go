@@ -112,6 +112,7 @@ func (s *Server) routes() map[string]endpoint {
 		"POST /v1/act":               withBody(s.act),
 		"GET /v1/games":              func(*http.Request) (any, error) { return s.games.describe(), nil },
 		"GET /v1/agents":             func(*http.Request) (any, error) { return s.games.describeAgents(), nil },
+		"POST /v1/rules":             withBody(s.previewTable),
 		"POST /v1/tables":            withBody(s.openTable),
 		"GET /v1/tables/{id}":        s.getTable,
 		"POST /v1/tables/{id}/moves": withBody(s.makeMove),

@@ -95,6 +95,7 @@ func TestOpenAPIDescribesEveryRoute(t *testing.T) {
 	}
 	for _, game := range []string{"trash", "war", "traders", "toss"} {
 		try("POST /v1/act", "", object{"game": game, "agent": "simple", "seed": "1", "view": firstView(gametest.New(t, game))})
+		try("POST /v1/rules", "", object{"game": game, "rules": object{"players": 2}})
 		at := decoded[seen](try("POST /v1/tables", "", object{"game": game, "seat": 0, "rules": object{"players": 2}, "opponents": []string{"simple"}}))
 		try("GET /v1/tables/{id}/hint", at.ID, nil)
 		try("POST /v1/tables/{id}/moves", at.ID, object{"action": at.Moves[0].Action, "moves_made": 0})

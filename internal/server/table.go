@@ -5,14 +5,13 @@ import (
 	"crypto/rand"
 	"fmt"
 	"net/http"
-	"slices"
 
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/bridge"
 )
 
-// maxEvents is how many events a seat keeps between its decisions. Older ones are dropped.
-const maxEvents = 500
+// maxUnread is how many events an agent's seat keeps between its decisions. Older ones are dropped.
+const maxUnread = 500
 
 // The streams that a table's seed feeds.
 const (
@@ -24,41 +23,33 @@ const (
 
 // table is a game between one player and served agents. Its user holds busy.
 type table struct {
-	busy   lock
-	served *servedGame
-	game   env.Game
-	state  env.State
-	seed   uint64
-	name   string // what agents know it by, which is not the ID that lets one play at it
+	setup
+	busy  lock
+	state env.State
+	seed  uint64
+	name  string // what agents know it by, which is not the ID that lets one play at it
 
 	seat  int            // the player's
 	seats []*servedAgent // nil at the player's
 	moves int            // made by the player
 	steps uint64         // made by anyone, which would tell the player who had a choice
 
-	warnings []string // of policies that are new to these rules
+	lastRequest string // the ID that came with the player's last move
 
-	log    env.Log
-	unread [][]env.Event // by seat, since its last decision
+	log     env.Log
+	history history       // the player's
+	unread  [][]env.Event // by an agent's seat, since its last decision
 }
 
 // newTable deals. The opponents sit in order from the player's left, and the last fills the rest.
-func newTable(served *servedGame, game env.Game, seed uint64, seat int, opponents []*servedAgent) *table {
-	players := game.Spec().Players
+func newTable(s setup, seed uint64, seat int) *table {
+	players := s.game.Spec().Players
 	t := &table{
-		busy: newLock(), served: served, game: game, state: game.NewState(), seed: seed, name: rand.Text(),
+		setup: s, busy: newLock(), state: s.game.NewState(), seed: seed, name: rand.Text(),
 		seat: seat, seats: make([]*servedAgent, players), unread: make([][]env.Event, players),
 	}
 	for i := range players - 1 {
-		t.seats[(seat+1+i)%players] = opponents[min(i, len(opponents)-1)]
-	}
-	for _, a := range opponents {
-		if a.policy != nil && a.policy.TrainedOn(game.Spec()) { // which spares reading its file again
-			continue
-		}
-		if warning := a.Warning(game); warning != "" && !slices.Contains(t.warnings, warning) {
-			t.warnings = append(t.warnings, warning)
-		}
+		t.seats[(seat+1+i)%players] = s.opponents[min(i, len(s.opponents)-1)]
 	}
 	if narrator, ok := t.state.(env.Narrator); ok {
 		narrator.SetLog(&t.log)
@@ -70,12 +61,12 @@ func newTable(served *servedGame, game env.Game, seed uint64, seat int, opponent
 
 // deliver hands each seat the events that it saw.
 func (t *table) deliver() {
-	for seat, events := range t.unread {
-		events = append(events, t.log.Seen(seat, 0)...)
-		if len(events) > maxEvents {
-			events = slices.Clone(events[len(events)-maxEvents:])
+	for seat, unread := range t.unread {
+		if events := t.log.Seen(seat, 0); seat == t.seat {
+			t.history.add(events)
+		} else {
+			t.unread[seat] = newest(append(unread, events...), maxUnread)
 		}
-		t.unread[seat] = events
 	}
 	t.log = env.Log{}
 }
@@ -92,7 +83,9 @@ func (t *table) step(a env.Action) error {
 		return err
 	}
 	t.steps++
-	t.unread[seat] = nil
+	if t.unread[seat] = nil; seat == t.seat {
+		t.history.fresh = 0
+	}
 	t.deliver()
 	return nil
 }
@@ -118,18 +111,38 @@ func (t *table) advance(ctx context.Context) error {
 	return nil
 }
 
-// decision returns the player's view, after advance, if the game goes on.
-func (t *table) decision() (env.View, error) {
+// decision returns the player's view, after advance, if the game goes on. A client that gives its
+// count of the player's moves is refused unless that is the table's.
+func (t *table) decision(movesMade *int) (env.View, error) {
+	if movesMade != nil && *movesMade != t.moves {
+		return nil, refuse(http.StatusConflict, "moves_made is %d, but the table is at %d", *movesMade, t.moves)
+	}
 	if t.state.Status() != env.Running {
 		return nil, refuse(http.StatusConflict, "the game is over")
 	}
 	return t.look(t.seat), nil
 }
 
+// hint returns the default agent's favourite move, which one drawn by its probabilities need not be.
+func (t *table) hint(ctx context.Context, view env.View) (answer, error) {
+	seed := env.Derive(t.seed, hintStream, uint64(t.moves))
+	hint, err := t.served.defaultAgent().ask(ctx, question{game: t.game, view: view, seed: seed, explain: true})
+	if err != nil || hint.Probabilities == nil {
+		return hint, err
+	}
+	for a := range view.Legal().All() {
+		if hint.Probabilities[a] > hint.Probabilities[hint.Action] {
+			hint.Move = bridge.MoveOf(t.game.Spec(), view, a)
+		}
+	}
+	return hint, nil
+}
+
 // sight is all that the player is sent of a table.
 type sight struct {
 	ID        string        `json:"id"`
 	Game      string        `json:"game"`
+	Request   tableRequest  `json:"request"`
 	Rules     env.Rules     `json:"rules"`
 	Seat      int           `json:"seat"`
 	Agents    []string      `json:"agents"`
@@ -141,14 +154,17 @@ type sight struct {
 	Events    []env.Event   `json:"events"`
 	Warnings  []string      `json:"warnings,omitempty"`
 	Result    *env.Result   `json:"result,omitempty"`
+
+	EventsCut     bool        `json:"events_cut,omitempty"`
+	EarlierEvents []env.Event `json:"earlier_events,omitempty"`
 }
 
 func (t *table) sight(id string) sight {
 	spec, view := t.game.Spec(), t.look(t.seat)
 	s := sight{
-		ID: id, Game: spec.ID, Rules: spec.Rules, Seat: t.seat, Agents: make([]string, len(t.seats)),
+		ID: id, Game: spec.ID, Request: t.request, Rules: spec.Rules, Seat: t.seat, Agents: make([]string, len(t.seats)),
 		Status: t.state.Status().String(), MovesMade: t.moves, View: view, Text: view.String(),
-		Moves: []bridge.Move{}, Events: append([]env.Event{}, t.unread[t.seat]...), Warnings: t.warnings,
+		Moves: []bridge.Move{}, Events: t.history.latest(), EventsCut: t.history.cut(), Warnings: t.warnings,
 	}
 	for seat, a := range t.seats {
 		if a != nil {

@@ -4,9 +4,11 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"net/http"
 	"slices"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -39,7 +41,7 @@ func TestThePlayerIsSentOnlyWhatTheSeatSaw(t *testing.T) {
 			state.Look(view, seat)
 			events := log.Seen(seat, 0)
 			if !bytes.Equal(at.View, must(json.Marshal(view))) || at.Text != view.String() || at.MovesMade != moves ||
-				!slices.Equal(at.Events, events[max(0, len(events)-maxEvents):]) || len(at.Moves) != view.Legal().Count() {
+				!slices.Equal(at.Events, events) || len(at.Moves) != view.Legal().Count() {
 				t.Fatalf("%s, move %d: got %s and %v, want %v and %v", id, moves, at.Text, at.Events, view, events)
 			}
 			body := s.call("GET /v1/tables/"+at.ID, nil).is(http.StatusOK).body
@@ -87,6 +89,70 @@ func TestTableRequests(t *testing.T) {
 	s.call("POST "+path+"/moves", object{"action": hint.Action, "moves_made": 0}).is(http.StatusConflict, "moves_made")
 	s.call("DELETE "+path, nil).is(http.StatusOK)
 	s.call("GET "+path, nil).is(http.StatusNotFound, "no such table")
+}
+
+func TestATableKeepsWhatWasChosenApartFromWhatItCameTo(t *testing.T) {
+	s := start(t, Config{Game: "trash"})
+	chosen := object{"rules": object{"preset": "locked", "players": 5}}
+	before, at := decoded[preview](s.call("POST /v1/rules", chosen)), s.sit(chosen)
+	if before.Players != 5 || before.Rules["decks"] != "2" || !maps.Equal(before.Rules, at.Rules) || s.tables.count() != 1 {
+		t.Errorf("the preview is %v, and the table has %v", before, at.Rules)
+	}
+	if got := string(must(json.Marshal(at.Request))); got != `{"game":"trash","rules":{"players":"5","preset":"locked"}}` {
+		t.Errorf("the request is %s", got)
+	}
+	s.call("POST /v1/rules", object{"rules": object{"players": 6, "decks": 1}}).is(http.StatusBadRequest, "add a deck")
+}
+
+func TestAMoveThatIsSentAgainIsMadeOnce(t *testing.T) {
+	s := start(t, Config{Game: "toss"})
+	at := s.sit(object{})
+	route, move := "POST /v1/tables/"+at.ID+"/moves", object{"action": at.Moves[0].Action, "moves_made": 0, "request_id": "a"}
+	if first, again := s.call(route, move).is(http.StatusOK), s.call(route, move); !bytes.Equal(first.body, again.body) {
+		t.Errorf("the move gave %s, and then %s", first.body, again.body)
+	}
+	move["request_id"] = "b"
+	s.call(route, move).is(http.StatusConflict, "moves_made")
+	move["request_id"] = strings.Repeat("b", maxRequestID+1)
+	s.call(route, move).is(http.StatusBadRequest, "request_id")
+}
+
+func TestTheListedTurnLimitIsTheOneInForce(t *testing.T) {
+	for limit, rules := range map[int]env.Rules{maxTurns: nil, 50_000: {"max_turns": "50000"}} {
+		s := start(t, Config{Game: "war", Rules: rules})
+		s.call("GET /v1/games", nil).is(http.StatusOK, fmt.Sprintf(`"values":"1 to %d"`, limit))
+		s.sit(object{"rules": object{"max_turns": limit}})
+		s.call("POST /v1/tables", object{"rules": object{"max_turns": limit + 1}}).is(http.StatusBadRequest, "the limit")
+	}
+}
+
+func TestAHintIsTheFavouriteMove(t *testing.T) {
+	s := start(t, Config{Agents: []*agents.Ref{randomPolicy(t, "toss", "./p")}})
+	for at := s.sit(object{}); at.Result == nil; {
+		hint := decoded[answer](s.call(fmt.Sprintf("GET /v1/tables/%s/hint?moves_made=%d", at.ID, at.MovesMade), nil))
+		if hint.Probabilities[hint.Action] != slices.Max(hint.Probabilities) || !slices.Contains(at.Moves, hint.Move) {
+			t.Errorf("the hint is %v of %v", hint.Move, hint.Probabilities)
+		}
+		at = s.move(at, hint.Action)
+		s.call("GET /v1/tables/"+at.ID+"/hint?moves_made=0", nil).is(http.StatusConflict, "moves_made")
+	}
+}
+
+func TestATableRemembersItsEvents(t *testing.T) {
+	s := start(t, Config{Game: "war"})
+	all := s.playOut(object{})
+	var want []env.Event
+	for _, at := range all {
+		want = append(want, at.Events...)
+	}
+	at := decoded[seen](s.call("GET /v1/tables/"+all[0].ID, nil))
+	if got := append(at.EarlierEvents, at.Events...); !slices.Equal(got, want) || at.EventsCut {
+		t.Errorf("%d events are kept of %d", len(got), len(want))
+	}
+	var long history
+	if long.add(make([]env.Event, maxHistory+1)); !long.cut() || len(long.latest()) != maxHistory || len(long.earlier()) != 0 {
+		t.Errorf("a history that overflowed has %d and %d events", len(long.earlier()), len(long.latest()))
+	}
 }
 
 func TestAPolicyWarnsOfOtherRules(t *testing.T) {

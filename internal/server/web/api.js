@@ -4,14 +4,16 @@
 /** @typedef {{name: string, default: string, values: string, choices?: string[], help: string}} Option */
 /** @typedef {{id: string, title: string, summary: string, options: Option[], rules: Rules, agents: string[], default_agent: string}} Game */
 /** @typedef {{action: number, name: string, text: string}} Move */
-/** @typedef {Move & {agent: string, probabilities?: number[], value?: number}} Hint */
+/** @typedef {Move & {agent: string, probabilities?: number[]}} Hint */
 /** @typedef {{kind: string, seat: number, text: string}} GameEvent */
-/** @typedef {{game: string, rules: Rules, opponents: string[], seat?: number}} TableRequest */
+/** @typedef {{game: string, rules?: Rules, opponents?: string[], seat?: number}} TableRequest */
+/** @typedef {{players: number, rules: Rules, warnings?: string[]}} Preview */
 /**
  * @typedef {object} Table
  * @property {string} id
  * @property {string} game
- * @property {Rules} rules
+ * @property {TableRequest} request what was chosen
+ * @property {Rules} rules what that came to
  * @property {number} seat
  * @property {string[]} agents
  * @property {"running" | "finished" | "truncated"} status
@@ -20,37 +22,49 @@
  * @property {string} text
  * @property {Move[]} moves
  * @property {GameEvent[]} events
+ * @property {boolean} [events_cut]
+ * @property {GameEvent[]} [earlier_events]
  * @property {string[]} [warnings]
  * @property {{shares: number[]}} [result]
  */
 
-/** @param {string} method @param {string} path @param {object} [body] */
-async function call(method, path, body) {
-  const response = await fetch(`v1/${path}`, { method, body: JSON.stringify(body), headers: { "Content-Type": "application/json" } }).catch(() => {
-    throw new Error("The server does not answer. Is trashgym serve still running?");
-  });
-  const value = await response.json().catch(() => ({ error: `The server answered with status ${response.status}.` }));
-  if (!response.ok) throw new Error(value.error);
+/** The server's answer to a request that it will not carry out. Any other error means that no answer came. */
+export class Refusal extends Error {
+  /** @param {number} status @param {string} message */
+  constructor(status, message) {
+    super(message);
+    this.status = status;
+  }
+}
+
+/** @param {string} method @param {string} path @param {object} [body] @param {AbortSignal} [signal] */
+async function call(method, path, body, signal) {
+  const response = await fetch(`v1/${path}`, { method, signal, cache: "no-store", body: JSON.stringify(body), headers: { "Content-Type": "application/json" } });
+  const value = await response.json();
+  if (!response.ok) throw new Refusal(response.status, value.error);
   return value;
 }
 
 /** @param {string} id */
 const tablePath = (id) => `tables/${encodeURIComponent(id)}`;
 
-/** @type {() => Promise<Game[]>} */
-export const listGames = () => call("GET", "games");
+/** @type {(signal: AbortSignal) => Promise<Game[]>} */
+export const listGames = (signal) => call("GET", "games", undefined, signal);
 
-/** @type {(request: TableRequest) => Promise<Table>} */
-export const openTable = (request) => call("POST", "tables", request);
+/** @type {(request: TableRequest, signal: AbortSignal) => Promise<Preview>} */
+export const previewTable = (request, signal) => call("POST", "rules", request, signal);
 
-/** @type {(id: string) => Promise<Table>} */
-export const getTable = (id) => call("GET", tablePath(id));
+/** @type {(request: TableRequest, signal: AbortSignal) => Promise<Table>} */
+export const openTable = (request, signal) => call("POST", "tables", request, signal);
 
-/** @type {(table: Table, move: Move) => Promise<Table>} */
-export const makeMove = ({ id, moves_made }, { action }) => call("POST", `${tablePath(id)}/moves`, { action, moves_made });
+/** @type {(id: string, signal: AbortSignal) => Promise<Table>} */
+export const getTable = (id, signal) => call("GET", tablePath(id), undefined, signal);
 
-/** @type {(id: string) => Promise<Hint>} */
-export const getHint = (id) => call("GET", `${tablePath(id)}/hint`);
+/** @type {(table: Table, move: Move, requestID: string, signal: AbortSignal) => Promise<Table>} */
+export const makeMove = ({ id, moves_made }, { action }, request_id, signal) => call("POST", `${tablePath(id)}/moves`, { action, moves_made, request_id }, signal);
 
-/** @type {(id: string) => Promise<unknown>} */
-export const closeTable = (id) => call("DELETE", tablePath(id));
+/** @type {(table: Table, signal: AbortSignal) => Promise<Hint>} */
+export const getHint = ({ id, moves_made }, signal) => call("GET", `${tablePath(id)}/hint?moves_made=${moves_made}`, undefined, signal);
+
+/** Frees a table for others. It would expire anyway, so a failure is of no concern. @param {string} id */
+export const closeTable = (id) => void call("DELETE", tablePath(id)).catch(() => {});

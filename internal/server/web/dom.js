@@ -46,9 +46,16 @@ export function byId(id) {
   return /** @type {HTMLElement} */ (document.getElementById(id));
 }
 
-/** Shows what went wrong, or with no argument clears it. @param {unknown} [error] */
-export function showError(error) {
-  byId("alert").textContent = error instanceof Error ? capital(error.message) : "";
+/** @param {Attributes} attributes @param {() => void} click @param {Child[]} children */
+export function button(attributes, click, ...children) {
+  const element = h("button", { type: "button", ...attributes }, ...children);
+  element.onclick = click;
+  return element;
+}
+
+/** Gives a phrase its capital and its full stop. @param {string} text */
+export function sentence(text) {
+  return capital(text).replace(/(?<![.!?])$/, ".");
 }
 
 /** @param {string} text */

@@ -1,102 +1,118 @@
 // The form on which a player picks a game, its rules and the opponents.
 
-import { capital, h, times } from "./dom.js";
+import { Refusal } from "./api.js";
+import { Choice } from "./choice.js";
+import { button, h, sentence } from "./dom.js";
 import { drawingOf, drawnGames } from "./games/index.js";
-import { agentLabel } from "./scene.js";
+import { Line } from "./line.js";
+import { recall, remember } from "./memory.js";
+import { agentLabel, plainWarning, ruleText } from "./names.js";
+import { field, optionField, select } from "./options.js";
+import { showRules } from "./rules.js";
 
-/** @import { Game, Option, TableRequest } from "./api.js" */
+/** @import { Game, TableRequest } from "./api.js" */
+/** @typedef {(request: TableRequest) => Promise<unknown>} Deal */
 
-/** @param {string} label @param {HTMLElement} control @param {string} [help] */
-function field(label, control, help) {
-  return h("label", { class: "field", title: help }, h("span", "", label), control);
-}
-
-/** @param {string} name @param {[value: string, text: string][]} choices @param {string | undefined} chosen */
-function select(name, choices, chosen) {
-  return h("select", { name }, choices.map(([value, text]) => h("option", { value, selected: value === chosen }, text)));
-}
-
-/**
- * An option that is left blank is not sent, since its default may follow from a preset.
- * @param {Option} option
- * @param {string | undefined} value
- * @param {boolean} blank whether it may be left so
- */
-function optionField({ name, choices, values, help, default: standard }, value, blank) {
-  /** @type {[string, string][]} */
-  const listed = (choices ?? []).map((choice) => [choice, capital(choice)]);
-  const control = choices
-    ? select(`rule:${name}`, blank ? [["", "Default"], ...listed] : listed, blank ? value : (value ?? standard))
-    : h("input", { name: `rule:${name}`, value, placeholder: values, autocomplete: "off" });
-  return field(capital(name.replace(/[_.]/g, " ")), control, help);
-}
-
-/** @param {Game} game @param {TableRequest | undefined} last @param {(request: TableRequest) => Promise<void>} deal */
-function settings(game, last, deal) {
-  const offered = drawingOf(game.id).offeredRules?.(game.rules) ?? {};
-  const rules = last?.rules ?? { ...offered, ...game.rules };
+/** @param {Game} game @param {Deal} deal */
+function settings(game, deal) {
+  const choice = new Choice(game);
   const options = game.options.filter(({ choices }) => choices?.length !== 1);
-  const main = options.filter(({ name }) => name === "players" || name === "preset" || name in offered);
-  const more = options.filter((option) => !main.includes(option));
+  const fields = new Map(options.map((option) => [option.name, optionField(option, (value) => {
+    choice.set(option.name, value);
+    update(option.name);
+  })]));
+  /** @param {string} name */
+  const isMain = (name) => name === "players" || name === "preset" || name in choice.offered;
+  /** @param {boolean} main */
+  const group = (main) => [...fields].filter(([name]) => isMain(name) === main).map(([, { element }]) => element);
 
-  const agents = game.agents.filter((name) => name !== "trained" || !game.agents.includes("trained@level=hard"));
-  const usual = agents.includes(game.default_agent) ? game.default_agent : "trained@level=hard";
+  const starter = select("seat", [["", "Anyone"], ["0", "You"]], String(choice.seat));
   const opponents = h("div", "fields");
-  const button = h("button", { class: "primary", id: "deal" }, "Deal");
+  const changes = h("b", { id: "changes" });
+  const remark = h("p", { id: "remark", "aria-live": "polite" });
+  const line = new Line((trouble) => (remark.textContent = trouble));
+  const submit = h("button", { class: "primary", id: "deal" }, "Deal");
+  const reset = button({ id: "reset" }, () => {
+    for (const name of Object.keys(choice.rules)) if (!isMain(name)) choice.set(name, "");
+    update();
+  }, "Clear the house rules");
   const form = h("form", "settings",
-    h("div", "fields",
-      main.map((option) => optionField(option, rules[option.name], false)),
-      field("Who starts", select("seat", [["", "Anyone"], ["0", "You"]], last?.seat === 0 ? "0" : "")),
-      opponents),
-    more.length > 0 && h("details", "", h("summary", "", "House rules"),
-      h("div", "fields", more.map((option) => optionField(option, rules[option.name], true)))),
-    button);
+    h("div", "fields", group(true)),
+    h("div", "fields", field("Who starts", starter), opponents),
+    group(false).length > 0 && h("details", "", h("summary", "", "House rules", changes), h("div", "fields", group(false)), reset),
+    h("div", "dealing", remark, button({ id: "learn" }, () => showRules(game, choice.resolved.rules, choice.request.rules), "How to play"), submit));
 
   function seatOpponents() {
-    const data = new FormData(form);
-    const players = Number(data.get("rule:players") ?? game.options.find(({ name }) => name === "players")?.default) || 2;
-    const chosen = data.has("opponent") ? data.getAll("opponent").map(String) : (last?.opponents ?? []);
-    opponents.replaceChildren(...times(players - 1, (i) => field(players > 2 ? `Opponent ${i + 1}` : "Opponent",
-      select("opponent", agents.map((name) => [name, agentLabel(name)]), chosen[i] ?? chosen.at(-1) ?? usual))));
+    const seated = choice.request.opponents;
+    if (String(new FormData(form).getAll("opponent")) === String(seated)) return;
+    opponents.replaceChildren(...seated.map((agent, i) => {
+      const control = select("opponent", choice.agents.map((name) => [name, agentLabel(name, game.agents)]), agent);
+      control.onchange = () => {
+        choice.opponents = new FormData(form).getAll("opponent").map(String);
+        update();
+      };
+      return field(seated.length > 1 ? `Opponent ${i + 1}` : "Opponent", control);
+    }));
   }
-  seatOpponents();
-  form.querySelector('[name="rule:players"]')?.addEventListener("change", seatOpponents);
+
+  function showChoice() {
+    for (const [name, control] of fields) control.show(choice.inForce(name), name in choice.rules);
+    const house = Object.entries(choice.rules).filter(([name]) => !isMain(name));
+    changes.textContent = house.map(ruleText).join(", ");
+    reset.hidden = house.length === 0;
+    seatOpponents();
+    choice.save();
+  }
+
+  /** @param {string} [changed] the rule, if one was */
+  async function update(changed) {
+    showChoice();
+    form.ariaBusy = "true";
+    const refusal = await line.ask((signal) => choice.resolve(signal, changed));
+    const refused = refusal instanceof Refusal;
+    remark.classList.toggle("refused", refused);
+    remark.textContent = refused
+      ? sentence(refusal.message.replace(`${game.id}: `, ""))
+      : (choice.resolved.warnings ?? []).map((warning) => plainWarning(warning, game.agents)).join(" ");
+    showChoice();
+    form.ariaBusy = "false";
+  }
+
+  starter.onchange = () => {
+    choice.seat = starter.value ? 0 : undefined;
+    choice.save();
+  };
+  form.addEventListener("focusout", () => setTimeout(showChoice));
   form.onsubmit = async (event) => {
     event.preventDefault();
-    const data = new FormData(form);
-    const typed = [...data].filter(([name, value]) => name.startsWith("rule:") && value !== "");
-    button.disabled = true;
-    await deal({
-      game: game.id,
-      rules: Object.fromEntries(typed.map(([name, value]) => [name.slice("rule:".length), String(value)])),
-      opponents: data.getAll("opponent").map(String),
-      seat: data.get("seat") ? 0 : undefined,
-    });
-    button.disabled = false;
+    submit.disabled = true;
+    remember("game", game.id);
+    await deal(choice.request);
+    submit.disabled = false;
   };
+  update();
   return form;
 }
 
-/**
- * @param {Game[]} games
- * @param {TableRequest | undefined} last what the player chose before
- * @param {(request: TableRequest) => Promise<void>} deal
- */
-export function lobby(games, last, deal) {
+/** @param {Game[]} games @param {HTMLElement} alert @param {Deal} deal */
+export function lobby(games, alert, deal) {
   const drawn = drawnGames.flatMap((id) => games.filter((game) => game.id === id));
   const plain = games.filter((game) => !drawn.includes(game));
-  const first = games.find(({ id }) => id === last?.game) ?? drawn[0] ?? plain[0];
-  const panel = h("div", "", settings(first, last, deal));
+  const first = games.find(({ id }) => id === recall("game")) ?? drawn[0] ?? plain[0];
+  const panel = h("div", "", settings(first, deal));
 
   /** @param {Game} game */
   function tile(game) {
     const radio = h("input", { type: "radio", name: "game", value: game.id, checked: game === first });
     const emblem = drawingOf(game.id).emblem?.();
-    radio.onchange = () => panel.replaceChildren(settings(game, last?.game === game.id ? last : undefined, deal));
+    radio.onchange = () => {
+      alert.replaceChildren();
+      panel.replaceChildren(settings(game, deal));
+    };
     return h("label", { class: "tile", "data-game": game.id }, radio,
       emblem && h("div", { class: "emblem", "aria-hidden": "true" }, emblem), h("strong", "", game.title), h("span", "", game.summary));
   }
-  return h("div", "lobby felt",
+  return h("div", "lobby felt", alert,
     h("h2", "", "Pull up a chair"),
     h("div", { role: "radiogroup", "aria-label": "Game" }, h("div", "tiles", drawn.map(tile)), h("div", "tiles plain", plain.map(tile))),
     panel);

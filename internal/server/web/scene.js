@@ -1,35 +1,34 @@
 // What a game's drawing needs to know beside its view: who the players are, and what can be clicked.
 
-import { capital, h, percent, times } from "./dom.js";
+import { capital, h, times } from "./dom.js";
+import { opponentNames } from "./names.js";
 
-/** @import { GameEvent, Hint, Move, Table } from "./api.js" */
+/** @import { GameEvent, Hint, Move, Rules, Table } from "./api.js" */
 /** @import { Child } from "./dom.js" */
 
+/** @typedef {{prompt: string, name: string, text: string}} Chore a forced move, named and worded like a Move */
+
 /**
- * How one game is shown. The server sends a view only when the player has to decide, so the moves
- * in between are played back from their events: `rewind` gives the view to start from, and `apply`
- * moves it on. The server's view always has the last word.
+ * How one game is shown. For playback, `apply` moves the player's last view on by an event, and
+ * `opening` gives the view before the first. The server's view always has the last word.
  * @template View
  * @typedef {object} Drawing
  * @property {(view: View, scene: Scene) => HTMLElement} draw
- * @property {(view: View, scene: Scene) => string} prompt what the player is asked
- * @property {(view: View, earlier: View | undefined, table: Table) => void} [rewind] earlier is the view before the events
+ * @property {(view: View) => string} prompt what the player is asked
+ * @property {(table: Table) => View} [opening]
  * @property {(view: View, event: GameEvent) => void} [apply]
+ * @property {(view: View, event: GameEvent) => Chore | undefined} [chore] what the player does by hand to bring their event about
+ * @property {(view: View, seat: number) => boolean} [isOut]
  * @property {Record<string, number>} [beats] how long each kind of event stays up: 1 unless listed, and 0 for the log only
  * @property {(text: string) => string} [reword]
- * @property {(view: View) => string[]} [howToPlay]
+ * @property {(move: Move) => string | undefined} [explain] what a move does
+ * @property {(rules: Rules) => Record<string, (string | false)[]>} [howToPlay] paragraphs under their headings
  * @property {() => Child} [emblem]
- * @property {(served: Record<string, string>) => Record<string, string>} [offeredRules] what the lobby suggests
+ * @property {(served: Rules) => Rules} [offeredRules] what the lobby suggests
+ * @property {(chosen: Rules, changed: string) => void} [reconcile] makes earlier choices agree with the last
  */
 
 const seatColours = ["#f3c65a", "#ff9580", "#85c4ff", "#d3a6ff", "#7fe3c0", "#ffa8d6"];
-
-/** @param {string} name an agent's, as the server has it */
-export function agentLabel(name) {
-  const level = /^trained@level=(\w+)$/.exec(name);
-  if (level) return `Trained (${level[1]})`;
-  return /^[a-z]+$/.test(name) ? capital(name) : name;
-}
 
 export class Scene {
   /** The event that is being played back. @type {GameEvent | undefined} */
@@ -42,20 +41,35 @@ export class Scene {
   said = new Map();
   /** Each seat's share of the win, once the end has been shown. @type {number[]} */
   shares = [];
+  /** The last events of the game, once the end has been shown. @type {GameEvent[]} */
+  ending = [];
   /** The view as the server writes it. */
   text = "";
 
-  /** @param {Table} table @param {Drawing<any>} drawing */
-  constructor({ seat, agents }, drawing) {
+  /** @param {Table} table @param {Drawing<any>} drawing @param {string[]} served all the agents of the game */
+  constructor({ seat, agents }, drawing, served) {
     this.drawing = drawing;
+    this.served = served;
     this.seat = seat;
+    this.agents = agents;
     this.players = agents.length;
     /** The other seats, from the player's left. */
     this.others = times(this.players - 1, (i) => (seat + 1 + i) % this.players);
-    this.names = agents.map((agent, at) => {
-      const twins = this.others.filter((other) => agents[other] === agent);
-      return at === seat ? "You" : agentLabel(agent) + (twins.length > 1 ? ` ${twins.indexOf(at) + 1}` : "");
-    });
+    const names = ["You", ...opponentNames(this.others.map((other) => agents[other]), served)];
+    this.names = agents.map((_, at) => names[this.left(at)]);
+  }
+
+  /** @param {GameEvent} event */
+  beats({ kind }) {
+    return this.drawing.beats?.[kind] ?? 1;
+  }
+
+  /** @param {Table["status"]} status */
+  verdict(status) {
+    const { shares, seat, names } = this;
+    if (status === "truncated") return "Nobody won.";
+    if (shares[seat] > 0) return shares[seat] === 1 ? "You won!" : "You share the win.";
+    return `${names.filter((_, at) => shares[at] > 0).join(" and ")} won.`;
   }
 
   /** How many places to the player's left a seat is. @param {number} seat */
@@ -86,14 +100,12 @@ export class Scene {
   offer(element, ...names) {
     const move = names.map((name) => this.moves.find((m) => m.name === name)).find(Boolean);
     if (!move) return element;
-    const chance = this.hint?.probabilities?.[move.action];
     element.classList.add("offered");
     element.classList.toggle("advised", this.hint?.action === move.action);
     element.dataset.action = String(move.action);
     element.role = "button";
     element.tabIndex = 0;
     element.ariaLabel = element.title = this.words(move.text);
-    if (chance) element.append(h("span", "chance", percent(chance)));
     return element;
   }
 
@@ -108,7 +120,7 @@ export class Scene {
     const name = this.names[seat];
     return h("div", { class: "player", "--seat": this.colour(seat) },
       h("div", { class: `plate${active ? " active" : ""}`, "data-spot": `seat${seat}` },
-        h("span", { class: "name", title: name }, name), ...details, this.shares[seat] > 0 && h("span", "winner", "Winner")),
+        h("span", { class: "name", title: this.agents[seat] }, name), ...details, this.shares[seat] > 0 && h("span", "winner", "Winner")),
       seat !== this.seat && h("p", said && said === this.event ? "said now" : "said", said && h("span", "", this.#withoutSubject(said))));
   }
 

@@ -1,71 +1,86 @@
-// One player at one table: the felt, the moves on offer and the log.
+// One player at one table. It is always in one phase, which alone decides what is shown and what can be done.
 
-import { getHint, getTable, makeMove } from "./api.js";
-import { h, percent, showError } from "./dom.js";
-import { Scene, agentLabel, fly } from "./scene.js";
+import { Refusal, getHint, getTable, makeMove } from "./api.js";
+import { Dock, adviceOf } from "./dock.js";
+import { button, h, sentence } from "./dom.js";
+import { drawingOf } from "./games/index.js";
+import { Log } from "./log.js";
+import { plainWarning } from "./names.js";
+import { moments } from "./playback.js";
+import { Scene, fly } from "./scene.js";
 
-/** @import { GameEvent, Move, Table } from "./api.js" */
-/** @import { Drawing } from "./scene.js" */
+/** @import { Game, Move, Table, TableRequest } from "./api.js" */
+/** @import { Content } from "./dock.js" */
+/** @import { Line } from "./line.js" */
+/** @import { Pacer } from "./pacer.js" */
 
-const maxLogLines = 400;
-/** The server keeps this many events. A batch that long has lost its start, and cannot be played back. */
-const maxEvents = 500;
-const moveKeys = [..."1234567890"];
+/**
+ * - playing: events are played back
+ * - turning: the playback waits for the player to make a forced move by hand
+ * - deciding: the player has a choice
+ * - waiting: a request is under way
+ * - stale: the server failed, so the table may be ahead of the page
+ * - over: the result is shown
+ * - gone: the server no longer has the table, or the player has left it
+ * @typedef {"playing" | "turning" | "deciding" | "waiting" | "stale" | "over" | "gone"} Phase
+ */
+
+export const goneMessage = "This game is gone: it was ended in another tab, it lay idle too long, or the server was restarted.";
+const movedOnMessage = "This game was played on in another tab or window, so the table has caught up with it.";
 
 export class Sitting {
   #felt = h("section", { class: "felt", "aria-label": "Table" });
-  #prompt = h("p", { id: "prompt", "aria-live": "polite" });
-  #tools = h("div", "tools");
-  #moves = h("div", { id: "moves", role: "group", "aria-labelledby": "prompt" });
-  #advice = h("p", { id: "advice", "aria-live": "polite" });
-  #log = h("ol", { id: "log", tabindex: 0, "aria-label": "What has happened" });
-  element = h("div", "sitting", this.#felt,
-    h("section", "dock", h("div", "asking", this.#prompt, this.#tools), this.#moves, this.#advice),
-    h("aside", "", h("h2", "", "What has happened"), this.#log));
-
-  /** Ends the playback in hand. */
-  #skip = () => {};
+  /** @type {Phase} */
+  #phase = "waiting";
   #usingKeys = false;
 
   /**
    * @param {Table} table
-   * @param {Drawing<any>} drawing
-   * @param {() => number} pace the milliseconds that an event stays up
-   * @param {() => void} again deals another game
+   * @param {Game} game
+   * @param {{line: Line, pacer: Pacer, alert: HTMLElement, deal: (request: TableRequest) => Promise<Refusal | undefined>}} page
    */
-  constructor(table, drawing, pace, again) {
+  constructor(table, game, page) {
     this.table = table;
-    this.drawing = drawing;
-    this.pace = pace;
-    this.again = again;
-    this.scene = new Scene(table, drawing);
+    this.game = game;
+    this.page = page;
+    this.drawing = drawingOf(game.id);
+    this.scene = new Scene(table, this.drawing, game.agents);
+    this.dock = new Dock(this.scene, page.alert);
+    this.log = new Log(this.scene, (table.warnings ?? []).map((warning) => plainWarning(warning, game.agents)));
+    this.element = h("div", "sitting", h("div", "stage", this.#felt, this.dock.element), this.log.element);
     this.element.addEventListener("pointerdown", () => (this.#usingKeys = false));
     this.element.addEventListener("click", ({ target }) => this.#moveBy(target));
   }
 
-  /** @param {boolean} replay */
-  begin(replay) {
-    for (const text of this.table.warnings ?? []) this.#log.append(h("li", "", `${text}.`));
-    return this.#arrive(this.table, undefined, replay);
+  /** @param {boolean} isNew whether the table's events are still to be played back */
+  begin(isNew) {
+    const { table, log } = this;
+    log.restore(table.earlier_events ?? []);
+    if (isNew) return void this.#play(table);
+    for (const event of table.events) log.add(event);
+    this.#rest();
+  }
+
+  /** Whether leaving would lose a game, as far as the player can tell. */
+  get isUnderWay() {
+    return this.#phase !== "over" && this.#phase !== "gone";
   }
 
   leave() {
-    this.#skip();
+    this.#phase = "gone";
+    this.page.pacer.wake();
   }
 
   /** @param {KeyboardEvent} event */
   press(event) {
     const { key, target } = event;
     const step = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -1, ArrowDown: 1 }[key];
-    const buttons = [...this.#moves.querySelectorAll("button")];
     this.#usingKeys = true;
-    if (step && buttons.length > 0 && target !== this.#log) {
-      const at = buttons.findIndex((button) => button === target);
-      buttons.at(at < 0 ? 0 : (at + step) % buttons.length)?.focus();
-    } else if (event.repeat) return;
-    else if (moveKeys.includes(key)) this.#move(this.scene.moves[moveKeys.indexOf(key)]);
+    if (step && target !== this.log.list) this.dock.moveFocus(step);
+    else if (event.repeat) return;
+    else if (this.dock.keys.has(key)) this.#move(this.dock.keys.get(key));
     else if (key.toLowerCase() === "h") this.#askHint();
-    else if (key.toLowerCase() === "s" || key === "Escape") this.#skip();
+    else if (key.toLowerCase() === "s" || key === "Escape") this.page.pacer.skip();
     else if ((key === "Enter" || key === " ") && target instanceof HTMLElement && target.role === "button") this.#moveBy(target);
     else return;
     event.preventDefault();
@@ -79,134 +94,103 @@ export class Sitting {
 
   /** @param {Move | undefined} move */
   async #move(move) {
-    if (!move) return;
-    const before = this.table;
-    this.scene.moves = [];
-    this.element.dataset.state = "waiting";
-    showError();
-    let table;
-    try {
-      table = await makeMove(before, move);
-    } catch (error) {
-      // The move may have arrived all the same, or have been made in another tab.
-      table = await getTable(before.id).catch(() => before);
-      showError(error);
-    }
-    if (table.moves_made === before.moves_made) this.#offerMoves();
-    else await this.#arrive(table, before.view, table.moves_made === before.moves_made + 1);
+    if (move && this.#phase === "turning") this.page.pacer.wake();
+    if (!move || this.#phase !== "deciding") return;
+    const [before, requestID] = [this.table, String(crypto.getRandomValues(new BigUint64Array(1)))];
+    const table = await this.#ask((signal) => makeMove(before, move, requestID, signal));
+    if (table) await this.#play(table, before.view);
   }
 
   async #askHint() {
-    const { table, scene } = this;
-    if (scene.moves.length === 0) return;
-    try {
-      const hint = await getHint(table.id);
-      if (scene.moves !== table.moves) return; // the player did not wait for it
-      scene.hint = hint;
-      this.#offerMoves();
-    } catch (error) {
-      showError(error);
-    }
+    if (this.#phase !== "deciding") return;
+    const hint = await this.#ask((signal) => getHint(this.table, signal));
+    if (!hint) return;
+    this.scene.hint = hint;
+    this.#rest();
   }
 
-  /** @param {Table} table @param {unknown} earlier the view before its events @param {boolean} replay */
-  async #arrive(table, earlier, replay) {
-    const { scene, drawing } = this;
-    const view = structuredClone(table.view);
-    let playing = replay && drawing.apply !== undefined && table.events.length < maxEvents;
-    let wake = () => {};
-    this.#skip = () => {
-      playing = false;
-      wake();
-    };
+  /** @param {string} [reason] to give if the table has moved on */
+  async #catchUp(reason = "") {
+    const table = await this.#ask((signal) => getTable(this.table.id, signal));
+    if (!table) return;
+    this.page.alert.replaceChildren(reason);
+    this.table = table;
+    this.scene.hint = undefined;
+    this.begin(false);
+  }
+
+  async #dealAgain() {
+    const phase = this.#phase;
+    this.#setPhase("waiting");
+    if (await this.page.deal(this.table.request)) this.#setPhase(phase);
+  }
+
+  /**
+   * Returns the server's answer, or else leads the table to the phase that its refusal calls for.
+   * @template T
+   * @param {(signal: AbortSignal) => Promise<T>} send
+   */
+  async #ask(send) {
+    this.page.alert.replaceChildren();
+    this.#setPhase("waiting");
+    const answer = await this.page.line.ask(send);
+    if (!(answer instanceof Refusal)) return answer;
+    if (answer.status === 409) return void this.#catchUp(movedOnMessage);
+    const [phase, prompt, main] = answer.status === 404
+      ? /** @type {const} */ (["gone", goneMessage, this.#mainButton("again", "Deal again with the same rules", () => this.#dealAgain())])
+      : /** @type {const} */ (["stale", sentence(answer.message), this.#mainButton("retry", "Try again", () => this.#catchUp())]);
+    this.#enter(phase, this.table.view, [], { prompt, main });
+  }
+
+  /** Plays a table's events back, and comes to rest. @param {Table} table @param {unknown} [earlier] the view before them */
+  async #play(table, earlier) {
+    const { scene, log, page: { pacer } } = this;
+    const skip = button({ id: "skip" }, () => pacer.skip(), h("kbd", "", "S"), "Skip");
+    const result = this.#mainButton("result", "You are out. See the result", () => pacer.skip());
     this.table = table;
     scene.hint = undefined;
-    for (const line of this.#log.children) line.classList.remove("new");
-    this.element.dataset.state = "playing";
-    this.#advice.textContent = "";
-    this.#moves.replaceChildren();
-    this.#tools.replaceChildren(this.#button("skip", "Skip", "S", this.#skip));
-    if (playing) drawing.rewind?.(view, earlier, table);
-
-    for (const event of table.events) {
-      const beats = drawing.beats?.[event.kind] ?? 1;
-      this.#note(event, beats === 0);
-      if (playing) drawing.apply?.(view, event);
-      if (!playing || beats * this.pace() === 0) continue;
+    log.age();
+    for (const { view, event, chore, beats } of moments(table, earlier, scene, pacer, (happened) => log.add(happened))) {
       scene.event = event;
-      this.#prompt.textContent = scene.words(event.text);
-      this.#draw(view);
-      fly(this.#felt, 0.6 * this.pace());
-      await new Promise((resolve) => {
-        wake = () => resolve(undefined);
-        setTimeout(wake, beats * this.pace());
-      });
+      if (chore) this.#enter("turning", view, [{ action: -1, ...chore }], { prompt: chore.prompt, tool: skip });
+      else this.#enter("playing", view, [], { prompt: scene.words(event.text), tool: skip, main: this.drawing.isOut?.(view, scene.seat) && result });
+      await pacer.wait(beats);
+      if (this.#phase === "gone") return;
     }
-    scene.event = undefined;
-    this.#offerMoves();
+    this.#rest();
   }
 
-  /** @param {GameEvent} event @param {boolean} minor */
-  #note(event, minor) {
-    const { scene } = this;
-    if (!minor) scene.said.set(event.seat, event);
-    this.#log.append(h("li", { class: minor ? "new minor" : "new", "--seat": scene.colour(event.seat) }, scene.words(event.text)));
-    if (this.#log.children.length > maxLogLines) this.#log.firstChild?.remove();
-  }
-
-  /** @param {unknown} view */
-  #draw(view) {
-    this.#felt.replaceChildren(this.drawing.draw(view, this.scene));
-    this.#log.scrollTop = this.#log.scrollHeight;
-  }
-
-  #offerMoves() {
+  /** Shows the server's own view, with the player's moves or the result. */
+  #rest() {
     const { table, scene } = this;
-    Object.assign(scene, { moves: table.moves, text: table.text, shares: table.result?.shares ?? [] });
-    this.element.dataset.state = table.result ? "over" : "deciding";
+    Object.assign(scene, { event: undefined, text: table.text, shares: table.result?.shares ?? [], ending: table.result ? table.events : [] });
     if (table.result) {
-      this.#prompt.textContent = this.#verdict();
-      this.#tools.replaceChildren();
-      this.#moves.replaceChildren(this.#button("again", "Play again", "", this.again));
+      const main = this.#mainButton("again", "Play again", () => this.#dealAgain());
+      this.#enter("over", table.view, [], { prompt: scene.verdict(table.status), note: scene.words(table.events.at(-1)?.text ?? ""), main });
     } else {
-      this.#prompt.textContent = scene.words(this.drawing.prompt(table.view, scene));
-      this.#tools.replaceChildren(this.#button("hint", "Hint", "H", () => this.#askHint()));
-      this.#moves.replaceChildren(...table.moves.map((move, i) => this.#moveButton(move, moveKeys[i])));
+      const tool = button({ id: "hint" }, () => this.#askHint(), h("kbd", "", "H"), "Hint");
+      this.#enter("deciding", table.view, table.moves, { prompt: scene.words(this.drawing.prompt(table.view)), note: adviceOf(scene, table.moves), tool });
     }
-    this.#advice.textContent = this.#adviceText();
-    this.#draw(table.view);
-    if (this.#usingKeys) this.#moves.querySelectorAll("button")[Math.max(0, table.moves.findIndex(({ action }) => action === scene.hint?.action))].focus();
   }
 
-  /** @param {string} id @param {string} text @param {string} key @param {() => void} click */
-  #button(id, text, key, click) {
-    const button = h("button", { id, class: key ? undefined : "primary" }, key && h("kbd", "", key), text);
-    button.onclick = click;
-    return button;
+  /** @param {Phase} phase @param {unknown} view @param {Move[]} moves @param {Content} content */
+  #enter(phase, view, moves, content) {
+    this.#setPhase(phase);
+    this.scene.moves = moves;
+    this.dock.show(content);
+    this.#felt.replaceChildren(this.drawing.draw(view, this.scene));
+    this.log.list.scrollTop = this.log.list.scrollHeight;
+    fly(this.#felt, 0.6 * this.page.pacer.beat);
+    if (this.#usingKeys && !document.querySelector("dialog[open]")) this.dock.focus();
   }
 
-  /** @param {Move} move @param {string | undefined} key */
-  #moveButton({ action, text }, key) {
-    const { hint } = this.scene;
-    const chance = hint?.probabilities?.[action];
-    return h("button", { class: hint?.action === action ? "move advised" : "move", "data-action": action, "aria-keyshortcuts": key, "--chance": chance },
-      key && h("kbd", "", key), this.scene.words(text), chance !== undefined && h("b", "", percent(chance)));
+  /** @param {Phase} phase */
+  #setPhase(phase) {
+    this.element.dataset.state = this.#phase = phase;
   }
 
-  #adviceText() {
-    const { hint, players } = this.scene;
-    if (!hint) return "";
-    const mixed = (hint.probabilities?.[hint.action] ?? 1) < 0.9;
-    const advice = `${agentLabel(hint.agent)} ${mixed ? "mixes its moves, and this time " : ""}would choose: ${this.scene.words(hint.text)}.`;
-    if (hint.value === undefined) return advice;
-    const share = (hint.value * (players - 1) + 1) / players; // the reward, undone
-    return `${advice} It puts your chance of winning at about ${percent(Math.min(1, Math.max(0, share)))}.`;
-  }
-
-  #verdict() {
-    const { shares, seat, names } = this.scene;
-    if (this.table.status === "truncated") return "The game went on too long, and was called off.";
-    if (shares[seat] > 0) return shares[seat] === 1 ? "You won!" : "You share the win.";
-    return `${names.filter((_, at) => shares[at] > 0).join(" and ")} won.`;
+  /** @param {string} id @param {string} text @param {() => void} click */
+  #mainButton(id, text, click) {
+    return button({ id, class: "primary" }, () => this.#phase !== "waiting" && click(), text);
   }
 }

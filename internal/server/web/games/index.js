@@ -1,4 +1,5 @@
 import { h } from "../dom.js";
+import { kuhnLessons, leducLessons } from "./lessons.js";
 import { toss } from "./toss.js";
 import { traders } from "./traders.js";
 import { trash } from "./trash.js";
@@ -6,10 +7,7 @@ import { war } from "./war.js";
 
 /** @import { Drawing } from "../scene.js" */
 
-/** @type {Record<string, Drawing<any>>} */
-const drawings = { trash, war, traders, toss };
-
-/** Any other game is shown as its view's text. @type {Drawing<unknown>} */
+/** A game without a drawing is shown as its view's text. @type {Drawing<unknown>} */
 const text = {
   draw: (_, scene) => h("div", "board",
     h("div", "others", scene.others.map((seat) => scene.plate(seat, false, h("small", "", `Seat ${seat}`)))),
@@ -18,9 +16,13 @@ const text = {
   prompt: () => "Your move.",
 };
 
-export const drawnGames = Object.keys(drawings);
+const drawn = { trash, war, traders, toss };
+export const drawnGames = Object.keys(drawn);
+
+/** @type {Map<string, Drawing<any>>} */
+const drawings = new Map(Object.entries({ ...drawn, kuhn: { ...text, howToPlay: kuhnLessons }, leduc: { ...text, howToPlay: leducLessons } }));
 
 /** @param {string} game */
 export function drawingOf(game) {
-  return drawnGames.includes(game) ? drawings[game] : text;
+  return drawings.get(game) ?? text;
 }

@@ -1,6 +1,7 @@
 import { capital, h, percent, svg, times } from "../dom.js";
 import { icon } from "../icons.js";
 import { from } from "../scene.js";
+import { tossLessons } from "./lessons.js";
 
 /** @import { Drawing, Scene } from "../scene.js" */
 
@@ -73,9 +74,9 @@ export const toss = {
     aim: `Aim the ${piece}. Which lane will they leave open?`,
   })[decision] ?? `Seat ${thrower} is throwing the ${piece}. Which lane will you guard?`,
 
-  rewind(view, earlier) {
+  opening({ view }) {
     const stock = () => Object.fromEntries(pieces.map((piece) => [piece, view.rules.pieces[piece].count]));
-    Object.assign(view, structuredClone(earlier) ?? { seats: view.seats.map(() => ({ score: 0, pieces: stock() })) });
+    return { ...view, seats: view.seats.map(() => ({ score: 0, pieces: stock() })) };
   },
 
   apply(view, { kind, seat, text }) {
@@ -91,11 +92,7 @@ export const toss = {
 
   beats: { pick: 0, aim: 0, end: 0, score: 2.4, batted: 2.4, rim: 2.4, miss: 2.4 },
 
-  howToPlay: () => [
-    "Take turns to throw paper, bottles and cans into the other player's bin. When all are thrown, the higher score wins.",
-    "The thrower picks a piece in the open, and a lane in secret. The other player guards one lane, and will probably bat away whatever comes along it.",
-    "The centre is the easiest shot, and so the likeliest to be guarded. Do not be predictable.",
-  ],
+  howToPlay: tossLessons,
 
   emblem: () => h("div", "toss", bin(), pieces.map(token)),
 };

@@ -1,6 +1,7 @@
 import { cardBack, deck, emptyPlace, pile, playingCard, ranks } from "../cards.js";
-import { count, h, times } from "../dom.js";
+import { h, times } from "../dom.js";
 import { from } from "../scene.js";
+import { trashLessons } from "./lessons.js";
 
 /** @import { Drawing, Scene } from "../scene.js" */
 
@@ -55,7 +56,7 @@ function row(view, scene, seat) {
 function middle(view, scene) {
   const kind = scene.event?.kind ?? "";
   const source = { draw: "stock", take: "discards", place: `slot${view.slot}`, swap: `slot${view.slot}` }[kind];
-  const holder = view.hand === none ? "In hand" : view.active === scene.seat ? "You hold" : "They hold";
+  const holder = view.hand === none || view.active < 0 ? "In hand" : view.active === scene.seat ? "You hold" : `${scene.names[view.active]} holds`;
   const { match, hands } = view.rules;
   const seen = (view.discards ?? []).flatMap((n, i) => (n > 0 ? [`${ranks[i]}×${n}`] : []));
   return h("div", "middle",
@@ -64,7 +65,7 @@ function middle(view, scene) {
     pile(holder, from(faceUp(view, view.hand), source), "hand"),
     h("p", "note",
       match !== "round" && h("b", "", `Round ${view.round}${match === "hands" ? ` of ${hands}` : ""}`),
-      h("span", "", `Wild: ${wilds(view) || none}`), seen.length > 0 && !scene.event && h("span", "", `Discarded: ${seen.join(" ")}`)));
+      h("span", "", `Wild: ${wilds(view) || none}`), seen.length > 0 && h("span", "", `Discarded: ${seen.join(" ")}`)));
 }
 
 /** @param {View} view */
@@ -79,6 +80,15 @@ function deal(view, lengths) {
   Object.assign(view, { hand: none, top_discard: none, discard_size: 0, stock_size: lengths.reduce((left, n) => left - n, pack) });
 }
 
+/** @param {View} view @param {string[]} slots the holder's */
+function whyDiscard({ hand, rules }, slots) {
+  const slot = ranks.indexOf(hand) + 1;
+  if (!slots.includes(none)) return "but your row is complete";
+  if (hand === "K" && rules.king_redraw) return "which earns you another draw";
+  if (slot > 10) return "which fits no slot";
+  return slot > slots.length ? `but your row has no slot ${slot}` : `but slot ${slot} is already filled`;
+}
+
 /** @type {Drawing<View>} */
 export const trash = {
   draw: (view, scene) => h("div", { class: "board trash", "data-players": scene.players },
@@ -87,18 +97,18 @@ export const trash = {
   prompt: ({ decision, first_out }) => (first_out >= 0 ? "Last turn! " : "") +
     (decision === "draw" ? "Take the discard, or draw from the stock?" : "You hold a wild card. Which slot should it fill?"),
 
-  rewind(view, earlier, { rules }) {
-    if (earlier) return void Object.assign(view, structuredClone(earlier));
+  opening({ view, rules }) {
     const slots = rules.slots.split(",").map(Number);
-    deal(view, view.layouts.map((_, seat) => slots[seat] ?? slots[0]));
+    return { ...view, layouts: times(view.layouts.length, (seat) => times(slots[seat] ?? slots[0], () => none)) };
   },
 
   apply(view, { kind, seat, text }) {
     const [rank, next] = ranksIn(text);
     if (seat >= 0) view.active = seat;
+    view.discards = null; // they are not counted in playback
     switch (kind) {
       case "deal":
-        view.round = Number(/\d+/.exec(text));
+        [view.round, view.active] = (text.match(/\d+/g) ?? []).map(Number);
         return deal(view, view.layouts.map((slots) => slots.length - Number(!slots.includes(none))));
       case "turn_up":
         if (view.discard_size === 0) Object.assign(view, { discard_size: 1, stock_size: view.stock_size - 1 });
@@ -119,20 +129,32 @@ export const trash = {
     }
   },
 
+  chore(view, { kind, seat, text }) {
+    const card = /\ban? \w+/.exec(text)?.[0];
+    const slot = /slot (\d+)/.exec(text)?.[1];
+    switch (kind) {
+      case "draw":
+        return { prompt: "You have nothing to take from the discards, so draw.", name: "stock", text: "Draw from the stock" };
+      case "place":
+      case "swap":
+        return { prompt: `You hold ${card}${kind === "swap" ? ", which frees your wild" : ""}.`, name: `slot_${slot}`, text: `Put it in slot ${slot}` };
+      case "discard":
+        return { prompt: `You hold ${card}, ${whyDiscard(view, view.layouts[seat])}.`, name: "discard", text: "Discard it" };
+    }
+  },
+
   beats: { turn_up: 0, deal: 1.5, out: 3, place: 1.2, swap: 1.2, win: 0 },
 
-  // A single round is over too soon for a person. A number of hands implies its own match.
-  offeredRules: (served) => ({ match: served.hands ? "hands" : "ladder" }),
+  // A single round is over too soon for a person.
+  offeredRules: (served) => ({ match: served.match ?? (served.hands ? "hands" : "ladder") }),
 
-  howToPlay: (view) => [
-    "Turn your row of face-down cards into Ace, 2, 3 and so on before anyone else does. Suits do not matter.",
-    "Draw a card, or take the top discard if it fits. A number goes into its slot, and you go on with the card from under it, " +
-      "until you hold one that fits nowhere. Moves that leave you no choice are made for you.",
-    wilds(view) && `Wild cards (${wilds(view)}) fill any slot.${view.rules.swap_wilds ? " Get that slot's number later, and the wild is free to move on." : ""}`,
-    view.rules.king_redraw ? "A King earns you another draw." : "",
-    view.rules.match === "round" ? "" : "Win a round, and your next row is one card shorter. Win with a row of one, and the game is yours.",
-    view.rules.match === "hands" ? `After ${count(view.rules.hands, "round")}, the shortest row wins.` : "",
-  ].filter(Boolean),
+  // A number of hands counts only in the match of that name.
+  reconcile(chosen, changed) {
+    if (changed === "hands" && chosen.hands) chosen.match = "hands";
+    if (changed === "match" && chosen.match !== "hands") delete chosen.hands;
+  },
+
+  howToPlay: trashLessons,
 
   emblem: () => ["A", "2", "J"].map(playingCard),
 };

@@ -1,34 +1,16 @@
-import { deck, emptyPlace, hiddenHand, pictureCard, pile } from "../cards.js";
+import { deck, hiddenHand, pictureCard, pile } from "../cards.js";
 import { count, h, svg, times } from "../dom.js";
 import { icon } from "../icons.js";
 import { from } from "../scene.js";
+import { warLessons } from "./lessons.js";
+import { apply, cardsIn, valueOf } from "./war-events.js";
 
 /** @import { Face } from "../cards.js" */
 /** @import { Drawing, Scene } from "../scene.js" */
-
-/** @typedef {{kind: string, torches: number}} Card */
-/** @typedef {{fallen: boolean, damage: number, pieces: Card[]}} Wall */
-/** @typedef {{sender: number, target: number, wall: number, pieces: Card[]}} Attack */
-/**
- * @typedef {object} View
- * @property {string} decision
- * @property {number} active
- * @property {Card[]} hand
- * @property {{cards: number, walls: Wall[]}[]} seats
- * @property {Attack[]} attacks
- * @property {Card[]} loaded
- * @property {number} burn_left
- * @property {number} torch_phase
- * @property {number} draw_pile
- * @property {number[]} recycle
- * @property {number[]} torched
- */
+/** @import { Card, View, Wall } from "./war-events.js" */
 
 const wallStrength = 4;
 const trashIcons = ["paper", "bottle", "bag"];
-
-/** @param {Card} card */
-const valueOf = ({ kind }) => Number(kind.at(-1));
 
 /** @param {Card} card @returns {Face} */
 function faceOf(card) {
@@ -57,12 +39,6 @@ function drawCard(card) {
     h("span", { class: "torches", role: "img", "aria-label": `Torches: ${card.torches}` }, times(card.torches, () => icon("flame"))));
 }
 
-/** The cards that a sentence names, in order. @param {string} text @returns {Card[]} */
-function cardsIn(text) {
-  return [...text.matchAll(/((?:Trash|Shield|Burn) \d|Mace \w+|Deflect|Catapult|Repair)(?: \((\d) torch)?/g)]
-    .map(([, name, torches]) => ({ kind: name.toLowerCase().replace(" ", "_"), torches: Number(torches ?? 0) }));
-}
-
 /** The bricks of a wall, course by course from the top. @param {Wall} wall */
 function masonry({ fallen, damage }) {
   const whole = [[0, 40, 80], [-10, 10, 30, 50, 70, 90], [0, 20, 40, 60, 80], [-10, 10, 30, 50, 70, 90], [0, 20, 40, 60, 80], [-10, 10, 30, 50, 70, 90]];
@@ -88,7 +64,7 @@ function drawWall(view, scene, seat, index) {
   });
   const element = h("div", { class: `wall${aimed ? " aimed" : ""}${struck ? " struck" : ""}${wall.fallen ? " fallen" : ""}` },
     masonry(wall), h("div", "pieces", pieces),
-    h("div", "gauge", h("span", "", `Wall ${index + 1}`), !wall.fallen && h("span", { role: "img", "aria-label": `Damage: ${wall.damage} of ${wallStrength}` },
+    h("div", "gauge", h("span", "", h("span", "word", "Wall "), index + 1), !wall.fallen && h("span", { role: "img", "aria-label": `Damage: ${wall.damage} of ${wallStrength}` },
       times(wallStrength, (i) => h("i", i < wall.damage ? "lost" : "")))));
   if (!mine) return scene.offer(element, `target_left_${scene.left(seat)}_wall_${index}`);
   return scene.offer(element, `deflect_to_wall_${index}`, view.attacks[0]?.wall === index ? "take" : "");
@@ -136,9 +112,7 @@ export const war = {
     h("div", "others", scene.others.map((seat) => drawSeat(view, scene, seat))),
     h("div", "middle",
       pile(`Draw: ${view.draw_pile}`, deck(view.draw_pile)), air(view, scene),
-      pile(`Torch phase ${view.torch_phase}`, Object.assign(emptyPlace(), {
-        textContent: `${sum(view.recycle)} to recycle\n${sum(view.torched)} torched`,
-      }))),
+      pile(`Torch phase ${view.torch_phase}`, h("div", "card place", h("span", "", h("b", "", sum(view.recycle)), " to recycle"), h("span", "", h("b", "", sum(view.torched)), " torched")))),
     h("div", "home", drawSeat(view, scene, scene.seat), drawHand(view, scene))),
 
   prompt({ decision, attacks: [attack], loaded, burn_left }) {
@@ -152,51 +126,24 @@ export const war = {
     }[decision] ?? "Pick the wall to aim at.";
   },
 
-  // The hands and piles are shown as they will be.
-  rewind(view, earlier) {
-    view.attacks = structuredClone(earlier?.attacks ?? []);
-    view.loaded = [];
-    for (const [i, seat] of view.seats.entries()) {
-      seat.walls = structuredClone(earlier?.seats[i].walls) ?? seat.walls.map(() => ({ fallen: false, damage: 0, pieces: [] }));
-    }
-  },
+  opening: ({ view }) => ({
+    ...view, hand: [], attacks: [], loaded: [], torch_phase: 1, recycle: [0], torched: [0],
+    draw_pile: sum(view.rules.deck.map((/** @type {{copies: number}} */ row) => row.copies)),
+    seats: view.seats.map((/** @type {View["seats"][0]} */ { walls }) => ({ cards: 0, walls: walls.map(() => ({ fallen: false, damage: 0, pieces: [] })) })),
+  }),
 
-  apply(view, { kind, seat, text }) {
-    const [card, ...rest] = cardsIn(text);
-    const index = Number(/wall (\d)/.exec(text)?.[1]);
-    const wall = view.seats[seat]?.walls[index];
-    if (["hit", "miss", "shield", "mace"].includes(kind)) view.attacks.find(({ pieces }) => pieces.length > 0)?.pieces.shift();
-    switch (kind) {
-      case "turn":
-        return void (view.active = seat);
-      case "throw":
-        return void view.attacks.push({ sender: seat, target: Number(/at Seat (\d)/.exec(text)?.[1]), wall: index, pieces: [card, ...rest] });
-      case "hit":
-        wall.pieces.push(card);
-        return void (wall.damage += valueOf(card));
-      case "burn":
-        wall.pieces.splice(wall.pieces.findIndex((piece) => piece.kind === card.kind), 1);
-        return void (wall.damage -= valueOf(card));
-      case "fall":
-      case "repair":
-        return void Object.assign(wall, { fallen: kind === "fall", damage: 0, pieces: [] });
-      case "out":
-        return void (view.attacks = view.attacks.filter(({ target }) => target !== seat));
-    }
-  },
+  apply,
+
+  isOut: (view, seat) => view.seats[seat].walls.every((wall) => wall.fallen) && view.seats.filter(({ walls }) => walls.some((wall) => !wall.fallen)).length > 1,
 
   beats: { turn: 0, draw: 0, torch: 0, end: 0, throw: 1.6, shield: 1.6, mace: 1.6, deflect: 1.6, fall: 1.6, repair: 1.6, out: 2 },
 
   // People count walls from 1, and torches show on the cards.
-  reword: (text) => text.replace(/ \(\d torch(es)?\)/g, "").replace(/wall (\d)/g, (_, index) => `wall ${Number(index) + 1}`),
+  reword: (text) => text.replace(/ \(\d torch(es)?\)/g, "").replace(/(?<=wall[ _])\d/g, (index) => String(Number(index) + 1)),
 
-  howToPlay: () => [
-    `Throw Trash at the others' walls. A wall falls at ${wallStrength} damage, and the last player with a wall standing wins.`,
-    "The turn goes to whoever is attacked. First defend against each piece: a Shield stops it, a Deflect moves it to another of your walls, " +
-      "and a Mace bats it on to someone else, which ends your turn.",
-    "Then you may mend, with one Burn or Repair. Last you attack, with one piece of Trash or up to three from a Catapult, and draw back up to five cards.",
-    "A discarded card leaves the game if it has torches, but no more of them than the torch phase. So the defences run out.",
-  ],
+  explain: ({ name }) => (/^(mace|shield|catapult|repair|burn_\d)/.test(name) ? faceOf({ kind: name, torches: 0 }).text : undefined),
+
+  howToPlay: warLessons,
 
   emblem: () => ["shield_2", "trash_3", "catapult"].map((kind) => drawCard({ kind, torches: 0 })),
 };

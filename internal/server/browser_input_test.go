@@ -1,0 +1,122 @@
+package server
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+
+	"github.com/trashgym/trashgym/agents"
+	"github.com/trashgym/trashgym/internal/bridge"
+)
+
+func offers(at seen, name string) bool {
+	return slices.ContainsFunc(at.Moves, func(m bridge.Move) bool { return m.Name == name })
+}
+
+// The second press comes once the table offers its next moves, which is when it would do harm.
+func takesADoublePressForOne(p *page) {
+	h := newHost(p.t, Config{})
+	key := func(_ spot, gap time.Duration) { p.pressAfter("1", gap) }
+	for _, c := range []struct {
+		game, move string
+		size       screen
+		press      func(spot, time.Duration)
+		gap        time.Duration
+	}{
+		{"traders", "done", desktop, p.clickAt, 80 * time.Millisecond},
+		{"war", "throw_1", desktop, p.clickAt, 250 * time.Millisecond},
+		{"toss", "pick_paper", phone, p.tapAt, 80 * time.Millisecond},
+		{"toss", "pick_paper", phone, p.tapAt, 250 * time.Millisecond},
+		{"toss", "pick_paper", desktop, key, 150 * time.Millisecond},
+	} {
+		at := h.reach(object{"game": c.game, "seat": 0}, func(at seen) bool { return len(at.Moves) > 0 && at.Moves[0].Name == c.move })
+		p.resize(c.size)
+		p.join(h, at)
+		where := p.find(".move")
+		p.move(func() { c.press(where, time.Second) })
+		c.press(where, c.gap)
+		p.await(atRest)
+		if made := p.table(h).MovesMade - at.MovesMade; made != 1 {
+			p.t.Errorf("two presses of %s, %v apart, made %d moves", c.move, c.gap, made)
+		}
+		p.move(func() { c.press(where, time.Second) }) // a later press in that place is a move
+	}
+
+	p.join(h, h.reach(object{"game": "toss"}, func(at seen) bool { return at.Result != nil }))
+	tables, again := h.tables.count(), p.find("#again")
+	p.move(func() { p.clickAt(again, time.Second) })
+	p.clickAt(again, 200*time.Millisecond)
+	p.finish()
+	eval[chromedp.Void](p, `() => { for (const again of Array(2).fill(document.querySelector("#again"))) again.click() }`) // before any answer
+	p.await(running)
+	p.move(func() { p.click(".move") })
+	if more := h.tables.count() - tables; more > 0 {
+		p.t.Errorf("playing again left %d more tables", more)
+	}
+}
+
+func playsByKeys(p *page) {
+	h := newHost(p.t, Config{Game: "trash"})
+	p.enter(h)
+	p.do(chromedp.Focus(chromedp.CSS("#deal")))
+	p.press(kb.Enter)
+	p.await(running+" .note", "Round 1")
+	p.move(func() { p.press(p.texts(".move kbd")[1]) })
+	p.move(func() { p.press(kb.ArrowRight + kb.Enter) })
+	p.press("h")
+	p.await(".move.advised:focus")
+	p.press("?")
+	p.await("dialog[open] #rules-text p")
+}
+
+func givesASlotItsKey(p *page) {
+	h := newHost(p.t, Config{Game: "trash"})
+	for key, slot := range map[string]string{"4": "4", "0": "10"} {
+		p.join(h, h.reach(object{}, func(at seen) bool { return offers(at, "slot_"+slot) && !offers(at, "slot_1") && !offers(at, "slot_2") }))
+		p.press("1") // a slot that is filled has a key that does nothing
+		p.move(func() { p.press(key) })
+		if first := p.table(h).Events[0].Text; !strings.Contains(first, "in slot "+slot+" ") {
+			p.t.Errorf("the key %s led to %q", key, first)
+		}
+	}
+}
+
+func hintsAtTheFavourite(p *page) {
+	h := newHost(p.t, Config{Agents: []*agents.Ref{randomPolicy(p.t, "traders", "./mine")}})
+	p.join(h, h.reach(object{"rules": object{"preset": "classic"}}, func(at seen) bool { return at.Result == nil }))
+	for i := 0; i < 8 && p.count(running) > 0; i++ {
+		p.click("#hint")
+		p.await("#advice", "how often it picks each move")
+		often := func(selector string) (most int) {
+			for _, text := range p.texts(selector) {
+				var percent int
+				if _, err := fmt.Sscanf(text, "picked %d%%", &percent); err != nil && text != "picked <1%" {
+					p.t.Errorf("a move is marked %q", text)
+				}
+				most = max(most, percent)
+			}
+			return most
+		}
+		if advised, top := often(".move.advised b"), often(".move b"); advised != top || top == 0 {
+			p.t.Errorf("the advised move has %d%%, and the top one %d%%", advised, top)
+		}
+		p.move(func() { p.click(".move.advised") })
+	}
+}
+
+func givesNoChanceOfWinning(p *page) {
+	h := newHost(p.t, Config{Agents: []*agents.Ref{randomPolicy(p.t, "trash", "./a"), randomPolicy(p.t, "leduc", "./b")}})
+	for _, request := range []object{{"game": "trash", "rules": object{"match": "ladder"}}, {"game": "leduc"}} {
+		p.join(h, h.sit(request))
+		p.click("#hint")
+		p.await(".move.advised")
+		if advice := p.text("#advice"); regexp.MustCompile(`%|chance|winning`).MatchString(advice) {
+			p.t.Errorf("the hint is %q", advice)
+		}
+	}
+}
