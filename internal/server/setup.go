@@ -30,7 +30,7 @@ type setup struct {
 	served    *servedGame
 	game      env.Game
 	opponents []*servedAgent // one or more
-	warnings  []string       // of policies that are new to these rules
+	warnings  []string       // of policies that are new to these rules, or not fully trained
 }
 
 func (c catalog) resolve(req tableRequest) (s setup, err error) {
@@ -53,7 +53,7 @@ func (c catalog) resolve(req tableRequest) (s setup, err error) {
 	}
 	for _, a := range s.served.agents {
 		// Asking the policy first spares reading its file again.
-		if slices.Contains(s.opponents, a) && (a.policy == nil || !a.policy.TrainedOn(s.game.Spec())) {
+		if slices.Contains(s.opponents, a) && (a.policy == nil || !a.policy.TrainedOn(s.game.Spec()) || a.Unfinished() != "") {
 			if warning := a.Warning(s.game); warning != "" {
 				s.warnings = append(s.warnings, warning)
 			}

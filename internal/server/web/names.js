@@ -41,9 +41,9 @@ export function opponentNames(agents, served) {
 
 /** Puts labels in the place of the server's names. @param {string} warning which begins with an agent's name @param {string[]} served */
 export function plainWarning(warning, served) {
-  const agent = served.find((name) => warning.startsWith(`${name} was `));
-  const rest = warning.slice(agent?.length).replace(/the rule (\S+)/g, (_, name) => `“${ruleLabel(name)}”`);
-  return `${agent ? agentLabel(agent, served) : ""}${rest.replace(/\btrue\b/g, "on").replace(/\bfalse\b/g, "off")}.`;
+  const agent = served.find((name) => warning.startsWith(`${name} was `) || warning.startsWith(`${name} is `)) ?? "";
+  const rest = warning.slice(agent.length).replace(`; ${agent} is `, ". It is ").replace(/the rule (\S+)/g, (_, name) => `“${ruleLabel(name)}”`);
+  return `${agentLabel(agent, served)}${rest.replace(/\btrue\b/g, "on").replace(/\bfalse\b/g, "off")}.`;
 }
 
 /** @param {string} name an option's */
