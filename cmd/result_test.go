@@ -64,4 +64,10 @@ func TestASweepOfPokerRanksByReward(t *testing.T) {
 	if best := r.Settings[0]; r.By != "reward" || *best.Mean != best.Trials[0].Opponents[0].MeanReward {
 		t.Errorf("got %+v", r)
 	}
+	// The policy that trains against the bot wins more from it, and is the worse player.
+	trashgym(t, "sweep", "--json", saved(t, "t.yaml", "config: {game: kuhn, steps: 100k, net.hidden: 16, ppo: {batch: 4096, minibatch: 1024}, eval.points: 0}\n"+
+		"vary: {league.opponents: [[random], []]}\nseeds: [1]")).decode(&r)
+	if r.By != "exploitability" || r.Settings[0].Setting != 2 {
+		t.Errorf("got %+v", r)
+	}
 }

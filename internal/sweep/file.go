@@ -205,6 +205,9 @@ func (p *Plan) readRank(top section) error {
 			return n.Errorf("rank: exploitability is exact and takes no %s; remove that key", n.Key)
 		}
 	}
+	if p.by == "" && rank["opponents"].Kind == datafile.Null && rank["games"].Kind == datafile.Null && p.suitsExploitability() {
+		p.by = ByExploitability
+	}
 	if err := scalar(rank["games"], &p.games, count(arena.MaxGames)); err != nil {
 		return err
 	}

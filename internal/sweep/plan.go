@@ -6,6 +6,7 @@ package sweep
 
 import (
 	"cmp"
+	"context"
 	"crypto/sha256"
 	"fmt"
 	"log/slog"
@@ -20,6 +21,7 @@ import (
 	"github.com/trashgym/trashgym/internal/input"
 	"github.com/trashgym/trashgym/internal/pinned"
 	"github.com/trashgym/trashgym/internal/settings"
+	"github.com/trashgym/trashgym/internal/solve"
 	"github.com/trashgym/trashgym/training"
 )
 
@@ -166,6 +168,16 @@ func (p *Plan) checkEffects() error {
 		p.log.Warn("the config's seed has no effect: each trial has one of the list under seeds")
 	}
 	return nil
+}
+
+// suitsExploitability reports whether the game pays in points and can be solved. The reward against
+// the best opponent is then at hand, and says more than that against a bot, which a bad player may fleece.
+func (p *Plan) suitsExploitability() bool {
+	if p.begun.Version > 0 {
+		return p.begun.Facts["rank.by"] == ByExploitability
+	}
+	tree, err := solve.New(context.Background(), p.table)
+	return err == nil && tree.InPoints
 }
 
 // seatOpponents readies those whom the trials are ranked against: by default, the strongest bot.
