@@ -47,17 +47,26 @@ func takesADoublePressForOne(p *page) {
 		p.move(func() { c.press(where, time.Second) }) // a later press in that place is a move
 	}
 
-	p.join(h, h.reach(object{"game": "toss"}, func(at seen) bool { return at.Result != nil }))
-	tables, again := h.tables.count(), p.find("#again")
-	p.move(func() { p.clickAt(again, time.Second) })
-	p.clickAt(again, 200*time.Millisecond)
-	p.finish()
-	eval[chromedp.Void](p, `() => { for (const again of Array(2).fill(document.querySelector("#again"))) again.click() }`) // before any answer
-	p.await(running)
-	p.move(func() { p.click(".move") })
-	if more := h.tables.count() - tables; more > 0 {
-		p.t.Errorf("playing again left %d more tables", more)
+	// Every deal takes a seed, and so does every look at the next one.
+	playAgain := func(press func()) {
+		p.join(h, h.reach(object{"game": "toss"}, func(at seen) bool { return at.Result != nil }))
+		before := h.seed()
+		press()
+		p.await(running)
+		if deals := h.seed() - before - 1; deals != 1 {
+			p.t.Errorf("playing again dealt %d tables", deals)
+		}
+		p.hasMade(h, 0)
 	}
+	playAgain(func() { // the second press comes before the answer
+		eval[chromedp.Void](p, `() => { for (const again of Array(2).fill(document.querySelector("#again"))) again.click() }`)
+	})
+	p.resize(phone)
+	playAgain(func() {
+		where := p.find("#again")
+		p.move(func() { p.tapAt(where, time.Second) })
+		p.tapAt(where, 200*time.Millisecond)
+	})
 }
 
 func playsByKeys(p *page) {

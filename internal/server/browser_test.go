@@ -58,7 +58,7 @@ func playsEveryGame(p *page) {
 		{"trash", phone, []string{"rule:match", "round"}, "turned up a whole row"},
 		{"war", phone, nil, "had the last wall standing"},
 		{"traders", phone, []string{"rule:preset", "classic"}, "the least cash"},
-		{"toss", landscape, []string{"rule:paper.count", "1", "rule:bottle.count", "1", "rule:can.count", "1"}, " t"},
+		{"toss", landscape, []string{"rule:paper.count", "1", "rule:bottle.count", "1", "rule:can.count", "1"}, "won"},
 		{"leduc", desktop, nil, " chip"},
 	} {
 		p.resize(c.size)

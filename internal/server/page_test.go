@@ -317,10 +317,10 @@ func (p *page) move(do func()) {
 	p.await(":is(" + atRest + ") #moves:not(:has(hr))")
 }
 
-// playOn makes up to so many moves by clicking, and returns their number.
-func (p *page) playOn(most int) int {
+// playOn makes up to so many moves by clicking.
+func (p *page) playOn(most int) {
 	p.t.Helper()
-	return eval[int](p, script("clicks.js"), most)
+	eval[chromedp.Void](p, script("clicks.js"), most)
 }
 
 func (p *page) finish() { p.playOn(10_000) }

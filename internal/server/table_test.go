@@ -146,7 +146,7 @@ func TestATableRemembersItsEvents(t *testing.T) {
 		want = append(want, at.Events...)
 	}
 	at := decoded[seen](s.call("GET /v1/tables/"+all[0].ID, nil))
-	if got := append(at.EarlierEvents, at.Events...); !slices.Equal(got, want) || at.EventsCut {
+	if got := slices.Concat(at.EarlierEvents, at.Events); !slices.Equal(got, want) || at.EventsCut {
 		t.Errorf("%d events are kept of %d", len(got), len(want))
 	}
 	var long history

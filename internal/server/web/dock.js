@@ -14,7 +14,7 @@ const digits = [..."1234567890"];
 function keysOf({ moves, drawing }) {
   /** @type {Map<string, Move>} */
   const keys = new Map();
-  for (const move of moves) {
+  for (const move of moves.filter(({ name }) => drawing.numbered?.test(name) ?? true)) {
     const key = digits[Number(/_(\d+)$/.exec(drawing.reword?.(move.name) ?? move.name)?.[1]) - 1];
     if (key && !keys.has(key)) keys.set(key, move);
   }

@@ -21,6 +21,7 @@ import { opponentNames } from "./names.js";
  * @property {(view: View, seat: number) => boolean} [isOut]
  * @property {Record<string, number>} [beats] how long each kind of event stays up: 1 unless listed, and 0 for the log only
  * @property {(text: string) => string} [reword]
+ * @property {RegExp} [numbered] the names of the moves whose key is the number that they end in; by default all
  * @property {(move: Move) => string | undefined} [explain] what a move does
  * @property {(rules: Rules) => Record<string, (string | false)[]>} [howToPlay] paragraphs under their headings
  * @property {() => Child} [emblem]

@@ -130,6 +130,8 @@ export const traders = {
 
   apply,
 
+  numbered: /^(buy|sell|set_price)/,
+
   explain: ({ name }) => (name === "done" ? "Go on to your trade" : faces[name.replace(/^(play|keep)_/, "")]?.text),
 
   beats: { deal: 0, turn: 0, draw: 0, trade: 0, shuffle: 0, end: 0, play: 2, reveal: 1.8, react: 1.8, coins: 1.5, cash: 1.5, rug: 3, score: 1.5 },

@@ -141,6 +141,8 @@ export const war = {
   // People count walls from 1, and torches show on the cards.
   reword: (text) => text.replace(/ \(\d torch(es)?\)/g, "").replace(/(?<=wall[ _])\d/g, (index) => String(Number(index) + 1)),
 
+  numbered: /^(throw|load|target)/,
+
   explain: ({ name }) => (/^(mace|shield|catapult|repair|burn_\d)/.test(name) ? faceOf({ kind: name, torches: 0 }).text : undefined),
 
   howToPlay: warLessons,
