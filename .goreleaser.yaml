@@ -33,7 +33,7 @@ archives:
       - checkpoints/*.yaml
       - cmd/libtrashgym/trashgym.h
       - cmd/testdata/api.txt
-      - cmd/testdata/v1
+      - cmd/testdata/v*
       - internal/ppo/loss_gorgonia.go
       - internal/simd/gen
 

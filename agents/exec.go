@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"time"
 
+	"github.com/trashgym/trashgym/agents/internal/execagent"
 	"github.com/trashgym/trashgym/env"
-	"github.com/trashgym/trashgym/internal/execagent"
 	"github.com/trashgym/trashgym/internal/input"
 )
 

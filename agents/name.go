@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/trashgym/trashgym/internal/execagent"
 	"github.com/trashgym/trashgym/internal/input"
 )
 
@@ -56,7 +55,7 @@ func (r *Ref) parseExec() error {
 	if m := lastOption.FindStringSubmatch(command); m != nil && !strings.ContainsAny(m[3], ` "'/\`) {
 		return r.unknownOption(m[2])
 	}
-	if r.command, err = execagent.Words(command); err != nil {
+	if r.command, err = input.Words(command); err != nil {
 		return err
 	}
 	r.kind.New, err = r.execMaker()

@@ -14,7 +14,6 @@ import (
 	"github.com/trashgym/trashgym/checkpoints"
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/input"
-	"github.com/trashgym/trashgym/internal/runfolder"
 	"github.com/trashgym/trashgym/internal/terminal"
 )
 
@@ -42,13 +41,13 @@ func (r *Ref) load() error {
 		return input.Errorf("%w", err)
 	}
 	if r.path = r.source; info.IsDir() {
-		r.path = filepath.Join(r.source, runfolder.Policy)
+		r.path = filepath.Join(r.source, runPolicy)
 		if _, err := os.Stat(r.path); errors.Is(err, fs.ErrNotExist) {
-			return input.Errorf("the folder holds no %s, so it is not a run, or one that has saved nothing yet", runfolder.Policy)
+			return input.Errorf("the folder holds no %s, so it is not a run, or one that has saved nothing yet", runPolicy)
 		}
 	}
-	if filepath.Base(r.path) == runfolder.Policy {
-		r.planned = runfolder.PlannedSteps(filepath.Dir(r.path))
+	if filepath.Base(r.path) == runPolicy {
+		r.planned = PlannedSteps(filepath.Dir(r.path))
 	}
 	r.loaded, err = policy.Load(r.path)
 	return err

@@ -3,9 +3,9 @@ package agents
 import (
 	"fmt"
 
+	"github.com/trashgym/trashgym/agents/internal/search"
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/input"
-	"github.com/trashgym/trashgym/internal/search"
 )
 
 const simulationsKey = "simulations"

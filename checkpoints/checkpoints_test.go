@@ -8,10 +8,10 @@ import (
 
 	"github.com/trashgym/trashgym/agents/bots"
 	"github.com/trashgym/trashgym/agents/policy"
+	"github.com/trashgym/trashgym/agents/solve"
 	"github.com/trashgym/trashgym/env"
 	_ "github.com/trashgym/trashgym/env/poker"
 	"github.com/trashgym/trashgym/internal/gametest"
-	"github.com/trashgym/trashgym/internal/solve"
 )
 
 func must[T any](v T, err error) T {

@@ -28,7 +28,7 @@ func goNames(t *testing.T) (names []string) {
 	}
 	compiled := importer.ForCompiler(token.NewFileSet(), "gc", func(path string) (io.ReadCloser, error) { return os.Open(files[path]) })
 	for path := range files {
-		if !strings.HasPrefix(path, module) || under(path, "internal") {
+		if !strings.HasPrefix(path, module) || strings.Contains(path, "/internal/") {
 			continue
 		}
 		pkg, err := compiled.Import(path)

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/trashgym/trashgym/cmd/internal/bench"
 	"github.com/trashgym/trashgym/env"
-	"github.com/trashgym/trashgym/internal/bench"
 	"github.com/trashgym/trashgym/internal/input"
 	"github.com/trashgym/trashgym/internal/terminal"
 	"github.com/trashgym/trashgym/internal/version"

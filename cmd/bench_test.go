@@ -3,8 +3,8 @@ package cmd
 import (
 	"testing"
 
+	"github.com/trashgym/trashgym/cmd/internal/bench"
 	"github.com/trashgym/trashgym/env"
-	"github.com/trashgym/trashgym/internal/bench"
 )
 
 func TestBenchReportsEachPart(t *testing.T) {

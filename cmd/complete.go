@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/trashgym/trashgym/agents"
+	"github.com/trashgym/trashgym/configs"
 	"github.com/trashgym/trashgym/env"
-	"github.com/trashgym/trashgym/internal/settings"
 )
 
 // completeFlag gives shell completion to a flag of c.
@@ -53,8 +53,8 @@ func gameOf(word string) (game string) {
 	}
 	if ref, err := agents.Open(word); err == nil {
 		game, _ = agents.InferGame("", nil, ref)
-	} else if file, err := settings.ReadFile(word); err == nil {
-		game, _, _ = settings.Stack{Files: []settings.Layer{file}}.Table()
+	} else if file, err := configs.ReadFile(word); err == nil {
+		game, _, _ = configs.Stack{Files: []configs.Layer{file}}.Table()
 	}
 	return game
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/trashgym/trashgym/agents"
 	"github.com/trashgym/trashgym/configs"
 	"github.com/trashgym/trashgym/internal/input"
-	"github.com/trashgym/trashgym/internal/settings"
 	"github.com/trashgym/trashgym/training"
 )
 
@@ -18,7 +17,7 @@ import (
 // for each of the commonest keys.
 type configFlags struct {
 	game      gameFlags
-	set       settings.Layer
+	set       configs.Layer
 	opponents []string
 }
 
@@ -68,9 +67,9 @@ func (f *configFlags) resolve(log *slog.Logger, saved *training.Saved, files ...
 		return base, err
 	}
 	if saved != nil {
-		var game settings.Layer
+		var game configs.Layer
 		err = game.Set("game", saved.Config.Game)
-		stack.Files = append([]settings.Layer{game}, stack.Files...)
+		stack.Files = append([]configs.Layer{game}, stack.Files...)
 	} else {
 		followed, err = stack.FollowInit(agents.Open)
 	}

@@ -3,8 +3,8 @@ package cmd
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/trashgym/trashgym/cmd/internal/envpipe"
 	"github.com/trashgym/trashgym/env"
-	"github.com/trashgym/trashgym/internal/envpipe"
 	"github.com/trashgym/trashgym/internal/input"
 )
 

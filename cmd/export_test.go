@@ -12,7 +12,6 @@ import (
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/exporttest"
 	"github.com/trashgym/trashgym/internal/modeltest"
-	"github.com/trashgym/trashgym/internal/playout"
 )
 
 func TestExport(t *testing.T) {
@@ -85,7 +84,7 @@ func TestExportedCasesSetWhatTheTrainedTablesSet(t *testing.T) {
 			var chance env.Rand
 			view, observation := g.NewView(), make([]float32, len(set))
 			for range 100 {
-				_, err := playout.Game(g.NewState(), view, &chance, func() {
+				_, err := env.Playout(g.NewState(), view, &chance, func() {
 					view.Encode(observation)
 					for i, x := range observation {
 						if x != 0 && !set[i] {

@@ -5,11 +5,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/trashgym/trashgym/configs"
 	"github.com/trashgym/trashgym/env"
-	"github.com/trashgym/trashgym/internal/settings"
 )
 
-const defaultGame = settings.DefaultGame
+const defaultGame = configs.DefaultGame
 
 // gameFlags are --game, --rule and --rules.
 type gameFlags struct {
@@ -24,12 +24,12 @@ func (f *gameFlags) add(c *cobra.Command) {
 	f.command = c
 	c.Flags().Var(&parsed{kind: "string", parse: func(text string) error {
 		f.game = text
-		return new(settings.Layer).Set("game", text)
+		return new(configs.Layer).Set("game", text)
 	}}, "game", "the `GAME` to play; 'trashgym games' lists them")
 	c.Flags().Var(&parsed{kind: "KEY=VALUE", parse: func(text string) error {
 		key, value, err := cutPair(text)
 		f.rules = f.rules.With(env.Rules{key: value})
-		return cmp.Or(err, new(settings.Layer).Set("rules."+key, value))
+		return cmp.Or(err, new(configs.Layer).Set("rules."+key, value))
 	}}, "rule", "set a rule option; repeat it for more")
 	c.Flags().StringVar(&f.file, "rules", "", "take the game and rules from a config `FILE`")
 	completeFlag(c, "game", completeGames)
@@ -42,17 +42,17 @@ func (f *gameFlags) given() bool { return f.game != "" || f.rules != nil || f.fi
 
 // stack returns the layers of a config: the given files, then the --rules file, the TRASHGYM_*
 // variables, and last the given flags with these.
-func (f *gameFlags) stack(flags settings.Layer, files ...string) (settings.Stack, error) {
-	s := settings.Stack{Variables: true, Flags: flags}
+func (f *gameFlags) stack(flags configs.Layer, files ...string) (configs.Stack, error) {
+	s := configs.Stack{Variables: true, Flags: flags}
 	for _, path := range files {
-		file, err := settings.ReadFile(path)
+		file, err := configs.ReadFile(path)
 		if err != nil {
 			return s, err
 		}
 		s.Files = append(s.Files, file)
 	}
 	if f.file != "" {
-		file, err := settings.ReadFile(f.file)
+		file, err := configs.ReadFile(f.file)
 		if err != nil {
 			return s, err
 		}
@@ -72,7 +72,7 @@ func (f *gameFlags) stack(flags settings.Layer, files ...string) (settings.Stack
 // typed returns the game and rules that the flags, the TRASHGYM_* variables and the --rules file
 // give. The game is an ID, or "" if none was named; the rules are nil if none were.
 func (f *gameFlags) typed() (game string, rules env.Rules, err error) {
-	s, err := f.stack(settings.Layer{})
+	s, err := f.stack(configs.Layer{})
 	if err != nil {
 		return "", nil, err
 	}

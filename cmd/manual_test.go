@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/trashgym/trashgym/internal/execagent"
+	"github.com/trashgym/trashgym/internal/input"
 )
 
 var (
@@ -70,7 +70,7 @@ func TestTheManualsCommandLinesParse(t *testing.T) {
 // parseCommandLine checks the names of the command and its flags. If the line is whole, and no
 // outline with placeholders, it checks the flags' values and the number of arguments too.
 func parseCommandLine(line string, whole bool) error {
-	words, err := execagent.Words(line)
+	words, err := input.Words(line)
 	if err != nil {
 		return err
 	}

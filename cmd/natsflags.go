@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/trashgym/trashgym/internal/cluster"
+	"github.com/trashgym/trashgym/cmd/internal/cluster"
 	"github.com/trashgym/trashgym/internal/input"
 )
 

@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/trashgym/trashgym/agents"
+	"github.com/trashgym/trashgym/cmd/internal/sweep"
 	"github.com/trashgym/trashgym/env"
-	"github.com/trashgym/trashgym/internal/sweep"
 )
 
 // raiser never folds, so it wins more hands of poker than a sound player does, and loses chips.

@@ -9,9 +9,9 @@ import (
 	"testing"
 
 	"github.com/trashgym/trashgym/agents/policy"
+	"github.com/trashgym/trashgym/cmd/internal/exploit"
+	"github.com/trashgym/trashgym/cmd/internal/sweep"
 	"github.com/trashgym/trashgym/env"
-	"github.com/trashgym/trashgym/internal/exploit"
-	"github.com/trashgym/trashgym/internal/sweep"
 	"github.com/trashgym/trashgym/training"
 )
 

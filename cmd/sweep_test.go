@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/trashgym/trashgym/cmd/internal/sweep"
 	"github.com/trashgym/trashgym/internal/input"
-	"github.com/trashgym/trashgym/internal/sweep"
 )
 
 func TestSweepExample(t *testing.T) {

@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/trashgym/trashgym/internal/cluster"
+	"github.com/trashgym/trashgym/cmd/internal/cluster"
+	"github.com/trashgym/trashgym/cmd/internal/metrics"
 	"github.com/trashgym/trashgym/internal/loopback"
-	"github.com/trashgym/trashgym/internal/metrics"
 	"github.com/trashgym/trashgym/internal/terminal"
 	"github.com/trashgym/trashgym/training"
 )

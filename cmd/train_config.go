@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/trashgym/trashgym/agents"
+	"github.com/trashgym/trashgym/agents/pinned"
+	"github.com/trashgym/trashgym/configs"
 	"github.com/trashgym/trashgym/internal/input"
-	"github.com/trashgym/trashgym/internal/pinned"
-	"github.com/trashgym/trashgym/internal/settings"
 	"github.com/trashgym/trashgym/training"
 )
 
@@ -46,7 +46,7 @@ func (f *trainFlags) resolveResumed(c *cobra.Command, files []string) (config tr
 	if _, err := os.Stat(own); !errors.Is(err, fs.ErrNotExist) {
 		files = append([]string{own}, files...)
 	}
-	if game := f.config.game; saved == nil && len(files) == 0 && game.game+game.file+os.Getenv(settings.Variable("game")) == "" {
+	if game := f.config.game; saved == nil && len(files) == 0 && game.game+game.file+os.Getenv(configs.Variable("game")) == "" {
 		if _, err := os.Stat(filepath.Join(f.out, training.PolicyFile)); err == nil {
 			return config, input.Errorf("%s holds only the policy of a run, which cannot go on; --init starts a new one from it", f.out)
 		}

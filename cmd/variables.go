@@ -9,14 +9,14 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/trashgym/trashgym/internal/settings"
+	"github.com/trashgym/trashgym/configs"
 )
 
 const variableNote = "variable"
 
 // allowVariable lets a variable like TRASHGYM_LOG_LEVEL stand in for a flag that is not given.
 func allowVariable(flags *pflag.FlagSet, name string) {
-	flags.Lookup(name).Annotations = map[string][]string{variableNote: {settings.Variable(name)}}
+	flags.Lookup(name).Annotations = map[string][]string{variableNote: {configs.Variable(name)}}
 }
 
 func readVariables(c *cobra.Command) (err error) {
@@ -41,14 +41,14 @@ func warnOfVariables(c *cobra.Command) {
 	}
 	for _, pair := range os.Environ() {
 		name, value, _ := strings.Cut(pair, "=")
-		isKey := settings.IsKeyVariable(name)
-		ofTable := name == settings.Variable("game") || strings.HasPrefix(name, settings.Variable("rules"))
+		isKey := configs.IsKeyVariable(name)
+		ofTable := name == configs.Variable("game") || strings.HasPrefix(name, configs.Variable("rules"))
 		switch {
-		case value == "" || !strings.HasPrefix(name, settings.VariablePrefix) || slices.Contains(flagVariables(c), name):
+		case value == "" || !strings.HasPrefix(name, configs.VariablePrefix) || slices.Contains(flagVariables(c), name):
 		case isKey && (c.Name() == "sweep" || c.Name() == "exploit" && !ofTable):
 			newLogger(c).Warn(fmt.Sprintf("variable %s has no effect on %s", name, c.Name()))
 		case !isKey && !slices.Contains(known, name):
-			newLogger(c).Warn(fmt.Sprintf("variable %s is not known, and has no effect%s", name, settings.SuggestVariable(name)))
+			newLogger(c).Warn(fmt.Sprintf("variable %s is not known, and has no effect%s", name, configs.SuggestVariable(name)))
 		}
 	}
 }

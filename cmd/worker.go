@@ -3,7 +3,7 @@ package cmd
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/trashgym/trashgym/internal/cluster"
+	"github.com/trashgym/trashgym/cmd/internal/cluster"
 	"github.com/trashgym/trashgym/internal/input"
 )
 

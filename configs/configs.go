@@ -10,7 +10,6 @@ import (
 	"github.com/trashgym/trashgym/agents"
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/datafile"
-	"github.com/trashgym/trashgym/internal/settings"
 	"github.com/trashgym/trashgym/training"
 )
 
@@ -32,14 +31,14 @@ func For(game string) (training.Config, error) {
 	if err != nil {
 		return training.Config{}, err
 	}
-	tuned, err := settings.FromNode(root)
+	tuned, err := FromNode(root)
 	if err == nil {
 		err = tuned.Set("game", d.ID)
 	}
 	if err != nil {
 		return training.Config{}, err
 	}
-	stack := settings.Stack{Files: []settings.Layer{tuned}}
+	stack := Stack{Files: []Layer{tuned}}
 	return stack.Config(func(string) (training.Config, error) { return defaults, nil })
 }
 
@@ -47,11 +46,11 @@ func For(game string) (training.Config, error) {
 // the policy file that its init names, which gives a game and rules, and then from [For], for that
 // game or else for Trash. Environment variables play no part.
 func Load(path string) (training.Config, error) {
-	file, err := settings.ReadFile(path)
+	file, err := ReadFile(path)
 	if err != nil {
 		return training.Config{}, err
 	}
-	stack := settings.Stack{Files: []settings.Layer{file}}
+	stack := Stack{Files: []Layer{file}}
 	if _, err := stack.FollowInit(agents.Open); err != nil {
 		return training.Config{}, err
 	}

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/trashgym/trashgym/agents/policy"
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/atomicfile"
-	"github.com/trashgym/trashgym/internal/model"
 	"github.com/trashgym/trashgym/internal/nn"
 	"github.com/trashgym/trashgym/internal/ppo"
 	"github.com/trashgym/trashgym/internal/version"
@@ -51,19 +51,16 @@ func (t *trainer) resolvedTables() (tables []env.Rules) {
 	return tables
 }
 
-func (t *trainer) policyFile() ([]byte, error) { return t.encodePolicy(t.state, t.config.Steps) }
-
-func (t *trainer) encodePolicy(s *state, planned int64) ([]byte, error) {
+// model returns the policy that a state publishes.
+func (t *trainer) model(s *state, planned int64) *policy.Model {
 	spec := t.spec()
-	m := model.Model{
+	m := policy.Model{
 		Game: spec.ID, LayoutVersion: spec.LayoutVersion, RulesVersion: spec.RulesVersion, Rules: env.Rules{},
-		Steps: s.Steps, Seed: t.config.Seed, Program: version.String(), Net: s.published.Clone(),
-		Temperature: float32(t.config.PPO.Temperature),
+		Steps: s.Steps, Seed: t.config.Seed, Program: version.String(), Net: s.published,
 	}
 	if s.Steps < planned {
 		m.PlannedSteps = planned
 	}
-	m.Net.ScaleLogits(1 / m.Temperature)
 	if typed := t.config.tables(); len(typed) == 1 {
 		m.Rules = m.Rules.With(typed[0])
 	}
@@ -72,7 +69,7 @@ func (t *trainer) encodePolicy(s *state, planned int64) ([]byte, error) {
 			m.Tables = append(m.Tables, table)
 		}
 	}
-	return m.Encode()
+	return m.Sharpened(float32(t.config.PPO.Temperature))
 }
 
 // save writes the metrics, the resume file and the policy, in that order: whenever the program
@@ -87,7 +84,7 @@ func (t *trainer) save() error {
 	if err != nil {
 		return err
 	}
-	policy, err := t.policyFile()
+	published, err := t.model(t.state, t.config.Steps).Encode()
 	if err != nil {
 		return err
 	}
@@ -97,7 +94,7 @@ func (t *trainer) save() error {
 	if err := atomicfile.Write(t.folder.path(ResumeFile), resume); err != nil {
 		return err
 	}
-	if err := atomicfile.Write(t.folder.path(PolicyFile), policy); err != nil {
+	if err := atomicfile.Write(t.folder.path(PolicyFile), published); err != nil {
 		return err
 	}
 	t.savedAt, t.savedSteps = time.Now(), t.Steps

@@ -8,8 +8,8 @@ import (
 	"github.com/trashgym/trashgym/agents/arena"
 	"github.com/trashgym/trashgym/agents/bots"
 	"github.com/trashgym/trashgym/agents/policy"
+	"github.com/trashgym/trashgym/agents/solve"
 	"github.com/trashgym/trashgym/env"
-	"github.com/trashgym/trashgym/internal/solve"
 )
 
 func (t *trainer) setUpEvaluation(ctx context.Context) (err error) {
@@ -36,11 +36,7 @@ func (t *trainer) evaluate(ctx context.Context, games int, stream uint64) (*Eval
 	if games == 0 {
 		return nil, nil
 	}
-	data, err := t.policyFile()
-	if err != nil {
-		return nil, err
-	}
-	p, err := policy.Parse(data)
+	p, err := policy.New(t.model(t.state, t.config.Steps))
 	if err != nil {
 		return nil, err
 	}

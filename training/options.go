@@ -11,15 +11,14 @@ import (
 
 	"github.com/trashgym/trashgym/agents"
 	"github.com/trashgym/trashgym/internal/ppo"
-	"github.com/trashgym/trashgym/internal/runfolder"
 )
 
 // The files of a run folder.
 const (
-	ConfigFile  = runfolder.Config
-	MetricsFile = runfolder.Metrics
-	PolicyFile  = runfolder.Policy
-	ResumeFile  = runfolder.Resume // only the trainer reads it
+	ConfigFile  = "config.yaml"
+	MetricsFile = "metrics.jsonl"
+	PolicyFile  = "policy.safetensors"
+	ResumeFile  = "resume.safetensors" // only the trainer reads it
 )
 
 // ErrNotFinite is wrapped by the error of a run whose numbers overflowed.

@@ -11,13 +11,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/trashgym/trashgym/agents"
+	"github.com/trashgym/trashgym/agents/policy"
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/atomicfile"
 	"github.com/trashgym/trashgym/internal/input"
-	"github.com/trashgym/trashgym/internal/model"
 	"github.com/trashgym/trashgym/internal/nn"
 	"github.com/trashgym/trashgym/internal/ppo"
-	"github.com/trashgym/trashgym/internal/runfolder"
 	"github.com/trashgym/trashgym/internal/tensorfile"
 )
 
@@ -124,8 +124,9 @@ func (s *Saved) decode(data []byte, dir string) (err error) {
 		}
 	}
 	if h.RulesVersion == nil { // format version 1 has the rest in the folder's other files
-		c.Steps, c.Tables = runfolder.PlannedSteps(dir), h.Tables
-		if m, err := model.Load(filepath.Join(dir, PolicyFile)); err == nil {
+		c.Steps, c.Tables = agents.PlannedSteps(dir), h.Tables
+		if p, err := policy.Load(filepath.Join(dir, PolicyFile)); err == nil {
+			m := p.Model()
 			if h.RulesVersion = &m.RulesVersion; len(h.Tables) == 1 {
 				c.Tables = []env.Rules{m.Rules}
 			}
@@ -188,7 +189,7 @@ func (t *trainer) replan(s *state, planned int64) error {
 	if s.Replans = append(s.Replans, replan{s.Steps, planned, t.config.Steps}); s.Steps < planned {
 		return nil
 	}
-	finished, err := t.encodePolicy(s, planned)
+	finished, err := t.model(s, planned).Encode()
 	if err != nil {
 		return err
 	}
@@ -236,6 +237,6 @@ func (t *trainer) sameGame(h *resumeHeader) error {
 			return input.Errorf("the run has other rules: %s", strings.Join(changed, "; "))
 		}
 	}
-	saved := model.Model{Game: spec.ID, LayoutVersion: h.LayoutVersion, Net: &nn.Net{Shape: h.Shape}}
+	saved := policy.Model{Game: spec.ID, LayoutVersion: h.LayoutVersion, Net: &nn.Net{Shape: h.Shape}}
 	return saved.Fits(spec)
 }

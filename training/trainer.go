@@ -11,16 +11,15 @@ import (
 	"time"
 
 	"github.com/trashgym/trashgym/agents/arena"
+	"github.com/trashgym/trashgym/agents/pinned"
+	"github.com/trashgym/trashgym/agents/solve"
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/input"
-	"github.com/trashgym/trashgym/internal/model"
 	"github.com/trashgym/trashgym/internal/nn"
-	"github.com/trashgym/trashgym/internal/pinned"
+	"github.com/trashgym/trashgym/internal/parallel"
 	"github.com/trashgym/trashgym/internal/ppo"
 	"github.com/trashgym/trashgym/internal/rollout"
 	"github.com/trashgym/trashgym/internal/simd"
-	"github.com/trashgym/trashgym/internal/solve"
-	"github.com/trashgym/trashgym/internal/team"
 )
 
 // trainer is a run in progress: its state, and the means of moving that on.
@@ -36,7 +35,7 @@ type trainer struct {
 	tree     *solve.Tree     // nil unless the game can be solved
 
 	folder  *folder
-	team    *team.Team
+	team    *parallel.Team
 	learner *ppo.Learner
 	workers []*rollout.Worker // by member of the team
 	results []rollout.Result  // by job
@@ -75,7 +74,7 @@ func newTrainer(ctx context.Context, c Config, o Options) (_ *trainer, err error
 	if t.folder, err = openFolder(o.Dir, o.Resume); err != nil {
 		return nil, err
 	}
-	t.team = team.New(c.threads())
+	t.team = parallel.New(c.threads())
 	if err := t.start(); err != nil {
 		return nil, errors.Join(err, t.close())
 	}
@@ -174,18 +173,7 @@ func (t *trainer) weightsOf(name string, spec env.Spec) (*nn.Net, error) {
 	if p == nil {
 		return nil, input.Errorf("%s has no weights: name a policy file, a run folder or trained", input.Quote(name))
 	}
-	data, err := p.MarshalBinary()
-	if err != nil {
-		return nil, err
-	}
-	m, err := model.Decode(data)
-	if err != nil {
-		return nil, err
-	}
-	if m.Temperature > 0 {
-		m.Net.ScaleLogits(m.Temperature) // so that it explores again
-	}
-	return m.Net, m.Fits(spec)
+	return p.Model().AsTrained(), p.Fits(spec)
 }
 
 func (t *trainer) openOpponents() error {

@@ -13,7 +13,6 @@ import (
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/gametest"
 	"github.com/trashgym/trashgym/internal/input"
-	"github.com/trashgym/trashgym/internal/playout"
 )
 
 func TestNewGoesByName(t *testing.T) {
@@ -96,7 +95,7 @@ func TestBotsRefuseAnotherGamesView(t *testing.T) {
 
 // seedViews gives a fuzz test a view of each kind that random play comes to.
 func seedViews[V env.View](f *testing.F, g env.Game, kind func(V) any) {
-	views, err := playout.Views(g, 1000)
+	views, err := env.SampleViews(g, 1000)
 	if err != nil {
 		f.Fatal(err)
 	}

@@ -113,11 +113,21 @@ func (p *Policy) encode(r *runner, views []env.View) error {
 		if shared, ok := v.(sharedView); ok && shared.GameID() != p.model.Game {
 			return input.Errorf("a policy for %s cannot read a view of %s", p.model.Game, shared.GameID())
 		}
-		in := r.encoder.Encode(v)
+		in := Encode(r.encoder, v)
 		if len(in.Legal()) == 0 {
 			return input.Errorf("the seat has no decision to make")
 		}
 		r.inputs = append(r.inputs, in)
 	}
 	return nil
+}
+
+// Encode returns a view as a network takes it, which is good until the encoder is reset.
+func Encode(e *nn.Encoder, v env.View) nn.Input {
+	v.Encode(e.Observation)
+	e.Legal = e.Legal[:0]
+	for a := range v.Legal().All() {
+		e.Legal = append(e.Legal, int32(a))
+	}
+	return e.Keep()
 }

@@ -14,14 +14,13 @@ import (
 
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/input"
-	"github.com/trashgym/trashgym/internal/model"
 	"github.com/trashgym/trashgym/internal/simd"
 )
 
 // Policy is a trained network with a way of playing it. It is immutable, and unlike other agents
 // it can serve many goroutines at once. It is an [env.Strategy] and an [env.BatchAgent].
 type Policy struct {
-	model       *model.Model
+	model       *Model
 	viewType    reflect.Type
 	runners     *sync.Pool
 	temperature float64
@@ -61,31 +60,29 @@ func (i Info) TypedTables() []env.Rules {
 
 // Load reads a policy file. Its game must be registered.
 func Load(path string) (*Policy, error) {
-	m, err := model.Load(path)
+	data, err := Format.Read(path)
 	if err != nil {
 		return nil, err
 	}
-	p, err := fromModel(m)
-	if err != nil {
-		return nil, fmt.Errorf("policy %s: %w", path, err)
-	}
-	return p, nil
+	return parse("policy "+path, data)
 }
 
 // Parse is [Load] for a file's bytes.
-func Parse(data []byte) (*Policy, error) {
-	m, err := model.Decode(data)
-	if err != nil {
-		return nil, fmt.Errorf("policy: %w", err)
+func Parse(data []byte) (*Policy, error) { return parse("policy", data) }
+
+func parse(name string, data []byte) (p *Policy, err error) {
+	m, err := DecodeModel(data)
+	if err == nil {
+		p, err = New(m)
 	}
-	p, err := fromModel(m)
 	if err != nil {
-		return nil, fmt.Errorf("policy: %w", err)
+		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	return p, nil
 }
 
-func fromModel(m *model.Model) (*Policy, error) {
+// New returns the policy that plays m, which must not change any more.
+func New(m *Model) (*Policy, error) {
 	game, err := env.New(m.Game, nil)
 	if err != nil {
 		return nil, err
@@ -100,6 +97,9 @@ func fromModel(m *model.Model) (*Policy, error) {
 	runners := &sync.Pool{New: func() any { return newRunner(kernels, m.Net.Shape) }}
 	return &Policy{model: m, viewType: reflect.TypeOf(game.NewView()), runners: runners, temperature: 1}, nil
 }
+
+// Model returns what the policy plays, which must not be changed.
+func (p *Policy) Model() *Model { return p.model }
 
 // MarshalBinary returns the policy's file, which holds no temperature or level.
 func (p *Policy) MarshalBinary() ([]byte, error) { return p.model.Encode() }

@@ -18,9 +18,7 @@ import (
 	_ "github.com/trashgym/trashgym/env/war"
 	"github.com/trashgym/trashgym/internal/gametest"
 	"github.com/trashgym/trashgym/internal/input"
-	"github.com/trashgym/trashgym/internal/model"
 	"github.com/trashgym/trashgym/internal/modeltest"
-	"github.com/trashgym/trashgym/internal/playout"
 	"github.com/trashgym/trashgym/internal/tensorfile"
 )
 
@@ -35,7 +33,7 @@ func must[T any](v T, err error) T {
 func positions(t *testing.T, n int) (env.Game, *policy.Policy, []env.View) {
 	t.Helper()
 	g := gametest.New(t, "war")
-	return g, must(policy.Parse(modeltest.File(t, modeltest.Random(g, 1)))), must(playout.Views(g, n))
+	return g, must(policy.Parse(modeltest.File(t, modeltest.Random(g, 1)))), must(env.SampleViews(g, n))
 }
 
 func probabilities(g env.Game, p *policy.Policy, v env.View) []float64 {
@@ -161,7 +159,7 @@ func TestFileRoundTrip(t *testing.T) {
 func TestBadFilesSayWhatIsWrong(t *testing.T) {
 	g := gametest.New(t, "trash")
 	good := modeltest.File(t, modeltest.Random(g, 1))
-	with := func(change func(*model.Model)) []byte {
+	with := func(change func(*policy.Model)) []byte {
 		m := modeltest.Random(g, 1)
 		change(m)
 		return modeltest.File(t, m)
@@ -181,11 +179,11 @@ func TestBadFilesSayWhatIsWrong(t *testing.T) {
 		{"newer format version 2", bytes.Replace(good, []byte(`"format_version":"1"`), []byte(`"format_version":"2"`), 1)},
 		{"does not start like", []byte("game: trash\nsteps: 1M\n")},
 		{"not a trashgym policy", must(tensorfile.Format{Name: "other", Version: 1}.Encode(tensorfile.New(map[string]string{})))},
-		{"unknown layout version 99", with(func(m *model.Model) { m.LayoutVersion = 99 })},
-		{`game "chess" is not known`, with(func(m *model.Model) { m.Game = "chess" })},
-		{"inputs", with(func(m *model.Model) { m.Game = "war" })},
-		{"published_temperature is -1", with(func(m *model.Model) { m.Temperature = -1 })},
-		{"not finite", with(func(m *model.Model) { m.Net.Params[0] = float32(math.Inf(1)) })},
+		{"unknown layout version 99", with(func(m *policy.Model) { m.LayoutVersion = 99 })},
+		{`game "chess" is not known`, with(func(m *policy.Model) { m.Game = "chess" })},
+		{"inputs", with(func(m *policy.Model) { m.Game = "war" })},
+		{"published_temperature is -1", with(func(m *policy.Model) { m.Temperature = -1 })},
+		{"not finite", with(func(m *policy.Model) { m.Net.Params[0] = float32(math.Inf(1)) })},
 	} {
 		if _, err := policy.Parse(c.data); !input.IsBad(err) || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("got %v, want %q", err, c.want)
@@ -203,9 +201,9 @@ func FuzzParse(f *testing.F) {
 	f.Add(good[:2000], "network", `{"inputs":204,"hidden":[40,24],"actions":12}`)
 	f.Add([]byte("\x02\x00\x00\x00\x00\x00\x00\x00{}"), "tables", `[{"players":"9"},null]`)
 	f.Fuzz(func(t *testing.T, raw []byte, key, value string) {
-		file := must(model.Format.Decode(good))
+		file := must(policy.Format.Decode(good))
 		file.Metadata[key] = value
-		for _, data := range [][]byte{raw, must(model.Format.Encode(file))} {
+		for _, data := range [][]byte{raw, must(policy.Format.Encode(file))} {
 			p, err := policy.Parse(data)
 			if err != nil {
 				if !input.IsBad(err) {
@@ -224,7 +222,7 @@ func TestAViewOfAnyOtherGameIsRefused(t *testing.T) {
 	for _, own := range games {
 		p := must(policy.Parse(modeltest.File(t, modeltest.Random(gametest.New(t, own), 1))))
 		for _, other := range games {
-			for _, v := range must(playout.Views(gametest.New(t, other), 20)) {
+			for _, v := range must(env.SampleViews(gametest.New(t, other), 20)) {
 				_, err := p.Act(t.Context(), v, rand.New(rand.NewPCG(1, 1)))
 				if refused := err != nil && strings.Contains(err.Error(), "a policy for "+own); refused != (own != other) {
 					t.Fatalf("a %s policy with a view of %s: %v", own, other, err)

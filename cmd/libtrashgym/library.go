@@ -20,8 +20,8 @@ import (
 	"sync"
 	"unsafe"
 
-	"github.com/trashgym/trashgym/internal/bridge"
-	"github.com/trashgym/trashgym/internal/model"
+	"github.com/trashgym/trashgym/agents/policy"
+	"github.com/trashgym/trashgym/export/bridge"
 )
 
 var policies bridge.Handles[bridge.Policy]
@@ -61,8 +61,8 @@ func trashgym_load(file C.const_pointer, size C.size_t, level *C.const_char, tem
 		switch {
 		case file == nil:
 			return 0, errors.New("file is NULL; it must point to the bytes of a policy file")
-		case size > C.size_t(model.Format.MaxBytes):
-			return 0, fmt.Errorf("size is %d; the limit for a policy is %d bytes", size, model.Format.MaxBytes)
+		case size > C.size_t(policy.Format.MaxBytes):
+			return 0, fmt.Errorf("size is %d; the limit for a policy is %d bytes", size, policy.Format.MaxBytes)
 		}
 		name := "hard"
 		if level != nil {

@@ -11,8 +11,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/trashgym/trashgym/internal/bridge"
-	"github.com/trashgym/trashgym/internal/export"
+	"github.com/trashgym/trashgym/export"
+	"github.com/trashgym/trashgym/export/bridge"
 	"github.com/trashgym/trashgym/internal/exporttest"
 	"github.com/trashgym/trashgym/internal/testenv"
 )

@@ -9,7 +9,7 @@ import (
 	"syscall/js"
 
 	"github.com/trashgym/trashgym/env"
-	"github.com/trashgym/trashgym/internal/bridge"
+	"github.com/trashgym/trashgym/export/bridge"
 )
 
 // request holds the arguments of any method.

@@ -17,8 +17,8 @@ import (
 
 	"github.com/chromedp/chromedp"
 
+	"github.com/trashgym/trashgym/export"
 	"github.com/trashgym/trashgym/internal/browsertest"
-	"github.com/trashgym/trashgym/internal/export"
 	"github.com/trashgym/trashgym/internal/exporttest"
 	"github.com/trashgym/trashgym/internal/testenv"
 )

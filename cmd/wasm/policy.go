@@ -5,9 +5,9 @@ package main
 import (
 	"fmt"
 
-	"github.com/trashgym/trashgym/internal/bridge"
+	"github.com/trashgym/trashgym/export/bridge"
+	"github.com/trashgym/trashgym/export/viewjson"
 	"github.com/trashgym/trashgym/internal/input"
-	"github.com/trashgym/trashgym/internal/viewjson"
 )
 
 var policies bridge.Handles[bridge.Policy]

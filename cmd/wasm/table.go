@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"github.com/trashgym/trashgym/env"
-	"github.com/trashgym/trashgym/internal/bridge"
+	"github.com/trashgym/trashgym/export/bridge"
 )
 
 var tables bridge.Handles[*table]

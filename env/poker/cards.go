@@ -2,7 +2,7 @@ package poker
 
 import (
 	"github.com/trashgym/trashgym/env"
-	"github.com/trashgym/trashgym/internal/enum"
+	"github.com/trashgym/trashgym/env/internal/enum"
 )
 
 // Card is a playing card. Kuhn poker uses the spades alone.

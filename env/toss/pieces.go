@@ -2,7 +2,7 @@ package toss
 
 import (
 	"github.com/trashgym/trashgym/env"
-	"github.com/trashgym/trashgym/internal/enum"
+	"github.com/trashgym/trashgym/env/internal/enum"
 )
 
 // Piece is a kind of thing to throw.

@@ -3,8 +3,8 @@ package traders
 import (
 	"unsafe"
 
-	"github.com/trashgym/trashgym/internal/enum"
-	"github.com/trashgym/trashgym/internal/packed"
+	"github.com/trashgym/trashgym/env/internal/enum"
+	"github.com/trashgym/trashgym/env/internal/packed"
 )
 
 // Card is a kind of card. The five designs of meme are one kind.

@@ -3,7 +3,7 @@ package traders
 import (
 	"math"
 
-	"github.com/trashgym/trashgym/internal/packed"
+	"github.com/trashgym/trashgym/env/internal/packed"
 )
 
 // hot sets the code of n in a one-hot of 1 to len(code), in which 0 has no input.

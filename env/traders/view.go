@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/trashgym/trashgym/env"
-	"github.com/trashgym/trashgym/internal/enum"
+	"github.com/trashgym/trashgym/env/internal/enum"
 )
 
 // Decision is a kind of choice.

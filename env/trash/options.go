@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/trashgym/trashgym/env"
-	"github.com/trashgym/trashgym/internal/enum"
+	"github.com/trashgym/trashgym/env/internal/enum"
 	"github.com/trashgym/trashgym/internal/input"
 )
 

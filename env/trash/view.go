@@ -4,7 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/trashgym/trashgym/env"
-	"github.com/trashgym/trashgym/internal/enum"
+	"github.com/trashgym/trashgym/env/internal/enum"
 )
 
 // View is what a seat sees. All seats see the same cards.

@@ -5,7 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/trashgym/trashgym/env"
-	"github.com/trashgym/trashgym/internal/enum"
+	"github.com/trashgym/trashgym/env/internal/enum"
 )
 
 // Decision is what a seat is asked.

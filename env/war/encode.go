@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/trashgym/trashgym/env"
-	"github.com/trashgym/trashgym/internal/packed"
+	"github.com/trashgym/trashgym/env/internal/packed"
 )
 
 type tensor = [numInputs]float32

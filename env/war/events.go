@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/trashgym/trashgym/env"
-	"github.com/trashgym/trashgym/internal/enum"
+	"github.com/trashgym/trashgym/env/internal/enum"
 )
 
 type eventKind uint8

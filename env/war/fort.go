@@ -3,7 +3,7 @@ package war
 import (
 	"math"
 
-	"github.com/trashgym/trashgym/internal/packed"
+	"github.com/trashgym/trashgym/env/internal/packed"
 )
 
 // fort is all that the observation says of a seat's three walls. A wall has only eight shapes, so

@@ -3,7 +3,7 @@ package war
 import (
 	"encoding/binary"
 
-	"github.com/trashgym/trashgym/internal/packed"
+	"github.com/trashgym/trashgym/env/internal/packed"
 )
 
 // Tell is something that a player does in the open, and that hints at their hand.

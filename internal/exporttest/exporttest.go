@@ -14,7 +14,7 @@ import (
 	"github.com/trashgym/trashgym/agents/policy"
 	"github.com/trashgym/trashgym/checkpoints"
 	"github.com/trashgym/trashgym/env"
-	"github.com/trashgym/trashgym/internal/export"
+	"github.com/trashgym/trashgym/export"
 	"github.com/trashgym/trashgym/internal/modeltest"
 )
 

@@ -8,14 +8,14 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/trashgym/trashgym/agents/policy"
 	"github.com/trashgym/trashgym/env"
-	"github.com/trashgym/trashgym/internal/model"
 	"github.com/trashgym/trashgym/internal/nn"
 )
 
 // Random returns a small model for the game, whose weights and biases are all noise. Unlike
 // a new network it is far from uniform, so a fault in running it shows in its probabilities.
-func Random(g env.Game, seed uint64) *model.Model {
+func Random(g env.Game, seed uint64) *policy.Model {
 	spec, rng := g.Spec(), rand.New(rand.NewPCG(seed, 0))
 	net := nn.New(nn.Shape{Inputs: spec.ObservationSize(), Hidden: []int{40, 24}, Actions: len(spec.Actions)})
 	for _, t := range net.Tensors() {
@@ -25,14 +25,14 @@ func Random(g env.Game, seed uint64) *model.Model {
 		}
 		t.Set(values)
 	}
-	return &model.Model{
+	return &policy.Model{
 		Game: spec.ID, LayoutVersion: spec.LayoutVersion, RulesVersion: spec.RulesVersion,
 		Rules: env.Rules{}, Tables: []env.Rules{spec.Rules}, Seed: seed, Program: "test", Net: net,
 	}
 }
 
 // File returns the bytes of m's policy file.
-func File(t testing.TB, m *model.Model) []byte {
+func File(t testing.TB, m *policy.Model) []byte {
 	t.Helper()
 	data, err := m.Encode()
 	if err != nil {

@@ -1,7 +1,6 @@
 package nn
 
 import (
-	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/simd"
 )
 
@@ -14,11 +13,14 @@ type Input struct {
 // Legal returns the legal actions, lowest first.
 func (in *Input) Legal() []int32 { return in.Outputs[:len(in.Outputs)-1] }
 
-// Encoder turns views into inputs, which it stores side by side.
+// Encoder turns decisions into inputs, which it stores side by side.
 type Encoder struct {
+	// The next decision: the caller fills these in, and calls Keep.
+	Observation []float32
+	Legal       []int32
+
 	kernels *simd.Kernels
 	actions int
-	dense   []float32
 
 	pages []simd.Sparse
 	next  int         // the first page that is not in use
@@ -27,23 +29,18 @@ type Encoder struct {
 
 // NewEncoder returns an encoder for networks of the given shape.
 func NewEncoder(k *simd.Kernels, s Shape) *Encoder {
-	return &Encoder{kernels: k, actions: s.Actions, dense: simd.Floats(simd.Padded(s.Inputs))[:s.Inputs]}
+	return &Encoder{kernels: k, actions: s.Actions, Observation: simd.Floats(simd.Padded(s.Inputs))[:s.Inputs]}
 }
 
 // Reset frees the storage of all earlier inputs for reuse.
 func (e *Encoder) Reset() { e.next, e.free = 0, simd.Sparse{} }
 
-// Encode returns the input for v, which is good until the next Reset.
-func (e *Encoder) Encode(v env.View) Input {
-	v.Encode(e.dense)
-	padded := e.dense[:cap(e.dense)]
+// Keep returns the input for the decision, which is good until the next Reset.
+func (e *Encoder) Keep() Input {
+	padded := e.Observation[:cap(e.Observation)]
 	e.reserve(len(padded) + e.actions + 1)
 	features := e.kernels.Compress(e.free, padded)
-	index := e.free.Index[:features]
-	for a := range v.Legal().All() {
-		index = append(index, int32(a))
-	}
-	index = append(index, int32(e.actions))
+	index := append(append(e.free.Index[:features], e.Legal...), int32(e.actions))
 	in := Input{simd.Sparse{Index: index[:features], Value: e.free.Value[:features]}, index[features:]}
 	e.free = simd.Sparse{Index: e.free.Index[len(index):], Value: e.free.Value[len(index):]}
 	return in

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/simd"
 )
 
@@ -35,16 +34,6 @@ func TestImpossibleShapes(t *testing.T) {
 	}
 }
 
-// fixedView is an observation and a mask.
-type fixedView struct {
-	env.View
-	x     []float32
-	legal env.Mask
-}
-
-func (v fixedView) Encode(dst []float32) { copy(dst, v.x) }
-func (v fixedView) Legal() env.Mask      { return v.legal }
-
 func TestOutputsDoNotDependOnTheBatch(t *testing.T) {
 	rng := rand.New(rand.NewPCG(2, 0))
 	net := Random(shape, rng)
@@ -52,11 +41,12 @@ func TestOutputsDoNotDependOnTheBatch(t *testing.T) {
 		encoder, together, alone := NewEncoder(k, shape), NewPass(k, shape), NewPass(k, shape)
 		var inputs []Input
 		for i := range Rows { // from empty to full, so that both forms of the first layer are used
-			v := fixedView{x: make([]float32, shape.Inputs), legal: env.MaskOf(env.Action(i%shape.Actions), env.Action(rng.IntN(shape.Actions)))}
+			clear(encoder.Observation)
+			encoder.Legal = slices.Compact(slices.Sorted(slices.Values([]int32{int32(i % shape.Actions), int32(rng.IntN(shape.Actions))})))
 			for _, col := range rng.Perm(shape.Inputs)[:i*shape.Inputs/(Rows-1)] {
-				v.x[col] = rng.Float32() - 0.5
+				encoder.Observation[col] = rng.Float32() - 0.5
 			}
-			inputs = append(inputs, encoder.Encode(v))
+			inputs = append(inputs, encoder.Keep())
 		}
 		together.Forward(net, inputs)
 		for i := range inputs {

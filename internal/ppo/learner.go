@@ -7,8 +7,8 @@ import (
 
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/nn"
+	"github.com/trashgym/trashgym/internal/parallel"
 	"github.com/trashgym/trashgym/internal/simd"
-	"github.com/trashgym/trashgym/internal/team"
 )
 
 // ErrNotFinite reports an overflow. The State is of no use after it.
@@ -51,7 +51,7 @@ const (
 // Learner does updates on a team.
 type Learner struct {
 	kernels  *simd.Kernels
-	team     *team.Team
+	team     *parallel.Team
 	backends []backend      // by member
 	magnets  []*simdBackend // by member; the magnet needs no gradient
 	grads    []*nn.Net      // by shard
@@ -60,7 +60,7 @@ type Learner struct {
 }
 
 // NewLearner returns a learner for networks of one shape. The backend is one of [Backends].
-func NewLearner(backend string, k *simd.Kernels, s nn.Shape, t *team.Team) (*Learner, error) {
+func NewLearner(backend string, k *simd.Kernels, s nn.Shape, t *parallel.Team) (*Learner, error) {
 	l := &Learner{kernels: k, team: t, squares: make([]float64, (s.Size()+blockSize-1)/blockSize)}
 	for range t.Size() {
 		b, err := newBackend(backend, k, s)

@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/trashgym/trashgym/internal/nn"
+	"github.com/trashgym/trashgym/internal/parallel"
 	"github.com/trashgym/trashgym/internal/simd"
-	"github.com/trashgym/trashgym/internal/team"
 )
 
 var (
@@ -209,7 +209,7 @@ func TestNormalise(t *testing.T) {
 
 func update(t *testing.T, backend string, threads, steps int, scale float64) (*State, error) {
 	t.Helper()
-	crew := team.New(threads)
+	crew := parallel.New(threads)
 	defer crew.Close()
 	learner, err := NewLearner(backend, simd.Paths()[0], shape, crew)
 	if err != nil {
@@ -247,7 +247,7 @@ func TestOverflowIsReported(t *testing.T) {
 }
 
 func TestWeightDecayShrinksWhatHasNoGradient(t *testing.T) {
-	crew := team.New(1)
+	crew := parallel.New(1)
 	defer crew.Close()
 	learner, err := NewLearner("simd", simd.Paths()[0], shape, crew)
 	if err != nil {

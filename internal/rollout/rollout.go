@@ -11,6 +11,7 @@ import (
 	"io"
 	"math"
 
+	"github.com/trashgym/trashgym/agents/policy"
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/nn"
 	"github.com/trashgym/trashgym/internal/ppo"
@@ -164,10 +165,10 @@ func (w *Worker) advance(ctx context.Context, l *lane) error {
 		l.table.Look(l.view, seat)
 		switch {
 		case l.learns(seat):
-			w.learner.add(l, w.dst.encoder.Encode(l.view))
+			w.learner.add(l, policy.Encode(w.dst.encoder, l.view))
 			return nil
 		case w.job.Past != nil:
-			w.past.add(l, w.scratch.Encode(l.view))
+			w.past.add(l, policy.Encode(w.scratch, l.view))
 			return nil
 		}
 		if err := l.playOpponent(ctx, seat); err != nil {

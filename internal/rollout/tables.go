@@ -3,7 +3,6 @@ package rollout
 import (
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/input"
-	"github.com/trashgym/trashgym/internal/playout"
 )
 
 // Tables is a mix of rule sets of one game. Short games are dealt more often than long ones,
@@ -43,7 +42,7 @@ func meanDecisions(g env.Game) (float64, error) {
 	table, view := g.NewState(), g.NewView()
 	games, decisions := 0, 0
 	for ; games < enoughGames && decisions < enoughDecisions; games++ {
-		n, err := playout.Game(table, view, &chance, nil)
+		n, err := env.Playout(table, view, &chance, nil)
 		if err != nil {
 			return 0, err
 		}

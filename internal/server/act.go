@@ -5,8 +5,8 @@ import (
 	"net/http"
 
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/export/viewjson"
 	"github.com/trashgym/trashgym/internal/input"
-	"github.com/trashgym/trashgym/internal/viewjson"
 )
 
 type actRequest struct {

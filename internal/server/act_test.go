@@ -16,7 +16,7 @@ import (
 	"github.com/trashgym/trashgym/agents"
 	"github.com/trashgym/trashgym/checkpoints"
 	"github.com/trashgym/trashgym/env"
-	"github.com/trashgym/trashgym/internal/export"
+	"github.com/trashgym/trashgym/export"
 	"github.com/trashgym/trashgym/internal/exporttest"
 	"github.com/trashgym/trashgym/internal/gametest"
 	"github.com/trashgym/trashgym/internal/testenv"

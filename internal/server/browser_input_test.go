@@ -11,7 +11,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/trashgym/trashgym/agents"
-	"github.com/trashgym/trashgym/internal/bridge"
+	"github.com/trashgym/trashgym/export/bridge"
 )
 
 func offers(at seen, name string) bool {

@@ -4,7 +4,7 @@ import (
 	_ "embed"
 	"encoding/json"
 
-	"github.com/trashgym/trashgym/internal/viewjson"
+	"github.com/trashgym/trashgym/export/viewjson"
 )
 
 //go:embed openapi.json

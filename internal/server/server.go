@@ -15,8 +15,8 @@ import (
 
 	"github.com/trashgym/trashgym/agents"
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/export/viewjson"
 	"github.com/trashgym/trashgym/internal/version"
-	"github.com/trashgym/trashgym/internal/viewjson"
 )
 
 // The defaults of a Config.

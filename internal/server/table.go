@@ -7,7 +7,7 @@ import (
 	"net/http"
 
 	"github.com/trashgym/trashgym/env"
-	"github.com/trashgym/trashgym/internal/bridge"
+	"github.com/trashgym/trashgym/export/bridge"
 )
 
 // maxUnread is how many events an agent's seat keeps between its decisions. Older ones are dropped.

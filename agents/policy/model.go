@@ -1,0 +1,113 @@
+package policy
+
+import (
+	"cmp"
+	"encoding/json"
+	"strconv"
+
+	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/internal/input"
+	"github.com/trashgym/trashgym/internal/nn"
+	"github.com/trashgym/trashgym/internal/tensorfile"
+)
+
+// Format is that of a policy file. Its size limit leaves room for the largest network.
+var Format = tensorfile.Format{Name: "trashgym policy", Version: 1, MaxBytes: 4*nn.MaxParameters + 8<<20}
+
+// Model is the content of a policy file: a network, and what it was trained on. It is for the trainer
+// and the exporters; other programs need only a [Policy].
+type Model struct {
+	Game          string
+	LayoutVersion int
+	RulesVersion  int
+	Rules         env.Rules   // as typed, if it was trained on one table
+	Tables        []env.Rules // every table that it was trained on, resolved
+	Steps         int64
+	PlannedSteps  int64 // of the run, if it had steps left; else 0, and the file does not have it
+	Seed          uint64
+	Program       string // the version that trained it
+	// Temperature is what [Model.Sharpened] was given. It is in the weights already. 0 counts as 1.
+	Temperature float32
+	Net         *nn.Net
+}
+
+// jsonFields lists the metadata whose values are JSON, which for a number is its digits.
+func (m *Model) jsonFields(shape *nn.Shape) map[string]any {
+	return map[string]any{
+		"layout_version": &m.LayoutVersion, "rules_version": &m.RulesVersion, "rules": &m.Rules,
+		"tables": &m.Tables, "steps": &m.Steps, "seed": &m.Seed, "network": shape, "published_temperature": &m.Temperature,
+	}
+}
+
+// Encode returns the bytes of the policy file.
+func (m *Model) Encode() ([]byte, error) {
+	f := tensorfile.New(map[string]string{"game": m.Game, "program_version": m.Program})
+	for key, field := range m.jsonFields(&m.Net.Shape) {
+		value, err := json.Marshal(field)
+		if err != nil {
+			return nil, err
+		}
+		f.Metadata[key] = string(value)
+	}
+	if m.PlannedSteps > 0 {
+		f.Metadata["planned_steps"] = strconv.FormatInt(m.PlannedSteps, 10)
+	}
+	if err := f.PutNet("", m.Net); err != nil {
+		return nil, err
+	}
+	return Format.Encode(f)
+}
+
+// DecodeModel is the opposite of Encode.
+func DecodeModel(data []byte) (*Model, error) {
+	f, err := Format.Decode(data)
+	if err != nil {
+		return nil, err
+	}
+	m := &Model{Game: f.Metadata["game"], Program: f.Metadata["program_version"]}
+	m.PlannedSteps, _ = strconv.ParseInt(f.Metadata["planned_steps"], 10, 64) // 0 without it
+	var shape nn.Shape
+	for key, field := range m.jsonFields(&shape) {
+		if err := json.Unmarshal([]byte(f.Metadata[key]), field); err != nil {
+			return nil, input.Errorf("its metadata %q cannot be read: %.200w", key, err)
+		}
+	}
+	if m.Temperature < 0 || m.Temperature > 1 {
+		return nil, input.Errorf("its published_temperature is %g; it must be from 0 to 1", m.Temperature)
+	}
+	if shape.Actions > env.MaxActions {
+		return nil, input.Errorf("it has %d actions; the limit is %d", shape.Actions, env.MaxActions)
+	}
+	if m.Net, err = f.Net("", shape); err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+// Sharpened returns the model as it is published: with its logits divided by a temperature.
+func (m Model) Sharpened(temperature float32) *Model {
+	m.Net, m.Temperature = m.Net.Clone(), temperature
+	m.Net.ScaleLogits(1 / temperature)
+	return &m
+}
+
+// AsTrained returns a copy of the network with that undone, so that it explores again.
+func (m *Model) AsTrained() *nn.Net {
+	net := m.Net.Clone()
+	net.ScaleLogits(cmp.Or(m.Temperature, 1))
+	return net
+}
+
+// Fits returns an error unless the model can play the game.
+func (m *Model) Fits(spec env.Spec) error {
+	switch {
+	case m.Game != spec.ID:
+		return input.Errorf("it is a policy for another game: %s, not %s", input.Quote(m.Game), spec.ID)
+	case m.LayoutVersion != spec.LayoutVersion:
+		return input.Errorf("it reads the unknown layout version %d of %s, and this program has version %d", m.LayoutVersion, spec.ID, spec.LayoutVersion)
+	case m.Net.Inputs != spec.ObservationSize() || m.Net.Actions != len(spec.Actions):
+		return input.Errorf("it has %d inputs and %d actions, but layout version %d of %s has %d and %d",
+			m.Net.Inputs, m.Net.Actions, spec.LayoutVersion, spec.ID, spec.ObservationSize(), len(spec.Actions))
+	}
+	return nil
+}

@@ -1,0 +1,40 @@
+package envpipe
+
+import (
+	"slices"
+
+	"github.com/trashgym/trashgym/env"
+)
+
+// LargestLoss as a [Config.ForfeitCost] stands for the most that a seat loses in a fixed series of
+// random games, and at least 1. A cheaper forfeit would be worth learning, as a way out of a bad hand.
+const LargestLoss = -1
+
+func largestLoss(g env.Game) (float64, error) {
+	const games = 1000
+	var chance env.Rand
+	var end env.Result
+	table, view, loss := g.NewState(), g.NewView(), 1.0
+	for range games {
+		if _, err := env.Playout(table, view, &chance, nil); err != nil {
+			return 0, err
+		}
+		table.Result(&end)
+		loss = max(loss, -slices.Min(end.Rewards))
+	}
+	return loss, nil
+}
+
+// forfeitRewards returns what each seat gets for a forfeit. The next call overwrites it.
+func (h *hall) forfeitRewards(offender int) (_ []float64, err error) {
+	if h.ForfeitCost == LargestLoss { // found only now, since a caller that heeds the mask never needs it
+		if h.ForfeitCost, err = largestLoss(h.Game); err != nil {
+			return nil, err
+		}
+	}
+	for seat := range h.rewards {
+		h.rewards[seat] = h.ForfeitCost / float64(len(h.rewards)-1)
+	}
+	h.rewards[offender] = -h.ForfeitCost
+	return h.rewards, nil
+}

@@ -1,0 +1,169 @@
+package configs
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/internal/datafile"
+	"github.com/trashgym/trashgym/internal/input"
+)
+
+// listKeys holds what joins the items of each key that takes a list.
+var listKeys = map[string]string{"net.hidden": ", ", "league.opponents": "\n"}
+
+// ReadFile returns what a config file says.
+func ReadFile(path string) (Layer, error) {
+	root, err := datafile.Read(path)
+	if err != nil {
+		return Layer{}, err
+	}
+	return FromNode(root)
+}
+
+// FromNode returns what a Map of config keys says. Keys may be nested or dotted.
+func FromNode(root *datafile.Node) (Layer, error) {
+	var r fileReader
+	if err := flatten(root, r.add); err != nil {
+		return Layer{}, err
+	}
+	if r.layer.Tables != nil {
+		r.layer.Options = r.rules
+	} else if r.rules != nil {
+		r.layer.Tables = []env.Rules{r.rules}
+	}
+	return r.layer, nil
+}
+
+// flatten calls visit with the dotted key of each value under a Map, but for Maps that hold more.
+func flatten(root *datafile.Node, visit func(key string, n *datafile.Node) error) error {
+	seen := datafile.Once{}
+	var walk func(prefix string, n *datafile.Node) error
+	walk = func(prefix string, n *datafile.Node) (err error) {
+		for _, child := range n.Children {
+			key := prefix + strings.TrimSpace(child.Key)
+			if child.Kind == datafile.Map && len(child.Children) > 0 {
+				err = walk(key+".", child)
+			} else if err = seen.Add(key, child); err == nil {
+				err = visit(key, child)
+			}
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	return walk("", root)
+}
+
+type fileReader struct {
+	layer Layer
+	rules env.Rules // nil if the file has none; empty for "rules: {}"
+}
+
+func (r *fileReader) add(key string, n *datafile.Node) error {
+	option, isRule := cutRules(key)
+	empty := n.Kind == datafile.Null || n.Kind == datafile.Map
+	switch folded := input.Fold(key); {
+	case isRule || folded == rulesKey && n.Kind == datafile.Map:
+		if r.rules == nil {
+			r.rules = env.Rules{}
+		}
+		return addRule(r.rules, option, n)
+	case folded == tablesKey:
+		return r.addTables(n)
+	case empty && (folded == rulesKey || isGroup(key)):
+		return nil // a heading with nothing under it
+	case folded == rulesKey || isGroup(key):
+		return n.Errorf("%s must hold keys with values, indented under it", key)
+	case strings.HasPrefix(folded, tablesKey+"."):
+		return n.Errorf("tables must be a list of rule sets: start each with \"- \"")
+	}
+	name, err := keyName(key)
+	if err != nil {
+		return n.Errorf("%w", err)
+	}
+	text := n.Text
+	if n.Kind == datafile.List {
+		items, flat := texts(n)
+		joint, isList := listKeys[name]
+		if !isList || !flat {
+			return n.Errorf("%s cannot take this list", name)
+		}
+		for i, item := range items {
+			if n.Children[i].Joined && joint == ", " { // as it was typed, since 1,500 may be one number
+				text += "," + item
+			} else if i > 0 {
+				text += joint + item
+			} else {
+				text = item
+			}
+		}
+	}
+	if err := r.layer.Set(name, text); err != nil {
+		return n.Errorf("%w", err)
+	}
+	return nil
+}
+
+func (r *fileReader) addTables(n *datafile.Node) error {
+	if n.Kind == datafile.Null {
+		return nil
+	}
+	if n.Kind != datafile.List {
+		return n.Errorf("tables must be a list of rule sets, like [{players: 2}, {players: 3}]")
+	}
+	r.layer.Tables = []env.Rules{}
+	for _, table := range n.Children {
+		if table.Kind != datafile.Map {
+			return table.Errorf("each entry of tables must be a rule set, like {players: 3}")
+		}
+		rules := env.Rules{}
+		if err := flatten(table, func(key string, n *datafile.Node) error { return addRule(rules, key, n) }); err != nil {
+			return err
+		}
+		r.layer.Tables = append(r.layer.Tables, rules)
+	}
+	return nil
+}
+
+// addRule stores a value as text: a list as "a, b", and a list of rows as "a, b; c, d",
+// where a row with keys is "key=a, other=b".
+func addRule(rules env.Rules, option string, n *datafile.Node) error {
+	if n.Kind == datafile.Map && option == "" {
+		return nil // "rules: {}"
+	} else if n.Kind == datafile.Map || n.Kind == datafile.Null {
+		return n.Errorf("%w", blankRule(option))
+	}
+	items, flat := texts(n)
+	switch {
+	case n.Kind != datafile.List:
+		rules[option] = n.Text
+	case flat && !slices.ContainsFunc(items, func(item string) bool { return strings.Contains(item, ",") }):
+		rules[option] = strings.Join(items, ", ")
+	default:
+		for i, row := range n.Children {
+			if cells, flat := texts(row); !flat {
+				return row.Errorf("rule %s: a row must hold plain values", input.Quote(option))
+			} else if len(cells) > 0 {
+				items[i] = strings.Join(cells, ", ")
+			}
+		}
+		rules[option] = strings.Join(items, "; ")
+	}
+	return nil
+}
+
+// texts returns the text of each child, after "key=" in a Map, and whether all are scalars.
+func texts(n *datafile.Node) (items []string, flat bool) {
+	flat = true
+	for _, child := range n.Children {
+		flat = flat && child.Kind == datafile.Scalar
+		if n.Kind == datafile.Map {
+			items = append(items, child.Key+"="+child.Text)
+		} else {
+			items = append(items, child.Text)
+		}
+	}
+	return items, flat
+}

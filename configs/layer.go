@@ -1,0 +1,116 @@
+// Package settings makes a training.Config from its layers: a game's own config, files,
+// TRASHGYM_* variables and flags.
+package configs
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/internal/input"
+	"github.com/trashgym/trashgym/training"
+)
+
+// The keys that are not a training.Key.
+const (
+	rulesKey  = "rules"
+	tablesKey = "tables"
+)
+
+// Layer is what one source says. The zero value says nothing.
+type Layer struct {
+	// Tables, unless it is nil, replaces the rules and tables of the layers below.
+	// A file's rules are a list of one table.
+	Tables []env.Rules
+	// Options are single rule options, laid over each of those tables, or of the tables below.
+	Options env.Rules
+
+	values map[string]any // text by key, each one checked
+}
+
+// Set records a value as a person would type it. The key is a config key, or "rules.OPTION".
+func (l *Layer) Set(key, value string) error {
+	if option, ok := cutRules(key); ok {
+		if strings.TrimSpace(value) == "" {
+			return blankRule(option)
+		}
+		l.Options = l.Options.With(env.Rules{option: value})
+		return nil
+	}
+	name, err := keyName(key)
+	if err != nil {
+		return err
+	}
+	if name == rulesKey || name == tablesKey {
+		return input.Errorf("%s takes more than one value: set an option like rules.players, or use a config file", name)
+	}
+	if name == "game" && strings.TrimSpace(value) == "" {
+		return input.Errorf("game is blank, which is ambiguous: name a game, or leave it out")
+	}
+	if err := new(training.Config).Set(name, value); err != nil {
+		return err
+	}
+	if l.values == nil {
+		l.values = map[string]any{}
+	}
+	l.values[name] = value
+	return nil
+}
+
+// blankRule is the error of a rule option that has no value.
+func blankRule(option string) error {
+	return input.Errorf("rule %s is blank, which is ambiguous: give it a value (an empty set is \"none\"), or leave it out for the default", input.Quote(option))
+}
+
+// Table returns the part of l that names the game and its rules, and the keys of the rest.
+func (l Layer) Table() (_ Layer, rest []string) {
+	all := l.values
+	l.values = map[string]any{}
+	for _, key := range slices.Sorted(maps.Keys(all)) {
+		if key == "game" {
+			l.values[key] = all[key]
+		} else {
+			rest = append(rest, key)
+		}
+	}
+	return l, rest
+}
+
+func cutRules(key string) (option string, ok bool) {
+	group, option, ok := strings.Cut(key, ".")
+	return option, ok && input.Fold(group) == rulesKey
+}
+
+// Names lists the config keys that take a single value.
+func Names() []string {
+	var names []string
+	for _, k := range new(training.Config).Keys() {
+		names = append(names, k.Name)
+	}
+	return names
+}
+
+// isGroup reports whether key is the first part of keys like "ppo.batch".
+func isGroup(key string) bool {
+	return slices.ContainsFunc(Names(), func(name string) bool {
+		return strings.HasPrefix(input.Fold(name), input.Fold(key)+".")
+	})
+}
+
+// keyName returns a key's own spelling.
+func keyName(key string) (string, error) {
+	names := append(Names(), rulesKey, tablesKey)
+	i, err := input.Choice(key, names)
+	if err == nil {
+		return names[i], nil
+	}
+	for _, d := range env.Definitions() {
+		for _, o := range d.Options() {
+			if input.Fold(o.Name) == input.Fold(key) {
+				return "", input.Errorf("%s is a rule option, not a config key; the key is \"rules.%s\"", input.Quote(key), o.Name)
+			}
+		}
+	}
+	return "", input.Errorf("config key %s is not known%s", input.Quote(key), training.SuggestKey(key))
+}

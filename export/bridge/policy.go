@@ -1,0 +1,75 @@
+// Package bridge is what the routes to other languages have in common: moves as JSON, policies that
+// read views as JSON, and handles by which C and JavaScript can refer to them.
+package bridge
+
+import (
+	"fmt"
+
+	"github.com/trashgym/trashgym/agents/policy"
+	"github.com/trashgym/trashgym/env"
+	_ "github.com/trashgym/trashgym/env/poker"   // kuhn and leduc
+	_ "github.com/trashgym/trashgym/env/toss"    // toss
+	_ "github.com/trashgym/trashgym/env/traders" // traders
+	_ "github.com/trashgym/trashgym/env/trash"   // trash
+	_ "github.com/trashgym/trashgym/env/war"     // war
+	"github.com/trashgym/trashgym/export/viewjson"
+	"github.com/trashgym/trashgym/internal/nn"
+)
+
+// Policy is a policy with its game. It is immutable and safe to share.
+type Policy struct {
+	*policy.Policy
+	Game env.Game
+}
+
+// Open reads a policy file.
+func Open(file []byte, level string, temperature float64) (Policy, error) {
+	p, err := policy.Parse(file)
+	if err == nil {
+		p, err = p.WithLevel(level)
+	}
+	if err == nil {
+		p, err = p.WithTemperature(temperature)
+	}
+	if err != nil {
+		return Policy{}, err
+	}
+	g, err := env.New(p.Info().Game, nil)
+	return Policy{p, g}, err
+}
+
+// Move is a legal action, with its words for a program and for a player.
+type Move struct {
+	Action env.Action `json:"action"`
+	Name   string     `json:"name"`
+	Text   string     `json:"text"`
+}
+
+// MoveOf describes the legal action a.
+func MoveOf(spec env.Spec, v env.View, a env.Action) Move {
+	return Move{a, spec.ActionName(a), env.Describe(spec, v, a)}
+}
+
+// Decision is what a policy makes of a view.
+type Decision struct {
+	Move
+	Probabilities []float64 `json:"probabilities"`
+	Value         float64   `json:"value"`
+}
+
+// Decide draws a move for a view in JSON. The seed fixes the draw.
+func (p Policy) Decide(view []byte, seed uint64) (d Decision, err error) {
+	v, err := viewjson.Decode(p.Game, view)
+	if err != nil {
+		return d, err
+	}
+	spec := p.Game.Spec()
+	d.Probabilities = make([]float64, len(spec.Actions))
+	if d.Value, err = p.Evaluate(d.Probabilities, v); err != nil {
+		return d, fmt.Errorf("view: %w", err)
+	}
+	var chance env.Rand
+	chance.Seed(seed)
+	d.Move = MoveOf(spec, v, env.Action(nn.Sample(d.Probabilities, chance.Float64())))
+	return d, nil
+}
