@@ -7,12 +7,12 @@ export default [
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error", "no-eval": "error" } },
   {
-    files: ["internal/server/web/**"],
+    files: ["cmd/internal/server/web/**"],
     languageOptions: { globals: globals.browser },
     // Names come from users, and must stay text.
     rules: {
       "no-restricted-properties": ["error", ...["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) => ({ property }))],
     },
   },
-  { ignores: ["internal/server/web/**"], languageOptions: { globals: { ...globals.browser, ...globals.node } } },
+  { ignores: ["cmd/internal/server/web/**"], languageOptions: { globals: { ...globals.browser, ...globals.node } } },
 ];

@@ -68,7 +68,7 @@ func settingNames() (names []string) {
 // code, and the metrics from the source of the two packages that define them.
 func servedNames(t *testing.T) (names []string) {
 	var document struct{ Paths map[string]map[string]any }
-	if err := json.Unmarshal(runFile(t, "../internal/server", "openapi.json"), &document); err != nil {
+	if err := json.Unmarshal(runFile(t, "internal/server", "openapi.json"), &document); err != nil {
 		t.Fatal(err)
 	}
 	for path, methods := range document.Paths {

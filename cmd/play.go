@@ -14,9 +14,9 @@ import (
 	"github.com/trashgym/trashgym/agents/bots"
 	"github.com/trashgym/trashgym/agents/policy"
 	"github.com/trashgym/trashgym/checkpoints"
+	"github.com/trashgym/trashgym/cmd/internal/console"
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/input"
-	"github.com/trashgym/trashgym/internal/play"
 	"github.com/trashgym/trashgym/internal/version"
 )
 
@@ -44,7 +44,7 @@ and set the number of players; with --rule players=N the last one fills the othe
 		Args: cobra.NoArgs,
 		RunE: func(c *cobra.Command, _ []string) error {
 			err := f.run(c)
-			if errors.Is(err, play.ErrLeft) {
+			if errors.Is(err, console.ErrLeft) {
 				_, err = fmt.Fprintln(c.OutOrStdout(), "You left the game.")
 			}
 			return err
@@ -73,8 +73,8 @@ func (f *playFlags) run(c *cobra.Command) error {
 	if _, err := f.newTable(game.ID, rules, refs); err != nil { // a mistake is told before anything is asked
 		return err
 	}
-	console := play.NewConsole(c.InOrStdin(), c.OutOrStdout())
-	length, err := console.OfferLadder(c.Context(), game, rules)
+	screen := console.New(c.InOrStdin(), c.OutOrStdout())
+	length, err := screen.OfferLadder(c.Context(), game, rules)
 	if err != nil {
 		return err
 	}
@@ -87,7 +87,7 @@ func (f *playFlags) run(c *cobra.Command) error {
 			newLogger(c).Warn(warning)
 		}
 	}
-	if err := console.Play(c.Context(), t); err != nil {
+	if err := screen.Play(c.Context(), t); err != nil {
 		return err
 	}
 	_, err = fmt.Fprint(c.OutOrStdout(), "\n", origin{version.String(), game.ID, t.Game.Spec().Rules, t.Seed}.heading("1 game"))
@@ -133,8 +133,8 @@ func strongest(game string) string {
 	return names[len(names)-1]
 }
 
-func (f *playFlags) newTable(game string, rules env.Rules, refs []*agents.Ref) (t play.Table, err error) {
-	t = play.Table{Seat: f.seat, Seed: f.seed}
+func (f *playFlags) newTable(game string, rules env.Rules, refs []*agents.Ref) (t console.Table, err error) {
+	t = console.Table{Seat: f.seat, Seed: f.seed}
 	if t.Game, err = env.New(game, rules); err != nil {
 		return t, err
 	}

@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/trashgym/trashgym/cmd/internal/report"
 	"github.com/trashgym/trashgym/internal/atomicfile"
 	"github.com/trashgym/trashgym/internal/input"
-	"github.com/trashgym/trashgym/internal/report"
 	"github.com/trashgym/trashgym/internal/terminal"
 )
 

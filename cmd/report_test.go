@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/trashgym/trashgym/internal/report"
+	"github.com/trashgym/trashgym/cmd/internal/report"
 )
 
 func fileHas(t *testing.T, path, phrase string) {

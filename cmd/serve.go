@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/trashgym/trashgym/agents"
+	"github.com/trashgym/trashgym/cmd/internal/server"
 	"github.com/trashgym/trashgym/internal/input"
 	"github.com/trashgym/trashgym/internal/loopback"
-	"github.com/trashgym/trashgym/internal/server"
 )
 
 func init() { register(groupPlay, serveCommand) }

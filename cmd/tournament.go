@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/trashgym/trashgym/agents/arena"
+	"github.com/trashgym/trashgym/cmd/internal/report"
 	"github.com/trashgym/trashgym/internal/input"
-	"github.com/trashgym/trashgym/internal/report"
 	"github.com/trashgym/trashgym/internal/terminal"
 )
 

@@ -1,4 +1,4 @@
-package play
+package console
 
 import (
 	"bufio"
@@ -29,8 +29,8 @@ type Console struct {
 	echo  bool // the terminal does not show what is typed
 }
 
-// NewConsole returns a console that reads lines from in.
-func NewConsole(in io.Reader, out io.Writer) *Console {
+// New returns a console that reads lines from in.
+func New(in io.Reader, out io.Writer) *Console {
 	keyboard, _ := in.(io.Writer)
 	return &Console{lines: bufio.NewScanner(in), out: out, echo: !terminal.Is(keyboard)}
 }

@@ -1,7 +1,7 @@
-// Package play seats a person at a table with agents, by way of a terminal.
+// Package console seats a person at a table with agents, by way of a terminal.
 //
 // All that it shows comes from that seat's view and events, so it has no secret to give away.
-package play
+package console
 
 import (
 	"cmp"

@@ -1,4 +1,4 @@
-package play
+package console
 
 import (
 	"context"
@@ -80,7 +80,7 @@ func against(ctx context.Context, t *testing.T, rival *spy, in io.Reader) (strin
 	}
 	var out strings.Builder
 	entrant := arena.Entrant{Name: "spy\x1b[2J", New: func() (env.Agent, error) { return rival, nil }}
-	err = NewConsole(in, &out).Play(ctx, Table{Game: g, Seed: 1, Opponents: []arena.Entrant{entrant}})
+	err = New(in, &out).Play(ctx, Table{Game: g, Seed: 1, Opponents: []arena.Entrant{entrant}})
 	if !rival.closed || strings.Contains(out.String(), "\x1b") {
 		t.Errorf("the opponent was closed: %v; the screen got:\n%q", rival.closed, &out)
 	}
