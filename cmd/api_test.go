@@ -3,6 +3,7 @@ package cmd
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -19,19 +20,21 @@ import (
 
 func TestWhatWasReleasedIsStillThere(t *testing.T) {
 	const path = "testdata/api.txt"
-	have := slices.Concat(goNames(t), commandNames(newRoot()), settingNames(), servedNames(t))
-	slices.Sort(have)
-	have = slices.Compact(have)
+	exported, others := goNames(t), slices.Concat(commandNames(newRoot()), settingNames(), servedNames(t))
 	promised := strings.FieldsFunc(string(runFile(t, ".", path)), func(r rune) bool { return r == '\n' || r == '\r' })
-	if gone := without(promised, have); gone != "" {
+	if gone := without(promised, slices.Concat(exported, others)); gone != "" {
 		t.Fatalf("Programs written against a release must keep working (see CONTRIBUTING.md), but these are gone or changed:\n%s", gone)
 	}
+	manual := strings.Join(slices.Collect(maps.Values(pages(t))), "\n")
+	due := slices.Concat(others, shownIn(manual, exported))
 	if os.Getenv("UPDATE_GOLDEN") != "" {
-		if err := os.WriteFile(path, []byte(strings.Join(have, "\n")+"\n"), 0o644); err != nil {
+		all := withReached(slices.Concat(promised, due, usedByGames(t, exported)), exported, manual)
+		slices.Sort(all)
+		if err := os.WriteFile(path, []byte(strings.Join(slices.Compact(all), "\n")+"\n"), 0o644); err != nil {
 			t.Fatal(err)
 		}
-	} else if added := without(have, promised); added != "" {
-		t.Errorf("These are new. If they are to be kept for good, test again with UPDATE_GOLDEN=1:\n%s", added)
+	} else if added := without(due, promised); added != "" {
+		t.Errorf("These are new, or new to the manual. If they are to be kept for good, test again with UPDATE_GOLDEN=1:\n%s", added)
 	}
 }
 
@@ -79,7 +82,7 @@ func servedNames(t *testing.T) (names []string) {
 		}
 	}
 	for _, file := range []string{"metrics/families.go", "server/metrics.go"} {
-		for _, m := range regexp.MustCompile(`"(trashgym_\w+)"`).FindAllSubmatch(runFile(t, "../internal", filepath.FromSlash(file)), -1) {
+		for _, m := range regexp.MustCompile(`"(trashgym_\w+)"`).FindAllSubmatch(runFile(t, "internal", filepath.FromSlash(file)), -1) {
 			names = append(names, "metric "+string(m[1]))
 		}
 	}
