@@ -16,6 +16,7 @@ import (
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/export"
 	"github.com/trashgym/trashgym/internal/modeltest"
+	"github.com/trashgym/trashgym/internal/testenv"
 )
 
 // PolicyFile is the name of the policy in a [Folder].
@@ -102,10 +103,10 @@ func Workplace(t testing.TB) string {
 }
 
 // Example saves the first block of code in this language from docs/export.md at path, which it
-// returns. The test's package must be two folders below the root.
+// returns.
 func Example(t testing.TB, language, path string) string {
 	t.Helper()
-	page, err := os.ReadFile("../../docs/export.md")
+	page, err := os.ReadFile(filepath.Join(filepath.Dir(strings.TrimSpace(Run(t, ".", testenv.Program(t, "go"), "env", "GOMOD"))), "docs", "export.md"))
 	Check(t, err)
 	_, rest, _ := strings.Cut(strings.ReplaceAll(string(page), "\r", ""), "```"+language+"\n")
 	code, _, found := strings.Cut(rest, "```")
