@@ -36,9 +36,8 @@ type Env struct {
 	seating   []Agent // in this game; nil at the caller's seat
 	chance    Rand
 	rng       *rand.Rand
-	log       *Log  // only if an opponent listens
-	heard     []int // each seat's mark in the log
-	deals     int
+	listens   bool // whether any opponent does
+	feed      Feed
 }
 
 // TimeStep is what the caller learns from Reset and Step. The next call overwrites it.
@@ -71,14 +70,7 @@ func NewSeatEnv(g Game, seat int, opponents ...Agent) (*Env, error) {
 		return nil, input.Errorf("seat %d is not at the table: the seats are 0 to %d", seat, n-1)
 	}
 	e.opponents, e.wantSeat, e.rng = slices.Clone(opponents), seat, rand.New(&e.chance)
-	e.heard = make([]int, e.spec.Players)
-	narrator, narrates := e.state.(Narrator)
-	if slices.ContainsFunc(opponents, func(a Agent) bool { _, ok := a.(Listener); return ok }) {
-		e.log = new(Log)
-		if narrates {
-			narrator.SetLog(e.log)
-		}
-	}
+	e.listens = Listens(opponents...)
 	return e, nil
 }
 
@@ -137,10 +129,9 @@ func (e *Env) CopyFrom(src *Env) (*TimeStep, error) {
 	e.state.CopyFrom(src.state)
 	copy(e.seating, src.seating)
 	e.chance, e.step.Seat, e.dealt = src.chance, src.step.Seat, true
-	if e.log != nil && src.log != nil {
-		e.log.entries = append(e.log.entries[:0], src.log.entries...)
-		clear(e.heard) // to a listener it is a new table, whose story it hears from the start
-		e.deals++
+	if e.listens { // to a listener it is a new game, whose story it hears from the start
+		e.feed.Follow(e.state, e.spec.Players)
+		e.feed.log.entries = append(e.feed.log.entries, src.feed.log.entries...)
 	}
 	return e.observe()
 }
@@ -170,10 +161,8 @@ func (e *Env) deal(seed uint64) {
 		}
 		e.chance.Seed(Derive(seed, opponentStream))
 	}
-	if e.log != nil {
-		e.log.Clear()
-		clear(e.heard)
-		e.deals++
+	if e.listens {
+		e.feed.Follow(e.state, e.spec.Players)
 	}
 	e.state.Reset(seed)
 }
@@ -185,12 +174,8 @@ func (e *Env) playOpponents() error {
 		if opponent == nil {
 			break
 		}
-		if l, ok := opponent.(Listener); ok {
-			l.Hear(fmt.Sprintf("%p-%d-%d", e, e.deals, seat), e.log.Seen(seat, e.heard[seat]))
-			e.heard[seat] = e.log.Len()
-		}
 		e.state.Look(e.view, seat)
-		a, err := opponent.Act(context.Background(), e.view, e.rng)
+		a, err := e.feed.Act(context.Background(), opponent, seat, e.view, e.rng)
 		if err == nil && e.state.Step(a) != nil {
 			err = fmt.Errorf("it chose %q, which is not legal", e.spec.ActionName(a))
 		}

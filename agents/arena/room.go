@@ -35,13 +35,13 @@ type room struct {
 	first    int    // the index in the match of games[0]
 	dealt    int    // how many of games have begun
 	shuffler env.Rand
+	listens  bool // whether any agent does
 }
 
 // member is an entrant's instance, and the decisions that wait for it.
 type member struct {
 	name     string
 	agent    env.Agent
-	listener env.Listener   // nil unless it listens
 	batcher  env.BatchAgent // nil unless it takes batches
 	waiting  []*table
 	deciding []*table
@@ -55,8 +55,7 @@ type table struct {
 	view   env.View
 	chance env.Rand // behind rng
 	rng    *rand.Rand
-	log    env.Log
-	heard  []int // each seat's mark in the log
+	feed   env.Feed
 	game   *game // nil between games
 }
 
@@ -69,7 +68,7 @@ type game struct {
 // open makes the agents and tables.
 func (r *room) open() error {
 	r.spec = r.match.Game.Spec()
-	tables, narrate := 1, false
+	tables := 1
 	for _, e := range r.match.Entrants {
 		agent, err := e.New()
 		if err != nil {
@@ -78,18 +77,15 @@ func (r *room) open() error {
 		m := &member{name: e.Name, agent: agent}
 		switch agent := agent.(type) {
 		case env.Listener: // hears just before each Act, so it gets no batches
-			m.listener, narrate = agent, true
+			r.listens = true
 		case env.BatchAgent:
 			m.batcher, tables = agent, min(batchTables, r.match.jobSize()*r.spec.Players)
 		}
 		r.members = append(r.members, m)
 	}
 	for range tables {
-		t := &table{state: r.match.Game.NewState(), view: r.match.Game.NewView(), heard: make([]int, r.spec.Players)}
+		t := &table{state: r.match.Game.NewState(), view: r.match.Game.NewView()}
 		t.rng = rand.New(&t.chance)
-		if narrator, ok := t.state.(env.Narrator); ok && narrate {
-			narrator.SetLog(&t.log)
-		}
 		r.tables = append(r.tables, t)
 	}
 	return nil
@@ -170,11 +166,7 @@ func (r *room) advance(ctx context.Context, t *table) error {
 			m.waiting = append(m.waiting, t)
 			return nil
 		}
-		if m.listener != nil {
-			m.listener.Hear(fmt.Sprintf("%d-%d", t.game.Game, seat), t.log.Seen(seat, t.heard[seat]))
-			t.heard[seat] = t.log.Len()
-		}
-		action, err := m.agent.Act(ctx, t.view, t.rng)
+		action, err := t.feed.Act(ctx, m.agent, seat, t.view, t.rng)
 		if err != nil {
 			return m.blame(t, err)
 		}
@@ -206,8 +198,10 @@ func (r *room) deal(t *table) {
 
 	t.game = g
 	t.chance.Seed(env.Derive(seed, agentStream, uint64(index)))
-	t.log.Clear()
-	clear(t.heard)
+	if r.listens {
+		t.feed.Follow(t.state, players)
+		t.feed.Game = int64(g.Game)
+	}
 	t.state.Reset(g.Seed)
 }
 

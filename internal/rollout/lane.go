@@ -2,7 +2,6 @@ package rollout
 
 import (
 	"context"
-	"fmt"
 	"math/rand/v2"
 	"slices"
 
@@ -20,13 +19,11 @@ type lane struct {
 	rng    *rand.Rand
 
 	table    env.State    // nil between games
-	deals    int          // so far; it names the game to a listener, which must not learn the seed
 	seat     int          // the learner's, or NoSeat for all
 	steps    [][]ppo.Step // by seat
 	luck     []env.Luck   // by seat, at its last step
 	opponent env.Agent
-	log      env.Log // kept only for an opponent that listens
-	heard    []int   // each seat's mark in it
+	feed     env.Feed // follows the game only for an opponent that listens
 }
 
 func newLane(t *Tables) *lane {
@@ -43,7 +40,7 @@ func (l *lane) deal(table int, seed uint64, selfPlay bool, opponent env.Agent) {
 		l.states[table], l.sizes[table] = l.games[table].NewState(), l.games[table].Spec().Players
 	}
 	players := l.sizes[table]
-	l.table, l.deals, l.seat, l.opponent = l.states[table], l.deals+1, env.NoSeat, opponent
+	l.table, l.seat, l.opponent = l.states[table], env.NoSeat, opponent
 	if !selfPlay {
 		l.seat = l.chance.IntN(players)
 	}
@@ -52,13 +49,9 @@ func (l *lane) deal(table int, seed uint64, selfPlay bool, opponent env.Agent) {
 	for seat := range l.steps {
 		l.steps[seat] = l.steps[seat][:0]
 	}
-	var log *env.Log
-	if _, listens := opponent.(env.Listener); listens {
-		log, l.heard = &l.log, make([]int, players)
-		log.Clear()
-	}
-	if n, ok := l.table.(env.Narrator); ok {
-		n.SetLog(log)
+	l.feed.Stop()
+	if env.Listens(opponent) {
+		l.feed.Follow(l.table, players)
 	}
 	l.table.Reset(seed)
 }
@@ -80,11 +73,7 @@ func (l *lane) settleLuck(seat int) {
 
 // playOpponent lets the fixed opponent take the decision in l.view.
 func (l *lane) playOpponent(ctx context.Context, seat int) error {
-	if listener, ok := l.opponent.(env.Listener); ok {
-		listener.Hear(fmt.Sprintf("%p-%d-%d", l, l.deals, seat), l.log.Seen(seat, l.heard[seat]))
-		l.heard[seat] = l.log.Len()
-	}
-	a, err := l.opponent.Act(ctx, l.view, l.rng)
+	a, err := l.feed.Act(ctx, l.opponent, seat, l.view, l.rng)
 	if err != nil {
 		return err
 	}

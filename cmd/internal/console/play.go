@@ -50,8 +50,7 @@ type session struct {
 	spec      env.Spec
 	state     env.State
 	view      env.View
-	log       env.Log
-	heard     []int      // by seat, a mark in the log
+	feed      env.Feed
 	opponents []opponent // by seat
 	rng       *rand.Rand // the opponents'
 }
@@ -59,7 +58,7 @@ type session struct {
 // Play plays one game. Its error is [ErrLeft] if the player does not stay to the end.
 func (c *Console) Play(ctx context.Context, t Table) (err error) {
 	s := &session{Table: t, Console: c, spec: t.Game.Spec(), state: t.Game.NewState(), view: t.Game.NewView()}
-	s.heard, s.opponents = make([]int, s.spec.Players), make([]opponent, s.spec.Players)
+	s.opponents = make([]opponent, s.spec.Players)
 	s.rng = rand.New(rand.NewPCG(env.Derive(t.Seed, agentStream), 0))
 	if s.Seat == env.NoSeat {
 		s.Seat = int(env.Derive(t.Seed, seatStream) % uint64(s.spec.Players))
@@ -68,9 +67,7 @@ func (c *Console) Play(ctx context.Context, t Table) (err error) {
 	if err := s.sitDown(); err != nil {
 		return err
 	}
-	if narrator, ok := s.state.(env.Narrator); ok {
-		narrator.SetLog(&s.log)
-	}
+	s.feed.Follow(s.state, s.spec.Players)
 	for s.state.Reset(env.Derive(t.Seed, dealStream)); s.state.Status() == env.Running; {
 		move := s.opponentMove
 		if s.state.Seat() == s.Seat {
@@ -114,21 +111,11 @@ func (s *session) dismiss() (err error) {
 	return err
 }
 
-// news returns what a seat has seen happen since it last asked.
-func (s *session) news(seat int) []env.Event {
-	events := s.log.Seen(seat, s.heard[seat])
-	s.heard[seat] = s.log.Len()
-	return events
-}
-
 func (s *session) opponentMove(ctx context.Context) error {
 	seat := s.state.Seat()
 	o := s.opponents[seat]
-	if listener, ok := o.agent.(env.Listener); ok {
-		listener.Hear(fmt.Sprint("1-", seat), s.news(seat))
-	}
 	s.state.Look(s.view, seat)
-	action, err := o.agent.Act(ctx, s.view, s.rng)
+	action, err := s.feed.Act(ctx, o.agent, seat, s.view, s.rng)
 	if err == nil {
 		err = s.state.Step(action)
 	}
@@ -141,7 +128,7 @@ func (s *session) opponentMove(ctx context.Context) error {
 // show tells the player the news, and draws the table.
 func (s *session) show() {
 	s.say("")
-	if events := s.news(s.Seat); len(events) > 0 {
+	if events := s.feed.Read(s.Seat); len(events) > 0 {
 		s.say("%s", story(events, s.Seat))
 	}
 	s.state.Look(s.view, s.Seat)

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -107,9 +108,8 @@ type question struct {
 	seed    uint64
 	explain bool // with probabilities and a value, if the agent has them
 
-	// For an env.Listener.
-	table  string
-	events []env.Event
+	feed *env.Feed // of the table; nil for a hint, or a view that belongs to no table
+	seat int
 }
 
 // answer is an agent's move, and what it made of the others.
@@ -124,12 +124,9 @@ type answer struct {
 func (a *servedAgent) ask(ctx context.Context, q question) (answer, error) {
 	spec, out := q.game.Spec(), answer{Agent: a.Name()}
 	err := a.lend(ctx, q.game, func(agent env.Agent) error {
-		if listener, ok := agent.(env.Listener); ok && q.table != "" {
-			listener.Hear(q.table, q.events)
-		}
 		var chance env.Rand
 		chance.Seed(q.seed)
-		action, err := agent.Act(ctx, q.view, rand.New(&chance))
+		action, err := cmp.Or(q.feed, new(env.Feed)).Act(ctx, agent, q.seat, q.view, rand.New(&chance))
 		if err != nil {
 			return err
 		}

@@ -2,15 +2,13 @@ package server
 
 import (
 	"context"
-	"crypto/rand"
-	"fmt"
 	"net/http"
 
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/export/bridge"
 )
 
-// maxUnread is how many events an agent's seat keeps between its decisions. Older ones are dropped.
+// maxUnread is how many events a table keeps for agents that have yet to hear them. Older ones are dropped.
 const maxUnread = 500
 
 // The streams that a table's seed feeds.
@@ -27,7 +25,6 @@ type table struct {
 	busy  lock
 	state env.State
 	seed  uint64
-	name  string // what agents know it by, which is not the ID that lets one play at it
 
 	seat  int            // the player's
 	seats []*servedAgent // nil at the player's
@@ -36,39 +33,27 @@ type table struct {
 
 	lastRequest string // the ID that came with the player's last move
 
-	log     env.Log
-	history history       // the player's
-	unread  [][]env.Event // by an agent's seat, since its last decision
+	feed    env.Feed
+	history history // the player's
 }
 
 // newTable deals. The opponents sit in order from the player's left, and the last fills the rest.
 func newTable(s setup, seed uint64, seat int) *table {
 	players := s.game.Spec().Players
-	t := &table{
-		setup: s, busy: newLock(), state: s.game.NewState(), seed: seed, name: rand.Text(),
-		seat: seat, seats: make([]*servedAgent, players), unread: make([][]env.Event, players),
-	}
+	t := &table{setup: s, busy: newLock(), state: s.game.NewState(), seed: seed, seat: seat, seats: make([]*servedAgent, players)}
 	for i := range players - 1 {
 		t.seats[(seat+1+i)%players] = s.opponents[min(i, len(s.opponents)-1)]
 	}
-	if narrator, ok := t.state.(env.Narrator); ok {
-		narrator.SetLog(&t.log)
-	}
+	t.feed.Follow(t.state, players)
 	t.state.Reset(env.Derive(seed, dealStream))
 	t.deliver()
 	return t
 }
 
-// deliver hands each seat the events that it saw.
+// deliver adds the latest events to the player's history.
 func (t *table) deliver() {
-	for seat, unread := range t.unread {
-		if events := t.log.Seen(seat, 0); seat == t.seat {
-			t.history.add(events)
-		} else {
-			t.unread[seat] = newest(append(unread, events...), maxUnread)
-		}
-	}
-	t.log = env.Log{}
+	t.history.add(t.feed.Read(t.seat))
+	t.feed.Trim(maxUnread)
 }
 
 func (t *table) look(seat int) env.View {
@@ -83,7 +68,7 @@ func (t *table) step(a env.Action) error {
 		return err
 	}
 	t.steps++
-	if t.unread[seat] = nil; seat == t.seat {
+	if seat == t.seat {
 		t.history.fresh = 0
 	}
 	t.deliver()
@@ -99,7 +84,7 @@ func (t *table) advance(ctx context.Context) error {
 		}
 		choice, err := t.seats[seat].ask(ctx, question{
 			game: t.game, view: t.look(seat), seed: env.Derive(t.seed, agentStream, t.steps),
-			table: fmt.Sprintf("%s-%d", t.name, seat), events: t.unread[seat],
+			feed: &t.feed, seat: seat,
 		})
 		if err != nil {
 			return err
