@@ -8,58 +8,76 @@ import (
 )
 
 // Config holds every setting of a run. Start from [DefaultConfig], or from a game's tuned config
-// in package configs. [Config.Keys] names and explains each setting.
+// in package configs.
+//
+// A field's tags make it a [Key]: its name, its help, and the min and max of a number or the
+// choices of a string. The key of a struct is the first part of the keys in it.
 type Config struct {
-	Game   string
+	Game            string        `key:"game" help:"the game to learn"`
+	Steps           int64         `key:"steps" min:"1" max:"1e15" help:"decisions to learn from; every schedule follows this"`
+	Time            time.Duration `key:"time" help:"stop after this long, even with steps left; 0 is no limit"`
+	Seed            uint64        `key:"seed" help:"fixes the whole run"`
+	Threads         int           `key:"threads" min:"0" max:"1024" help:"cores to use; 0 is all. The weights do not depend on it"`
+	Backend         string        `key:"backend" choices:"simd gorgonia" help:"who works out the gradients: simd (fast) or gorgonia (easy to change)"`
+	Init            string        `key:"init" help:"a policy to start from, in place of random weights; its shape replaces net.hidden"`
+	CheckpointEvery time.Duration `key:"checkpoint_every" help:"time between saves"`
+
+	Net    NetConfig    `key:"net"`
+	PPO    PPOConfig    `key:"ppo"`
+	League LeagueConfig `key:"league"`
+	Eval   EvalConfig   `key:"eval"`
+
 	Rules  env.Rules   // the one table to train on, or options to lay over each of Tables
 	Tables []env.Rules // a mix of tables to train on, each entry for about as many steps
-
-	Steps   int64
-	Time    time.Duration
-	Seed    uint64
-	Threads int
-	Backend string
-	Init    string
-
-	Net    NetConfig
-	PPO    PPOConfig
-	League LeagueConfig
-	Eval   EvalConfig
-
-	CheckpointEvery time.Duration
 }
 
 // NetConfig shapes the network.
 type NetConfig struct {
-	Hidden []int
+	Hidden []int `key:"hidden" help:"the width of each hidden layer"`
 }
 
 // PPOConfig holds the loss and the optimiser. A value with an end factor falls, as the steps go by,
 // to that share of itself.
 type PPOConfig struct {
-	Batch, Minibatch, Epochs            int
-	LearningRate, LearningRateEndFactor float64
-	Beta1, Beta2, MaxGradNorm           float64
-	WeightDecay                         float64
-	Lambda, Clip, Value                 float64
-	Entropy, EntropyEndFactor           float64
-	Barrier, BarrierEndFactor           float64
-	Magnet, MagnetRate                  float64
-	Average, Temperature                float64
+	Batch                 int     `key:"batch" min:"1" max:"4194304" help:"steps played between updates, near enough: games are played whole"`
+	Minibatch             int     `key:"minibatch" min:"1" max:"4194304" help:"steps in one gradient, near enough: the batch is split evenly"`
+	Epochs                int     `key:"epochs" min:"1" max:"100" help:"passes over each batch"`
+	LearningRate          float64 `key:"learning_rate" min:"0" max:"1e6" help:"Adam's step size at the start"`
+	LearningRateEndFactor float64 `key:"learning_rate_end_factor" min:"0" max:"1" help:"the share of it left at the end; it falls linearly"`
+	Beta1                 float64 `key:"beta1" min:"0" max:"0.9999" help:"Adam's memory of the gradient"`
+	Beta2                 float64 `key:"beta2" min:"0" max:"0.99999" help:"Adam's memory of its square"`
+	MaxGradNorm           float64 `key:"max_grad_norm" min:"0" max:"1e6" help:"longer gradients are scaled down to this; 0 is no limit"`
+	WeightDecay           float64 `key:"weight_decay" min:"0" max:"100" help:"each of Adam's steps shrinks the weights by this times the learning rate"`
+	Lambda                float64 `key:"lambda" min:"0" max:"1" help:"how far advantages trust outcomes over values (GAE)"`
+	Clip                  float64 `key:"clip" min:"0" max:"10" help:"how far the probability ratio may stray from 1"`
+	Value                 float64 `key:"value" min:"0" max:"1e6" help:"weight of the value loss"`
+	Entropy               float64 `key:"entropy" min:"0" max:"1e6" help:"weight of the entropy bonus at the start"`
+	EntropyEndFactor      float64 `key:"entropy_end_factor" min:"1e-6" max:"1" help:"the share of it left at the end; it falls geometrically"`
+	Barrier               float64 `key:"barrier" min:"0" max:"1e6" help:"weight at the start of the log barrier, which keeps rare actions alive"`
+	BarrierEndFactor      float64 `key:"barrier_end_factor" min:"1e-6" max:"1" help:"the share of it left at the end; it falls geometrically"`
+	Magnet                float64 `key:"magnet" min:"0" max:"1e6" help:"weight of the pull toward a slow copy of the policy"`
+	MagnetRate            float64 `key:"magnet_rate" min:"0" max:"1" help:"how far that copy moves to the policy after each batch"`
+	Average               float64 `key:"average" min:"0" max:"1" help:"publish a moving average of the weights over this share of the steps so far; 0 publishes the latest"`
+	Temperature           float64 `key:"temperature" min:"0.01" max:"1" help:"publish the logits divided by this; below 1 the policy explores less than it did in training"`
 }
 
 // LeagueConfig says whom the learner plays besides itself.
 type LeagueConfig struct {
-	Past          float64
-	Snapshots     int
-	Opponents     []string
-	OpponentShare float64
+	Past          float64  `key:"past" min:"0" max:"1" help:"share of self-play that is against a past snapshot"`
+	Snapshots     int      `key:"snapshots" min:"1" max:"128" help:"snapshots taken, evenly over the run"`
+	Opponents     []string `key:"opponents" help:"fixed agents to train against"`
+	OpponentShare float64  `key:"opponent_share" min:"0" max:"1" help:"share of the steps that are against them, if there are any"`
 }
 
 // EvalConfig says how the policy is measured as it learns.
 type EvalConfig struct {
-	Points, Games, FinalGames int
+	Points     int `key:"points" min:"0" max:"10000" help:"times that the policy is measured, evenly over the run"`
+	Games      int `key:"games" min:"1" max:"1e9" help:"games against each bot at those times"`
+	FinalGames int `key:"final_games" min:"0" max:"1e9" help:"games against each bot at the end, on other deals; 0 skips that"`
 }
+
+// maxSnapshots is the max of league.snapshots, which bounds the size of a resume file.
+const maxSnapshots = 128
 
 // DefaultConfig returns settings that suit a game for which none have been tuned.
 func DefaultConfig(game string) Config {

@@ -1,71 +1,76 @@
 package training
 
 import (
-	"fmt"
+	"bytes"
 	"maps"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
+	"go.yaml.in/yaml/v3"
+
 	"github.com/trashgym/trashgym/env"
-	"github.com/trashgym/trashgym/internal/input"
 )
 
 // YAML returns a commented config file that holds every setting of c.
 func (c *Config) YAML() []byte {
-	var text strings.Builder
-	group := ""
+	root := &yaml.Node{Kind: yaml.MappingNode}
+	groups := map[string]*yaml.Node{"": root}
 	for _, k := range c.Keys() {
-		name, indent := k.Name, ""
-		if head, rest, ok := strings.Cut(name, "."); ok {
-			if head != group {
-				fmt.Fprintf(&text, "\n%s:\n", head)
-			}
-			group, name, indent = head, rest, "  "
+		group, name, nested := strings.Cut(k.Name, ".")
+		if !nested {
+			group, name = "", k.Name
 		}
-		value := scalar(k.Value)
-		switch k.Name {
-		case "net.hidden":
-			value = list(input.List(k.Value))
-		case "league.opponents":
-			value = list(c.League.Opponents)
+		if groups[group] == nil {
+			groups[group] = &yaml.Node{Kind: yaml.MappingNode}
+			addYAML(root, group, groups[group])
 		}
-		fmt.Fprintf(&text, "%s%s: %s # %s\n", indent, name, value, k.Help)
+		value := yamlNode(k.field.Interface())
+		value.LineComment = k.Help
+		addYAML(groups[group], name, value)
 	}
 	if tables := c.tables(); len(tables) == 1 {
-		fmt.Fprintf(&text, "\nrules: %s\n", mapping(tables[0]))
+		addYAML(root, "rules", yamlNode(tables[0]))
 	} else {
-		text.WriteString("\ntables:\n")
-		for _, rules := range tables {
-			fmt.Fprintf(&text, "  - %s\n", mapping(rules))
+		addYAML(root, "tables", yamlNode(tables))
+	}
+	var text bytes.Buffer
+	encoder := yaml.NewEncoder(&text)
+	encoder.SetIndent(2)
+	_ = encoder.Encode(root) // these nodes are well formed, and a buffer takes all
+	return text.Bytes()
+}
+
+func addYAML(mapping *yaml.Node, key string, value *yaml.Node) {
+	mapping.Content = append(mapping.Content, yamlNode(key), value)
+}
+
+// yamlNode keeps a value to one line, but for a mix of tables.
+func yamlNode(value any) *yaml.Node {
+	switch value := value.(type) {
+	case []int:
+		return yamlList(value, yaml.FlowStyle)
+	case []string:
+		return yamlList(value, yaml.FlowStyle)
+	case []env.Rules:
+		return yamlList(value, 0)
+	case env.Rules:
+		n := &yaml.Node{Kind: yaml.MappingNode, Style: yaml.FlowStyle}
+		for _, option := range slices.Sorted(maps.Keys(value)) {
+			addYAML(n, option, yamlNode(value[option]))
 		}
+		return n
 	}
-	return []byte(text.String())
+	n := &yaml.Node{Kind: yaml.ScalarNode, Value: spell(value)}
+	if n.ShortTag() == "!!null" || strings.Contains(n.Value, "\n") {
+		n.Style = yaml.DoubleQuotedStyle
+	}
+	return n
 }
 
-var plain = regexp.MustCompile(`^[a-z0-9][a-z0-9_.+-]*$`)
-
-// scalar quotes s unless that is plainly needless. YAML reads every escape that Go writes.
-func scalar(s string) string {
-	if plain.MatchString(s) && s != "null" {
-		return s
+func yamlList[T any](items []T, style yaml.Style) *yaml.Node {
+	n := &yaml.Node{Kind: yaml.SequenceNode, Style: style}
+	for _, item := range items {
+		n.Content = append(n.Content, yamlNode(item))
 	}
-	return strconv.Quote(s)
-}
-
-func list(items []string) string {
-	quoted := make([]string, len(items))
-	for i, item := range items {
-		quoted[i] = scalar(item)
-	}
-	return "[" + strings.Join(quoted, ", ") + "]"
-}
-
-func mapping(rules env.Rules) string {
-	var pairs []string
-	for _, key := range slices.Sorted(maps.Keys(rules)) {
-		pairs = append(pairs, scalar(key)+": "+scalar(rules[key]))
-	}
-	return "{" + strings.Join(pairs, ", ") + "}"
+	return n
 }

@@ -1,0 +1,57 @@
+package training
+
+import (
+	"fmt"
+
+	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/internal/input"
+)
+
+const maxTables = 256
+
+// Validate returns an error that names the first setting with which no run can start.
+func (c *Config) Validate() error {
+	for _, k := range new(*c).Keys() { // a copy, since setting tidies a value
+		if err := k.set(k.Value); err != nil {
+			return err
+		}
+	}
+	if c.PPO.Minibatch > c.PPO.Batch {
+		return input.Errorf("ppo.minibatch (%d) must not be over ppo.batch (%d)", c.PPO.Minibatch, c.PPO.Batch)
+	}
+	games, err := c.games()
+	if err != nil || c.Init != "" { // the size of that policy is checked once it is read
+		return err
+	}
+	return c.checkSize(c.shape(games[0].Spec()))
+}
+
+// tables returns the rules, as typed, of each table that is trained on.
+func (c *Config) tables() []env.Rules {
+	if len(c.Tables) == 0 {
+		return []env.Rules{c.Rules}
+	}
+	tables := make([]env.Rules, len(c.Tables))
+	for i, table := range c.Tables {
+		tables[i] = table.With(c.Rules)
+	}
+	return tables
+}
+
+func (c *Config) games() ([]env.Game, error) {
+	tables := c.tables()
+	if len(tables) > maxTables {
+		return nil, input.Errorf("tables has %d entries; the limit is %d", len(tables), maxTables)
+	}
+	games := make([]env.Game, len(tables))
+	for i, rules := range tables {
+		var err error
+		if games[i], err = env.New(c.Game, rules); err != nil {
+			if len(tables) > 1 {
+				err = fmt.Errorf("tables, entry %d: %w", i+1, err)
+			}
+			return nil, err
+		}
+	}
+	return games, nil
+}
