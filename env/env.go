@@ -31,13 +31,14 @@ type Env struct {
 	dealt bool
 
 	// The rest serves only the form with opponents.
-	opponents []Agent
-	wantSeat  int     // the caller's seat as asked for
-	seating   []Agent // in this game; nil at the caller's seat
-	chance    Rand
-	rng       *rand.Rand
-	listens   bool // whether any opponent does
-	feed      Feed
+	agents   []Agent  // nil for the caller, then the opponents
+	wantSeat int      // the caller's seat as asked for
+	seating  *Seating // the caller is agent 0
+	seated   []Agent  // by seat, in this game; nil at the caller's
+	chance   Rand
+	rng      *rand.Rand
+	listens  bool // whether any opponent does
+	feed     Feed
 }
 
 // TimeStep is what the caller learns from Reset and Step. The next call overwrites it.
@@ -53,7 +54,7 @@ type TimeStep struct {
 // NewEnv returns an environment in which the caller decides for every seat in turn.
 func NewEnv(g Game) *Env {
 	spec := g.Spec()
-	e := &Env{spec: spec, state: g.NewState(), view: g.NewView(), seating: make([]Agent, spec.Players)}
+	e := &Env{spec: spec, state: g.NewState(), view: g.NewView(), seated: make([]Agent, spec.Players)}
 	e.step.Observation = make([]float32, spec.ObservationSize())
 	e.step.Rewards = make([]float64, spec.Players)
 	return e
@@ -63,14 +64,14 @@ func NewEnv(g Game) *Env {
 // left in the order given. With NoSeat, each game draws the caller's seat and that order anew.
 func NewSeatEnv(g Game, seat int, opponents ...Agent) (*Env, error) {
 	e := NewEnv(g)
-	switch n := e.spec.Players; {
-	case len(opponents) != n-1 || slices.Contains(opponents, nil):
-		return nil, input.Errorf("a table of %d needs an opponent for each of the other %d seats", n, n-1)
+	switch n, others := e.spec.Players, e.spec.Sides()-1; {
+	case len(opponents) != others || slices.Contains(opponents, nil):
+		return nil, input.Errorf("a table of %d needs an opponent for each of the other %d seats", n, others)
 	case seat < NoSeat || seat >= n:
 		return nil, input.Errorf("seat %d is not at the table: the seats are 0 to %d", seat, n-1)
 	}
-	e.opponents, e.wantSeat, e.rng = slices.Clone(opponents), seat, rand.New(&e.chance)
-	e.listens = Listens(opponents...)
+	e.agents, e.listens = append([]Agent{nil}, opponents...), Listens(opponents...)
+	e.wantSeat, e.seating, e.rng = seat, NewSeating(e.spec), rand.New(&e.chance)
 	return e, nil
 }
 
@@ -127,7 +128,7 @@ func (e *Env) CopyFrom(src *Env) (*TimeStep, error) {
 		return nil, errNotDealt
 	}
 	e.state.CopyFrom(src.state)
-	copy(e.seating, src.seating)
+	copy(e.seated, src.seated)
 	e.chance, e.step.Seat, e.dealt = src.chance, src.step.Seat, true
 	if e.listens { // to a listener it is a new game, whose story it hears from the start
 		e.feed.Follow(e.state, e.spec.Players)
@@ -149,15 +150,16 @@ func (e *Env) check(a Action) error {
 }
 
 func (e *Env) deal(seed uint64) {
-	if e.opponents != nil {
-		n := len(e.seating)
-		clear(e.seating)
-		for i, opponent := range e.opponents {
-			e.seating[(e.wantSeat+1+i)%n] = opponent
-		}
+	if e.seating != nil {
 		if e.wantSeat == NoSeat {
 			e.chance.Seed(Derive(seed, seatingStream))
-			Shuffle(&e.chance, e.seating)
+			e.seating.Place(e.spec.Players - 1)
+			e.seating.Shuffle(&e.chance)
+		} else {
+			e.seating.Place(e.wantSeat)
+		}
+		for seat := range e.seated {
+			e.seated[seat] = e.agents[e.seating.Agent(seat)]
 		}
 		e.chance.Seed(Derive(seed, opponentStream))
 	}
@@ -170,7 +172,7 @@ func (e *Env) deal(seed uint64) {
 func (e *Env) playOpponents() error {
 	for e.state.Status() == Running {
 		seat := e.state.Seat()
-		opponent := e.seating[seat]
+		opponent := e.seated[seat]
 		if opponent == nil {
 			break
 		}

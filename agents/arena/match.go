@@ -32,7 +32,7 @@ type Entrant struct {
 // Match says who plays what. The game, entrants, length and seed fix the result.
 type Match struct {
 	Game env.Game
-	// Entrants take a seat each. The last one also takes any seats that are left.
+	// Entrants take a side each. The last one also takes any sides that are left.
 	Entrants []Entrant
 	Games    int // rounded up to whole blocks
 	Seed     uint64
@@ -76,7 +76,7 @@ func PlayJob(ctx context.Context, m Match, job int) (Tally, error) {
 	if job < 0 || job >= m.jobs() {
 		return Tally{}, fmt.Errorf("the match has jobs 0 to %d, and no job %d", m.jobs()-1, job)
 	}
-	r := room{match: m}
+	r := runner{match: m}
 	tally, err := r.play(ctx, job)
 	return Tally{tally}, errors.Join(err, r.close())
 }
@@ -85,8 +85,8 @@ func (m Match) check() error {
 	switch {
 	case m.Game == nil:
 		return errors.New("the match has no game")
-	case len(m.Entrants) == 0 || len(m.Entrants) > m.players():
-		return input.Errorf("%d agents cannot sit at a table of %d", len(m.Entrants), m.players())
+	case len(m.Entrants) == 0 || len(m.Entrants) > m.sides():
+		return input.Errorf("%d agents cannot sit at a table of %d", len(m.Entrants), m.sides())
 	case m.Games < 1 || m.Games > MaxGames:
 		return input.Errorf("a match has 1 to %d games, not %d", MaxGames, m.Games)
 	case m.Threads < 0:
@@ -100,18 +100,19 @@ func (m Match) check() error {
 	return nil
 }
 
-func (m Match) players() int { return m.Game.Spec().Players }
+// sides is also the number of games in a block.
+func (m Match) sides() int { return m.Game.Spec().Sides() }
 
-// Names returns the name of each player, in the order of [Result.Agents].
+// Names returns the name of the agent on each side, in the order of [Result.Agents].
 func (m Match) Names() []string {
 	var names []string
-	for player := 0; player < m.players() && len(m.Entrants) > 0; player++ {
-		names = append(names, m.Entrants[min(player, len(m.Entrants)-1)].Name)
+	for side := 0; side < m.sides() && len(m.Entrants) > 0; side++ {
+		names = append(names, m.Entrants[min(side, len(m.Entrants)-1)].Name)
 	}
 	return names
 }
 
-func (m Match) blocks() int { return ceilDiv(m.Games, m.players()) }
+func (m Match) blocks() int { return ceilDiv(m.Games, m.sides()) }
 
 // jobSize is the number of blocks in a job. Large jobs fill an agent's batches, but a short match
 // must still split into enough of them for every core.
@@ -165,7 +166,7 @@ func (m Match) play(ctx context.Context) (sums, error) {
 
 // work fills orders until there are no more, and reports a failure through stop.
 func (m Match) work(ctx context.Context, orders <-chan order, stop func(error)) {
-	r := room{match: m}
+	r := runner{match: m}
 	play := r.play
 	if m.Dispatch != nil {
 		play = func(ctx context.Context, job int) (sums, error) {
@@ -188,8 +189,8 @@ func (m Match) work(ctx context.Context, orders <-chan order, stop func(error)) 
 
 // collect orders every job, and adds up the tallies in the order of the jobs.
 func (m Match) collect(ctx context.Context, orders chan<- order) (sums, error) {
-	players, jobs := m.players(), m.jobs()
-	total := newSums(players)
+	sides, jobs := m.sides(), m.jobs()
+	total := newSums(m.Game.Spec())
 	pending := make([]chan sums, cap(orders))
 	for job, ordered := 0, 0; job < jobs; job++ {
 		for ; ordered < min(jobs, job+len(pending)); ordered++ {
@@ -206,7 +207,7 @@ func (m Match) collect(ctx context.Context, orders chan<- order) (sums, error) {
 			}
 		}
 		if m.Progress != nil {
-			m.Progress(total.Blocks*players, m.blocks()*players)
+			m.Progress(total.Blocks*sides, m.blocks()*sides)
 		}
 	}
 	return total, nil
@@ -214,9 +215,9 @@ func (m Match) collect(ctx context.Context, orders chan<- order) (sums, error) {
 
 func (m Match) accept(total *sums, t sums, job int) error {
 	_, blocks := m.span(job)
-	players := m.players()
-	if t.Blocks != blocks || len(t.Agents) != players || len(t.Seats) != players || len(t.Rewards) != players ||
-		len(t.Turns) == 0 || m.Record != nil && len(t.Transcripts) != blocks*players {
+	sides, players := len(total.Agents), len(total.Seats)
+	if t.Blocks != blocks || len(t.Agents) != sides || len(t.Seats) != players || len(t.Rewards) != sides ||
+		len(t.Turns) == 0 || m.Record != nil && len(t.Transcripts) != blocks*sides {
 		return fmt.Errorf("the tally of job %d is not one of %d blocks of %d players", job, blocks, players)
 	}
 	total.merge(t)

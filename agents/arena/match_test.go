@@ -108,7 +108,7 @@ func TestCounts(t *testing.T) {
 
 func TestBatchesFillAndPlayDoesNotAllocate(t *testing.T) {
 	agent := &batchBidder{bidder: 0.5}
-	r := room{match: Match{Game: toy{players: 2}, Entrants: []Entrant{enter("a", agent), enter("b", bidder(0.5))}, Games: 1e6}}
+	r := runner{match: Match{Game: toy{players: 2}, Entrants: []Entrant{enter("a", agent), enter("b", bidder(0.5))}, Games: 1e6}}
 	allocs := testing.AllocsPerRun(3, func() {
 		if _, err := r.play(t.Context(), 0); err != nil {
 			t.Fatal(err)

@@ -21,7 +21,7 @@ func GamesFor(ctx context.Context, m Match, precision float64) (int, error) {
 	}
 	// Fewer blocks than this could not give the precision even if they were all alike.
 	const longestPilot = 20_000
-	m.Games = m.players() * int(min(math.Ceil(2/precision), longestPilot))
+	m.Games = m.sides() * int(min(math.Ceil(2/precision), longestPilot))
 	pilot, err := m.play(ctx)
 	if err != nil {
 		return 0, err
@@ -34,7 +34,7 @@ func GamesFor(ctx context.Context, m Match, precision float64) (int, error) {
 	}
 	n := float64(pilot.Blocks)
 	margin := 1 + 3/math.Sqrt(n) // for the pilot's own error: about two standard errors of a variance
-	games := float64(m.players()) * math.Ceil(margin*n*variance*z95*z95/(precision*precision))
+	games := float64(m.sides()) * math.Ceil(margin*n*variance*z95*z95/(precision*precision))
 	if games > MaxGames {
 		return 0, input.Errorf("precision %g would take about %.2g games; the limit is %d", precision, games, MaxGames)
 	}

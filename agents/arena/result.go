@@ -14,8 +14,8 @@ type Result struct {
 	Games int `json:"games"`
 	// Points is set if the games paid in points, as poker does. Compare the agents by MeanReward then.
 	Points bool `json:"points"`
-	// Agents has an entry for each player, in the order of the entrants.
-	// An entrant that fills several seats has one for each.
+	// Agents has an entry for each side, in the order of the entrants.
+	// An entrant that fills several sides has one for each.
 	Agents        []Score `json:"agents"`
 	Seats         []Rate  `json:"seats"`       // the win rate of each seat, whoever sat there
 	Ties          int     `json:"ties"`        // finished games whose win was shared
@@ -25,7 +25,7 @@ type Result struct {
 	MeanDecisions float64 `json:"mean_decisions"`
 }
 
-// Score is how one player did.
+// Score is how one side did.
 type Score struct {
 	Name       string     `json:"name"`
 	WinRate    Rate       `json:"win_rate"` // its mean share of the win
@@ -45,14 +45,16 @@ type Spread struct {
 }
 
 func (m Match) summarize(t sums) Result {
-	games := t.Blocks * m.players()
+	games := t.Blocks * m.sides()
 	r := Result{
 		Games: games, Points: t.Points, Ties: t.Ties, Truncated: t.Truncated, NoDecision: t.NoDecision,
 		Turns: spread(t.Turns), MeanDecisions: float64(t.Decisions) / float64(games),
 	}
 	for i, name := range m.Names() {
 		r.Agents = append(r.Agents, t.score(i, name))
-		r.Seats = append(r.Seats, t.Seats[i].rate(t.Blocks))
+	}
+	for _, seat := range t.Seats {
+		r.Seats = append(r.Seats, seat.rate(t.Blocks))
 	}
 	return r
 }

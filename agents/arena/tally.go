@@ -5,6 +5,8 @@ import (
 	"errors"
 	"math"
 	"slices"
+
+	"github.com/trashgym/trashgym/env"
 )
 
 // Tally is the outcome of a job. Only [Play] reads it. It passes through JSON unchanged, between
@@ -43,27 +45,59 @@ type sums struct {
 	Transcripts []Transcript `json:"transcripts,omitempty"`
 }
 
-func newSums(players int) sums {
+// game is a Transcript whose actions are kept only for a record.
+type game struct {
+	Transcript
+	decisions int
+}
+
+// score returns what an agent's side got: its share of the win, and the mean reward of its seats.
+func (g *game) score(agent int) (share, reward float64) {
+	seats := 0.0
+	for seat, there := range g.Seating {
+		if there == agent {
+			share, reward, seats = share+g.Shares[seat], reward+g.Rewards[seat], seats+1
+		}
+	}
+	return share, reward / seats
+}
+
+// tied reports whether more than one side has a share of the win.
+func (g *game) tied() bool {
+	winner := g.Seating[slices.IndexFunc(g.Shares, func(share float64) bool { return share > 0 })]
+	for seat, share := range g.Shares {
+		if share > 0 && g.Seating[seat] != winner {
+			return true
+		}
+	}
+	return false
+}
+
+func newSums(spec env.Spec) sums {
 	return sums{
-		Agents: make([]moments, players), Seats: make([]moments, players),
-		Rewards: make([]moments, players), Turns: map[int]int{},
+		Agents: make([]moments, spec.Sides()), Seats: make([]moments, spec.Players),
+		Rewards: make([]moments, spec.Sides()), Turns: map[int]int{},
 	}
 }
 
 func (t *sums) addBlock(block []game) {
 	t.Blocks++
-	for i := range t.Agents {
-		var agentShares, seatShares, rewards float64
-		for g := range block {
-			seat := slices.Index(block[g].Seating, i)
-			agentShares += block[g].Shares[seat]
-			seatShares += block[g].Shares[i]
-			rewards += block[g].Rewards[seat]
-			t.Stake = max(t.Stake, math.Abs(block[g].Rewards[seat]))
+	games := float64(len(block))
+	for agent := range t.Agents {
+		var shares, rewards float64
+		for i := range block {
+			share, reward := block[i].score(agent)
+			shares, rewards, t.Stake = shares+share, rewards+reward, max(t.Stake, math.Abs(reward))
 		}
-		t.Agents[i].add(agentShares / float64(len(block)))
-		t.Seats[i].add(seatShares / float64(len(block)))
-		t.Rewards[i].add(rewards / float64(len(block)))
+		t.Agents[agent].add(shares / games)
+		t.Rewards[agent].add(rewards / games)
+	}
+	for seat := range t.Seats {
+		var shares float64
+		for i := range block {
+			shares += block[i].Shares[seat]
+		}
+		t.Seats[seat].add(shares / games)
 	}
 	for i := range block {
 		g := &block[i]
@@ -75,7 +109,7 @@ func (t *sums) addBlock(block []game) {
 		}
 		if g.Truncated {
 			t.Truncated++
-		} else if !slices.Contains(g.Shares, 1) {
+		} else if g.tied() {
 			t.Ties++
 		}
 	}
@@ -91,8 +125,10 @@ func (t *sums) merge(o sums) {
 	t.Stake, t.Points = max(t.Stake, o.Stake), t.Points || o.Points
 	for i := range t.Agents {
 		t.Agents[i].merge(o.Agents[i])
-		t.Seats[i].merge(o.Seats[i])
 		t.Rewards[i].merge(o.Rewards[i])
+	}
+	for i := range t.Seats {
+		t.Seats[i].merge(o.Seats[i])
 	}
 	for turns, games := range o.Turns {
 		t.Turns[turns] += games

@@ -64,8 +64,8 @@ func Tournament(ctx context.Context, m Match) (Standings, error) {
 	switch {
 	case n < 2 || n > MaxEntrants:
 		return Standings{}, input.Errorf("a tournament takes 2 to %d agents, not %d", MaxEntrants, n)
-	case m.Game != nil && m.players() != 2:
-		return Standings{}, input.Errorf("a tournament is played at tables of 2, not %d", m.players())
+	case m.Game != nil && m.sides() != 2:
+		return Standings{}, input.Errorf("a tournament is played at tables of 2, not %d", m.sides())
 	}
 	s := Standings{WinRates: make([][]Rate, n), Rewards: make([][]Rate, n)}
 	for i := range n {

@@ -13,13 +13,14 @@ import (
 type lane struct {
 	games  []env.Game
 	states []env.State // by table, made when first needed
-	sizes  []int       // their numbers of players
+	specs  []env.Spec  // their specs
 	view   env.View
 	chance env.Rand // for all choices, the opponents' too
 	rng    *rand.Rand
 
 	table    env.State    // nil between games
-	seat     int          // the learner's, or NoSeat for all
+	spec     *env.Spec    // of the table
+	seat     int          // one of the learner's side, or NoSeat for all
 	steps    [][]ppo.Step // by seat
 	luck     []env.Luck   // by seat, at its last step
 	opponent env.Agent
@@ -28,18 +29,21 @@ type lane struct {
 
 func newLane(t *Tables) *lane {
 	n := len(t.games)
-	l := &lane{games: t.games, states: make([]env.State, n), sizes: make([]int, n), view: t.games[0].NewView()}
+	l := &lane{games: t.games, states: make([]env.State, n), specs: make([]env.Spec, n), view: t.games[0].NewView()}
 	l.rng = rand.New(&l.chance)
 	return l
 }
 
-func (l *lane) learns(seat int) bool { return l.seat == env.NoSeat || l.seat == seat }
+func (l *lane) learns(seat int) bool {
+	return l.seat == env.NoSeat || l.spec.Side(l.seat) == l.spec.Side(seat)
+}
 
 func (l *lane) deal(table int, seed uint64, selfPlay bool, opponent env.Agent) {
 	if l.states[table] == nil {
-		l.states[table], l.sizes[table] = l.games[table].NewState(), l.games[table].Spec().Players
+		l.states[table], l.specs[table] = l.games[table].NewState(), l.games[table].Spec()
 	}
-	players := l.sizes[table]
+	l.spec = &l.specs[table]
+	players := l.spec.Players
 	l.table, l.seat, l.opponent = l.states[table], env.NoSeat, opponent
 	if !selfPlay {
 		l.seat = l.chance.IntN(players)

@@ -25,21 +25,22 @@ const (
 // batchTables is how many games run side by side when an agent takes batches.
 const batchTables = 128
 
-// room is one goroutine's agents and tables. Only its buffers carry over from job to job.
-type room struct {
-	match    Match
-	spec     env.Spec
-	members  []*member // by entrant
-	tables   []*table
-	games    []game // of the job in hand
-	first    int    // the index in the match of games[0]
-	dealt    int    // how many of games have begun
-	shuffler env.Rand
-	listens  bool // whether any agent does
+// runner plays jobs on one goroutine. Only its buffers carry over from job to job.
+type runner struct {
+	match     Match
+	spec      env.Spec
+	instances []*instance // by entrant
+	tables    []*table
+	games     []game       // of the job in hand
+	first     int          // the index in the match of games[0]
+	dealt     int          // how many of games have begun
+	seating   *env.Seating // of the game dealt last
+	shuffler  env.Rand
+	listens   bool // whether any agent does
 }
 
-// member is an entrant's instance, and the decisions that wait for it.
-type member struct {
+// instance is an entrant's agent, and the decisions that wait for it.
+type instance struct {
 	name     string
 	agent    env.Agent
 	batcher  env.BatchAgent // nil unless it takes batches
@@ -50,6 +51,7 @@ type member struct {
 	actions  []env.Action
 }
 
+// table is where one game after another is played.
 type table struct {
 	state  env.State
 	view   env.View
@@ -59,29 +61,24 @@ type table struct {
 	game   *game // nil between games
 }
 
-// game is a Transcript whose actions are kept only for a record.
-type game struct {
-	Transcript
-	decisions int
-}
-
 // open makes the agents and tables.
-func (r *room) open() error {
+func (r *runner) open() error {
 	r.spec = r.match.Game.Spec()
+	r.seating = env.NewSeating(r.spec)
 	tables := 1
 	for _, e := range r.match.Entrants {
 		agent, err := e.New()
 		if err != nil {
 			return fmt.Errorf("agent %s: %w", input.Quote(e.Name), err)
 		}
-		m := &member{name: e.Name, agent: agent}
+		m := &instance{name: e.Name, agent: agent}
 		switch agent := agent.(type) {
 		case env.Listener: // hears just before each Act, so it gets no batches
 			r.listens = true
 		case env.BatchAgent:
-			m.batcher, tables = agent, min(batchTables, r.match.jobSize()*r.spec.Players)
+			m.batcher, tables = agent, min(batchTables, r.match.jobSize()*r.spec.Sides())
 		}
-		r.members = append(r.members, m)
+		r.instances = append(r.instances, m)
 	}
 	for range tables {
 		t := &table{state: r.match.Game.NewState(), view: r.match.Game.NewView()}
@@ -91,9 +88,9 @@ func (r *room) open() error {
 	return nil
 }
 
-func (r *room) close() error {
+func (r *runner) close() error {
 	var errs []error
-	for _, m := range r.members {
+	for _, m := range r.instances {
 		if closer, ok := m.agent.(io.Closer); ok {
 			if err := closer.Close(); err != nil {
 				errs = append(errs, fmt.Errorf("agent %s: %w", input.Quote(m.name), err))
@@ -103,16 +100,16 @@ func (r *room) close() error {
 	return errors.Join(errs...)
 }
 
-// play plays one job. After an error the room can only be closed.
-func (r *room) play(ctx context.Context, job int) (sums, error) {
+// play plays one job. After an error the runner can only be closed.
+func (r *runner) play(ctx context.Context, job int) (sums, error) {
 	if r.tables == nil {
 		if err := r.open(); err != nil {
 			return sums{}, err
 		}
 	}
 	first, blocks := r.match.span(job)
-	games := blocks * r.spec.Players
-	r.games, r.first, r.dealt = slices.Grow(r.games[:0], games)[:games], first*r.spec.Players, 0
+	games := blocks * r.spec.Sides()
+	r.games, r.first, r.dealt = slices.Grow(r.games[:0], games)[:games], first*r.spec.Sides(), 0
 	for _, t := range r.tables {
 		if err := r.advance(ctx, t); err != nil {
 			return sums{}, err
@@ -124,8 +121,8 @@ func (r *room) play(ctx context.Context, job int) (sums, error) {
 		}
 	}
 
-	tally := newSums(r.spec.Players)
-	for block := range slices.Chunk(r.games, r.spec.Players) {
+	tally := newSums(r.spec)
+	for block := range slices.Chunk(r.games, r.spec.Sides()) {
 		tally.addBlock(block)
 	}
 	if r.match.Record != nil {
@@ -137,12 +134,12 @@ func (r *room) play(ctx context.Context, job int) (sums, error) {
 	return tally, nil
 }
 
-func (r *room) busiest() *member {
-	return slices.MaxFunc(r.members, func(a, b *member) int { return len(a.waiting) - len(b.waiting) })
+func (r *runner) busiest() *instance {
+	return slices.MaxFunc(r.instances, func(a, b *instance) int { return len(a.waiting) - len(b.waiting) })
 }
 
 // advance plays game after game at t, until it has to wait for a batch or the job has none left.
-func (r *room) advance(ctx context.Context, t *table) error {
+func (r *runner) advance(ctx context.Context, t *table) error {
 	for ctx.Err() == nil {
 		if t.game == nil {
 			if r.dealt == len(r.games) {
@@ -160,7 +157,7 @@ func (r *room) advance(ctx context.Context, t *table) error {
 			t.game = nil
 			continue
 		}
-		m := r.members[min(t.game.Seating[seat], len(r.members)-1)]
+		m := r.instances[min(t.game.Seating[seat], len(r.instances)-1)]
 		t.state.Look(t.view, seat)
 		if m.batcher != nil {
 			m.waiting = append(m.waiting, t)
@@ -178,35 +175,35 @@ func (r *room) advance(ctx context.Context, t *table) error {
 }
 
 // deal begins the job's next game at t.
-func (r *room) deal(t *table) {
-	players, seed, index := r.spec.Players, r.match.Seed, r.first+r.dealt
-	block, rotation := uint64(index/players), index%players
+func (r *runner) deal(t *table) {
+	sides, seed, index := r.spec.Sides(), r.match.Seed, r.first+r.dealt
+	block, rotation := uint64(index/sides), index%sides
 	g := &r.games[r.dealt]
 	g.Game, g.Seed, g.decisions = index+1, env.Derive(seed, dealStream, block), 0
-	g.Seating = slices.Grow(g.Seating[:0], players)[:players]
 	if rotation == 0 {
-		for seat := range g.Seating {
-			g.Seating[seat] = seat
-		}
 		r.shuffler.Seed(env.Derive(seed, seatingStream, block))
-		env.Shuffle(&r.shuffler, g.Seating)
+		r.seating.Place(0)
+		r.seating.Shuffle(&r.shuffler)
 	} else {
-		before := r.games[r.dealt-1].Seating
-		g.Seating[copy(g.Seating, before[1:])] = before[0]
+		r.seating.Rotate()
+	}
+	g.Seating = g.Seating[:0]
+	for seat := range r.spec.Players {
+		g.Seating = append(g.Seating, r.seating.Agent(seat))
 	}
 	r.dealt++
 
 	t.game = g
 	t.chance.Seed(env.Derive(seed, agentStream, uint64(index)))
 	if r.listens {
-		t.feed.Follow(t.state, players)
+		t.feed.Follow(t.state, r.spec.Players)
 		t.feed.Game = int64(g.Game)
 	}
 	t.state.Reset(g.Seed)
 }
 
 // decideBatch has m decide at all the tables that wait for it, and plays on at each.
-func (r *room) decideBatch(ctx context.Context, m *member) error {
+func (r *runner) decideBatch(ctx context.Context, m *instance) error {
 	m.deciding, m.waiting = m.waiting, m.deciding[:0]
 	m.views, m.rngs, m.actions = m.views[:0], m.rngs[:0], m.actions[:0]
 	for _, t := range m.deciding {
@@ -226,7 +223,7 @@ func (r *room) decideBatch(ctx context.Context, m *member) error {
 	return nil
 }
 
-func (r *room) step(t *table, m *member, a env.Action) error {
+func (r *runner) step(t *table, m *instance, a env.Action) error {
 	if err := t.state.Step(a); err != nil {
 		return m.blame(t, fmt.Errorf("it chose %q: %w", r.spec.ActionName(a), err))
 	}
@@ -238,7 +235,7 @@ func (r *room) step(t *table, m *member, a env.Action) error {
 }
 
 // blame names the agent and the decision at which it failed.
-func (m *member) blame(t *table, err error) error {
+func (m *instance) blame(t *table, err error) error {
 	return fmt.Errorf("agent %s in seat %d, at decision %d of game %d: %w",
 		input.Quote(m.name), t.state.Seat(), t.game.decisions+1, t.game.Game, err)
 }
