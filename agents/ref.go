@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"github.com/trashgym/trashgym/agents/arena"
 	"github.com/trashgym/trashgym/agents/policy"
@@ -112,7 +113,11 @@ func (r *Ref) Entrant(g env.Game) (arena.Entrant, error) {
 	if err != nil {
 		return arena.Entrant{}, blame(r.name, err)
 	}
-	return arena.Entrant{Name: r.name, New: func() (env.Agent, error) { return r.kind.New(setup) }}, nil
+	return arena.Entrant{
+		Name: r.name,
+		New:  func() (env.Agent, error) { return r.kind.New(setup) },
+		Pack: sync.OnceValues(func() (arena.Packed, error) { return r.Pack(g.Spec().ID) }),
+	}, nil
 }
 
 func (r *Ref) setup(g env.Game) (Setup, error) {

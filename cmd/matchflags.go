@@ -113,7 +113,7 @@ func (f *matchFlags) equip(c *cobra.Command, m *arena.Match) (p *progress, stop 
 	m.Progress = func(done, total int) { p.update(int64(done), int64(total)) }
 	client, err := f.nats.open(c, p.log)
 	if client != nil {
-		err = client.Dispatch(m, f.refs)
+		m.Remote, err = client, agents.CheckRemote(f.agents...)
 	}
 	return p, func() { client.Close(); p.close() }, err
 }

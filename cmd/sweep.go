@@ -97,7 +97,7 @@ func (f *sweepFlags) sweep(c *cobra.Command, plan *sweep.Plan) (sweep.Result, er
 	}
 	if client != nil {
 		defer client.Close()
-		client.DispatchTrials(&o, plan.Spec())
+		o.Remote = client
 	}
 	o.Progress = func(steps int64) {
 		if first {

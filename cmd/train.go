@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/trashgym/trashgym/cmd/internal/cluster"
+	"github.com/trashgym/trashgym/agents"
 	"github.com/trashgym/trashgym/cmd/internal/metrics"
 	"github.com/trashgym/trashgym/internal/loopback"
 	"github.com/trashgym/trashgym/internal/terminal"
@@ -100,11 +100,11 @@ func (f *trainFlags) run(c *cobra.Command, files []string) (err error) {
 func (f *trainFlags) train(c *cobra.Command, config training.Config) (_ training.Summary, learned bool, _ error) {
 	p := newProgress(c, "steps")
 	defer p.close()
-	ctx := c.Context()
+	o := training.Options{Dir: f.out, Resume: f.resume, Log: p.log}
 	client, err := f.nats.open(c, p.log)
 	if client != nil {
 		defer client.Close()
-		ctx, err = client.Rollouts(ctx), cluster.CheckAgents(config.League.Opponents...)
+		o.Remote, err = client, agents.CheckRemote(config.League.Opponents...)
 	}
 	if err != nil {
 		return training.Summary{}, false, err
@@ -125,7 +125,8 @@ func (f *trainFlags) train(c *cobra.Command, config training.Config) (_ training
 	p.log.Info("training", "game", config.Game, "steps", config.Steps, "seed", config.Seed, "run", f.out)
 
 	start := time.Now()
-	summary, err := training.Run(ctx, config, training.Options{Dir: f.out, Resume: f.resume, Log: p.log, OnStart: server.Start, OnUpdate: func(m training.Metrics) {
+	o.OnStart = server.Start
+	o.OnUpdate = func(m training.Metrics) {
 		if !learned { // only now is it known where a resumed run stands
 			learned = true
 			p.startAt(m.Steps, min(config.Time, max(config.Time-time.Since(start), 1)))
@@ -138,7 +139,8 @@ func (f *trainFlags) train(c *cobra.Command, config training.Config) (_ training
 		if server != nil {
 			server.Update(m)
 		}
-	}})
+	}
+	summary, err := training.Run(c.Context(), config, o)
 	if server != nil && errors.Is(err, training.ErrNotFinite) {
 		p.log.Error("stopping once the metrics have been scraped", "error", err)
 		server.ReportNotFinite(c.Context())

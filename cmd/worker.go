@@ -1,10 +1,16 @@
 package cmd
 
 import (
+	"maps"
+
 	"github.com/spf13/cobra"
 
+	"github.com/trashgym/trashgym/agents"
+	"github.com/trashgym/trashgym/agents/arena"
 	"github.com/trashgym/trashgym/cmd/internal/cluster"
+	"github.com/trashgym/trashgym/cmd/internal/sweep"
 	"github.com/trashgym/trashgym/internal/input"
+	"github.com/trashgym/trashgym/training"
 )
 
 func init() { register(groupTrain, workerCommand) }
@@ -26,7 +32,10 @@ back the jobs that it has. It never runs a command or opens a path that comes in
 			if nats.config.URL == "" {
 				return input.Errorf("a worker needs the address of a server: give --nats URL, or set TRASHGYM_NATS")
 			}
-			return cluster.Work(c.Context(), nats.withLog(newLogger(c)), threads)
+			handlers := arena.Handlers(agents.Unpack)
+			maps.Copy(handlers, training.Handlers())
+			maps.Copy(handlers, sweep.Handlers())
+			return cluster.Work(c.Context(), nats.withLog(newLogger(c)), threads, handlers)
 		},
 	}
 	nats.addConnection(c, "the `URL` of the NATS server")

@@ -96,8 +96,8 @@ func (t *trainer) play(ctx context.Context, jobs []rollout.Job) ([]rollout.Resul
 	for len(t.results) < len(jobs) {
 		t.results = append(t.results, rollout.Result{})
 	}
-	if remote := rollout.RemoteOf(ctx); remote != nil {
-		return t.results[:len(jobs)], remote(ctx, t.tables, t.agents.Refs(), jobs, t.results)
+	if t.sender != nil {
+		return t.results[:len(jobs)], t.sender.play(ctx, jobs, t.results)
 	}
 	errs := make([]error, len(jobs))
 	t.team.Each(len(jobs), func(member, i int) { errs[i] = t.workers[member].Play(ctx, &t.results[i], jobs[i]) })

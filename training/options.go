@@ -11,6 +11,7 @@ import (
 
 	"github.com/trashgym/trashgym/agents"
 	"github.com/trashgym/trashgym/internal/ppo"
+	"github.com/trashgym/trashgym/internal/remote"
 )
 
 // The files of a run folder.
@@ -37,6 +38,8 @@ type Options struct {
 	Open func(name string) (*agents.Ref, error)
 	// OnUpdate, if set, is called after each update, and training waits for it.
 	OnUpdate func(Metrics)
+	// Remote, if set, has the games played by workers, which use [Handlers].
+	Remote remote.Runner
 	// Log gets the warnings. Nil stands for slog.Default.
 	Log *slog.Logger
 }

@@ -38,6 +38,7 @@ type trainer struct {
 	team    *parallel.Team
 	learner *ppo.Learner
 	workers []*rollout.Worker // by member of the team
+	sender  *sender           // which plays in their place, or nil
 	results []rollout.Result  // by job
 	batch   []*ppo.Step
 
@@ -62,6 +63,11 @@ func newTrainer(ctx context.Context, c Config, o Options) (_ *trainer, err error
 	}
 	if err := t.setUpGames(ctx); err != nil {
 		return nil, err
+	}
+	if o.Remote != nil {
+		if t.sender, err = t.newSender(o.Remote); err != nil {
+			return nil, err
+		}
 	}
 	if t.kernels, err = simd.Active(); err != nil {
 		return nil, err

@@ -16,6 +16,7 @@ import (
 
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/input"
+	"github.com/trashgym/trashgym/internal/remote"
 )
 
 // MaxGames is the longest match.
@@ -27,6 +28,8 @@ type Entrant struct {
 	// New makes an instance for one goroutine, and may be called from several at once.
 	// The match closes each instance that is an io.Closer.
 	New func() (env.Agent, error)
+	// Pack takes the place of New in a match with a Remote. It is called for each job.
+	Pack func() (Packed, error)
 }
 
 // Match says who plays what. The game, entrants, length and seed fix the result.
@@ -43,9 +46,8 @@ type Match struct {
 	Progress func(done, total int)
 	// Record, if set, is given every game in order. An error ends the match.
 	Record func(Transcript) error
-	// Dispatch, if set, gets each job done elsewhere by [PlayJob], and Play makes no agents.
-	// Threads calls of it run at once.
-	Dispatch func(ctx context.Context, m Match, job int) (Tally, error)
+	// Remote, if set, has the jobs played by workers, which use [Handlers]. Threads does not count then.
+	Remote remote.Runner
 }
 
 // Transcript is all that it takes to play a game again, and how it ended.
@@ -67,9 +69,9 @@ func Play(ctx context.Context, m Match) (Result, error) {
 	return m.summarize(total), nil
 }
 
-// PlayJob plays one job of the match, for a [Match.Dispatch] to return.
+// playJob plays one job of the match, on a worker.
 // The tally holds transcripts if m.Record is set, though that is not called.
-func PlayJob(ctx context.Context, m Match, job int) (Tally, error) {
+func playJob(ctx context.Context, m Match, job int) (Tally, error) {
 	if err := m.check(); err != nil {
 		return Tally{}, err
 	}
@@ -93,8 +95,11 @@ func (m Match) check() error {
 		return input.Errorf("a match cannot run on %d threads", m.Threads)
 	}
 	for _, e := range m.Entrants {
-		if e.New == nil && m.Dispatch == nil {
+		if e.New == nil && m.Remote == nil {
 			return fmt.Errorf("entrant %s has no New", input.Quote(e.Name))
+		}
+		if e.Pack == nil && m.Remote != nil {
+			return fmt.Errorf("entrant %s has no Pack", input.Quote(e.Name))
 		}
 	}
 	return nil
@@ -146,6 +151,9 @@ func (m Match) play(ctx context.Context) (sums, error) {
 
 	const aheadPerThread = 8 // how far workers may run ahead of a slow job, which bounds memory
 	threads := min(cmp.Or(m.Threads, runtime.GOMAXPROCS(0)), m.jobs())
+	if m.Remote != nil {
+		threads = min(remote.Width, m.jobs())
+	}
 	if m.Record != nil {
 		const mostRecording = 64 // more would only pile up transcripts for the one goroutine that records
 		threads = min(threads, mostRecording)
@@ -168,11 +176,8 @@ func (m Match) play(ctx context.Context) (sums, error) {
 func (m Match) work(ctx context.Context, orders <-chan order, stop func(error)) {
 	r := runner{match: m}
 	play := r.play
-	if m.Dispatch != nil {
-		play = func(ctx context.Context, job int) (sums, error) {
-			tally, err := m.Dispatch(ctx, m, job)
-			return tally.sums, err
-		}
+	if m.Remote != nil {
+		play = m.send
 	}
 	for o := range orders {
 		tally, err := play(ctx, o.job)

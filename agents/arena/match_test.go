@@ -15,6 +15,7 @@ import (
 
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/input"
+	"github.com/trashgym/trashgym/internal/remote"
 )
 
 func mustPlay(t *testing.T, m Match) Result {
@@ -24,6 +25,22 @@ func mustPlay(t *testing.T, m Match) Result {
 		t.Fatal(err)
 	}
 	return r
+}
+
+// runnerFunc is a remote.Runner for jobs without attachments.
+type runnerFunc func(context.Context, remote.Job) ([]byte, error)
+
+func (f runnerFunc) Run(ctx context.Context, job remote.Job) ([]byte, error) { return f(ctx, job) }
+func (runnerFunc) Discard(*remote.Attachment)                                {}
+
+func sendTo(m *Match, run runnerFunc) {
+	packed := Entrant{Pack: func() (Packed, error) { return Packed{}, nil }}
+	entrants := m.Entrants
+	m.Remote, m.Entrants = run, nil
+	for _, e := range entrants {
+		packed.Name = e.Name
+		m.Entrants = append(m.Entrants, packed)
+	}
 }
 
 func TestResultDependsOnlyOnTheSeed(t *testing.T) {
@@ -37,16 +54,11 @@ func TestResultDependsOnlyOnTheSeed(t *testing.T) {
 			m.Entrants[1].New = func() (env.Agent, error) { return &batchBidder{bidder: 0.4}, nil }
 		},
 		"jobs through JSON": func(m *Match) {
-			m.Threads = 4
-			m.Dispatch = func(ctx context.Context, m Match, job int) (back Tally, err error) {
-				tally, err := PlayJob(ctx, m, job)
-				if err != nil {
-					return back, err
-				}
+			sendTo(m, func(ctx context.Context, job remote.Job) ([]byte, error) {
+				tally, err := playJob(ctx, base, job.Body.(matchJob).Index)
 				data, _ := json.Marshal(tally)
-				err = json.Unmarshal(data, &back)
-				return back, err
-			}
+				return data, err
+			})
 		},
 	} {
 		m := base
@@ -176,7 +188,14 @@ func TestFaultsAreNamed(t *testing.T) {
 		{rival(Entrant{Name: "x", New: func() (env.Agent, error) { return nil, broken }}), `agent "x": broken`, false},
 		{rival(Entrant{Name: "x"}), "no New", false},
 		{func(m *Match) { m.Record = func(Transcript) error { return broken } }, "broken", false},
-		{func(m *Match) { m.Dispatch = func(context.Context, Match, int) (Tally, error) { return Tally{}, nil } }, "tally of job 0", false},
+		{func(m *Match) {
+			sendTo(m, func(ctx context.Context, _ remote.Job) ([]byte, error) {
+				tally, err := playJob(ctx, Match{Game: m.Game, Entrants: bidders(0, 1), Games: 1}, 0)
+				data, _ := json.Marshal(tally)
+				return data, err
+			})
+		}, "tally of job 0", false},
+		{func(m *Match) { m.Remote = runnerFunc(nil) }, "no Pack", false},
 		{func(m *Match) { m.Games = 0 }, "not 0", true},
 		{func(m *Match) { m.Entrants = bidders(0, 0, 0) }, "3 agents cannot sit at a table of 2", true},
 	} {

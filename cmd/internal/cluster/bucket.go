@@ -36,9 +36,9 @@ func (c *Client) openBucket(ctx context.Context) (jetstream.ObjectStore, error) 
 func (c *Client) put(ctx context.Context, o *object) error {
 	c.putting.Lock() // or each of several objects would enlarge it
 	defer c.putting.Unlock()
-	meta := jetstream.ObjectMeta{Name: o.Name, Opts: &jetstream.ObjectMetaOptions{ChunkSize: uint32(c.partSize())}}
+	meta := jetstream.ObjectMeta{Name: o.name, Opts: &jetstream.ObjectMetaOptions{ChunkSize: uint32(c.partSize())}}
 	for {
-		_, err := c.store.Put(ctx, meta, bytes.NewReader(o.data))
+		_, err := c.store.Put(ctx, meta, bytes.NewReader(o.Data))
 		if !answered(err, server.JSStreamStoreFailedF) || !strings.Contains(err.Error(), server.ErrMaxBytes.Error()) {
 			return err
 		}

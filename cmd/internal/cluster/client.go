@@ -15,17 +15,16 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/trashgym/trashgym/internal/input"
+	"github.com/trashgym/trashgym/internal/remote"
 )
 
-// width is how many jobs a command keeps on the queue at most, and so how many threads it can feed.
-const width = 2048
-
-// Client is a command's side of the cluster. It is safe for concurrent use.
+// Client is a command's side of the cluster, and a [remote.Runner].
 type Client struct {
 	*link
 	id         commandID
 	server     *embeddedServer // or nil
 	store      jetstream.ObjectStore
+	objects    sync.Map // by attachment
 	putting    sync.Mutex
 	names      atomic.Uint64 // of jobs and objects so far
 	background sync.WaitGroup
@@ -110,7 +109,24 @@ func (c *Client) close() {
 	}
 }
 
-// do has a worker do the job, which needs the objects, and returns what it made.
+// Run has a worker do the job, and returns what it made.
+func (c *Client) Run(ctx context.Context, sent remote.Job) ([]byte, error) {
+	body, err := json.Marshal(sent.Body)
+	if err != nil {
+		return nil, err
+	}
+	j := job{protocolVersion, sent.Kind, body, map[string]string{}}
+	var objects []*object
+	for _, a := range sent.Attachments {
+		if a != nil {
+			o := c.objectOf(a)
+			objects, j.Objects[a.Digest] = append(objects, o), o.name
+		}
+	}
+	return c.do(ctx, j, objects...)
+}
+
+// do keeps the job on the queue, and its objects in the bucket, until there is a result.
 func (c *Client) do(ctx context.Context, j job, objects ...*object) ([]byte, error) {
 	message, err := json.Marshal(j)
 	if err != nil {

@@ -1,9 +1,9 @@
-// Package cluster spreads rollouts, matches and trials over many machines, with NATS JetStream.
+// Package cluster carries the jobs of package remote to other machines, with NATS JetStream.
 //
-// A command, through its [Client], puts jobs on a work queue that all commands share, and policies
-// in an object store of its own. A worker ([Work]) takes a job, sends the result straight to the
-// command, and acknowledges the job only once the command has it all. JetStream hands out again
-// whatever is not acknowledged.
+// A command, through its [Client], puts jobs on a work queue that all commands share, and their
+// attachments in an object store of its own. A worker ([Work]) takes a job, sends the result straight
+// to the command, and acknowledges the job only once the command has it all. JetStream hands out
+// again whatever is not acknowledged.
 //
 // Jobs are pure functions, and a command holds each until it has a result. So nothing on the server
 // is precious: a job may run twice, and what the server loses the command puts back.

@@ -5,16 +5,15 @@ package cluster
 import (
 	"context"
 	"log/slog"
+	"sync"
 	"syscall"
 	"testing"
 	"time"
 
-	"github.com/trashgym/trashgym/agents"
 	"github.com/trashgym/trashgym/agents/arena"
 	"github.com/trashgym/trashgym/cmd/internal/sweep"
 	"github.com/trashgym/trashgym/configs"
-	"github.com/trashgym/trashgym/env"
-	"github.com/trashgym/trashgym/internal/rollout"
+	"github.com/trashgym/trashgym/internal/remote"
 	"github.com/trashgym/trashgym/training"
 )
 
@@ -28,6 +27,23 @@ func timed(f func()) time.Duration {
 	start := processorTime()
 	f()
 	return processorTime() - start
+}
+
+// stopwatch adds up the processor time from the first job of each batch to the discarding of its weights.
+type stopwatch struct {
+	remote.Runner
+	begin        sync.Once
+	start, total time.Duration
+}
+
+func (s *stopwatch) Run(ctx context.Context, job remote.Job) ([]byte, error) {
+	s.begin.Do(func() { s.start = processorTime() })
+	return s.Runner.Run(ctx, job)
+}
+
+func (s *stopwatch) Discard(a *remote.Attachment) {
+	s.Runner.Discard(a)
+	s.begin, s.total = sync.Once{}, s.total+processorTime()-s.start
 }
 
 // processorTime ends the process, and returns what it used.
@@ -44,55 +60,42 @@ func BenchmarkCost(b *testing.B) {
 	config := must(configs.For("trash"))
 	config.Steps, config.Threads, config.Eval = 500_000, 1, training.EvalConfig{Games: 1}
 	trained := must(training.Run(b.Context(), config, training.Options{Dir: b.TempDir()})).Policy
-	game := must(env.New(config.Game, nil)).Spec()
 	trials := write(b, []byte(`{"config": {"game": "trash", "steps": "50k", "eval.points": 0, "eval.final_games": 0},
 		"vary": {"ppo.learning_rate": [1e-3, 2e-3]}, "seeds": [1, 2, 3, 4]}`))
 
-	match := func(matches, games int, names ...string) func(*Client) time.Duration {
-		return func(c *Client) time.Duration {
-			m, refs := matchOf(game.ID, games, names...)
-			if m.Threads = 1; c != nil {
-				_ = c.Dispatch(&m, refs) // they run no command
-			}
+	match := func(matches, games int, names ...string) func(remote.Runner) time.Duration {
+		return func(r remote.Runner) time.Duration {
+			m := matchOf(config.Game, games, names...)
+			m.Threads, m.Remote = 1, r
 			for range matches {
 				must(arena.Play(b.Context(), m))
 			}
 			return 0
 		}
 	}
-	rollouts := func(steps int64, opponents ...string) func(*Client) time.Duration {
+	rollouts := func(steps int64, opponents ...string) func(remote.Runner) time.Duration {
 		config := config
 		config.Steps, config.League.Opponents = steps, opponents
-		return func(c *Client) time.Duration {
-			ctx := b.Context()
-			if c != nil {
-				ctx = c.Rollouts(ctx)
+		return func(r remote.Runner) time.Duration {
+			sending := &stopwatch{Runner: r}
+			if r != nil {
+				r = sending
 			}
-			var sending time.Duration
-			if remote := rollout.RemoteOf(ctx); remote != nil {
-				ctx = rollout.WithRemote(ctx, func(ctx context.Context, t *rollout.Tables, o map[string]*agents.Ref, j []rollout.Job, r []rollout.Result) (err error) {
-					sending += timed(func() { err = remote(ctx, t, o, j, r) })
-					return err
-				})
-			}
-			all := timed(func() { must(training.Run(ctx, config, training.Options{Dir: b.TempDir()})) })
-			return all - sending
+			all := timed(func() { must(training.Run(b.Context(), config, training.Options{Dir: b.TempDir(), Remote: r})) })
+			return all - sending.total
 		}
 	}
 	kinds := []struct {
 		name string
-		run  func(*Client) (serial time.Duration)
+		run  func(remote.Runner) (serial time.Duration)
 	}{
 		{"smallest", match(50, 128, "random", "random")},
 		{"match", match(1, 1<<18, trained, "simple")},
 		{"search_match", match(1, 512, "search", "simple")},
 		{"rollout", rollouts(config.Steps)},
 		{"search_rollout", rollouts(4000, "search")},
-		{"trial", func(c *Client) time.Duration {
-			o := sweep.Options{Threads: 1}
-			if c != nil {
-				c.DispatchTrials(&o, game)
-			}
+		{"trial", func(r remote.Runner) time.Duration {
+			o := sweep.Options{Threads: 1, Remote: r}
 			must(must(sweep.Read(trials, b.TempDir(), slog.Default())).Run(b.Context(), o))
 			return 0
 		}},

@@ -16,35 +16,31 @@ import (
 	"github.com/trashgym/trashgym/agents/arena"
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/modeltest"
+	"github.com/trashgym/trashgym/internal/remote"
 	"github.com/trashgym/trashgym/internal/simd"
 	"github.com/trashgym/trashgym/training"
 )
 
-// command does some work, on a cluster unless c is nil, and returns all that came of it.
-type command func(ctx context.Context, c *Client) (string, error)
+// command does some work, on a cluster unless r is nil, and returns all that came of it.
+type command func(ctx context.Context, r remote.Runner) (string, error)
 
-func matchOf(game string, games int, names ...string) (m arena.Match, refs []*agents.Ref) {
-	m = arena.Match{Game: must(env.New(game, nil)), Games: games, Seed: 7}
+func matchOf(game string, games int, names ...string) arena.Match {
+	m := arena.Match{Game: must(env.New(game, nil)), Games: games, Seed: 7}
 	for _, name := range names {
-		ref := must(agents.Open(name))
-		refs, m.Entrants = append(refs, ref), append(m.Entrants, must(ref.Entrant(m.Game)))
+		m.Entrants = append(m.Entrants, must(must(agents.Open(name)).Entrant(m.Game)))
 	}
-	return m, refs
+	return m
 }
 
 func evalOf(games int, names ...string) command {
-	return func(ctx context.Context, c *Client) (string, error) {
-		m, refs := matchOf("trash", games, names...)
+	return func(ctx context.Context, r remote.Runner) (string, error) {
+		m := matchOf("trash", games, names...)
 		var record strings.Builder
 		m.Record = func(game arena.Transcript) error {
 			_, err := fmt.Fprintln(&record, game)
 			return err
 		}
-		if c != nil {
-			if err := c.Dispatch(&m, refs); err != nil {
-				return "", err
-			}
-		}
+		m.Remote = r
 		result, err := arena.Play(ctx, m)
 		return fmt.Sprintf("%#v\n%s", result, &record), err
 	}
@@ -60,15 +56,12 @@ func smallRun(opponents ...string) training.Config {
 }
 
 func trainOf(t testing.TB, config training.Config) command {
-	return func(ctx context.Context, c *Client) (_ string, err error) {
-		if c != nil {
-			ctx = c.Rollouts(ctx)
-		}
-		summary, err := training.Run(ctx, config, training.Options{Dir: t.TempDir()})
+	return func(ctx context.Context, r remote.Runner) (_ string, err error) {
+		summary, err := training.Run(ctx, config, training.Options{Dir: t.TempDir(), Remote: r})
 		if err != nil {
 			return "", err
 		}
-		return digest(must(os.ReadFile(summary.Policy))), nil
+		return remote.Attach(must(os.ReadFile(summary.Policy))).Digest, nil
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"maps"
 	"math/rand/v2"
 	"net/url"
 	"os"
@@ -21,8 +22,12 @@ import (
 	"github.com/nats-io/nats-server/v2/server"
 
 	"github.com/trashgym/trashgym/agents"
+	"github.com/trashgym/trashgym/agents/arena"
 	"github.com/trashgym/trashgym/agents/bots"
+	"github.com/trashgym/trashgym/cmd/internal/sweep"
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/internal/remote"
+	"github.com/trashgym/trashgym/training"
 )
 
 const (
@@ -38,6 +43,14 @@ func must[T any](value T, err error) T {
 		panic(err)
 	}
 	return value
+}
+
+// handlers are those of the worker command.
+func handlers() remote.Handlers {
+	all := arena.Handlers(agents.Unpack)
+	maps.Copy(all, training.Handlers())
+	maps.Copy(all, sweep.Handlers())
+	return all
 }
 
 // gate, if set, holds up the agent "gated" in the middle of a job.
@@ -101,7 +114,7 @@ func TestMain(m *testing.M) {
 		}
 		fallthrough
 	default:
-		err := Work(ctx, Config{URL: os.Args[1], AckWait: testAckWait, Log: slog.Default()}, 1)
+		err := Work(ctx, Config{URL: os.Args[1], AckWait: testAckWait, Log: slog.Default()}, 1, handlers())
 		if !errors.Is(err, context.Canceled) {
 			panic(err)
 		}
@@ -210,7 +223,7 @@ func work(t *testing.T, c Config) (stop func(), _ *logBook) {
 	ctx, cancel := context.WithCancel(t.Context())
 	var done sync.WaitGroup
 	done.Go(func() {
-		if err := Work(ctx, c, 1); !errors.Is(err, context.Canceled) {
+		if err := Work(ctx, c, 1, handlers()); !errors.Is(err, context.Canceled) {
 			t.Errorf("the worker ended with %v", err)
 		}
 	})

@@ -10,9 +10,8 @@ import (
 	"math/rand/v2"
 	"time"
 
-	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/input"
-	"github.com/trashgym/trashgym/internal/ppo"
+	"github.com/trashgym/trashgym/internal/remote"
 )
 
 // protocolVersion rises when a job or its result would be read differently.
@@ -21,26 +20,15 @@ const protocolVersion = 2
 // maxAttempts is how often a job is handed out before it counts as one that always fails.
 const maxAttempts = 5
 
-// maxBytes bounds an object and a result.
-const maxBytes = 1 << 30
-
-// job is a message on the queue. It has one of the three kinds.
+// job is a remote.Job as a message on the queue.
 type job struct {
-	Protocol      int    `json:"protocol"`
-	Game          string `json:"game"`
-	LayoutVersion int    `json:"layout_version"`
-	RulesVersion  int    `json:"rules_version"`
-
-	Match   *matchJob   `json:"match,omitempty"`
-	Rollout *rolloutJob `json:"rollout,omitempty"`
-	Trial   *trialJob   `json:"trial,omitempty"`
+	Protocol int               `json:"protocol"`
+	Kind     string            `json:"kind"`
+	Body     json.RawMessage   `json:"body"`
+	Objects  map[string]string `json:"objects,omitempty"` // by digest, each attachment's name in the command's bucket
 }
 
-func newJob(spec env.Spec) job {
-	return job{Protocol: protocolVersion, Game: spec.ID, LayoutVersion: spec.LayoutVersion, RulesVersion: spec.RulesVersion}
-}
-
-// parseJob refuses a job that this program would not play as its sender means it.
+// parseJob refuses a job that this program would not read as its sender means it.
 func parseJob(data []byte) (j job, _ error) {
 	unreadable := json.Unmarshal(data, &j) // it goes on past a field of the wrong type
 	if j.Protocol != protocolVersion && (j.Protocol != 0 || unreadable == nil) {
@@ -49,23 +37,15 @@ func parseJob(data []byte) (j job, _ error) {
 	if unreadable != nil {
 		return j, fmt.Errorf("the job cannot be read: %.200w", unreadable)
 	}
-	game, err := env.New(j.Game, nil)
-	if err != nil {
-		return j, err
-	}
-	if spec := game.Spec(); j.LayoutVersion != spec.LayoutVersion || j.RulesVersion != spec.RulesVersion {
-		return j, fmt.Errorf("the job is for layout version %d and rules version %d of %s, and this worker has %d and %d",
-			j.LayoutVersion, j.RulesVersion, spec.ID, spec.LayoutVersion, spec.RulesVersion)
-	}
 	return j, nil
 }
 
 // outcome is how a job went. It is the first line of a result, and what the job made is the rest.
 type outcome struct {
-	Worker    string `json:"worker"`
-	Build     string `json:"build"`
-	Failure   string `json:"failure,omitempty"`
-	NotFinite bool   `json:"not_finite,omitempty"`
+	Worker  string `json:"worker"`
+	Build   string `json:"build"`
+	Failure string `json:"failure,omitempty"`
+	Final   bool   `json:"final,omitempty"` // the failure is a remote.Final
 }
 
 func (o outcome) with(made []byte) []byte {
@@ -79,8 +59,8 @@ func parseResult(data []byte) (o outcome, made []byte, _ error) {
 		return o, nil, fmt.Errorf("a worker's result cannot be read: %.200w", err)
 	}
 	switch {
-	case o.NotFinite:
-		return o, nil, fmt.Errorf("on worker %s: %w", input.Quote(o.Worker), ppo.ErrNotFinite)
+	case o.Final:
+		return o, nil, fmt.Errorf("on worker %s: %w", input.Quote(o.Worker), remote.Final(fmt.Sprintf("%.2000s", o.Failure)))
 	case o.Failure != "":
 		return o, nil, fmt.Errorf("a job failed %d times, last on worker %s: %.2000s", maxAttempts, input.Quote(o.Worker), o.Failure)
 	}
@@ -133,7 +113,7 @@ type assembly map[uint64][]byte
 func (a assembly) add(part []byte) []byte {
 	var h partHeader
 	n, err := binary.Decode(part, binary.LittleEndian, &h)
-	if err != nil || h.Size > maxBytes || int(h.Offset) != len(a[h.Transfer]) {
+	if err != nil || h.Size > remote.MaxBytes || int(h.Offset) != len(a[h.Transfer]) {
 		return nil
 	}
 	result := append(a[h.Transfer], part[n:]...) //nolint:gocritic // it is stored only while it is unfinished

@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"errors"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -19,43 +20,58 @@ import (
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/input"
 	"github.com/trashgym/trashgym/internal/modeltest"
-	"github.com/trashgym/trashgym/internal/ppo"
+	"github.com/trashgym/trashgym/internal/remote"
+	"github.com/trashgym/trashgym/training"
 )
 
-func matchJobOf(names ...string) job {
-	j := newJob(must(env.New("trash", nil)).Spec())
-	j.Match = &matchJob{Games: 2}
-	for _, name := range names {
-		j.Match.Agents = append(j.Match.Agents, agentSpec{Name: name})
-	}
-	return j
+type fields = map[string]any
+
+// jobOf returns a job for Trash, whose body is that of a short match but for the changes.
+func jobOf(kind string, changes fields) remote.Job {
+	spec := must(env.New("trash", nil)).Spec()
+	body := fields{"game": spec.ID, "layout_version": spec.LayoutVersion, "rules_version": spec.RulesVersion, "games": 2}
+	maps.Copy(body, changes)
+	return remote.Job{Kind: kind, Body: body}
+}
+
+func matchJobOf(name string) remote.Job {
+	return jobOf("match", fields{"agents": []arena.Packed{{Name: name}}})
 }
 
 func TestJobsThatAlwaysFailAreReported(t *testing.T) {
 	t.Parallel()
 	c, _ := open(t, Config{URL: Embedded})
 	work(t, Config{URL: c.address})
-	changed := func(change func(*job)) job {
-		j := matchJobOf("random")
-		change(&j)
+	rollout := func(changes fields) remote.Job {
+		tables, net := remote.Attach([]byte("[{}]")), remote.Attach(must(os.ReadFile(policyFile(t))))
+		changes["tables"], changes["net"] = tables, net
+		j := jobOf("rollout", changes)
+		j.Attachments = []*remote.Attachment{tables, net}
 		return j
 	}
 	before := failures.Load()
 	var all sync.WaitGroup
-	for phrase, j := range map[string]job{
-		"protocol version 1":        changed(func(j *job) { j.Protocol = 1 }),
-		"layout version 99":         changed(func(j *job) { j.LayoutVersion = 99 }),
-		"rules version 99":          changed(func(j *job) { j.RulesVersion = 99 }),
-		`game "chess" is not known`: changed(func(j *job) { j.Game = "chess" }),
-		"no known kind":             changed(func(j *job) { j.Match = nil }),
+	all.Go(func() {
+		_, err := c.do(patient(t), job{Protocol: 1})
+		wantError(t, err, "protocol version 1", "failed 5 times")
+	})
+	for phrase, j := range map[string]remote.Job{
+		"layout version 99":         jobOf("match", fields{"layout_version": 99}),
+		"layout version 98":         rollout(fields{"layout_version": 98}),
+		"rules version 99":          jobOf("trial", fields{"rules_version": 99}),
+		`game "chess" is not known`: jobOf("match", fields{"game": "chess"}),
+		"no known kind":             jobOf("quiz", nil),
+		"cannot be read":            jobOf("match", fields{"games": "two"}),
+		"that it does not have":     jobOf("rollout", fields{"tables": remote.Attach([]byte("[{},{}]"))}),
 		"commands are not run":      matchJobOf("exec:true"),
+		`"exec:false": commands`:    rollout(fields{"opponent": arena.Packed{Name: "exec:false"}}),
 		"files are not opened":      matchJobOf(policyFile(t)),
-		"only built-in agents":      changed(func(j *job) { j.Match, j.Trial = nil, &trialJob{"init: " + strconv.Quote(policyFile(t))} }),
-		"not run here":              changed(func(j *job) { j.Match, j.Trial = nil, &trialJob{"league: {opponents: ['exec:true']}"} }),
+		"only built-in agents":      jobOf("trial", fields{"config": "init: " + strconv.Quote(policyFile(t))}),
+		"not run here":              jobOf("trial", fields{"config": "league: {opponents: ['exec:true']}"}),
 		"panic: out of order":       matchJobOf("faulty"),
 	} {
 		all.Go(func() {
-			_, err := c.do(patient(t), j)
+			_, err := c.Run(patient(t), j)
 			wantError(t, err, phrase, "failed 5 times")
 		})
 	}
@@ -63,10 +79,10 @@ func TestJobsThatAlwaysFailAreReported(t *testing.T) {
 	if n := failures.Load() - before; n != maxAttempts {
 		t.Errorf("the faulty job ran %d times", n)
 	}
-	if _, err := c.do(patient(t), matchJobOf("random")); err != nil {
+	if _, err := c.Run(patient(t), matchJobOf("random")); err != nil {
 		t.Errorf("afterwards: %v", err)
 	}
-	_, err := c.do(t.Context(), matchJobOf(strings.Repeat("x", int(c.conn.MaxPayload()))))
+	_, err := c.Run(t.Context(), matchJobOf(strings.Repeat("x", int(c.conn.MaxPayload()))))
 	wantError(t, err, "max_payload")
 }
 
@@ -76,7 +92,7 @@ func TestAJobThatOutlivesItsWorkersIsReported(t *testing.T) {
 	var all sync.WaitGroup
 	defer all.Wait()
 	all.Go(func() {
-		_, err := c.do(patient(t), matchJobOf("random"))
+		_, err := c.Run(patient(t), matchJobOf("random"))
 		wantError(t, err, "died or fell silent")
 	})
 	queue := must(c.queue(t.Context()))
@@ -99,7 +115,7 @@ func TestOverflowOnAWorkerStopsTheRunAsItWouldHere(t *testing.T) {
 	}
 	c, _ := open(t, Config{URL: Embedded})
 	work(t, Config{URL: c.address})
-	if _, err := trainOf(t, config)(patient(t), c); !errors.Is(err, ppo.ErrNotFinite) || !strings.Contains(err.Error(), "on worker") {
+	if _, err := trainOf(t, config)(patient(t), c); !errors.Is(err, training.ErrNotFinite) || !strings.Contains(err.Error(), "on worker") {
 		t.Error(err)
 	}
 }
@@ -138,73 +154,74 @@ func TestARepeatedOrLateResultCountsOnce(t *testing.T) {
 	}
 }
 
-// shelf is an object store in memory, for jobs that are run without a queue.
-type shelf map[string][]byte
-
-func (s shelf) put(name string, data []byte) objectRef {
-	s[name] = data
-	return objectRef{name, digest(data), len(data)}
-}
-
-func (s shelf) fetch(_ context.Context, ref objectRef) ([]byte, error) { return s[ref.Name], nil }
-
-func TestObjectsAreKeptByContent(t *testing.T) {
-	store, parsed := shelf{}, 0
-	thread := &task{cache: newCache(), fetch: store.fetch}
-	get := func(ref objectRef) (*int, error) {
-		return load(t.Context(), thread, ref, "", func([]byte) (*int, error) { parsed++; return new(parsed), nil })
+func TestAnAttachmentOutlastsTheDiscardingOfItsTwin(t *testing.T) {
+	t.Parallel()
+	c, _ := open(t, Config{URL: Embedded})
+	gone, kept := c.objectOf(remote.Attach([]byte("weights"))), c.objectOf(remote.Attach([]byte("weights")))
+	if err := errors.Join(c.upload(patient(t), gone), c.upload(patient(t), kept)); err != nil {
+		t.Fatal(err)
 	}
-	kept, dropped := store.put("a", []byte("one")), store.put("b", []byte("two"))
-	must(get(dropped))
-	first := must(get(kept))
-	for _, name := range []string{"x", "y", "z"} {
-		large := store.put(name, []byte(name))
-		large.Size = cacheBytes / 2
-		if must(get(large)); must(get(store.put(name+"2", []byte("one")))) != first {
-			t.Error("an object in use was made again")
-		}
+	c.Discard(gone.Attachment)
+	eventually(t, "the deletion", func() bool { _, err := c.store.GetInfo(t.Context(), gone.name); return err != nil })
+	if data, err := c.download(patient(t), c.id, kept.name, kept.Size); string(data) != "weights" {
+		t.Errorf("%q, %v", data, err)
 	}
-	if before := parsed; *must(get(dropped)) != before+1 || thread.cache.bytes > cacheBytes {
-		t.Errorf("an unused object was kept, and the cache holds %d bytes", thread.cache.bytes)
-	}
-	_, err := get(objectRef{Name: "a", Digest: digest(nil), Size: 3})
-	wantError(t, err, "not the one")
 }
 
 // FuzzJob wants no panic from any job, however odd.
 func FuzzJob(f *testing.F) {
-	store, game := shelf{}, must(env.New("trash", nil))
-	net := store.put("net", modeltest.File(f, modeltest.Random(game, 1)))
-	other := store.put("other", modeltest.File(f, modeltest.Random(must(env.New("toss", nil)), 1)))
-	tables := store.put("tables", []byte(`[{"players":"2"}]`))
-	match := matchJobOf("random", "runs/a@temperature=0")
-	match.Match.Agents[1].Policy, match.Match.Rules = &net, game.Spec().Rules
-	f.Add(must(json.Marshal(match)))
-	for _, r := range []rolloutJob{{}, {Past: &net}, {Past: &other}, {Past: &tables}, {Opponent: &agentSpec{Name: "simple"}}, {Opponent: &agentSpec{"a", &other}}} {
-		j := newJob(game.Spec())
-		r.Tables, r.Net, r.Games, j.Rollout = tables, net, 1, &r
-		f.Add(must(json.Marshal(j)))
+	store := map[string][]byte{}
+	put := func(data []byte) *remote.Attachment {
+		a := remote.Attach(data)
+		store[a.Digest] = data
+		return a
 	}
-	trial := newJob(game.Spec())
-	trial.Trial = &trialJob{"{steps: 10, net: {hidden: 4}, eval: {points: 0, final_games: 0}}"}
-	f.Add(must(json.Marshal(trial)))
-	thread := &task{cache: newCache(), fetch: store.fetch}
+	add := func(j remote.Job) {
+		f.Add(must(json.Marshal(job{Protocol: protocolVersion, Kind: j.Kind, Body: must(json.Marshal(j.Body))})))
+	}
+	game := must(env.New("trash", nil))
+	net := put(modeltest.File(f, modeltest.Random(game, 1)))
+	other := put(modeltest.File(f, modeltest.Random(must(env.New("toss", nil)), 1)))
+	tables := put([]byte(`[{"players":"2"}]`))
+	add(jobOf("match", fields{"rules": game.Spec().Rules, "agents": []arena.Packed{{Name: "random"}, {Name: "runs/a@temperature=0", Policy: net}}}))
+	for _, r := range []fields{{}, {"past": net}, {"past": other}, {"past": tables}, {"opponent": arena.Packed{Name: "simple"}}, {"opponent": arena.Packed{Name: "a", Policy: other}}} {
+		r["tables"], r["net"] = tables, net
+		add(jobOf("rollout", r))
+	}
+	add(jobOf("rollout", nil))
+	add(jobOf("trial", fields{"config": "{steps: 10, net: {hidden: 4}, eval: {points: 0, final_games: 0}}"}))
+	thread := &remote.Thread{Cache: remote.NewCache(), Fetch: func(_ context.Context, a *remote.Attachment) ([]byte, error) { return store[a.Digest], nil }}
 	f.Fuzz(func(t *testing.T, message []byte) {
 		if bytes.Contains(bytes.ToLower(message), []byte("faulty")) {
 			return // that agent is meant to panic
 		}
+		j, err := parseJob(message)
+		handler := handlers()[j.Kind]
+		if err != nil || handler == nil {
+			return
+		}
 		ctx, cancel := context.WithTimeout(t.Context(), 20*time.Millisecond)
 		defer cancel()
-		if made, err := thread.play(ctx, message); err == nil && len(made) == 0 {
+		if made, err := handler(ctx, thread, j.Body); err == nil && len(made) == 0 {
 			t.Error("the job made nothing, and gave no error")
 		}
 	})
 }
 
+// answer is a runner that answers every job with one part of a result.
+type answer []byte
+
+func (answer) Discard(*remote.Attachment) {}
+
+func (a answer) Run(context.Context, remote.Job) ([]byte, error) {
+	_, made, err := parseResult(assembly{}.add(a))
+	return made, err
+}
+
 // FuzzResult follows a part of a match's result all the way into the statistics.
 func FuzzResult(f *testing.F) {
-	m, _ := matchOf("trash", 2, "random", "simple")
-	tally := must(json.Marshal(must(arena.PlayJob(f.Context(), m, 0))))
+	m := matchOf("trash", 2, "random", "simple")
+	tally := must(handlers()["match"](f.Context(), nil, must(json.Marshal(matchJobOf("random").Body))))
 	for _, result := range [][]byte{
 		outcome{}.with(tally), outcome{Failure: "no"}.with(nil),
 		outcome{}.with(bytes.Replace(tally, []byte(`"turns":{`), []byte(`"turns":{"999":-5,`), 1)),
@@ -213,13 +230,7 @@ func FuzzResult(f *testing.F) {
 		f.Add(append(must(binary.Append(nil, binary.LittleEndian, partHeader{Size: uint32(len(result))})), result...))
 	}
 	f.Fuzz(func(t *testing.T, part []byte) {
-		m.Dispatch = func(context.Context, arena.Match, int) (arena.Tally, error) {
-			_, made, err := parseResult(assembly{}.add(part))
-			if err != nil {
-				return arena.Tally{}, err
-			}
-			return parseTally(made)
-		}
+		m.Remote = answer(part)
 		r, err := arena.Play(t.Context(), m)
 		if err != nil {
 			return

@@ -53,7 +53,7 @@ func runsAJob(t *testing.T, c *Client, log *logBook, worker Config) {
 	t.Helper()
 	stop, workerLog := work(t, worker)
 	defer stop()
-	if _, err := c.do(patient(t), matchJobOf("random")); err != nil {
+	if _, err := c.Run(patient(t), matchJobOf("random")); err != nil {
 		t.Error(err)
 	}
 	if text := log.String() + workerLog.String(); strings.Contains(text, secret) {
@@ -68,7 +68,7 @@ func refused(t *testing.T, c Config, phrase string) {
 	_, err := Open(t.Context(), c)
 	errs := []error{err}
 	if !c.embedded() && c.Listen == "" {
-		errs = append(errs, Work(patient(t), c, 1))
+		errs = append(errs, Work(patient(t), c, 1, nil))
 	}
 	for _, err := range errs {
 		if wantError(t, err, phrase); !input.IsBad(err) || strings.Contains(err.Error(), secret) {
@@ -131,7 +131,7 @@ func TestBadConfigs(t *testing.T) {
 	refused(t, Config{URL: Embedded, Listen: taken.Addr().String()}, "cannot start the embedded server")
 	refused(t, Config{URL: Embedded, Listen: "port"}, "--nats-listen")
 	refused(t, Config{URL: Embedded, Creds: "a"}, "--nats-creds")
-	wantError(t, Work(t.Context(), Config{URL: Embedded}, 1), "joins a server")
+	wantError(t, Work(t.Context(), Config{URL: Embedded}, 1, nil), "joins a server")
 
 	for _, url := range []string{"", " ", "a,", "http://a", "nats://u:" + secret + "%@a", "u:1/" + secret + "@a", secret + ",x@a", "u:x@" + secret + "#y@a"} {
 		if shown, err := (Config{URL: url}).addresses(); err == nil || strings.Contains(err.Error(), secret) {

@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"net"
@@ -16,8 +17,10 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
+	"github.com/trashgym/trashgym/agents/arena"
 	"github.com/trashgym/trashgym/internal/input"
 	"github.com/trashgym/trashgym/internal/loopback"
+	"github.com/trashgym/trashgym/internal/remote"
 )
 
 // operator connects as one who sets the server up.
@@ -112,19 +115,19 @@ func TestEditsUnderARunningCommand(t *testing.T) {
 	stream := must(js.Stream(t.Context(), streamName)).CachedInfo().Config
 	stream.MaxMsgSize = 50
 	must(js.UpdateStream(t.Context(), stream))
-	_, err := c.do(patient(t), matchJobOf("random"))
+	_, err := c.Run(patient(t), matchJobOf("random"))
 	wantError(t, err, "max_msg_size")
 	stream.MaxMsgSize = -1
 	must(js.UpdateStream(t.Context(), stream))
 
 	config, workerLog := logged(t, config)
 	ended := make(chan error, 1)
-	go func() { ended <- Work(patient(t), config, 1) }()
+	go func() { ended <- Work(patient(t), config, 1, nil) }()
 	workerLog.await(t, "taking jobs")
 	consumer.MaxRequestExpires = time.Millisecond
 	must(js.UpdateConsumer(t.Context(), streamName, consumer))
 	wantError(t, <-ended, "max_expires=1ms")
-	_, err = c.do(patient(t), matchJobOf("random"))
+	_, err = c.Run(patient(t), matchJobOf("random"))
 	wantError(t, err, "max_expires=1ms")
 }
 
@@ -139,14 +142,14 @@ func TestAnAccountThatRequiresMaxBytes(t *testing.T) {
 	c, log := open(t, config)
 	runsAJob(t, c, log, config)
 
-	large := c.newObject(make([]byte, 2*firstBytes))
+	large := c.objectOf(remote.Attach(make([]byte, 2*firstBytes)))
 	if err := c.upload(patient(t), large); err != nil {
 		t.Fatal(err)
 	}
-	if got, err := c.download(patient(t), c.id, large.objectRef); err != nil || digest(got) != large.Digest {
+	if got, err := c.download(patient(t), c.id, large.name, large.Size); err != nil || !bytes.Equal(got, large.Data) {
 		t.Errorf("an object over the bucket's first size came back with %d bytes: %v", len(got), err)
 	}
-	_, err := c.do(patient(t), matchJobOf("random"), c.newObject(make([]byte, 4*firstBytes)))
+	_, err := c.Run(patient(t), remote.Job{Attachments: []*remote.Attachment{remote.Attach(make([]byte, 4*firstBytes))}})
 	wantError(t, err, "max_bytes=", "raise the account's limits")
 }
 
@@ -163,11 +166,11 @@ func TestTheManualsPermissionsSufficeAndADenialIsNamed(t *testing.T) {
 	c, log := open(t, config)
 	stop, workerLog := work(t, config)
 	must(trainOf(t, smallRun(policyFile(t)))(patient(t), c))
-	large := c.newObject(make([]byte, 8<<20)) // which needs flow control
+	large := c.objectOf(remote.Attach(make([]byte, 8<<20))) // which needs flow control
 	if err := c.upload(patient(t), large); err != nil {
 		t.Fatal(err)
 	}
-	must(c.download(patient(t), c.id, large.objectRef))
+	must(c.download(patient(t), c.id, large.name, large.Size))
 	stop()
 	c.Close()
 	if text := log.String() + workerLog.String(); strings.Contains(text, "iolation") {
@@ -190,12 +193,10 @@ func TestWorkersMayLeaveWithAJobAnyNumberOfTimes(t *testing.T) {
 	t.Parallel()
 	config := Config{URL: serveConfig(t, "")}
 	c, _ := open(t, config)
-	endless := matchJobOf("search", "search")
-	endless.Match.Games = 1 << 30
-	endless.Match.Agents[0].Name = "search@simulations=100000"
+	endless := jobOf("match", fields{"games": 1 << 30, "agents": []arena.Packed{{Name: "search@simulations=100000"}, {Name: "search"}}})
 	ctx, cancel := context.WithCancel(patient(t))
 	defer cancel()
-	go c.do(ctx, endless) //nolint:errcheck // it ends with the test
+	go c.Run(ctx, endless) //nolint:errcheck // it ends with the test
 	for range maxAttempts + 1 {
 		stop, log := work(t, config)
 		log.await(t, "took a job")

@@ -15,23 +15,24 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/trashgym/trashgym/internal/input"
-	"github.com/trashgym/trashgym/internal/ppo"
+	"github.com/trashgym/trashgym/internal/remote"
 	"github.com/trashgym/trashgym/internal/scratch"
 )
 
 type worker struct {
 	*link
-	name  string
-	cache *cache
+	name     string
+	handlers remote.Handlers
+	cache    *remote.Cache
 }
 
 // Work does jobs, one on each thread, until ctx ends. Then it hands back those in progress.
 // It waits for a server that is not there, or not ready.
-func Work(ctx context.Context, c Config, threads int) error {
+func Work(ctx context.Context, c Config, threads int, handlers remote.Handlers) error {
 	if c.embedded() {
 		return input.Errorf("a worker joins a server: give --nats the address that the command printed, not %s", Embedded)
 	}
-	scratch.Clear(os.TempDir()) // of the trials of a worker that was killed
+	scratch.Clear(os.TempDir()) // of the jobs of a worker that was killed
 	l, err := dial(ctx, c)
 	for tries := 0; errors.Is(err, errUnreachable); tries++ {
 		if tries%triesPerWarning == 0 {
@@ -48,7 +49,7 @@ func Work(ctx context.Context, c Config, threads int) error {
 	defer l.conn.Close() // which sends what is buffered
 
 	host, _ := os.Hostname() // it only helps people to find the worker
-	w := &worker{link: l, name: fmt.Sprintf("%s-%.6s", host, rand.Text()), cache: newCache()}
+	w := &worker{link: l, name: fmt.Sprintf("%s-%.6s", host, rand.Text()), handlers: handlers, cache: remote.NewCache()}
 	ctx, release := l.bind(ctx)
 	defer release()
 	w.log.Info("taking jobs", "worker", w.name, "server", w.address, "threads", threads, "build", w.build)
@@ -71,8 +72,8 @@ func (w *worker) announce(leaving bool) {
 
 // takeJobs is one thread of the worker.
 func (w *worker) takeJobs(ctx context.Context) {
-	t := &task{cache: w.cache}
-	defer t.close()
+	t := &remote.Thread{Cache: w.cache}
+	defer t.Keep(nil)
 	for failures := 0; ctx.Err() == nil; sleep(ctx, w.beat()) {
 		queue, err := w.queue(ctx)
 		for err == nil {
@@ -90,7 +91,7 @@ func (w *worker) takeJobs(ctx context.Context) {
 
 // takeJob asks for one job only, so that none waits here while another worker is idle.
 // An empty queue is no error, but one that gives no answer is.
-func (w *worker) takeJob(ctx context.Context, t *task, queue jetstream.Consumer) error {
+func (w *worker) takeJob(ctx context.Context, t *remote.Thread, queue jetstream.Consumer) error {
 	pull, cancel := context.WithTimeout(ctx, pullTime(w.ackWait))
 	defer cancel()
 	m, err := queue.Next(jetstream.FetchContext(pull))
@@ -105,7 +106,7 @@ func (w *worker) takeJob(ctx context.Context, t *task, queue jetstream.Consumer)
 var errUnwanted = errors.New("its command no longer waits for it")
 
 // handle does a job and answers JetStream. An answer that is lost only gets the job done again.
-func (w *worker) handle(ctx context.Context, t *task, m jetstream.Msg) {
+func (w *worker) handle(ctx context.Context, t *remote.Thread, m jetstream.Msg) {
 	command, name, _ := strings.Cut(strings.TrimPrefix(m.Subject(), jobsPrefix), ".")
 	meta, err := m.Metadata()
 	if err != nil || !isCommandID(command) {
@@ -120,21 +121,14 @@ func (w *worker) handle(ctx context.Context, t *task, m jetstream.Msg) {
 	go w.keepAlive(ctx, m, id, results, stop)
 
 	log.Debug("took a job")
-	t.fetch = func(ctx context.Context, ref objectRef) (data []byte, err error) {
-		err = w.insist(ctx, id, results, func() (err error) {
-			data, err = w.download(ctx, id, ref)
-			return err
-		})
-		return data, err
-	}
 	made, err := []byte(nil), errors.New("the workers before this one died or fell silent while they had it")
 	if meta.NumDelivered <= maxAttempts {
-		made, err = t.run(ctx, m.Data())
+		made, err = w.run(ctx, t, id, results, m.Data())
 	}
-	o := outcome{Worker: w.name, Build: w.build, NotFinite: errors.Is(err, ppo.ErrNotFinite)}
+	o := outcome{Worker: w.name, Build: w.build, Final: errors.As(err, new(remote.Final))}
 	if err != nil && ctx.Err() == nil && !errors.Is(err, errUnwanted) {
 		log.Warn("a job failed", "error", err)
-		if meta.NumDelivered < maxAttempts && !o.NotFinite {
+		if meta.NumDelivered < maxAttempts && !o.Final {
 			_ = m.NakWithDelay(w.beat() / 2)
 			return
 		}
@@ -149,6 +143,38 @@ func (w *worker) handle(ctx context.Context, t *task, m jetstream.Msg) {
 	} else {
 		w.handBack(m)
 	}
+}
+
+// run does a job. A panic in a user's game or agent fails the job, and spares the worker.
+func (w *worker) run(ctx context.Context, t *remote.Thread, id commandID, results string, message []byte) (made []byte, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			t.Kept, err = nil, fmt.Errorf("panic: %v", cause)
+		}
+	}()
+	j, err := parseJob(message)
+	if err != nil {
+		return nil, err
+	}
+	handler := w.handlers[j.Kind]
+	if handler == nil {
+		return nil, fmt.Errorf("the job is of no known kind: %s", input.Quote(j.Kind))
+	}
+	t.Fetch = func(ctx context.Context, a *remote.Attachment) (data []byte, err error) {
+		if j.Objects[a.Digest] == "" {
+			return nil, errors.New("the job names an attachment that it does not have")
+		}
+		err = w.insist(ctx, id, results, func() (err error) {
+			data, err = w.download(ctx, id, j.Objects[a.Digest], a.Size)
+			return err
+		})
+		return data, err
+	}
+	const mostBytes = remote.MaxBytes - 1<<20 // which leaves room for the outcome
+	if made, err = handler(ctx, t, j.Body); len(made) > mostBytes {
+		return nil, fmt.Errorf("its result has %d bytes; the limit is %d", len(made), mostBytes)
+	}
+	return made, err
 }
 
 // handBack takes a job off the queue as the worker leaves, and its command queues it afresh.

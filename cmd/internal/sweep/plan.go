@@ -95,9 +95,6 @@ func (p *Plan) label(values []string) string {
 	return cmp.Or(strings.Join(pairs, " "), "the config")
 }
 
-// Spec describes the table at which the trials are measured.
-func (p *Plan) Spec() env.Spec { return p.table.Spec() }
-
 // firstTable returns the game at which a config's runs are measured.
 func firstTable(c training.Config) (env.Game, error) {
 	if len(c.Tables) > 0 {

@@ -17,6 +17,7 @@ import (
 	"github.com/trashgym/trashgym/agents/solve"
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/input"
+	"github.com/trashgym/trashgym/internal/remote"
 	"github.com/trashgym/trashgym/training"
 )
 
@@ -24,11 +25,11 @@ import (
 type Options struct {
 	// Threads is the number of cores to use here; 0 is all.
 	Threads int
-	// Parallel is the number of trials at once; 0 is one for each thread.
+	// Parallel is the number of trials at once; 0 is one for each thread, or all that a Remote takes.
 	Parallel int
-	// Dispatch, if set, gets each trial trained elsewhere by [Train]. Parallel calls of it run at
-	// once. Trials are still measured here, and one that was begun here is finished here.
-	Dispatch func(ctx context.Context, config []byte) (Outcome, error)
+	// Remote, if set, has the trials trained by workers, which use [Handlers]. Trials are still
+	// measured here, and one that was begun here is finished here.
+	Remote remote.Runner
 
 	// Progress, if set, is told the steps done in all trials, first at the start.
 	// Calls of it and of OnTrial come one at a time.
@@ -95,7 +96,8 @@ func (p *Plan) Run(ctx context.Context, o Options) (_ Result, err error) {
 
 // prepare makes the checks that depend on the options, or take time.
 func (r *runner) prepare(ctx context.Context) (err error) {
-	if r.Dispatch != nil {
+	if r.Remote != nil {
+		r.Parallel = cmp.Or(r.Parallel, remote.Width)
 		for _, s := range r.settings {
 			if err := sealed(s.config); err != nil {
 				return err
@@ -164,15 +166,10 @@ func (r *runner) do(ctx context.Context, c training.Config, t *Trial) (err error
 
 func (r *runner) train(ctx context.Context, c training.Config, dir string, onUpdate func(training.Metrics)) (overflowed bool, err error) {
 	begun := slices.ContainsFunc(runFiles, func(name string) bool { return exists(filepath.Join(dir, name)) })
-	if begun || r.Dispatch == nil {
+	if begun || r.Remote == nil {
 		return trainIn(ctx, c, training.Options{Dir: dir, Resume: begun, Open: r.agents.Open, OnUpdate: onUpdate, Log: r.log})
 	}
-	c.Threads = 0
-	outcome, err := r.Dispatch(ctx, c.YAML())
-	if err != nil {
-		return false, err
-	}
-	return outcome.Overflowed, outcome.write(dir)
+	return r.send(ctx, c, dir)
 }
 
 // measure scores a trial's policy. The deals follow the trial's seed and not its setting, so that

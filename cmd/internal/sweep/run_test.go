@@ -1,6 +1,7 @@
 package sweep
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 	"testing"
 
 	"github.com/trashgym/trashgym/internal/modeltest"
+	"github.com/trashgym/trashgym/internal/remote"
 	"github.com/trashgym/trashgym/training"
 )
 
@@ -145,7 +147,13 @@ func TestTrialsWithOneSeedShareTheirDeals(t *testing.T) {
 	}
 }
 
-func TestDispatchAndOverflow(t *testing.T) {
+// runnerFunc is a remote.Runner for jobs without attachments.
+type runnerFunc func(context.Context, remote.Job) ([]byte, error)
+
+func (f runnerFunc) Run(ctx context.Context, job remote.Job) ([]byte, error) { return f(ctx, job) }
+func (runnerFunc) Discard(*remote.Attachment)                                {}
+
+func TestRemoteAndOverflow(t *testing.T) {
 	text := strings.Replace(tinyConfig, "net.hidden: 8", "net.hidden: '8,8,8,8,8,8,8,8'", 1) +
 		"rank: {by: exploitability}\nvary: {ppo.learning_rate: [1e6, 0.01]}"
 	want := run(t, t.TempDir(), text, Options{})
@@ -156,16 +164,13 @@ func TestDispatchAndOverflow(t *testing.T) {
 	var together sync.WaitGroup
 	together.Add(4)
 	dir := t.TempDir()
-	got := run(t, dir, text, Options{Threads: 1, Parallel: 4, Dispatch: func(ctx context.Context, config []byte) (Outcome, error) {
+	got := run(t, dir, text, Options{Threads: 1, Remote: runnerFunc(func(ctx context.Context, job remote.Job) ([]byte, error) {
 		calls.Add(1)
 		together.Done()
 		together.Wait()
-		o, err := Train(ctx, config, 1)
-		if err == nil {
-			o.Files["extra"] = nil
-		}
-		return o, err
-	}})
+		made, err := trainTrial(ctx, nil, job.Body.(trialJob))
+		return bytes.Replace(made, []byte(`"files":{`), []byte(`"files":{"extra":"",`), 1), err
+	})})
 	if !reflect.DeepEqual(got, want) || calls.Load() != 4 || exists(filepath.Join(dir, "setting-1-seed-1", "extra")) {
 		t.Errorf("%d calls gave\n%+v, want\n%+v", calls.Load(), got, want)
 	}
@@ -177,13 +182,13 @@ func TestWhatCannotBeDoneIsRefusedBeforeTraining(t *testing.T) {
 	refused(t, err, "cannot rank by exploitability")
 
 	p := planFor(t, dir, tinyConfig+"vary: {init: ['"+modeltest.Write(t, filepath.Join(t.TempDir(), "p.safetensors"), "kuhn", nil)+"']}")
-	_, err = p.Run(t.Context(), Options{Dispatch: func(context.Context, []byte) (Outcome, error) { return Outcome{}, nil }})
+	_, err = p.Run(t.Context(), Options{Remote: runnerFunc(nil)})
 	refused(t, err, "only built-in agents")
 	if exists(dir) {
 		t.Error("it left a folder")
 	}
-	_, err = Train(t.Context(), p.settings[0].config.YAML(), 1)
+	_, err = trainTrial(t.Context(), nil, trialJob{p.table.Spec().Version(), string(p.settings[0].config.YAML())})
 	refused(t, err, "files are not opened")
-	_, err = Train(t.Context(), []byte("league: {opponents: ['exec:true']}"), 1)
+	_, err = trainTrial(t.Context(), nil, trialJob{p.table.Spec().Version(), "league: {opponents: ['exec:true']}"})
 	refused(t, err, "commands are not run")
 }

@@ -2,6 +2,7 @@ package sweep
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -9,7 +10,9 @@ import (
 
 	"github.com/trashgym/trashgym/agents"
 	"github.com/trashgym/trashgym/configs"
+	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/atomicfile"
+	"github.com/trashgym/trashgym/internal/remote"
 	"github.com/trashgym/trashgym/internal/scratch"
 	"github.com/trashgym/trashgym/training"
 )
@@ -17,38 +20,62 @@ import (
 // runFiles make up a run folder. In this order, whatever part of them is written can be resumed.
 var runFiles = []string{training.MetricsFile, training.ResumeFile, training.PolicyFile, training.ConfigFile}
 
-// Outcome is what training a trial gives.
-type Outcome struct {
+const trialKind = "trial"
+
+// trialJob is a whole training run. Its result is an outcome as JSON.
+type trialJob struct {
+	env.Version
+	Config string `json:"config"` // as YAML
+}
+
+// outcome is what training a trial gives.
+type outcome struct {
 	Files      map[string][]byte `json:"files"` // of the run folder, by name
 	Overflowed bool              `json:"overflowed"`
 }
 
-// Train trains one trial on this many threads, for an [Options.Dispatch] to return. The config may
-// have come from the network, so it is refused if it names a file or a command.
-func Train(ctx context.Context, config []byte, threads int) (o Outcome, err error) {
-	c, err := parseConfig(config, configs.For)
+// send has a trial trained by r.Remote, and makes dir its run folder.
+func (r *runner) send(ctx context.Context, c training.Config, dir string) (overflowed bool, _ error) {
+	c.Threads = 0
+	job := remote.Job{Kind: trialKind, Body: trialJob{r.table.Spec().Version(), string(c.YAML())}}
+	o, err := remote.RunJSON[outcome](ctx, r.Remote, job)
 	if err != nil {
-		return o, err
+		return false, err
+	}
+	return o.Overflowed, o.write(dir)
+}
+
+// Handlers returns a worker's side of [Options.Remote].
+func Handlers() remote.Handlers { return remote.Handlers{trialKind: remote.Handle(trainTrial)} }
+
+// trainTrial trains on one thread, since the worker's others have jobs of their own.
+func trainTrial(ctx context.Context, _ *remote.Thread, j trialJob) ([]byte, error) {
+	if _, err := j.New(nil); err != nil {
+		return nil, err
+	}
+	c, err := parseConfig([]byte(j.Config), configs.For)
+	if err != nil {
+		return nil, err
 	}
 	if err := sealed(c); err != nil {
-		return o, err
+		return nil, err
 	}
 	dir, err := scratch.Folder("trial")
 	if err != nil {
-		return o, err
+		return nil, err
 	}
 	defer dir.Remove() //nolint:errcheck // The next command tries again.
-	c.Threads = threads
+	c.Threads = 1
+	o := outcome{Files: map[string][]byte{}}
 	if o.Overflowed, err = trainIn(ctx, c, training.Options{Dir: dir.Path}); err != nil {
-		return o, err
+		return nil, err
 	}
-	o.Files = map[string][]byte{}
 	for _, name := range runFiles {
 		if o.Files[name], err = os.ReadFile(filepath.Join(dir.Path, name)); err != nil {
-			return Outcome{}, err
+			return nil, err
 		}
 	}
-	return o, nil
+	return json.Marshal(o)
 }
 
 // trainIn is training.Run, with an overflow as a result in place of an error.
@@ -70,7 +97,7 @@ func sealed(c training.Config) error {
 }
 
 // write makes a run folder of the files that a run has. It ignores any others.
-func (o Outcome) write(dir string) error {
+func (o outcome) write(dir string) error {
 	for _, name := range runFiles {
 		if _, sent := o.Files[name]; !sent {
 			return fmt.Errorf("it came back without its %s", name)
