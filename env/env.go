@@ -23,6 +23,7 @@ const (
 
 // Env is a game as a Gym-style environment. It belongs to one goroutine.
 type Env struct {
+	game  Game
 	spec  Spec
 	state State
 	view  View
@@ -54,7 +55,7 @@ type TimeStep struct {
 // NewEnv returns an environment in which the caller decides for every seat in turn.
 func NewEnv(g Game) *Env {
 	spec := g.Spec()
-	e := &Env{spec: spec, state: g.NewState(), view: g.NewView(), seated: make([]Agent, spec.Players)}
+	e := &Env{game: g, spec: spec, state: g.NewState(), view: g.NewView(), seated: make([]Agent, spec.Players)}
 	e.step.Observation = make([]float32, spec.ObservationSize())
 	e.step.Rewards = make([]float64, spec.Players)
 	return e
@@ -70,13 +71,34 @@ func NewSeatEnv(g Game, seat int, opponents ...Agent) (*Env, error) {
 	case seat < NoSeat || seat >= n:
 		return nil, input.Errorf("seat %d is not at the table: the seats are 0 to %d", seat, n-1)
 	}
-	e.agents, e.listens = append([]Agent{nil}, opponents...), Listens(opponents...)
-	e.wantSeat, e.seating, e.rng = seat, NewSeating(e.spec), rand.New(&e.chance)
+	e.seat(seat, append([]Agent{nil}, opponents...))
 	return e, nil
+}
+
+func (e *Env) seat(want int, agents []Agent) {
+	e.wantSeat, e.agents, e.listens = want, agents, Listens(agents...)
+	e.seating, e.rng = NewSeating(e.spec), rand.New(&e.chance)
+}
+
+// another returns a new environment with the game, the seat and the opponents of e.
+func (e *Env) another() *Env {
+	twin := NewEnv(e.game)
+	if e.agents != nil {
+		twin.seat(e.wantSeat, e.agents)
+	}
+	return twin
 }
 
 // Spec describes the game.
 func (e *Env) Spec() Spec { return e.spec }
+
+// TimeStep returns what the latest call gave, or nil if e needs a Reset before anything else.
+func (e *Env) TimeStep() *TimeStep {
+	if !e.dealt {
+		return nil
+	}
+	return &e.step
+}
 
 // View returns the view behind the latest observation. The next Reset or Step overwrites it.
 func (e *Env) View() View { return e.view }

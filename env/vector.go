@@ -7,9 +7,10 @@ import (
 )
 
 // Vector steps many environments a call, and writes what they give into the caller's [Buffers].
-// A table whose game ends starts the next one within the same step.
+// Its environments are called tables, and are numbered from 0.
 type Vector struct {
-	envs  []*Env
+	envs  []*Env   // nil until first needed, but for the first
+	all   []int    // the number of each table
 	seeds []uint64 // of each table's current game
 }
 
@@ -43,17 +44,37 @@ func NewVector(envs ...*Env) (*Vector, error) {
 			return nil, fmt.Errorf("table %d is %s for %d, but table 0 is %s for %d", i, e.spec.ID, e.spec.Players, first.ID, first.Players)
 		}
 	}
-	return &Vector{envs: slices.Clone(envs), seeds: make([]uint64, len(envs))}, nil
+	v := NewVectorOf(envs[0], len(envs))
+	copy(v.envs, envs)
+	return v, nil
+}
+
+// NewVectorOf returns a vector of n tables, and at least one. The first is e. Each of the others is
+// made when it is first needed, with the game, the seat and the opponents of e.
+func NewVectorOf(e *Env, n int) *Vector {
+	n = max(n, 1)
+	v := &Vector{envs: make([]*Env, n), all: make([]int, n), seeds: make([]uint64, n)}
+	v.envs[0] = e
+	for i := range v.all {
+		v.all[i] = i
+	}
+	return v
+}
+
+// Env returns one of the tables.
+func (v *Vector) Env(table int) *Env {
+	if v.envs[table] == nil {
+		v.envs[table] = v.envs[0].another()
+	}
+	return v.envs[table]
 }
 
 // NewBuffers returns buffers of the sizes that v needs.
 func (v *Vector) NewBuffers() *Buffers {
-	n, inputs, actions, players := v.sizes()
-	return &Buffers{
-		Seats: make([]int, n), Observations: make([]float32, n*inputs), Masks: make([]bool, n*actions),
-		Rewards: make([]float64, n*players), Terminated: make([]bool, n), Truncated: make([]bool, n),
-		FinalSeats: make([]int, n), FinalObservations: make([]float32, n*inputs),
-	}
+	n, inputs, _, _ := v.sizes()
+	b := &Buffers{FinalSeats: make([]int, n), FinalObservations: make([]float32, n*inputs)}
+	v.resize(b, n)
+	return b
 }
 
 // Reset starts a game at every table. The seed fixes these games and all that follow them.
@@ -61,18 +82,14 @@ func (v *Vector) Reset(dst *Buffers, seed uint64) error {
 	if err := v.fits(dst); err != nil {
 		return err
 	}
-	clear(dst.Rewards)
-	clear(dst.Terminated)
-	clear(dst.Truncated)
-	for i := range v.envs {
-		if err := v.deal(dst, i, Derive(seed, uint64(i))); err != nil {
-			return err
-		}
-	}
-	return nil
+	return v.Each(dst, v.all, func(i int, e *Env) (*TimeStep, error) {
+		v.seeds[i] = Derive(seed, uint64(i))
+		return e.Reset(v.seeds[i])
+	})
 }
 
 // Step takes one action at each table. If any is illegal, no table moves.
+// A table whose game ends starts the next one within the same step.
 func (v *Vector) Step(dst *Buffers, actions []Action) error {
 	if err := v.fits(dst); err != nil {
 		return err
@@ -80,47 +97,61 @@ func (v *Vector) Step(dst *Buffers, actions []Action) error {
 	if len(actions) != len(v.envs) {
 		return fmt.Errorf("%d actions for %d tables", len(actions), len(v.envs))
 	}
-	for i, e := range v.envs {
-		if err := e.check(actions[i]); err != nil {
+	for i, a := range actions {
+		if err := v.Env(i).check(a); err != nil {
 			return fmt.Errorf("table %d: %w", i, err)
 		}
 	}
+	if err := v.Each(dst, v.all, func(i int, e *Env) (*TimeStep, error) { return e.Step(actions[i]) }); err != nil {
+		return err
+	}
 	for i, e := range v.envs {
-		t, err := e.Step(actions[i])
+		if !dst.Terminated[i] && !dst.Truncated[i] {
+			continue
+		}
+		dst.FinalSeats[i] = e.step.Seat
+		copy(dst.FinalObservations[i*len(e.step.Observation):], e.step.Observation)
+		v.seeds[i] = Derive(v.seeds[i], nextGameStream)
+		t, err := e.Reset(v.seeds[i])
 		if err != nil {
 			return fmt.Errorf("table %d: %w", i, err)
 		}
-		copy(dst.Rewards[i*len(t.Rewards):], t.Rewards)
-		dst.Terminated[i], dst.Truncated[i] = t.Terminated, t.Truncated
-		if !t.Terminated && !t.Truncated {
-			v.write(dst, i, t)
-			continue
-		}
-		dst.FinalSeats[i] = t.Seat
-		copy(dst.FinalObservations[i*len(t.Observation):], t.Observation)
-		if err := v.deal(dst, i, Derive(v.seeds[i], nextGameStream)); err != nil {
-			return err
-		}
+		v.writeDecision(dst, i, t)
 	}
 	return nil
 }
 
-func (v *Vector) deal(dst *Buffers, i int, seed uint64) error {
-	v.seeds[i] = seed
-	t, err := v.envs[i].Reset(seed)
-	if err != nil {
-		return fmt.Errorf("table %d: %w", i, err)
+// Each is for a caller that picks the tables, and deals their games itself. It calls do for each
+// table in the list, and writes the time step that do returns into that row of dst. It gives dst
+// as many rows as the list has, and leaves FinalSeats and FinalObservations alone.
+func (v *Vector) Each(dst *Buffers, tables []int, do func(row int, e *Env) (*TimeStep, error)) error {
+	v.resize(dst, len(tables))
+	for row, table := range tables {
+		t, err := do(row, v.Env(table))
+		if err != nil {
+			return fmt.Errorf("table %d: %w", table, err)
+		}
+		copy(dst.Rewards[row*len(t.Rewards):], t.Rewards)
+		dst.Terminated[row], dst.Truncated[row] = t.Terminated, t.Truncated
+		v.writeDecision(dst, row, t)
 	}
-	v.write(dst, i, t)
 	return nil
 }
 
-func (v *Vector) write(dst *Buffers, i int, t *TimeStep) {
+func (v *Vector) writeDecision(dst *Buffers, row int, t *TimeStep) {
 	_, inputs, actions, _ := v.sizes()
-	dst.Seats[i] = t.Seat
-	copy(dst.Observations[i*inputs:], t.Observation)
-	t.Mask.Bools(dst.Masks[i*actions : (i+1)*actions])
+	dst.Seats[row] = t.Seat
+	copy(dst.Observations[row*inputs:], t.Observation)
+	t.Mask.Bools(dst.Masks[row*actions : (row+1)*actions])
 }
+
+func (v *Vector) resize(b *Buffers, n int) {
+	_, inputs, actions, players := v.sizes()
+	b.Seats, b.Observations, b.Masks = resized(b.Seats, n), resized(b.Observations, n*inputs), resized(b.Masks, n*actions)
+	b.Rewards, b.Terminated, b.Truncated = resized(b.Rewards, n*players), resized(b.Terminated, n), resized(b.Truncated, n)
+}
+
+func resized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
 
 func (v *Vector) sizes() (tables, inputs, actions, players int) {
 	e := v.envs[0]

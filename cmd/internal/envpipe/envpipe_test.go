@@ -59,7 +59,16 @@ func mustTalk(t *testing.T, c Config, frames ...[]byte) []answer {
 	return replies
 }
 
-// spell writes the body for these rows as docs/python.md lays it out, apart from reply.put.
+// row is one table as one seat finds it.
+type row struct {
+	rewards     []float64
+	observation []float32
+	seat        int
+	status      status
+	mask        env.Mask
+}
+
+// spell writes the body for these rows as docs/python.md lays it out, apart from reply.writeRows.
 func spell(spec env.Spec, rows ...row) []byte {
 	var rewards, observations, seats, statuses, masks []byte
 	for _, w := range rows {
@@ -183,6 +192,7 @@ func TestARefusedRequestChangesNothing(t *testing.T) {
 		{frame(opStep, 0, legal, 2, legal), needsReset, "table 2 has no game"},
 		{frame(opReset, 0, 1, maxTables, 1), badRequest, "the tables are 0 to 65535"},
 		{frame(opCopy, 0, 2), needsReset, "table 2 has no game"},
+		{frame(opCopy, 0, minusOne), needsReset, "has no game"},
 		{frame(opCopy, 0, 0), badRequest, "onto itself"},
 		{frame(opLook, 0, 2), badRequest, "the seats are 0 to 1"},
 		{frame(opDescribe, 2, 0), needsReset, "table 2 has no game"},
@@ -279,15 +289,14 @@ func FuzzServe(f *testing.F) {
 // BenchmarkStep is the program's part of a step of war against the random bot, without the pipe.
 func BenchmarkStep(b *testing.B) {
 	c := against(gametest.New(b, "war"), "random")
-	h, rng := newHall(c), rand.New(rand.NewPCG(1, 2))
-	h.opponents = []env.Agent{must(c.Opponents[0].New())}
+	s, rng := must(newSession(c, []env.Agent{must(c.Opponents[0].New())})), rand.New(rand.NewPCG(1, 2))
 	r := request{op: opReset, entries: []entry{{}}}
 	for b.Loop() {
-		if err := h.answer(b.Context(), &r); err != nil {
+		if err := s.answer(b.Context(), &r); err != nil {
 			b.Fatal(err)
 		}
 		r.op, r.entries[0].argument = opReset, rng.Uint64()
-		if mask := h.tables[0].step.Mask; mask.Count() > 0 {
+		if mask := s.vector.Env(0).TimeStep().Mask; mask.Count() > 0 {
 			r.op, r.entries[0].argument = opStep, uint64(mask.Nth(rng.IntN(mask.Count())))
 		}
 	}

@@ -26,15 +26,17 @@ func largestLoss(g env.Game) (float64, error) {
 }
 
 // forfeitRewards returns what each seat gets for a forfeit. The next call overwrites it.
-func (h *hall) forfeitRewards(offender int) (_ []float64, err error) {
-	if h.ForfeitCost == LargestLoss { // found only now, since a caller that heeds the mask never needs it
-		if h.ForfeitCost, err = largestLoss(h.Game); err != nil {
+func (s *session) forfeitRewards(offender int) (_ []float64, err error) {
+	if s.ForfeitCost == LargestLoss { // found only now, since a caller that heeds the mask never needs it
+		if s.ForfeitCost, err = largestLoss(s.Game); err != nil {
 			return nil, err
 		}
 	}
-	for seat := range h.rewards {
-		h.rewards[seat] = h.ForfeitCost / float64(len(h.rewards)-1)
+	for seat := range s.rewards {
+		s.rewards[seat] = s.ForfeitCost / float64(s.spec.Sides()-1)
+		if s.spec.Side(seat) == s.spec.Side(offender) {
+			s.rewards[seat] = -s.ForfeitCost
+		}
 	}
-	h.rewards[offender] = -h.ForfeitCost
-	return h.rewards, nil
+	return s.rewards, nil
 }

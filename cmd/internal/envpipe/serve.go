@@ -32,7 +32,7 @@ type Config struct {
 // Serve greets the caller and answers its requests, until in ends or ctx does. In the second case
 // one read or write may stay blocked after it returns.
 func Serve(ctx context.Context, c Config, in io.Reader, out io.Writer) (err error) {
-	h := newHall(c)
+	var opponents []env.Agent
 	instances := map[string]env.Agent{} // one serves all tables and seats, so a program starts once
 	for _, e := range c.Opponents {
 		if instances[e.Name] == nil {
@@ -45,16 +45,17 @@ func Serve(ctx context.Context, c Config, in io.Reader, out io.Writer) (err erro
 			}
 			instances[e.Name] = withName(agent, e.Name)
 		}
-		h.opponents = append(h.opponents, instances[e.Name])
+		opponents = append(opponents, instances[e.Name])
 	}
-	if _, err := h.table(0); err != nil { // a bad seat is found before the greeting
+	s, err := newSession(c, opponents)
+	if err != nil {
 		return err
 	}
 
 	// A read cannot be interrupted, so the conversation has a goroutine that can be left behind.
 	var playing sync.Mutex
 	done := make(chan error, 1)
-	go func() { done <- converse(ctx, h, &playing, bufio.NewReader(in), out) }()
+	go func() { done <- converse(ctx, s, &playing, bufio.NewReader(in), out) }()
 	select {
 	case err := <-done:
 		return err
@@ -65,11 +66,11 @@ func Serve(ctx context.Context, c Config, in io.Reader, out io.Writer) (err erro
 	}
 }
 
-func converse(ctx context.Context, h *hall, playing *sync.Mutex, in io.Reader, out io.Writer) error {
-	limit := min(maxEntries, maxReply/h.reply.rowSize())
+func converse(ctx context.Context, s *session, playing *sync.Mutex, in io.Reader, out io.Writer) error {
+	limit := min(maxEntries, maxReply/rowSize(s.spec))
 	err := json.NewEncoder(out).Encode(greeting{
 		Protocol: protocolName, ProtocolVersion: protocolVersion, Version: version.String(),
-		Game: h.spec, ObservationSize: h.reply.inputs, MaxTables: maxTables, MaxEntries: limit, Checksums: h.Checksums,
+		Game: s.spec, ObservationSize: s.spec.ObservationSize(), MaxTables: maxTables, MaxEntries: limit, Checksums: s.Checksums,
 	})
 	if err != nil {
 		return fmt.Errorf("writing the greeting: %w", err)
@@ -82,12 +83,12 @@ func converse(ctx context.Context, h *hall, playing *sync.Mutex, in io.Reader, o
 			return err
 		}
 		playing.Lock()
-		err := h.answer(ctx, &r)
+		err := s.answer(ctx, &r)
 		playing.Unlock()
 		if err != nil {
 			return err
 		}
-		if _, err := out.Write(h.reply.frame); err != nil {
+		if _, err := out.Write(s.reply.frame); err != nil {
 			return fmt.Errorf("writing a reply: %w", err)
 		}
 	}

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"slices"
+	"unsafe"
 
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/input"
@@ -133,23 +133,16 @@ const (
 	forfeited
 )
 
-// row is one table as one seat finds it.
-type row struct {
-	rewards     []float64
-	observation []float32
-	seat        int
-	status      status
-	mask        env.Mask
-}
-
-// reply is a frame, header included, whose memory is reused.
+// reply is a frame, header included, and the rows that go into it. Its memory is reused.
 type reply struct {
-	players, inputs, actions int
-	frame                    []byte
-	rows                     int
+	frame    []byte
+	rows     env.Buffers
+	statuses []byte // of each row
 }
 
-func (r *reply) rowSize() int { return 8*r.players + 4*r.inputs + 4 + 1 + r.actions }
+func rowSize(spec env.Spec) int {
+	return 8*spec.Players + 4*spec.ObservationSize() + 4 + 1 + len(spec.Actions)
+}
 
 // start makes the frame one of this kind, and returns its body to be overwritten.
 func (r *reply) start(kind replyKind, size int) []byte {
@@ -159,33 +152,25 @@ func (r *reply) start(kind replyKind, size int) []byte {
 	return r.frame[headerSize:]
 }
 
-func (r *reply) startRows(n int) {
-	r.rows = n
-	r.start(replyRows, n*r.rowSize())
+// writeRows makes the frame from the rows. Each field has an array of its own, the widest first,
+// so that all are aligned and a client can use them where they lie.
+func (r *reply) writeRows() {
+	b := &r.rows
+	rest := r.start(replyRows, 8*len(b.Rewards)+4*len(b.Observations)+4*len(b.Seats)+len(r.statuses)+len(b.Masks))
+	rest = rest[copy(rest, memory(b.Rewards)):]
+	rest = rest[copy(rest, memory(b.Observations)):]
+	for _, seat := range b.Seats {
+		le.PutUint32(rest, uint32(seat))
+		rest = rest[4:]
+	}
+	rest = rest[copy(rest, r.statuses):]
+	copy(rest, memory(b.Masks))
 }
 
-// put writes row i. Each field has an array of its own, the widest first, so that all are aligned
-// and a client can use them where they lie.
-func (r *reply) put(i int, w row) {
-	rest := r.frame[headerSize:]
-	next := func(size int) []byte {
-		cell := rest[i*size : (i+1)*size]
-		rest = rest[r.rows*size:]
-		return cell
-	}
-	rewards, observation, seat, status, mask := next(8*r.players), next(4*r.inputs), next(4), next(1), next(r.actions)
-	for j, x := range w.rewards {
-		le.PutUint64(rewards[8*j:], math.Float64bits(x))
-	}
-	for j, x := range w.observation {
-		le.PutUint32(observation[4*j:4*j+4], math.Float32bits(x))
-	}
-	le.PutUint32(seat, uint32(w.seat))
-	status[0] = byte(w.status)
-	clear(mask)
-	for a := range w.mask.All() {
-		mask[a] = 1
-	}
+// memory returns the bytes of s as they lie, which saves converting each number. That is their form
+// on the wire, since every platform that the program is built for is little-endian.
+func memory[T float32 | float64 | bool](s []T) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(s))), len(s)*int(unsafe.Sizeof(s[0])))
 }
 
 func resize(b []byte, size int) []byte { return slices.Grow(b[:0], size)[:size] }
