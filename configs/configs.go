@@ -1,4 +1,5 @@
-// Package configs holds the tuned training config of each built-in game, and reads config files.
+// Package configs holds the tuned training config of each built-in game, and lays config
+// files, TRASHGYM_* variables and flags over it.
 // A game's package must have been imported before its config is asked for.
 package configs
 

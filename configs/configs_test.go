@@ -61,7 +61,7 @@ func TestResolvedConfigLoadsBack(t *testing.T) {
 	odd := training.DefaultConfig("trash")
 	odd.Seed, odd.Steps, odd.Time = 1<<64-1, 1e15, 90*time.Minute+time.Nanosecond
 	odd.Init, odd.Net.Hidden, odd.PPO.LearningRate = `my runs\été: #1 "x"`, []int{7}, 1.0/3e5
-	odd.League.Opponents = []string{"exec:bot --wilds J,Q", "null", "~"}
+	odd.League.Opponents = []string{"exec:bot --wilds J,Q", "null", "~", "my\u00a0run"}
 	odd.Rules = env.Rules{"Preset": "Locked", "wilds": "J, Q"}
 	mix := training.DefaultConfig("trash")
 	mix.Tables = []env.Rules{{}, {"players": "3", "wilds": ""}}
@@ -84,11 +84,13 @@ func TestConfigsAsPeopleSaveThem(t *testing.T) {
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(crlf)
 	forms := map[string]string{
 		"notepad.yaml": "\ufeff" + crlf, "powershell.yaml": wide, "mes règles.YML": clean,
+		"ansi.yaml": "# r\xe8gles\n" + clean, "marked.yaml": "\ufeff# r\xe8gles\n" + clean,
 		"a.json": `{"game": "trash", "steps": 2e6, "seed": 9007199254740993, "ppo": {"learningRate": 1e-5, "epochs": "10"},
 			"net": {"hidden": [64, 32]}, "rules": {"preset": "locked", "wilds": ["J", "Q"]}}`,
 		"a.toml": "game = 'trash'\nsteps = '2M'\nseed = 9007199254740993\nnet.hidden = [64, 32]\n" +
 			"[ppo]\nlearning_rate = 1e-5\nepochs = 10\n[rules]\npreset = 'locked'\nwilds = ['J', 'Q']\n",
 	}
+	forms["mac.toml"] = "# r\xe8gles\r" + strings.ReplaceAll(forms["a.toml"], "\n", "\r")
 	for old, spellings := range map[string][]string{
 		"trash": {"garbage", "Trash"}, "2000000": {"2M", "2e6", "2_000_000", `"2000000"`, "2000000.0"}, "0.00001": {"1e-5", "'1E-5'"},
 		"epochs: 10": {"epochs: 010"}, "learning_rate": {"Learning-Rate"}, "[64, 32]": {"64,32", "\n  - 64\n  - 32"},

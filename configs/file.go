@@ -1,16 +1,15 @@
 package configs
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/datafile"
 	"github.com/trashgym/trashgym/internal/input"
+	"github.com/trashgym/trashgym/training"
 )
-
-// listKeys holds what joins the items of each key that takes a list.
-var listKeys = map[string]string{"net.hidden": ", ", "league.opponents": "\n"}
 
 // ReadFile returns what a config file says.
 func ReadFile(path string) (Layer, error) {
@@ -27,10 +26,8 @@ func FromNode(root *datafile.Node) (Layer, error) {
 	if err := flatten(root, r.add); err != nil {
 		return Layer{}, err
 	}
-	if r.layer.Tables != nil {
-		r.layer.Options = r.rules
-	} else if r.rules != nil {
-		r.layer.Tables = []env.Rules{r.rules}
+	if r.tables != nil || r.layer.Options != nil {
+		r.layer.SetTables(r.tables)
 	}
 	return r.layer, nil
 }
@@ -57,8 +54,8 @@ func flatten(root *datafile.Node, visit func(key string, n *datafile.Node) error
 }
 
 type fileReader struct {
-	layer Layer
-	rules env.Rules // nil if the file has none; empty for "rules: {}"
+	layer  Layer // its Options are nil if the file has no rules, and empty for "rules: {}"
+	tables []env.Rules
 }
 
 func (r *fileReader) add(key string, n *datafile.Node) error {
@@ -66,10 +63,10 @@ func (r *fileReader) add(key string, n *datafile.Node) error {
 	empty := n.Kind == datafile.Null || n.Kind == datafile.Map
 	switch folded := input.Fold(key); {
 	case isRule || folded == rulesKey && n.Kind == datafile.Map:
-		if r.rules == nil {
-			r.rules = env.Rules{}
+		if r.layer.Options == nil {
+			r.layer.Options = env.Rules{}
 		}
-		return addRule(r.rules, option, n)
+		return addRule(r.layer.Options, option, n)
 	case folded == tablesKey:
 		return r.addTables(n)
 	case empty && (folded == rulesKey || isGroup(key)):
@@ -83,27 +80,34 @@ func (r *fileReader) add(key string, n *datafile.Node) error {
 	if err != nil {
 		return n.Errorf("%w", err)
 	}
-	text := n.Text
-	if n.Kind == datafile.List {
-		items, flat := texts(n)
-		joint, isList := listKeys[name]
-		if !isList || !flat {
-			return n.Errorf("%s cannot take this list", name)
-		}
-		for i, item := range items {
-			if n.Children[i].Joined && joint == ", " { // as it was typed, since 1,500 may be one number
-				text += "," + item
-			} else if i > 0 {
-				text += joint + item
-			} else {
-				text = item
-			}
-		}
+	text, err := keyText(name, n)
+	if err == nil {
+		err = r.layer.Set(name, text)
 	}
-	if err := r.layer.Set(name, text); err != nil {
+	if err != nil {
 		return n.Errorf("%w", err)
 	}
 	return nil
+}
+
+// keyText returns a key's value as it would be typed after --set.
+func keyText(name string, n *datafile.Node) (text string, err error) {
+	if n.Kind != datafile.List {
+		return n.Text, nil
+	}
+	separator := new(training.Config).Keys()[slices.Index(Names(), name)].Separator()
+	if _, flat := texts(n); separator == "" || !flat {
+		return "", fmt.Errorf("%s cannot take this list", name)
+	}
+	for i, item := range n.Children {
+		if item.Joined { // as it was typed, since 1,500 may be one number
+			text += strings.TrimSuffix(separator, " ")
+		} else if i > 0 {
+			text += separator
+		}
+		text += item.Text
+	}
+	return text, nil
 }
 
 func (r *fileReader) addTables(n *datafile.Node) error {
@@ -113,7 +117,7 @@ func (r *fileReader) addTables(n *datafile.Node) error {
 	if n.Kind != datafile.List {
 		return n.Errorf("tables must be a list of rule sets, like [{players: 2}, {players: 3}]")
 	}
-	r.layer.Tables = []env.Rules{}
+	r.tables = []env.Rules{}
 	for _, table := range n.Children {
 		if table.Kind != datafile.Map {
 			return table.Errorf("each entry of tables must be a rule set, like {players: 3}")
@@ -122,7 +126,7 @@ func (r *fileReader) addTables(n *datafile.Node) error {
 		if err := flatten(table, func(key string, n *datafile.Node) error { return addRule(rules, key, n) }); err != nil {
 			return err
 		}
-		r.layer.Tables = append(r.layer.Tables, rules)
+		r.tables = append(r.tables, rules)
 	}
 	return nil
 }

@@ -1,5 +1,3 @@
-// Package settings makes a training.Config from its layers: a game's own config, files,
-// TRASHGYM_* variables and flags.
 package configs
 
 import (
@@ -20,14 +18,22 @@ const (
 
 // Layer is what one source says. The zero value says nothing.
 type Layer struct {
-	// Tables, unless it is nil, replaces the rules and tables of the layers below.
-	// A file's rules are a list of one table.
-	Tables []env.Rules
-	// Options are single rule options, laid over each of those tables, or of the tables below.
+	// Options are single rule options. Those of flags are laid over every table below.
+	// Those of a file are its rules, which are part of its own tables.
 	Options env.Rules
 
-	values map[string]any // text by key, each one checked
+	values map[string]any // each key's checked text, and under "tables" a []env.Rules
 }
+
+func (l *Layer) put(key string, value any) {
+	if l.values == nil {
+		l.values = map[string]any{}
+	}
+	l.values[key] = value
+}
+
+// SetTables makes l replace the tables of the layers below, with these under its options.
+func (l *Layer) SetTables(tables []env.Rules) { l.put(tablesKey, over(tables, l.Options)) }
 
 // Set records a value as a person would type it. The key is a config key, or "rules.OPTION".
 func (l *Layer) Set(key, value string) error {
@@ -51,10 +57,7 @@ func (l *Layer) Set(key, value string) error {
 	if err := new(training.Config).Set(name, value); err != nil {
 		return err
 	}
-	if l.values == nil {
-		l.values = map[string]any{}
-	}
-	l.values[name] = value
+	l.put(name, value)
 	return nil
 }
 
@@ -68,7 +71,7 @@ func (l Layer) Table() (_ Layer, rest []string) {
 	all := l.values
 	l.values = map[string]any{}
 	for _, key := range slices.Sorted(maps.Keys(all)) {
-		if key == "game" {
+		if key == "game" || key == tablesKey {
 			l.values[key] = all[key]
 		} else {
 			rest = append(rest, key)

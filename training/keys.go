@@ -57,6 +57,17 @@ func (k Key) set(text string) error {
 	return nil
 }
 
+// Separator returns what to type between the items of a list, or "" if the key takes none.
+func (k Key) Separator() string {
+	switch k.field.Interface().(type) {
+	case []int:
+		return ", "
+	case []string:
+		return "\n"
+	}
+	return ""
+}
+
 // spell is the reverse of parse. Stored runs and sweeps compare these spellings.
 func spell(value any) string {
 	switch value := value.(type) {

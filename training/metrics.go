@@ -2,7 +2,9 @@ package training
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"time"
@@ -113,7 +115,7 @@ func ReadMetrics(dir string) ([]Metrics, error) {
 		case m.Version > metricsVersion:
 			return nil, input.Errorf("%s has the newer format version %d, and this program reads up to %d: upgrade trashgym", path, m.Version, metricsVersion)
 		case err != nil || m.Version < 1:
-			unreadable = input.Errorf("%s: line %d is not the metrics of an update", path, n)
+			unreadable = input.Errorf("%s: line %d: %w", path, n, cmp.Or(textfile.Flaw(lines.Bytes()), errors.New("it is not the metrics of an update")))
 		default:
 			all = append(all, m)
 		}

@@ -275,7 +275,7 @@ func TestMetricsFollowTheSchedules(t *testing.T) {
 func TestReadMetrics(t *testing.T) {
 	const line = `{"version":1,"steps":5}`
 	for text, want := range map[string]string{
-		"\ufeff" + line + "\r\n\r\n" + `{"vers`: "", "{\n" + line: "line 1", `{"version":2}`: "newer format version 2",
+		"\ufeff" + line + "\r\n\r\n" + `{"vers`: "", "{\n" + line: "line 1", "{\x00}\x00\n\x00": "UTF-16 without", `{"version":2}`: "newer format version 2",
 	} {
 		dir := t.TempDir()
 		if err := os.WriteFile(filepath.Join(dir, MetricsFile), []byte(text), 0o600); err != nil {

@@ -60,8 +60,8 @@ func yamlNode(value any) *yaml.Node {
 		}
 		return n
 	}
-	n := &yaml.Node{Kind: yaml.ScalarNode, Value: spell(value)}
-	if n.ShortTag() == "!!null" || strings.Contains(n.Value, "\n") {
+	n := &yaml.Node{Kind: yaml.ScalarNode, Value: strings.ToValidUTF8(spell(value), "?")}
+	if n.ShortTag() == "!!null" || strings.ContainsAny(n.Value, "\n\u00a0") {
 		n.Style = yaml.DoubleQuotedStyle
 	}
 	return n

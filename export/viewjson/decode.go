@@ -14,6 +14,7 @@ import (
 
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/input"
+	"github.com/trashgym/trashgym/internal/textfile"
 )
 
 // MaxBytes is the size limit of a view in JSON.
@@ -33,10 +34,10 @@ func decode(v env.View, data []byte) error {
 	if len(data) > MaxBytes {
 		return fmt.Errorf("it has %d bytes; the limit is %d", len(data), MaxBytes)
 	}
-	data = bytes.TrimPrefix(data, []byte("\ufeff"))
+	data = textfile.Decode(data)
 	// After this check of the whole text, reading a token cannot fail.
 	if bad, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(data, new(json.RawMessage))); ok {
-		return fmt.Errorf("it is not valid JSON at byte %d: %w", bad.Offset, bad)
+		return fmt.Errorf("it is not valid JSON at byte %d: %w", bad.Offset, textfile.Explain(data, bad))
 	}
 	d := decoder{json.NewDecoder(bytes.NewReader(data))}
 	d.UseNumber()

@@ -8,7 +8,6 @@ import (
 	"bytes"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/trashgym/trashgym/internal/input"
@@ -55,8 +54,7 @@ func (n *Node) Errorf(format string, args ...any) error {
 	return input.Errorf("%s: %w", place, fmt.Errorf(format, args...))
 }
 
-// Read returns the Map that a file holds. The name's extension gives the format; under any other
-// name all three are tried.
+// Read returns the Map that a file holds. The name's extension gives the format.
 func Read(path string) (*Node, error) {
 	text, err := textfile.Read(path, maxBytes)
 	if err != nil {
@@ -65,34 +63,20 @@ func Read(path string) (*Node, error) {
 	return Parse(path, text)
 }
 
-// pastedSpace finds the no-break spaces that a web page leaves as indentation and after a key.
-var pastedSpace = regexp.MustCompile(`(?m)(^|[:=]) *\x{a0}[ \x{a0}]*`)
+var formats = map[string]func(*builder) (*Node, error){
+	".yaml": (*builder).yaml, ".yml": (*builder).yaml, ".json": (*builder).json, ".toml": (*builder).toml,
+}
 
-// Parse is [Read] for clean text that is at hand.
+// Parse is [Read] for decoded text that is at hand.
 func Parse(name string, text []byte) (*Node, error) {
+	format := formats[strings.ToLower(filepath.Ext(name))]
+	if format == nil {
+		return nil, input.Errorf("%s: its extension gives no format: the name must end in .yaml, .yml, .json or .toml", name)
+	}
 	if len(bytes.TrimSpace(text)) == 0 { // more likely a failed save than a wish for the defaults
 		return nil, input.Errorf("%s is empty", name)
 	}
-	text = pastedSpace.ReplaceAllFunc(text, func(run []byte) []byte { return bytes.ReplaceAll(run, []byte("\u00a0"), []byte(" ")) })
-	switch strings.ToLower(filepath.Ext(name)) {
-	case ".yaml", ".yml":
-		return parse(name, text, (*builder).yaml)
-	case ".json":
-		return parse(name, text, (*builder).json)
-	case ".toml":
-		return parse(name, text, (*builder).toml)
-	}
-	root, err := parse(name, text, (*builder).yaml) // which reads JSON too
-	if err != nil {
-		if root, err := parse(name, text, (*builder).toml); err == nil {
-			return root, nil
-		}
-	}
-	return root, err
-}
-
-func parse(name string, text []byte, format func(*builder, []byte) (*Node, error)) (*Node, error) {
-	root, err := format(&builder{file: name, source: text}, text)
+	root, err := format(&builder{file: name, source: text})
 	switch {
 	case err != nil:
 		return nil, err
@@ -101,21 +85,24 @@ func parse(name string, text []byte, format func(*builder, []byte) (*Node, error
 	case root.Kind != Map:
 		return nil, root.Errorf("it must hold keys with values, like \"steps: 2M\"")
 	}
-	return root, root.checkKeys()
+	return root, root.check()
 }
 
-func (n *Node) checkKeys() error {
+func (n *Node) check() error {
 	seen := Once{}
 	for _, child := range n.Children {
 		if len(child.Key) > maxKey {
 			return child.Errorf("the key %s is too long: the limit is %d bytes", input.Quote(child.Key), maxKey)
+		}
+		if strings.Contains(child.Key+child.Text, "\ufffd") {
+			return child.Errorf("%w", textfile.Flaw([]byte(child.Key+child.Text)))
 		}
 		if n.Kind == Map {
 			if err := seen.Add(child.Key, child); err != nil {
 				return err
 			}
 		}
-		if err := child.checkKeys(); err != nil {
+		if err := child.check(); err != nil {
 			return err
 		}
 	}

@@ -19,13 +19,12 @@ func show(n *Node) string {
 
 var readable = []struct{ name, text, want string }{
 	{"a.yaml", "a: 18446744073709551615\nb: 1e-5\nc: 010\nd: no\ne: '7'  \nf:\n", "{a:18446744073709551615 b:1e-5 c:010 d:no e:7 f:~}"},
-	{"a.yaml", "---\na: &x {b: 1, c: [2, 3]}\n\t\n\t# note\nd: {<<: *x, B: 4}\n---\n", "{a:{b:1 c:[2 3]} d:{B:4 c:[2 3]}}"},
+	{"a.yaml", "---\na: &x {b: 1, c: [2, 3]}\n\n  # note\nd: {<<: *x, B: 4}\n---\n", "{a:{b:1 c:[2 3]} d:{B:4 c:[2 3]}}"},
 	{"a.yml", "# nothing\n", "{}"},
 	{"A.JSON", "{\n\t\"a\": 18446744073709551615,\n\t\"b\": [1e-5, true, null, {\"c\": \"\\ud83c\\udca1\"}]\n}", "{a:18446744073709551615 b:[1e-5 true ~ {c:🂡}]}"},
-	{"a.yaml", "a:\n\u00a0\u00a0b:\u00a01\n", "{a:{b:1}}"},
+	{"a.yaml", "a: 'my\u00a0run' # caf\ufffd\u00a0\n", "{a:my\u00a0run}"},
 	{"a.toml", "a = 9007199254740993\nb = 1e-5\n[[c]]\nd.e = 2_000\n", "{a:9007199254740993 b:1e-05 c:[{d:{e:2000}}]}"},
-	{"a.txt", "a = 1\n[b]\nc = 'x'\n", "{a:1 b:{c:x}}"},
-	{"a", `{"a": 1}`, "{a:1}"},
+	{"a.toml", "a = 1 # caf\ufffd\n[b]\nc = 'x'\n", "{a:1 b:{c:x}}"},
 }
 
 func TestScalarsStayAsTyped(t *testing.T) {
@@ -51,6 +50,18 @@ func TestRefusals(t *testing.T) {
 		{"a.toml", "seed = 1\nseed = 2\n", "seed is already defined"},
 		{"a.toml", "seed = 1\nSeed = 2\n", `"seed" is given twice`},
 		{"a.yaml", "ppo:\n\tbatch: 1\n", "line 2: it is indented with a tab"},
+		{"a.yaml", "a: [1]\n\t\nb: 2\n", "line 2: it is indented with a tab"},
+		{"a.yaml", "config:\n\u00a0\u00a0seed: 1\n", "line 2: it has a no-break space"},
+		{"a.yaml", "# \u00a0\na:\u00a01\nb: 2\n", "line 2: it has a no-break space"},
+		{"a.yaml", "a: b\u00a0# note\n", "line 1: it has a no-break space"},
+		{"a.json", "{\n\u00a0\"a\": 1}", "line 2: it is not valid JSON: it has a no-break space"},
+		{"a.toml", "a = 1\nb =\u00a02", "no-break space"},
+		{"a.yaml", "init: caf\ufffd", "line 1: it has bytes that are not UTF-8"},
+		{"a.json", "{\"a\": [\"caf\ufffd\"]}", "line 1: it has bytes that are not UTF-8"},
+		{"a.yaml", "a\x00:\x00 \x001\x00", "UTF-16 without a byte-order mark"},
+		{"a.json", "\x00{\x00}", "UTF-16 without a byte-order mark"},
+		{"a.toml", "#\x00\n\x00a\x00=\x001\x00", "UTF-16 without a byte-order mark"},
+		{"a.yaml.txt", "a: 1", "must end in .yaml, .yml, .json or .toml"},
 		{"a.yaml", "a: 1\nb: [\n", "not valid YAML: line 2"},
 		{"a.yaml", "a: 1\n---\na: 2\n", "line 3: a second YAML document"},
 		{"a.yaml", " \n", "a.yaml is empty"},

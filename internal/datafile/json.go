@@ -5,14 +5,17 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+
+	"github.com/trashgym/trashgym/internal/textfile"
 )
 
-func (b *builder) json(text []byte) (*Node, error) {
+func (b *builder) json() (*Node, error) {
 	// Only a check of the whole text says where a fault is. After it, tokens cannot fail.
-	if bad, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new(json.RawMessage))); ok {
-		return nil, b.at(lineAt(text, int(bad.Offset)-1)).Errorf("it is not valid JSON: %w", bad)
+	if bad, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(b.source, new(json.RawMessage))); ok {
+		line := 1 + bytes.Count(b.source[:max(0, bad.Offset-1)], []byte("\n"))
+		return nil, b.at(line).Errorf("it is not valid JSON: %w", textfile.Explain(b.source, bad))
 	}
-	r := jsonReader{builder: b, tokens: json.NewDecoder(bytes.NewReader(text)), line: 1}
+	r := jsonReader{builder: b, tokens: json.NewDecoder(bytes.NewReader(b.source)), line: 1}
 	r.tokens.UseNumber()
 	return r.value(0)
 }

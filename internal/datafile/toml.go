@@ -2,6 +2,7 @@ package datafile
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -10,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"github.com/trashgym/trashgym/internal/textfile"
 )
 
 // maxTOMLMarks bounds the marks that open a key, table or list. The TOML parser has no limits of
@@ -18,9 +21,9 @@ const maxTOMLMarks = 10_000
 
 // toml gives nodes without lines, and keys in alphabetical order. TOML's own numbers are exact up
 // to 2^63; a larger seed needs quotes.
-func (b *builder) toml(text []byte) (*Node, error) {
+func (b *builder) toml() (*Node, error) {
 	marks := 0
-	for _, c := range text {
+	for _, c := range b.source {
 		if strings.IndexByte("=.[{", c) >= 0 {
 			marks++
 		}
@@ -29,13 +32,15 @@ func (b *builder) toml(text []byte) (*Node, error) {
 		return nil, b.at(0).Errorf("it has too many keys, tables and lists: the limit for TOML is %d", maxTOMLMarks)
 	}
 	var root map[string]any
-	if err := toml.Unmarshal(text, &root); err != nil {
-		line, hint := 0, ""
-		if bad, ok := errors.AsType[*toml.DecodeError](err); ok {
-			line, _ = bad.Position()
-			hint = ` (put quotes round any value but a plain number, like "2M")`
+	if err := toml.Unmarshal(b.source, &root); err != nil {
+		reason := strings.TrimPrefix(err.Error(), "toml: ")
+		bad, ok := errors.AsType[*toml.DecodeError](err)
+		if !ok {
+			return nil, b.at(0).Errorf("it is not valid TOML: %s", reason)
 		}
-		return nil, b.at(line).Errorf("it is not valid TOML: %s%s", strings.TrimPrefix(err.Error(), "toml: "), hint)
+		line, _ := bad.Position()
+		hint := cmp.Or(textfile.Flaw(bytes.Split(b.source, []byte("\n"))[line-1]), errors.New(`put quotes round any value but a plain number, like "2M"`))
+		return nil, b.at(line).Errorf("it is not valid TOML: %s (%w)", reason, hint)
 	}
 	return b.fromTOML("", root, 0)
 }

@@ -2,33 +2,26 @@ package datafile
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
-	"regexp"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 
 	"github.com/trashgym/trashgym/internal/input"
+	"github.com/trashgym/trashgym/internal/textfile"
 )
 
-var tabIndent = regexp.MustCompile(`(?m)^ *\t[ \t]*[^\s#]`)
-
-func (b *builder) yaml(text []byte) (*Node, error) {
+func (b *builder) yaml() (*Node, error) {
 	root := b.at(0)
-	for documents := yaml.NewDecoder(bytes.NewReader(blankLine.ReplaceAll(text, []byte("$1")))); ; {
+	for documents := yaml.NewDecoder(bytes.NewReader(b.source)); ; {
 		var document yaml.Node
 		err := documents.Decode(&document)
 		if errors.Is(err, io.EOF) {
 			return root, nil
 		} else if err != nil {
-			if at := tabIndent.FindIndex(text); at != nil {
-				return nil, b.at(lineAt(text, at[0])).Errorf("it is indented with a tab, and YAML takes only spaces")
-			}
-			if at := bytes.Index(text, []byte("%YAML 1.2")); at >= 0 && strings.Contains(err.Error(), "incompatible") {
-				return nil, b.at(lineAt(text, at)).Errorf("the line \"%%YAML 1.2\" is not understood: remove it, which changes no value")
-			}
-			return nil, b.at(0).Errorf("it is not valid YAML: %s", strings.TrimPrefix(err.Error(), "yaml: "))
+			return nil, b.invalidYAML(strings.TrimPrefix(err.Error(), "yaml: "))
 		}
 		n, err := b.fromYAML(document.Content[0], 0)
 		switch {
@@ -42,11 +35,32 @@ func (b *builder) yaml(text []byte) (*Node, error) {
 	}
 }
 
-// blankLine matches a line of only space or a comment, in which a tab is harmless but YAML refuses it.
-var blankLine = regexp.MustCompile(`(?m)^ *\t[ \t]*(#.*)?$`)
+// invalidYAML puts a likely cause before the parser's reason, which seldom points to it.
+func (b *builder) invalidYAML(reason string) error {
+	for i, line := range bytes.Split(b.source, []byte("\n")) {
+		line, _, _ = bytes.Cut(line, []byte("#"))
+		cause := textfile.Flaw(line)
+		switch {
+		case cause != nil:
+		case bytes.HasPrefix(bytes.TrimLeft(line, " "), []byte("\t")):
+			cause = errors.New("it is indented with a tab, and YAML takes only spaces, even on a blank line or before a comment")
+		case bytes.HasPrefix(line, []byte("%YAML 1.2")):
+			cause = errors.New(`the line "%YAML 1.2" is not understood: remove it, which changes no value`)
+		default:
+			continue
+		}
+		return b.at(i+1).Errorf("%w (it is not valid YAML: %s)", cause, reason)
+	}
+	return b.at(0).Errorf("it is not valid YAML: %s", reason)
+}
 
-func lineAt(text []byte, offset int) int {
-	return 1 + bytes.Count(text[:min(offset, len(text))], []byte("\n"))
+// checkUnquoted refuses a no-break space outside quotes. YAML takes it for a letter, so a key that
+// looks indented would land in another group.
+func (b *builder) checkUnquoted(y *yaml.Node) error {
+	if y.Style&(yaml.SingleQuotedStyle|yaml.DoubleQuotedStyle) == 0 && strings.Contains(y.Value, "\u00a0") {
+		return b.at(y.Line).Errorf("%w", textfile.Flaw([]byte(y.Value)))
+	}
+	return nil
 }
 
 func (b *builder) fromYAML(y *yaml.Node, depth int) (*Node, error) {
@@ -77,7 +91,7 @@ func (b *builder) fromYAML(y *yaml.Node, depth int) (*Node, error) {
 	case y.ShortTag() != "!!null":
 		n.Kind, n.Text = Scalar, y.Value
 	}
-	return n, nil
+	return n, b.checkUnquoted(y)
 }
 
 // fillMap adds keys and values to n, and then what a merge key (<<) brings that n lacks.
@@ -89,7 +103,7 @@ func (b *builder) fillMap(n *Node, pairs []*yaml.Node, depth int) error {
 		key := pairs[i]
 		b.text += len(key.Value)
 		child, err := b.fromYAML(pairs[i+1], depth)
-		switch {
+		switch err := cmp.Or(b.checkUnquoted(key), err); {
 		case err != nil:
 			return err
 		case key.Kind != yaml.ScalarNode:

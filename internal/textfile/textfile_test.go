@@ -1,7 +1,6 @@
 package textfile
 
 import (
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -26,20 +25,22 @@ func TestFormsReadAlike(t *testing.T) {
 	crlf := strings.ReplaceAll(clean, "\n", "\r\n")
 	forms := []string{clean, crlf, "\ufeff" + crlf, strings.ReplaceAll(clean, "\n", "\r")}
 	for _, order := range []unicode.Endianness{unicode.LittleEndian, unicode.BigEndian} {
-		for _, mark := range []unicode.BOMPolicy{unicode.UseBOM, unicode.IgnoreBOM} {
-			wide, _ := unicode.UTF16(order, mark).NewEncoder().String(crlf)
-			forms = append(forms, wide)
-		}
+		wide, _ := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(crlf)
+		forms = append(forms, wide)
 	}
 	for _, form := range forms {
-		if got, err := Read(save(t, form), int64(len(clean))); string(got) != clean {
+		if got, err := Read(save(t, form), len(clean)); string(got) != clean {
 			t.Errorf("the file %q reads as %q, %v", form, got, err)
 		}
-		if got, err := io.ReadAll(NewReader(iotest.OneByteReader(strings.NewReader(form)))); string(got) != clean {
-			t.Errorf("the stream %q reads as %q, %v", form, got, err)
+		var got string
+		for lines := Lines(iotest.OneByteReader(strings.NewReader(form)), len("name: café 🂡")); lines.Scan(); {
+			got += lines.Text() + "\n"
+		}
+		if got != clean {
+			t.Errorf("the stream %q reads as %q", form, got)
 		}
 	}
-	for form, want := range map[string]string{"": "", "a": "a", "caf\xe9": "café"} {
+	for form, want := range map[string]string{"": "", "a": "a\n", "caf\xe9": "caf\ufffd\n", "\ufeffcaf\xe9": "caf\ufffd\n", "a\rb\r\nc\n\r": "a\nb\nc\n\n"} {
 		if got, err := Read(save(t, form), 10); string(got) != want || err != nil {
 			t.Errorf("%q reads as %q, %v", form, got, err)
 		}
@@ -49,7 +50,7 @@ func TestFormsReadAlike(t *testing.T) {
 func TestRefusals(t *testing.T) {
 	for path, want := range map[string]string{
 		save(t, "eleven long"):              "the limit is 10 bytes",
-		save(t, "PK\x03\x04\x00\x00"):       "not a text file",
+		save(t, "eleven\nlong."):            "too large",
 		t.TempDir():                         "is a folder",
 		filepath.Join(t.TempDir(), "never"): "cannot read",
 	} {
@@ -59,17 +60,9 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
-func TestLinesComeWithoutWaitingForMore(t *testing.T) {
-	r, w := io.Pipe()
-	lines := Lines(r, 5)
-	for _, sent := range []string{"\ufeffhello\r\n", "again\r", "\nlast\n"} {
-		go io.WriteString(w, sent) //nolint:errcheck // a failure shows as a missing line
-		if want := strings.Trim(sent, "\ufeff\r\n"); !lines.Scan() || lines.Text() != want {
-			t.Fatalf("got %q, %v, want %q", lines.Text(), lines.Err(), want)
-		}
-	}
-	go io.WriteString(w, "endless") //nolint:errcheck // as above
-	if lines.Scan() || !input.IsBad(lines.Err()) || !strings.Contains(lines.Err().Error(), "line 4 is too long") {
+func TestALongLineIsNamed(t *testing.T) {
+	lines := Lines(strings.NewReader("hello\r\nagain\r\nendless"), 5)
+	if !lines.Scan() || !lines.Scan() || lines.Scan() || !input.IsBad(lines.Err()) || !strings.Contains(lines.Err().Error(), "line 3 is too long") {
 		t.Errorf("got %q, %v", lines.Text(), lines.Err())
 	}
 }

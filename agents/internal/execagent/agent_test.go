@@ -102,7 +102,7 @@ func TestRequest(t *testing.T) {
 }
 
 func TestActFollowsProbabilities(t *testing.T) {
-	a, rng := bot(t, time.Minute, "say", "\r\n"+`{"probabilities":[0.2,0.8]}`+"\r"), rand.New(rand.NewPCG(1, 1))
+	a, rng := bot(t, time.Minute, "say", "\ufeff\r\n"+`{"probabilities":[0.2,0.8]}`+"\r"), rand.New(rand.NewPCG(1, 1))
 	var counts [4]int
 	for range 500 {
 		action, err := a.Act(t.Context(), new(view), rng)
@@ -134,13 +134,15 @@ func TestFaults(t *testing.T) {
 		"longer than the limit":                                {"flood"},
 		`it answered "hello", which is neither`:                {"say", "hello"},
 		`"2", which is not legal; the legal actions are [1 3]`: {"say", `{"action":2}`},
-		"add up to 2":                        {"say", `{"probabilities":[1,1]}`},
-		"negative":                           {"say", `{"probabilities":[-1,2]}`},
-		`0.5 to "a", which is not legal`:     {"say", `{"probabilities":[0.5,0.5,0,0]}`},
-		"3 probabilities":                    {"say", `{"probabilities":[1,0,0]}`},
-		"probabilities[0] is null":           {"say", `{"probabilities":[null,1]}`},
-		"probabilities[2] is null":           {"say", `{"probabilities":[0,1,null,0]}`},
-		"more answers than it was asked for": {"stutter"},
+		`it answered "3", which is neither`:                    {"say", "3"},
+		"no-break space":                                       {"say", "{\"action\":\u00a01}"},
+		"add up to 2":                                          {"say", `{"probabilities":[1,1]}`},
+		"negative":                                             {"say", `{"probabilities":[-1,2]}`},
+		`0.5 to "a", which is not legal`:                       {"say", `{"probabilities":[0.5,0.5,0,0]}`},
+		"3 probabilities":                                      {"say", `{"probabilities":[1,0,0]}`},
+		"probabilities[0] is null":                             {"say", `{"probabilities":[null,1]}`},
+		"probabilities[2] is null":                             {"say", `{"probabilities":[0,1,null,0]}`},
+		"more answers than it was asked for":                   {"stutter"},
 	} {
 		a := bot(t, time.Minute, args...)
 		if err := errors.Join(act(t.Context(), a), a.Close()); err == nil || !strings.Contains(err.Error(), want) {

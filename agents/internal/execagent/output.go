@@ -41,7 +41,7 @@ func (c *answerCounter) Read(p []byte) (int, error) {
 	n, err := c.from.Read(p)
 	for _, b := range p[:n] {
 		switch {
-		case b == '\n' || b == '\r':
+		case b == '\n':
 			c.inAnswer = false
 		case b == '{' && !c.inAnswer:
 			c.inAnswer = true

@@ -57,7 +57,8 @@ func start(command []string, folder string, timeout time.Duration) (*process, er
 		return nil, input.Errorf("cannot run %s: %w", input.Quote(command[0]), err)
 	}
 	p.stdin, p.stdout, p.killAll = stdin, newOutput(stdout), sync.OnceFunc(p.killAll)
-	p.replies = textfile.Lines(p.stdout, maxReply)
+	p.replies = bufio.NewScanner(p.stdout) // a decoder of the stream would wait for a third byte after "3\n"
+	p.replies.Buffer(nil, maxReply+len("\n"))
 	go func() {
 		_ = p.cmd.Wait() // ProcessState says how it ended
 		p.killAll()
@@ -84,12 +85,12 @@ func (p *process) exchange(ctx context.Context, request any) ([]byte, error) {
 	case p.ahead():
 		p.broken = errUnasked
 	case ok && answered:
-		return p.replies.Bytes(), nil
+		return textfile.Decode(p.replies.Bytes()), nil
 	case ctx.Err() != nil:
 		p.broken = context.Cause(ctx)
 	case !ok:
 		p.broken = fmt.Errorf("it gave no answer within %v: it must end each line and flush its output, or be given more time with @timeout=", p.timeout)
-	case input.IsBad(p.replies.Err()):
+	case errors.Is(p.replies.Err(), bufio.ErrTooLong):
 		p.broken = fmt.Errorf("its answer is longer than the limit of %d bytes", maxReply)
 	default:
 		p.broken = p.explainEnd()
@@ -115,7 +116,7 @@ func (p *process) ahead() bool { return p.stdout.answers() > p.asked }
 // scan reads up to a line that is not blank.
 func (p *process) scan() bool {
 	for p.replies.Scan() {
-		if len(bytes.TrimSpace(p.replies.Bytes())) > 0 {
+		if len(bytes.TrimSpace(textfile.Decode(p.replies.Bytes()))) > 0 {
 			return true
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/input"
+	"github.com/trashgym/trashgym/internal/textfile"
 )
 
 type reply struct {
@@ -16,7 +17,10 @@ type reply struct {
 }
 
 func parseReply(line []byte) (r reply, err error) {
-	if json.Unmarshal(line, &r) != nil || (r.Action == nil) == (r.Probabilities == nil) {
+	err = json.Unmarshal(line, &r)
+	if flaw := textfile.Flaw(line); err != nil && flaw != nil {
+		return r, fmt.Errorf("it answered %s: %w", input.Quote(string(line)), flaw)
+	} else if err != nil || (r.Action == nil) == (r.Probabilities == nil) {
 		return r, fmt.Errorf(`it answered %s, which is neither {"action": N} nor {"probabilities": [...]}; other output belongs on standard error`,
 			input.Quote(string(line)))
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/trashgym/trashgym/internal/input"
 	"github.com/trashgym/trashgym/internal/terminal"
+	"github.com/trashgym/trashgym/internal/textfile"
 )
 
 // ErrLeft is the error when the player quits, or the input ends.
@@ -57,7 +58,7 @@ func (c *Console) read(ctx context.Context, prompt string) (string, error) {
 			return "", ErrLeft
 		}
 	}
-	line := strings.TrimSpace(strings.TrimPrefix(c.lines.Text(), "\ufeff"))
+	line := strings.TrimSpace(string(textfile.Decode(c.lines.Bytes())))
 	if c.echo {
 		c.say("%s", line)
 	}

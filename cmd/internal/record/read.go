@@ -82,6 +82,9 @@ func (r *reader) decode(line []byte, dst any) error {
 		field := wrong.Field[strings.LastIndex(wrong.Field, ".")+1:] // without the Go types on the way to it
 		return r.altered("the field %s cannot hold this %.40s", input.Quote(field), wrong.Value)
 	}
+	if bad, ok := errors.AsType[*json.SyntaxError](err); ok {
+		err = textfile.Explain(line, bad)
+	}
 	fault := r.altered("it is not one whole JSON object: %w", err)
 	if errors.Is(json.NewDecoder(bytes.NewReader(line)).Decode(new(json.RawMessage)), io.ErrUnexpectedEOF) {
 		if more, _ := r.next(); more == nil {
@@ -98,6 +101,8 @@ func (r *reader) readHeader() error {
 		return err
 	case line == nil:
 		return errors.New("the file is empty")
+	case bytes.Contains(line, []byte{0}):
+		return textfile.Flaw(line)
 	case !bytes.Contains(line, []byte(`"`+format+`"`)):
 		return fmt.Errorf("this is not a record: line %d is not the header that 'trashgym eval --record' writes, but %s", r.number, input.Quote(string(line)))
 	}
@@ -166,6 +171,8 @@ func (r *reader) checkFooter(f footer) error {
 	switch {
 	case f.Games != r.Games:
 		return r.altered("it counts %d games, but there are %d", f.Games, r.Games)
+	case f.SHA256 != r.sum.String() && strings.Contains(strings.Join(r.Agents, ""), "\ufffd"):
+		return r.altered("its checksum does not fit the lines before it, perhaps since an agent's name is not UTF-8: write the file as UTF-8")
 	case f.SHA256 != r.sum.String():
 		return r.altered("its checksum does not fit the lines before it")
 	}

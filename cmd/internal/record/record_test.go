@@ -67,6 +67,7 @@ func TestSavedAgain(t *testing.T) {
 	for name, text := range map[string]string{
 		"BOM":           "\ufeff" + clean,
 		"CRLF":          strings.ReplaceAll(clean, "\n", "\r\n"),
+		"CR":            strings.ReplaceAll(clean, "\n", "\r"),
 		"UTF-16":        string(wide),
 		"blank lines":   "\n" + strings.ReplaceAll(clean, "\n", "  \n\n"),
 		"no last break": strings.TrimSpace(clean),
@@ -74,6 +75,15 @@ func TestSavedAgain(t *testing.T) {
 	} {
 		if _, have, err := read(t, text); err != nil || !reflect.DeepEqual(have, want) {
 			t.Errorf("%s: %v", name, err)
+		}
+	}
+	for want, text := range map[string]string{
+		"UTF-16 without a byte-order mark": string(wide[2:]),
+		"not UTF-8":                        strings.ReplaceAll(clean, "ë", "\xeb"),
+		"no-break space":                   strings.ReplaceAll(clean, `":`, "\":\u00a0"),
+	} {
+		if _, _, err := read(t, text); !input.IsBad(err) || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
 		}
 	}
 }

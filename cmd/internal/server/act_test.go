@@ -109,6 +109,7 @@ func TestActRefusesByName(t *testing.T) {
 		t.Error("a request ran a command")
 	}
 	s.call("POST /v1/act", `{"game":"war"}`).is(http.StatusBadRequest, "view is missing")
+	s.call("POST /v1/act", "{\x00}\x00").is(http.StatusBadRequest, "UTF-16 without a byte-order mark")
 	s.call("POST /v1/act", `{} {}`).is(http.StatusBadRequest, "not valid JSON at byte 4")
 	s.call("POST /v1/act", `[]`).is(http.StatusBadRequest, "must be a JSON object")
 	s.call("POST /v1/act", strings.Repeat(" ", maxBodyBytes+1)).is(http.StatusRequestEntityTooLarge, "limit")

@@ -15,6 +15,7 @@ import (
 
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/input"
+	"github.com/trashgym/trashgym/internal/textfile"
 )
 
 // statusClientGone only shows in the metrics, for nobody is left to read it. The number is nginx's.
@@ -120,9 +121,9 @@ func withBody[In, Out any](f func(*http.Request, In) (Out, error)) endpoint {
 
 // decodeBody reads one JSON object that has no other fields than dst's.
 func decodeBody(data []byte, dst any) error {
-	data = bytes.TrimPrefix(data, []byte("\ufeff"))
+	data = textfile.Decode(data)
 	if bad, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(data, new(json.RawMessage))); ok {
-		return input.Errorf("the request is not valid JSON at byte %d: %w", bad.Offset, bad)
+		return input.Errorf("the request is not valid JSON at byte %d: %w", bad.Offset, textfile.Explain(data, bad))
 	}
 	d := json.NewDecoder(bytes.NewReader(data))
 	d.DisallowUnknownFields()

@@ -147,7 +147,10 @@ func (p *Plan) readConfig(top section) (err error) {
 	if err != nil {
 		return err
 	}
-	p.shared = configs.Stack{Files: []configs.Layer{shared}, OptionsReplaceMix: p.begun.Version == 1}
+	if p.begun.Version == 1 && len(shared.Options) > 0 { // in such a folder, rule options replace a mix
+		shared.SetTables(nil)
+	}
+	p.shared = configs.Stack{Files: []configs.Layer{shared}}
 	if p.begun.Version != 1 {
 		err = p.followInit()
 	}
@@ -246,7 +249,7 @@ func (p *Plan) readSettings(top section) error {
 	if vary.Kind == datafile.Scalar || vary.Kind == datafile.List {
 		return vary.Errorf("vary must hold config keys with their values, like \"ppo.epochs: [1, 2]\"")
 	}
-	s := space{base: p.base, optionsReplaceMix: p.shared.OptionsReplaceMix, seen: datafile.Once{}}
+	s := space{base: p.base, optionsReplaceMix: p.begun.Version == 1, seen: datafile.Once{}}
 	if err := s.read("", vary); err != nil {
 		return err
 	}

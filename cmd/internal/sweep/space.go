@@ -42,7 +42,7 @@ type space struct {
 	axes []axis // in the order of their keys, so that the order in the file plays no part
 	seen datafile.Once
 
-	optionsReplaceMix bool
+	optionsReplaceMix bool // as in a sweep folder of format version 1
 }
 
 // axis is one key that varies: over its choices, or else from low to high.
@@ -193,7 +193,7 @@ func (s *space) value(key string, n datafile.Node) (v value, err error) {
 	}
 	option, isRule := strings.CutPrefix(key, rulePrefix)
 	if isRule { // it joins the shared rules, where a file's would replace them
-		v.layer = configs.Layer{Options: v.layer.Tables[0]}
+		v.layer = configs.Layer{Options: v.layer.Options}
 	}
 	c, err := s.config(v)
 	if err != nil {
@@ -214,14 +214,19 @@ func (s *space) value(key string, n datafile.Node) (v value, err error) {
 
 // config lays values over the shared config.
 func (s *space) config(point ...value) (training.Config, error) {
-	stack := configs.Stack{OptionsReplaceMix: s.optionsReplaceMix}
+	var stack configs.Stack
 	if err := stack.Flags.Set("game", s.base.Game); err != nil {
 		return training.Config{}, err
 	}
 	for _, v := range point {
 		stack.Files = append(stack.Files, v.layer)
+		stack.Flags.Options = stack.Flags.Options.With(v.layer.Options)
 	}
-	return stack.Config(func(string) (training.Config, error) { return s.base, nil })
+	base := s.base
+	if s.optionsReplaceMix && len(stack.Flags.Options) > 0 {
+		base.Tables = nil
+	}
+	return stack.Config(func(string) (training.Config, error) { return base, nil })
 }
 
 // points returns that many unlike settings drawn at random, or for 0 the whole grid.

@@ -97,8 +97,8 @@ rules:
 		"paper.count": "3", "wilds": "J, Q", "none": "", "rows": "a, 1; b, 2",
 		"named": "card=a, copies=1; copies=2, card=b", "lines": "a, 1; b, 2",
 	}}
-	if !reflect.DeepEqual(file.Tables, want) {
-		t.Errorf("got %q, %v", file.Tables, err)
+	if got := file.values[tablesKey]; !reflect.DeepEqual(got, want) {
+		t.Errorf("got %q, %v", got, err)
 	}
 }
 
