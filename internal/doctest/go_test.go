@@ -1,0 +1,35 @@
+package doctest
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/trashgym/trashgym/internal/testenv"
+)
+
+var programAndOutput = regexp.MustCompile("(?s)```go\n(.*?)```\n\n```text\n(.*?)```")
+
+func TestTheGoPagesProgramsPrintWhatItShows(t *testing.T) {
+	testenv.Program(t, "go")
+	data, err := os.ReadFile("../../docs/go.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	page := strings.ReplaceAll(string(data), "\r\n", "\n")
+	examples := programAndOutput.FindAllStringSubmatch(page, -1)
+	if len(examples) == 0 || len(examples) != strings.Count(page, "```go") {
+		t.Fatalf("%d programs are followed by their output; all must be", len(examples))
+	}
+	for i, example := range examples {
+		source := filepath.Join(t.TempDir(), "main.go")
+		if err := os.WriteFile(source, []byte(example[1]), 0o644); err != nil {
+			t.Fatal(err)
+		}
+		if out := run(t, ".", []string{"go", "run", source}); out != example[2] {
+			t.Errorf("program %d prints %q, and the page shows %q", i+1, out, example[2])
+		}
+	}
+}
