@@ -85,7 +85,7 @@ func archived(t *testing.T) map[string]bool {
 }
 
 func TestTheReleaseArchiveHoldsAllThatItsPagesLinkTo(t *testing.T) {
-	held, link := archived(t), regexp.MustCompile(`\]\(([^):#]+)[)#]`)
+	held, link := archived(t), regexp.MustCompile(`\]\(([^):#\s]+)[)#]`)
 	for _, name := range []string{"README.md", "docs/cluster.md"} {
 		if !held[name] {
 			t.Errorf("the archive lacks %s", name)
