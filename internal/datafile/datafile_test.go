@@ -61,6 +61,7 @@ func TestRefusals(t *testing.T) {
 		{"a.yaml", "a\x00:\x00 \x001\x00", "UTF-16 without a byte-order mark"},
 		{"a.json", "\x00{\x00}", "UTF-16 without a byte-order mark"},
 		{"a.toml", "#\x00\n\x00a\x00=\x001\x00", "UTF-16 without a byte-order mark"},
+		{"a.yaml", "```yaml\na: 1\n```\n", "line 1: it has a Markdown fence"},
 		{"a.yaml.txt", "a: 1", "must end in .yaml, .yml, .json or .toml"},
 		{"a.yaml", "a: 1\nb: [\n", "not valid YAML: line 2"},
 		{"a.yaml", "a: 1\n---\na: 2\n", "line 3: a second YAML document"},

@@ -46,6 +46,8 @@ func (b *builder) invalidYAML(reason string) error {
 			cause = errors.New("it is indented with a tab, and YAML takes only spaces, even on a blank line or before a comment")
 		case bytes.HasPrefix(line, []byte("%YAML 1.2")):
 			cause = errors.New(`the line "%YAML 1.2" is not understood: remove it, which changes no value`)
+		case bytes.HasPrefix(line, []byte("```")):
+			cause = errors.New("it has a Markdown fence: remove the lines that start with ```")
 		default:
 			continue
 		}

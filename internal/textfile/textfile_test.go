@@ -62,7 +62,11 @@ func TestRefusals(t *testing.T) {
 
 func TestALongLineIsNamed(t *testing.T) {
 	lines := Lines(strings.NewReader("hello\r\nagain\r\nendless"), 5)
-	if !lines.Scan() || !lines.Scan() || lines.Scan() || !input.IsBad(lines.Err()) || !strings.Contains(lines.Err().Error(), "line 3 is too long") {
-		t.Errorf("got %q, %v", lines.Text(), lines.Err())
+	var got []string
+	for lines.Scan() {
+		got = append(got, lines.Text())
+	}
+	if err := lines.Err(); len(got) != 2 || !input.IsBad(err) || !strings.Contains(err.Error(), "line 3 is too long") {
+		t.Errorf("got %q, %v", got, err)
 	}
 }
