@@ -1,7 +1,6 @@
 package cmd
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 
@@ -99,8 +98,7 @@ func (f *exportFlags) newExport(c *cobra.Command, name string) (e export.Export,
 	if err != nil {
 		return e, err
 	}
-	game, rules := agents.InferGame(game, typed, ref)
-	g, err := env.New(cmp.Or(game, defaultGame), rules)
+	g, err := env.New(inferGame(game, typed, ref))
 	if err != nil {
 		return e, err
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/trashgym/trashgym/agents"
 	"github.com/trashgym/trashgym/configs"
 	"github.com/trashgym/trashgym/env"
 )
@@ -82,11 +83,11 @@ func (f *gameFlags) typed() (game string, rules env.Rules, err error) {
 	return s.Table()
 }
 
-// newGame returns the game that was typed, or else the default one, under the typed rules.
-func (f *gameFlags) newGame() (env.Game, error) {
+// newGame returns the game that was typed, under the typed rules, for the agents to play.
+func (f *gameFlags) newGame(refs ...*agents.Ref) (env.Game, error) {
 	game, rules, err := f.typed()
 	if err != nil {
 		return nil, err
 	}
-	return env.New(cmp.Or(game, defaultGame), rules)
+	return env.New(inferGame(game, rules, refs...))
 }

@@ -33,11 +33,7 @@ type matchFlags struct {
 func (f *matchFlags) add(c *cobra.Command, gamesHelp string) {
 	f.games, f.seed = 10_000, 1
 	f.gameFlags.add(c)
-	c.Flags().Var(&parsed{kind: "A,B", parse: func(list string) error {
-		f.agents = append(f.agents, agents.Split(list)...)
-		return nil
-	}}, "agents", "who plays: bots, trained, policy files, run folders or exec:COMMAND")
-	completeFlag(c, "agents", f.completeAgents)
+	f.addAgents(c, &f.agents, "who plays: bots, trained, policy files, run folders or exec:COMMAND")
 	countFlag(c, &f.games, "games", 1, arena.MaxGames, gamesHelp)
 	seedFlag(c, &f.seed)
 	threadsFlag(c, &f.threads)
@@ -56,13 +52,9 @@ func (f *matchFlags) newMatch(c *cobra.Command, seats func(typed int) int) (aren
 // seatAgents opens the agents, and seats them at a table for as many players as seats returns.
 // That is told the number of players that was typed, or 0.
 func (f *matchFlags) seatAgents(c *cobra.Command, seats func(typed int) int) (m arena.Match, err error) {
-	refs := make([]*agents.Ref, len(f.agents))
-	for i, name := range f.agents {
-		if refs[i], err = agents.Open(name); err != nil {
-			return m, err
-		}
+	if f.refs, err = openAgents(f.agents); err != nil {
+		return m, err
 	}
-	f.refs = refs
 	game, rules, err := f.typed()
 	if err != nil {
 		return m, err
@@ -74,23 +66,18 @@ func (f *matchFlags) seatAgents(c *cobra.Command, seats func(typed int) int) (m 
 	// The number in a --rules file gives way, but a flag that cannot be obeyed is a mistake.
 	players := seats(typed)
 	if flagged, _ := playersIn(f.rules); flagged != 0 && flagged != players {
-		return m, input.Errorf("--rule players=%d does not fit: %s seats these %d agents at a table of %d", flagged, c.Name(), len(refs), players)
+		return m, input.Errorf("--rule players=%d does not fit: %s seats these %d agents at a table of %d", flagged, c.Name(), len(f.refs), players)
 	}
 
-	game, rules = agents.InferGame(game, rules.With(env.Rules{"players": strconv.Itoa(players)}), refs...)
-	m = arena.Match{Games: f.games, Seed: f.seed, Threads: f.threads, Entrants: make([]arena.Entrant, len(refs))}
-	if m.Game, err = env.New(cmp.Or(game, defaultGame), rules); err != nil {
+	m = arena.Match{Games: f.games, Seed: f.seed, Threads: f.threads}
+	rules = rules.With(env.Rules{"players": strconv.Itoa(players)})
+	if m.Game, err = env.New(inferGame(game, rules, f.refs...)); err != nil {
 		return m, err
 	}
-	for i, ref := range refs {
-		if m.Entrants[i], err = ref.Entrant(m.Game); err != nil {
-			return m, err
-		}
-		if warning := ref.Warning(m.Game); warning != "" {
-			newLogger(c).Warn(warning)
-		}
+	if m.Entrants, err = entrantsOf(m.Game, f.refs); err == nil {
+		warnOfAgents(c, m.Game, f.refs...)
 	}
-	return m, nil
+	return m, err
 }
 
 // playersIn returns the number of players that the rules ask for, or 0.

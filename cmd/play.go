@@ -1,7 +1,6 @@
 package cmd
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -51,11 +50,7 @@ and set the number of players; with --rule players=N the last one fills the othe
 		},
 	}
 	f.add(c)
-	c.Flags().Var(&parsed{kind: "A,B", parse: func(list string) error {
-		f.agents = append(f.agents, agents.Split(list)...)
-		return nil
-	}}, "agents", "your opponents (default: trained, or else the strongest bot)")
-	completeFlag(c, "agents", f.completeAgents)
+	f.addAgents(c, &f.agents, "your opponents (default: trained, or else the strongest bot)")
 	parsedFlag(c, "seat", "N", "", "your seat; 0 starts (default: drawn by lot)", func(text string) (err error) {
 		f.seat, err = input.Int(text, 0, maxPlayers-1)
 		return err
@@ -82,11 +77,7 @@ func (f *playFlags) run(c *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	for _, ref := range refs {
-		if warning := ref.Warning(t.Game); warning != "" {
-			newLogger(c).Warn(warning)
-		}
-	}
+	warnOfAgents(c, t.Game, refs...)
 	if err := screen.Play(c.Context(), t); err != nil {
 		return err
 	}
@@ -96,18 +87,15 @@ func (f *playFlags) run(c *cobra.Command) error {
 
 // open returns the game, its rules with the number of players, and one or more opponents.
 func (f *playFlags) open() (game env.Definition, rules env.Rules, refs []*agents.Ref, err error) {
-	refs = make([]*agents.Ref, len(f.agents))
-	for i, name := range f.agents {
-		if refs[i], err = agents.Open(name); err != nil {
-			return game, nil, nil, err
-		}
+	if refs, err = openAgents(f.agents); err != nil {
+		return game, nil, nil, err
 	}
 	id, rules, err := f.typed()
 	if err != nil {
 		return game, nil, nil, err
 	}
-	id, rules = agents.InferGame(id, rules, refs...)
-	if game, err = env.Lookup(cmp.Or(id, defaultGame)); err != nil {
+	id, rules = inferGame(id, rules, refs...)
+	if game, err = env.Lookup(id); err != nil {
 		return game, nil, nil, err
 	}
 	if len(refs) == 0 {
@@ -141,12 +129,8 @@ func (f *playFlags) newTable(game string, rules env.Rules, refs []*agents.Ref) (
 	if players := t.Game.Spec().Players; f.seat >= players {
 		return t, input.Errorf("--seat %d is not at the table: the seats are 0 to %d", f.seat, players-1)
 	}
-	for _, ref := range refs {
-		entrant, err := ref.Entrant(t.Game)
-		if err != nil {
-			return t, err
-		}
-		t.Opponents = append(t.Opponents, entrant)
+	if t.Opponents, err = entrantsOf(t.Game, refs); err != nil {
+		return t, err
 	}
 	t.AdviserName, t.Adviser, err = adviser(game, refs)
 	return t, err

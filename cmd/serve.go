@@ -1,7 +1,6 @@
 package cmd
 
 import (
-	"cmp"
 	"fmt"
 	"net"
 	"time"
@@ -43,8 +42,7 @@ Each agent is served for every game that it can play; --game leaves only one. Wi
 	c.Flags().StringVar(&f.address, "addr", "8080", "the `ADDRESS` to listen on: a port on 127.0.0.1, or HOST:PORT")
 	parsedFlag(c, "cors", "ORIGIN", "", "let pages from this origin call the server, or * for any; repeat it for more", appendList(&f.config.Origins))
 	parsedFlag(c, "allow-host", "NAME", "", "answer to this host name too, or * for any; repeat it for more", appendList(&f.config.Hosts))
-	c.Flags().Var(&parsed{kind: "A,B", parse: appendList(&f.agents)}, "agents", "whom to serve: bots, trained, policy files, run folders or exec:COMMAND")
-	completeFlag(c, "agents", f.completeAgents)
+	f.addAgents(c, &f.agents, "whom to serve: bots, trained, policy files, run folders or exec:COMMAND")
 	countFlag(c, &f.config.MaxTables, "max-tables", 1, mostTables, "the most tables that are open at once")
 	c.Flags().DurationVar(&f.config.TableIdle, "table-idle", server.DefaultTableIdle, "close a table after this `TIME` without a request")
 	return c
@@ -62,19 +60,14 @@ func (f *serveFlags) run(c *cobra.Command) (err error) {
 	if config.Log = newLogger(c); config.TableIdle < time.Second {
 		return input.Errorf("--table-idle is %v; it must be at least 1s", config.TableIdle)
 	}
-	for _, name := range f.agents {
-		ref, err := agents.Open(name)
-		if err != nil {
-			return err
-		}
-		config.Agents = append(config.Agents, ref)
+	if config.Agents, err = openAgents(f.agents); err != nil {
+		return err
 	}
 	if config.Game, config.Rules, err = f.typed(); err != nil {
 		return err
 	}
 	if config.Rules != nil { // rules belong to one game
-		game, _ := agents.InferGame(config.Game, nil, config.Agents...)
-		config.Game = cmp.Or(game, defaultGame)
+		config.Game, _ = inferGame(config.Game, nil, config.Agents...)
 	}
 	s, err := server.New(config)
 	if err != nil {

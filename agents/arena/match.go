@@ -11,6 +11,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"runtime"
 	"sync"
 
@@ -30,6 +31,22 @@ type Entrant struct {
 	New func() (env.Agent, error)
 	// Pack takes the place of New in a match with a Remote. It is called for each job.
 	Pack func() (Packed, error)
+}
+
+// Blame puts the entrant's name before an error of its agent. It returns nil for nil.
+func (e Entrant) Blame(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("agent %s: %w", input.Quote(e.Name), err)
+}
+
+// Close closes an instance that New made, if it is an io.Closer. Its error names the entrant.
+func (e Entrant) Close(instance env.Agent) error {
+	if closer, ok := instance.(io.Closer); ok {
+		return e.Blame(closer.Close())
+	}
+	return nil
 }
 
 // Match says who plays what. The game, entrants, length and seed fix the result.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"math/rand/v2"
 	"slices"
 
@@ -41,7 +40,7 @@ type runner struct {
 
 // instance is an entrant's agent, and the decisions that wait for it.
 type instance struct {
-	name     string
+	Entrant
 	agent    env.Agent
 	batcher  env.BatchAgent // nil unless it takes batches
 	waiting  []*table
@@ -69,9 +68,9 @@ func (r *runner) open() error {
 	for _, e := range r.match.Entrants {
 		agent, err := e.New()
 		if err != nil {
-			return fmt.Errorf("agent %s: %w", input.Quote(e.Name), err)
+			return e.Blame(err)
 		}
-		m := &instance{name: e.Name, agent: agent}
+		m := &instance{Entrant: e, agent: agent}
 		switch agent := agent.(type) {
 		case env.Listener: // hears just before each Act, so it gets no batches
 			r.listens = true
@@ -91,11 +90,7 @@ func (r *runner) open() error {
 func (r *runner) close() error {
 	var errs []error
 	for _, m := range r.instances {
-		if closer, ok := m.agent.(io.Closer); ok {
-			if err := closer.Close(); err != nil {
-				errs = append(errs, fmt.Errorf("agent %s: %w", input.Quote(m.name), err))
-			}
-		}
+		errs = append(errs, m.Close(m.agent))
 	}
 	return errors.Join(errs...)
 }
@@ -210,7 +205,7 @@ func (r *runner) decideBatch(ctx context.Context, m *instance) error {
 		m.views, m.rngs, m.actions = append(m.views, t.view), append(m.rngs, t.rng), append(m.actions, 0)
 	}
 	if err := m.batcher.ActBatch(ctx, m.actions, m.views, m.rngs); err != nil {
-		return fmt.Errorf("agent %s, in a batch of %d decisions: %w", input.Quote(m.name), len(m.views), err)
+		return fmt.Errorf("agent %s, in a batch of %d decisions: %w", input.Quote(m.Name), len(m.views), err)
 	}
 	for i, t := range m.deciding {
 		if err := r.step(t, m, m.actions[i]); err != nil {
@@ -237,5 +232,5 @@ func (r *runner) step(t *table, m *instance, a env.Action) error {
 // blame names the agent and the decision at which it failed.
 func (m *instance) blame(t *table, err error) error {
 	return fmt.Errorf("agent %s in seat %d, at decision %d of game %d: %w",
-		input.Quote(m.name), t.state.Seat(), t.game.decisions+1, t.game.Game, err)
+		input.Quote(m.Name), t.state.Seat(), t.game.decisions+1, t.game.Game, err)
 }

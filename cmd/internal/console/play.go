@@ -8,7 +8,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -39,7 +38,7 @@ const (
 
 // opponent is an agent in its seat.
 type opponent struct {
-	name  string
+	arena.Entrant
 	agent env.Agent
 }
 
@@ -92,9 +91,9 @@ func (s *session) sitDown() error {
 		entrant := s.Opponents[min(len(names), len(s.Opponents)-1)]
 		agent, err := entrant.New()
 		if err != nil {
-			return fmt.Errorf("agent %s: %w", input.Quote(entrant.Name), err)
+			return entrant.Blame(err)
 		}
-		s.opponents[seat], names = opponent{entrant.Name, agent}, append(names, fmt.Sprintf("Seat %d is %s.", seat, entrant.Name))
+		s.opponents[seat], names = opponent{entrant, agent}, append(names, fmt.Sprintf("Seat %d is %s.", seat, entrant.Name))
 	}
 	s.say("You are Seat %d. %s\nAt any choice you can type hint, help or quit.", s.Seat, strings.Join(names, " "))
 	return nil
@@ -102,11 +101,7 @@ func (s *session) sitDown() error {
 
 func (s *session) dismiss() (err error) {
 	for _, o := range s.opponents {
-		if closer, ok := o.agent.(io.Closer); ok {
-			if failure := closer.Close(); failure != nil {
-				err = errors.Join(err, fmt.Errorf("agent %s: %w", input.Quote(o.name), failure))
-			}
-		}
+		err = errors.Join(err, o.Close(o.agent))
 	}
 	return err
 }
@@ -120,7 +115,7 @@ func (s *session) opponentMove(ctx context.Context) error {
 		err = s.state.Step(action)
 	}
 	if err != nil {
-		return fmt.Errorf("agent %s in seat %d: %w", input.Quote(o.name), seat, err)
+		return fmt.Errorf("agent %s in seat %d: %w", input.Quote(o.Name), seat, err)
 	}
 	return nil
 }

@@ -2,29 +2,28 @@ package envpipe
 
 import (
 	"context"
-	"fmt"
 	"math/rand/v2"
 
+	"github.com/trashgym/trashgym/agents/arena"
 	"github.com/trashgym/trashgym/env"
-	"github.com/trashgym/trashgym/internal/input"
 )
 
 // named is an opponent whose errors say who it is, since a table knows it only by its seat.
 type named struct {
-	agent env.Agent
-	name  string
+	agent   env.Agent
+	entrant arena.Entrant
 }
 
-func withName(agent env.Agent, name string) env.Agent {
+func withName(agent env.Agent, e arena.Entrant) env.Agent {
 	if listener, ok := agent.(env.Listener); ok {
-		return namedListener{named{agent, name}, listener}
+		return namedListener{named{agent, e}, listener}
 	}
-	return named{agent, name}
+	return named{agent, e}
 }
 
 func (n named) Act(ctx context.Context, v env.View, rng *rand.Rand) (env.Action, error) {
 	action, err := n.agent.Act(ctx, v, rng)
-	return action, blame(n.name, err)
+	return action, n.entrant.Blame(err)
 }
 
 type namedListener struct {
@@ -33,10 +32,3 @@ type namedListener struct {
 }
 
 func (n namedListener) Hear(table string, events []env.Event) { n.listener.Hear(table, events) }
-
-func blame(name string, err error) error {
-	if err == nil {
-		return nil
-	}
-	return fmt.Errorf("agent %s: %w", input.Quote(name), err)
-}

@@ -38,12 +38,10 @@ func Serve(ctx context.Context, c Config, in io.Reader, out io.Writer) (err erro
 		if instances[e.Name] == nil {
 			agent, failure := e.New()
 			if failure != nil {
-				return blame(e.Name, failure)
+				return e.Blame(failure)
 			}
-			if closer, ok := agent.(io.Closer); ok {
-				defer func() { err = errors.Join(err, blame(e.Name, closer.Close())) }()
-			}
-			instances[e.Name] = withName(agent, e.Name)
+			defer func() { err = errors.Join(err, e.Close(agent)) }()
+			instances[e.Name] = withName(agent, e)
 		}
 		opponents = append(opponents, instances[e.Name])
 	}
