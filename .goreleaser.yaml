@@ -34,7 +34,7 @@ archives:
       - cmd/libtrashgym/trashgym.h
       - cmd/testdata/api.txt
       - cmd/testdata/v*
-      - internal/ppo/loss_gorgonia.go
+      - training/internal/ppo/loss_gorgonia.go
       - internal/simd/gen
 
 release:

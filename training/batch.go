@@ -8,12 +8,11 @@ import (
 
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/input"
-	"github.com/trashgym/trashgym/internal/ppo"
-	"github.com/trashgym/trashgym/internal/rollout"
+	"github.com/trashgym/trashgym/training/internal/rollout"
 )
 
 // rollOut plays the next batch. After an error the state is as it was.
-func (t *trainer) rollOut(ctx context.Context) ([]*ppo.Step, error) {
+func (t *trainer) rollOut(ctx context.Context) ([]*rollout.Sample, error) {
 	const attempts = 100 // a small batch may by chance have no decision of the learner's
 	left := t.config.Steps - t.Steps
 	for attempt := range uint64(attempts) {
@@ -25,8 +24,8 @@ func (t *trainer) rollOut(ctx context.Context) ([]*ppo.Step, error) {
 		}
 		t.batch = t.batch[:0]
 		for _, r := range results {
-			for i := range r.Steps {
-				t.batch = append(t.batch, &r.Steps[i])
+			for i := range r.Samples {
+				t.batch = append(t.batch, &r.Samples[i])
 			}
 		}
 		if len(t.batch) > 0 {
@@ -81,7 +80,7 @@ func (t *trainer) plan(seed uint64, left int64) (jobs []rollout.Job) {
 	var chance env.Rand
 	chance.Seed(seed)
 	for batch > 0 {
-		job := rollout.Job{Net: t.Net, Seed: chance.Uint64(), Lambda: float32(t.config.PPO.Lambda)}
+		job := rollout.Job{Net: t.Net, Seed: chance.Uint64(), Targets: t.learner.targets()}
 		t.chooseOpponent(&job, &chance)
 		length := min(*t.stepsPerGame(&job), longestGame)
 		job.Games = int(math.Ceil(min(jobSteps, batch) / length))
@@ -100,7 +99,7 @@ func (t *trainer) play(ctx context.Context, jobs []rollout.Job) ([]rollout.Resul
 		return t.results[:len(jobs)], t.sender.play(ctx, jobs, t.results)
 	}
 	errs := make([]error, len(jobs))
-	t.team.Each(len(jobs), func(member, i int) { errs[i] = t.workers[member].Play(ctx, &t.results[i], jobs[i]) })
+	t.machine.Team.Each(len(jobs), func(member, i int) { errs[i] = t.workers[member].Play(ctx, &t.results[i], jobs[i]) })
 	return t.results[:len(jobs)], cmp.Or(errs...)
 }
 
@@ -118,7 +117,7 @@ func (t *trainer) count(jobs []rollout.Job, results []rollout.Result) {
 	var dealt, finished int
 	for i, r := range results {
 		games, length := float64(r.Games())-float64(r.Cut)/2, t.stepsPerGame(&jobs[i])
-		*length = max(shortest, (memory+float64(len(r.Steps)))/(memory / *length + games))
+		*length = max(shortest, (memory+float64(len(r.Samples)))/(memory / *length + games))
 		dealt, finished = dealt+r.Games(), finished+r.Finished
 	}
 	t.Games += int64(dealt)

@@ -21,7 +21,7 @@ func TestABatchKeepsItsSizeHoweverLongTheGamesAre(t *testing.T) {
 	defer tr.close() //nolint:errcheck // nothing is kept
 	learned, played := len(must(tr.rollOut(t.Context()))), 0
 	for _, r := range tr.results {
-		played += len(r.Steps)
+		played += len(r.Samples)
 	}
 	if learned > 3000 || float64(played) > c.mostPlayed() {
 		t.Errorf("the batch has %d steps, of %d that were played", learned, played)

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/trashgym/trashgym/internal/ppo"
+	"github.com/trashgym/trashgym/training/internal/ppo"
 )
 
 func TestAnInterruptedFinalEvaluationIsMadeUp(t *testing.T) {

@@ -13,7 +13,7 @@ import (
 )
 
 func (t *trainer) setUpEvaluation(ctx context.Context) (err error) {
-	game := t.tables.Games()[0]
+	game := t.mix.Games()[0]
 	for _, name := range bots.Names(t.config.Game) {
 		t.rivals = append(t.rivals, arena.Entrant{Name: name, New: func() (env.Agent, error) { return bots.New(t.config.Game, name) }})
 	}
@@ -44,8 +44,8 @@ func (t *trainer) evaluate(ctx context.Context, games int, stream uint64) (*Eval
 	e := &Evaluation{Players: t.spec().Players}
 	for _, rival := range t.rivals {
 		r, err := arena.Play(ctx, arena.Match{
-			Game: t.tables.Games()[0], Entrants: []arena.Entrant{learner, rival},
-			Games: games, Seed: env.Derive(t.config.Seed, stream), Threads: t.team.Size(),
+			Game: t.mix.Games()[0], Entrants: []arena.Entrant{learner, rival},
+			Games: games, Seed: env.Derive(t.config.Seed, stream), Threads: t.machine.Team.Size(),
 		})
 		if err != nil {
 			return nil, err

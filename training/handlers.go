@@ -11,8 +11,8 @@ import (
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/nn"
 	"github.com/trashgym/trashgym/internal/remote"
-	"github.com/trashgym/trashgym/internal/rollout"
 	"github.com/trashgym/trashgym/internal/simd"
+	"github.com/trashgym/trashgym/training/internal/rollout"
 )
 
 // Handlers returns a worker's side of [Options.Remote].
@@ -47,7 +47,7 @@ func playRollout(ctx context.Context, t *remote.Thread, j rolloutJob) ([]byte, e
 	return p.result.Encode(), nil
 }
 
-func (j rolloutJob) parseTables(data []byte) (_ *rollout.Tables, err error) {
+func (j rolloutJob) parseTables(data []byte) (_ *rollout.Mix, err error) {
 	const mostTables = 256
 	var rules []env.Rules
 	if err := json.Unmarshal(data, &rules); err != nil || len(rules) < 1 || len(rules) > mostTables {
@@ -59,12 +59,12 @@ func (j rolloutJob) parseTables(data []byte) (_ *rollout.Tables, err error) {
 			return nil, err
 		}
 	}
-	return rollout.NewTables(games)
+	return rollout.NewMix(games)
 }
 
 func (j rolloutJob) unpack(ctx context.Context, t *remote.Thread, spec env.Spec) (_ rollout.Job, err error) {
 	const mostGames = 1 << 27 // over what the largest batch of the shortest games asks for
-	job := rollout.Job{Opponent: j.Opponent.Name, Seed: j.Seed, Games: j.Games, MaxSteps: j.MaxSteps, Lambda: j.Lambda}
+	job := rollout.Job{Opponent: j.Opponent.Name, Seed: j.Seed, Games: j.Games, MaxSteps: j.MaxSteps, Targets: j.Targets.unpack()}
 	if j.Games < 1 || j.Games > mostGames {
 		return job, fmt.Errorf("a rollout has 1 to %d games, not %d", mostGames, j.Games)
 	}
@@ -93,7 +93,7 @@ func loadNet(ctx context.Context, t *remote.Thread, file *remote.Attachment, spe
 // player is a rollout.Worker that a thread keeps for its buffers, with what it was made for.
 type player struct {
 	*rollout.Worker
-	tables   *rollout.Tables
+	tables   *rollout.Mix
 	shape    nn.Shape
 	opponent func(env.Game) (env.Agent, error) // of the present job
 	made     int                               // instances of opponents, which it keeps
@@ -101,7 +101,7 @@ type player struct {
 }
 
 // playerFor returns the thread's player if that fits, or else a new one.
-func playerFor(t *remote.Thread, tables *rollout.Tables, shape nn.Shape) (*player, error) {
+func playerFor(t *remote.Thread, tables *rollout.Mix, shape nn.Shape) (*player, error) {
 	const mostOpponents = 256 // at each table
 	if p, ok := t.Kept.(*player); ok && p.tables == tables && p.shape.Equal(shape) && p.made <= mostOpponents*len(tables.Games()) {
 		return p, nil

@@ -5,7 +5,7 @@ import (
 
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/nn"
-	"github.com/trashgym/trashgym/internal/rollout"
+	"github.com/trashgym/trashgym/training/internal/rollout"
 )
 
 // snapshot is a past self of the learner.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/nn"
-	"github.com/trashgym/trashgym/internal/rollout"
+	"github.com/trashgym/trashgym/training/internal/rollout"
 )
 
 func TestTheLeagueFavoursWhomItLosesTo(t *testing.T) {

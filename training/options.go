@@ -10,7 +10,7 @@ import (
 	"log/slog"
 
 	"github.com/trashgym/trashgym/agents"
-	"github.com/trashgym/trashgym/internal/ppo"
+	"github.com/trashgym/trashgym/internal/nn"
 	"github.com/trashgym/trashgym/internal/remote"
 )
 
@@ -24,7 +24,7 @@ const (
 
 // ErrNotFinite is wrapped by the error of a run whose numbers overflowed.
 // The folder keeps the last good policy.
-var ErrNotFinite = ppo.ErrNotFinite
+var ErrNotFinite = nn.ErrNotFinite
 
 // Options says where a run goes and who watches it. None of it changes the weights.
 type Options struct {

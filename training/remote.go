@@ -11,7 +11,7 @@ import (
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/nn"
 	"github.com/trashgym/trashgym/internal/remote"
-	"github.com/trashgym/trashgym/internal/rollout"
+	"github.com/trashgym/trashgym/training/internal/rollout"
 )
 
 const rolloutKind = "rollout"
@@ -26,7 +26,7 @@ type rolloutJob struct {
 	Seed     uint64             `json:"seed,string"`
 	Games    int                `json:"games"`
 	MaxSteps int                `json:"max_steps"`
-	Lambda   float32            `json:"lambda"`
+	Targets  packedTargets      `json:"targets"`
 }
 
 // sender has the games of one run played by [Options.Remote].
@@ -47,7 +47,7 @@ func (t *trainer) newSender(runner remote.Runner) (_ *sender, err error) {
 		}
 	}
 	var rules []env.Rules
-	for _, g := range t.tables.Games() {
+	for _, g := range t.mix.Games() {
 		rules = append(rules, g.Spec().Rules)
 	}
 	data, err := json.Marshal(rules)
@@ -92,7 +92,7 @@ func (s *sender) attach(net *nn.Net) (*remote.Attachment, error) {
 func (s *sender) pack(job rollout.Job, learner *remote.Attachment) remote.Job {
 	j := rolloutJob{
 		Version: s.spec.Version(), Tables: s.tables, Net: learner, Past: s.snapshots[job.Past], Opponent: s.opponents[job.Opponent],
-		Seed: job.Seed, Games: job.Games, MaxSteps: job.MaxSteps, Lambda: job.Lambda,
+		Seed: job.Seed, Games: job.Games, MaxSteps: job.MaxSteps, Targets: packTargets(job.Targets),
 	}
 	return remote.Job{Kind: rolloutKind, Body: j, Attachments: []*remote.Attachment{j.Tables, j.Net, j.Past, j.Opponent.Policy}}
 }

@@ -17,17 +17,17 @@ import (
 	"github.com/trashgym/trashgym/internal/atomicfile"
 	"github.com/trashgym/trashgym/internal/input"
 	"github.com/trashgym/trashgym/internal/nn"
-	"github.com/trashgym/trashgym/internal/ppo"
 	"github.com/trashgym/trashgym/internal/tensorfile"
+	"github.com/trashgym/trashgym/training/internal/optim"
 )
 
 var resumeFormat = tensorfile.Format{Name: "trashgym resume file", Version: 2, MaxBytes: (maxSnapshots + 6) * 4 * nn.MaxParameters}
 
 // resumeHeader is the metadata of a resume file. Format version 1 has no rules version and no typed
-// tables, and only the settings that cannot change.
+// tables, and only the settings that cannot change. It has the optimiser's count of steps here.
 type resumeHeader struct {
 	progress
-	AdamSteps     int64             `json:"adam_steps"`
+	AdamSteps     *int64            `json:"adam_steps,omitempty"`
 	Shape         nn.Shape          `json:"network"`
 	Settings      map[string]string `json:"settings"`
 	Tables        []env.Rules       `json:"tables"` // with every option
@@ -61,9 +61,9 @@ func (p *progress) history() (comment string) {
 
 func (t *trainer) resumeFile() ([]byte, error) {
 	h := resumeHeader{
-		progress: t.progress, AdamSteps: t.AdamSteps, Shape: t.Net.Shape, Settings: map[string]string{},
+		progress: t.progress, Shape: t.Net.Shape, Settings: map[string]string{},
 		Tables: t.resolvedTables(), TypedTables: t.config.tables(),
-		LayoutVersion: t.spec().LayoutVersion, RulesVersion: new(t.spec().RulesVersion), Kernels: t.kernels.Name(),
+		LayoutVersion: t.spec().LayoutVersion, RulesVersion: new(t.spec().RulesVersion), Kernels: t.machine.Kernels.Name(),
 	}
 	for _, k := range t.config.Keys() {
 		h.Settings[k.Name] = k.Value
@@ -73,10 +73,8 @@ func (t *trainer) resumeFile() ([]byte, error) {
 		return nil, err
 	}
 	f := tensorfile.New(map[string]string{"run": string(header)})
-	for prefix, net := range t.nets() {
-		if err := f.PutNet(prefix, *net); err != nil {
-			return nil, err
-		}
+	if err := f.Put(t.tensors()...); err != nil {
+		return nil, err
 	}
 	return resumeFormat.Encode(f)
 }
@@ -132,7 +130,11 @@ func (s *Saved) decode(data []byte, dir string) (err error) {
 			}
 		}
 	}
-	s.Replanned = len(h.Replans) > 0
+	if s.Replanned = len(h.Replans) > 0; h.AdamSteps != nil {
+		var steps optim.Counter
+		steps.Set(*h.AdamSteps)
+		return s.file.Put(steps.Tensor())
+	}
 	return nil
 }
 
@@ -145,7 +147,7 @@ func (t *trainer) resume() (*state, error) {
 			return nil, input.Errorf("%s is missing, so the run cannot go on; --init starts a new one from its policy", path)
 		}
 		t.log.Warn("nothing has been saved here, so the run starts from the beginning", "run", t.folder.dir)
-		return t.newState()
+		return t.firstState()
 	} else if err != nil {
 		return nil, err
 	}
@@ -156,7 +158,7 @@ func (t *trainer) resume() (*state, error) {
 	return s, t.replan(s, saved.Config.Steps)
 }
 
-func (t *trainer) restore(saved *Saved) (_ *state, err error) {
+func (t *trainer) restore(saved *Saved) (*state, error) {
 	h := &saved.header
 	if err := cmp.Or(t.sameSettings(saved.Config), t.sameGame(h), t.config.checkSize(h.Shape)); err != nil {
 		return nil, err
@@ -164,21 +166,23 @@ func (t *trainer) restore(saved *Saved) (_ *state, err error) {
 	if h.Steps > t.config.Steps {
 		return nil, input.Errorf("the run has already done %d steps, so steps cannot be %d", h.Steps, t.config.Steps)
 	}
-	if h.Kernels != t.kernels.Name() {
-		t.log.Warn("the run goes on with other kernels, so its weights will not be bit-reproducible", "was", h.Kernels, "now", t.kernels.Name())
+	if h.Kernels != t.machine.Kernels.Name() {
+		t.log.Warn("the run goes on with other kernels, so its weights will not be bit-reproducible", "was", h.Kernels, "now", t.machine.Kernels.Name())
 	}
 	for name, ref := range t.agents.Refs() {
 		if p, _ := ref.Policy(t.config.Game); !t.agents.Has(name) && (p != nil || ref.RunsCommand()) {
 			t.log.Warn("the run kept no copy of this opponent, so it goes on against what the name stands for now", "agent", name)
 		}
 	}
-	s := &state{State: &ppo.State{AdamSteps: h.AdamSteps}, progress: h.progress}
-	for prefix, net := range s.nets() {
-		if *net, err = saved.file.Net(prefix, h.Shape); err != nil {
-			return nil, err
-		}
+	s, err := t.newState(nn.New(h.Shape))
+	if err != nil {
+		return nil, err
 	}
-	return s, nil
+	s.progress = h.progress
+	for i := range s.Snapshots {
+		s.Snapshots[i].net = nn.New(h.Shape)
+	}
+	return s, saved.file.Fill(s.tensors()...)
 }
 
 // replan notes a change to the run's steps. If the run was finished, it keeps that policy.

@@ -5,11 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"time"
 
 	"github.com/trashgym/trashgym/env"
-	"github.com/trashgym/trashgym/internal/ppo"
 )
 
 // The streams that the seed of a run feeds.
@@ -54,12 +52,13 @@ func (t *trainer) train(ctx context.Context) (_ *Evaluation, err error) {
 		}
 	}
 	for t.Steps < t.config.Steps {
-		batch, err := t.rollOut(ctx) // self-play on all cores, with advantages
+		batch, err := t.rollOut(ctx) // self-play on all cores, with the learner's targets
 		if err != nil {
 			return nil, err
 		}
-		settings := t.settings()
-		stats, err := t.learner.Update(t.State, batch, settings)
+		m := Metrics{Start: start}
+		done, seed := float64(t.Steps)/float64(t.config.Steps), env.Derive(t.config.Seed, orderStream, uint64(t.Updates))
+		err = t.learner.update(batch, done, seed, &m)
 		if t.torn = err != nil; t.torn {
 			return nil, err
 		}
@@ -70,8 +69,8 @@ func (t *trainer) train(ctx context.Context) (_ *Evaluation, err error) {
 			t.takeSnapshot()
 		}
 
-		m := t.metrics(len(batch), settings, stats)
-		m.Start, start = start, nil
+		t.clock(&m, len(batch))
+		start = nil
 		last := t.Steps == t.config.Steps || t.outOfTime()
 		if last {
 			m.Evaluation, err = t.evaluate(ctx, t.config.Eval.FinalGames, finalEvalStream)
@@ -105,41 +104,13 @@ func (t *trainer) outOfTime() bool {
 	return t.config.Time > 0 && time.Since(t.startedAt) >= t.config.Time
 }
 
-// settings reads the schedules.
-func (t *trainer) settings() ppo.Settings {
-	c, done := t.config.PPO, float64(t.Steps)/float64(t.config.Steps)
-	return ppo.Settings{
-		Loss: ppo.Loss{
-			Clip: float32(c.Clip), Value: float32(c.Value), Magnet: float32(c.Magnet),
-			Entropy: float32(c.Entropy * math.Pow(c.EntropyEndFactor, done)),
-			Barrier: float32(c.Barrier * math.Pow(c.BarrierEndFactor, done)),
-		},
-		LearningRate: c.LearningRate * (1 - done*(1-c.LearningRateEndFactor)),
-		Epochs:       c.Epochs, Minibatch: c.Minibatch, Beta1: c.Beta1, Beta2: c.Beta2, MaxGradNorm: c.MaxGradNorm,
-		WeightDecay: c.WeightDecay, MagnetRate: float32(c.MagnetRate), Seed: env.Derive(t.config.Seed, orderStream, uint64(t.Updates)),
-	}
-}
-
-// publish brings the weights that users get up to date with a batch of steps. The average's window
-// follows the steps done, not those planned, so that it is never far behind wherever the run stops.
-func (t *trainer) publish(steps int) {
-	if window := t.config.PPO.Average * float64(t.Steps); window > float64(steps) {
-		t.published.MoveToward(t.Net, float32(float64(steps)/window))
-	} else {
-		copy(t.published.Params, t.Net.Params)
-	}
-}
-
-func (t *trainer) metrics(steps int, settings ppo.Settings, s ppo.Stats) Metrics {
+// clock adds how far the run has come, and how fast, to the metrics of an update of some steps.
+func (t *trainer) clock(m *Metrics, steps int) {
 	now := time.Now()
 	took := max(now.Sub(t.updatedAt).Seconds(), 1e-9)
 	t.Seconds, t.updatedAt = t.Seconds+took, now
-	return Metrics{
-		Version: metricsVersion, Update: t.Updates, Steps: t.Steps, Games: t.Games, Seconds: t.Seconds,
-		StepsPerSecond: float64(steps) / took, LearningRate: settings.LearningRate,
-		PolicyLoss: s.PolicyLoss, ValueLoss: s.ValueLoss, Entropy: s.Entropy, KL: s.KL, ClipFraction: s.ClipFraction,
-		GradNorm: s.GradNorm, ExplainedVariance: s.ExplainedVariance, TruncatedShare: t.unfinished, CheckpointTime: t.savedAt.UTC(),
-	}
+	m.Version, m.Update, m.Steps, m.Games, m.TruncatedShare = metricsVersion, t.Updates, t.Steps, t.Games, t.unfinished
+	m.Seconds, m.StepsPerSecond, m.CheckpointTime = t.Seconds, float64(steps)/took, t.savedAt.UTC()
 }
 
 func (t *trainer) report(m Metrics) error {

@@ -14,7 +14,7 @@ import (
 	"github.com/trashgym/trashgym/agents/policy"
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/input"
-	"github.com/trashgym/trashgym/internal/ppo"
+	"github.com/trashgym/trashgym/training/internal/ppo"
 )
 
 func must[T any](v T, err error) T {

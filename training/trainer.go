@@ -17,9 +17,9 @@ import (
 	"github.com/trashgym/trashgym/internal/input"
 	"github.com/trashgym/trashgym/internal/nn"
 	"github.com/trashgym/trashgym/internal/parallel"
-	"github.com/trashgym/trashgym/internal/ppo"
-	"github.com/trashgym/trashgym/internal/rollout"
 	"github.com/trashgym/trashgym/internal/simd"
+	"github.com/trashgym/trashgym/training/internal/optim"
+	"github.com/trashgym/trashgym/training/internal/rollout"
 )
 
 // trainer is a run in progress: its state, and the means of moving that on.
@@ -28,19 +28,17 @@ type trainer struct {
 	config   Config
 	onUpdate func(Metrics)
 	log      *slog.Logger
-	kernels  *simd.Kernels
-	tables   *rollout.Tables
+	machine  optim.Machine
+	mix      *rollout.Mix
 	agents   *pinned.Set     // the fixed opponents, and the policy that it began from
 	rivals   []arena.Entrant // whom it is evaluated against
 	tree     *solve.Tree     // nil unless the game can be solved
 
 	folder  *folder
-	team    *parallel.Team
-	learner *ppo.Learner
 	workers []*rollout.Worker // by member of the team
 	sender  *sender           // which plays in their place, or nil
 	results []rollout.Result  // by job
-	batch   []*ppo.Step
+	batch   []*rollout.Sample
 
 	unfinished       float64 // the share of the batch's games that were truncated or cut off
 	warnedOfStalling bool
@@ -69,22 +67,24 @@ func newTrainer(ctx context.Context, c Config, o Options) (_ *trainer, err error
 			return nil, err
 		}
 	}
-	if t.kernels, err = simd.Active(); err != nil {
+	if t.machine.Kernels, err = simd.Active(); err != nil {
 		return nil, err
 	}
+	t.machine.Team = parallel.New(c.threads())
+	defer func() {
+		if err != nil {
+			err = errors.Join(err, t.close())
+		}
+	}()
 	if !o.Resume {
-		if t.state, err = t.newState(); err != nil {
+		if t.state, err = t.firstState(); err != nil {
 			return nil, err
 		}
 	}
 	if t.folder, err = openFolder(o.Dir, o.Resume); err != nil {
 		return nil, err
 	}
-	t.team = parallel.New(c.threads())
-	if err := t.start(); err != nil {
-		return nil, errors.Join(err, t.close())
-	}
-	return t, nil
+	return t, t.start()
 }
 
 func (t *trainer) setUpGames(ctx context.Context) error {
@@ -96,7 +96,7 @@ func (t *trainer) setUpGames(ctx context.Context) error {
 		return err
 	}
 	t.config.Game = games[0].Spec().ID
-	if t.tables, err = rollout.NewTables(games); err != nil {
+	if t.mix, err = rollout.NewMix(games); err != nil {
 		return err
 	}
 	if err := t.openOpponents(); err != nil {
@@ -113,11 +113,8 @@ func (t *trainer) start() (err error) {
 	}
 	shape := t.Net.Shape
 	t.config.Net.Hidden = shape.Hidden
-	if t.learner, err = ppo.NewLearner(t.config.Backend, t.kernels, shape, t.team); err != nil {
-		return err
-	}
-	for range t.team.Size() {
-		t.workers = append(t.workers, rollout.NewWorker(t.tables, t.kernels, shape, t.newOpponent))
+	for range t.machine.Team.Size() {
+		t.workers = append(t.workers, rollout.NewWorker(t.mix, t.machine.Kernels, shape, t.newOpponent))
 	}
 	if err := t.agents.Save(t.config.Game); err != nil {
 		return err
@@ -130,23 +127,26 @@ func (t *trainer) start() (err error) {
 }
 
 func (t *trainer) close() (err error) {
-	t.team.Close()
+	t.machine.Team.Close()
 	for _, w := range t.workers {
 		err = errors.Join(err, w.Close())
 	}
-	return errors.Join(err, t.folder.close())
+	if t.folder != nil {
+		err = errors.Join(err, t.folder.close())
+	}
+	return err
 }
 
-func (t *trainer) spec() env.Spec { return t.tables.Games()[0].Spec() }
+func (t *trainer) spec() env.Spec { return t.mix.Games()[0].Spec() }
 
-func (t *trainer) newState() (*state, error) {
+func (t *trainer) firstState() (*state, error) {
 	net, err := t.firstWeights()
 	if err != nil {
 		return nil, err
 	}
-	s := &state{State: ppo.NewState(net), published: net.Clone()}
-	s.SelfPlaySteps, s.OneSeatSteps = t.tables.Decisions, t.tables.Decisions/float64(t.spec().Players)
-	return s, nil
+	s, err := t.newState(net)
+	s.SelfPlaySteps, s.OneSeatSteps = t.mix.Decisions, t.mix.Decisions/float64(t.spec().Players)
+	return s, err
 }
 
 func (t *trainer) firstWeights() (*nn.Net, error) {
@@ -188,7 +188,7 @@ func (t *trainer) openOpponents() error {
 		if err != nil {
 			return fmt.Errorf("league.opponents: %w", err)
 		}
-		for _, g := range t.tables.Games() {
+		for _, g := range t.mix.Games() {
 			if _, err := ref.Entrant(g); err != nil {
 				return fmt.Errorf("league.opponents: %w", err)
 			}

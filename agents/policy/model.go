@@ -52,7 +52,7 @@ func (m *Model) Encode() ([]byte, error) {
 	if m.PlannedSteps > 0 {
 		f.Metadata["planned_steps"] = strconv.FormatInt(m.PlannedSteps, 10)
 	}
-	if err := f.PutNet("", m.Net); err != nil {
+	if err := f.Put(m.Net.Tensors()...); err != nil {
 		return nil, err
 	}
 	return Format.Encode(f)
@@ -78,10 +78,11 @@ func DecodeModel(data []byte) (*Model, error) {
 	if shape.Actions > env.MaxActions {
 		return nil, input.Errorf("it has %d actions; the limit is %d", shape.Actions, env.MaxActions)
 	}
-	if m.Net, err = f.Net("", shape); err != nil {
-		return nil, err
+	if err := shape.Validate(); err != nil {
+		return nil, input.Errorf("%w", err)
 	}
-	return m, nil
+	m.Net = nn.New(shape)
+	return m, f.Fill(m.Net.Tensors()...)
 }
 
 // Sharpened returns the model as it is published: with its logits divided by a temperature.

@@ -6,12 +6,16 @@
 package nn
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
 
 	"github.com/trashgym/trashgym/internal/simd"
 )
+
+// ErrNotFinite reports that a network, or its gradient, has overflowed.
+var ErrNotFinite = errors.New("training produced a number that is not finite")
 
 // Limits on a shape, so that a config or a file cannot ask for absurd amounts of memory.
 const (
@@ -126,8 +130,8 @@ func scale(params []float32, factor float32) {
 	}
 }
 
-// Finite reports whether no parameter is infinite or NaN.
-func (n *Net) Finite() bool {
+// Finite reports whether no number is infinite or NaN.
+func Finite(values []float32) bool {
 	const exponent = 0x7f800000
-	return !slices.ContainsFunc(n.Params, func(x float32) bool { return math.Float32bits(x)&exponent == exponent })
+	return !slices.ContainsFunc(values, func(x float32) bool { return math.Float32bits(x)&exponent == exponent })
 }

@@ -5,8 +5,8 @@ import (
 	"math"
 )
 
-// Tensor is a window on part of a [Net], as the outside world sees it: without padding, and
-// named and laid out as in PyTorch, where a weight is outputs x inputs.
+// Tensor is a named window on some numbers, as the outside world sees them. That on part of a [Net]
+// has no padding, and is named and laid out as in PyTorch, where a weight is outputs x inputs.
 type Tensor struct {
 	Name string
 	Dims []int
@@ -16,12 +16,25 @@ type Tensor struct {
 	gain             float64 // of its initial weights
 }
 
+// Vector returns a window on values.
+func Vector(name string, values []float32) Tensor {
+	return Tensor{Name: name, Dims: []int{len(values)}, params: values, rowStep: 1}
+}
+
+// Prefixed puts a prefix before the name of each tensor, and returns them.
+func Prefixed(prefix string, tensors []Tensor) []Tensor {
+	for i := range tensors {
+		tensors[i].Name = prefix + tensors[i].Name
+	}
+	return tensors
+}
+
 // Tensors lists a weight and a bias for each of "hidden.0", "hidden.1", ..., "policy" and "value".
 func (n *Net) Tensors() []Tensor {
 	var all []Tensor
 	add := func(name string, outputs, inputs int, w Tensor, bias []float32) {
 		w.Name, w.Dims = name+".weight", []int{outputs, inputs}
-		all = append(all, w, Tensor{Name: name + ".bias", Dims: []int{outputs}, params: bias, rowStep: 1})
+		all = append(all, w, Vector(name+".bias", bias[:outputs]))
 	}
 	inputs := n.Inputs
 	for i, l := range n.Trunk {

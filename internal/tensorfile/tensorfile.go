@@ -40,9 +40,9 @@ func New(metadata map[string]string) *File {
 	return &File{metadata, map[string]safetensors.TensorView{}}
 }
 
-// PutNet adds the tensors of n, their names after prefix.
-func (f *File) PutNet(prefix string, n *nn.Net) error {
-	for _, t := range n.Tensors() {
+// Put adds tensors.
+func (f *File) Put(tensors ...nn.Tensor) error {
+	for _, t := range tensors {
 		values := t.Get()
 		data := make([]byte, 0, 4*len(values))
 		for _, x := range values {
@@ -52,32 +52,28 @@ func (f *File) PutNet(prefix string, n *nn.Net) error {
 		if err != nil {
 			return err
 		}
-		f.tensors[prefix+t.Name] = view
+		f.tensors[t.Name] = view
 	}
 	return nil
 }
 
-// Net is the opposite of PutNet.
-func (f *File) Net(prefix string, shape nn.Shape) (*nn.Net, error) {
-	if err := shape.Validate(); err != nil {
-		return nil, input.Errorf("%w", err)
-	}
-	n := nn.New(shape)
-	for _, t := range n.Tensors() {
-		view, ok := f.tensors[prefix+t.Name]
+// Fill is the opposite of Put. It refuses a number that is not finite.
+func (f *File) Fill(tensors ...nn.Tensor) error {
+	for _, t := range tensors {
+		view, ok := f.tensors[t.Name]
 		if !ok || view.DType() != safetensors.F32 || !slices.Equal(view.Shape(), dims(t)) {
-			return nil, input.Errorf("it lacks the float32 tensor %s%s of shape %v", prefix, t.Name, t.Dims)
+			return input.Errorf("it lacks the float32 tensor %s of shape %v", t.Name, t.Dims)
 		}
 		values := make([]float32, len(view.Data())/4)
 		for i := range values {
 			values[i] = math.Float32frombits(binary.LittleEndian.Uint32(view.Data()[4*i:]))
 		}
+		if !nn.Finite(values) {
+			return input.Errorf("it holds a weight that is not finite")
+		}
 		t.Set(values)
 	}
-	if !n.Finite() {
-		return nil, input.Errorf("it holds a weight that is not finite")
-	}
-	return n, nil
+	return nil
 }
 
 func dims(t nn.Tensor) []uint64 {

@@ -16,7 +16,11 @@ type simdBackend struct {
 	p, logP []float32 // of the legal actions of the steps in the pass, one after another
 }
 
-func (b *simdBackend) addGradient(grad, net *nn.Net, steps []*Step, loss Loss, scale float32) (t tally, _ error) {
+func newSIMDBackend(k *simd.Kernels, s nn.Shape) *simdBackend {
+	return &simdBackend{kernels: k, pass: nn.NewPass(k, s)}
+}
+
+func (b *simdBackend) addGradient(grad, net *nn.Net, steps []sample, loss Loss, scale float32) (t tally, _ error) {
 	b.pass.Prepare(net)
 	for rows := range slices.Chunk(steps, nn.Rows) {
 		b.forward(net, rows)
@@ -33,7 +37,7 @@ func (b *simdBackend) addGradient(grad, net *nn.Net, steps []*Step, loss Loss, s
 }
 
 // forward runs the network and the softmax.
-func (b *simdBackend) forward(net *nn.Net, rows []*Step) {
+func (b *simdBackend) forward(net *nn.Net, rows []sample) {
 	b.inputs, b.logP = b.inputs[:0], b.logP[:0]
 	for _, s := range rows {
 		b.inputs = append(b.inputs, s.Input)
@@ -67,7 +71,7 @@ func (b *simdBackend) forward(net *nn.Net, rows []*Step) {
 }
 
 // differentiate overwrites the logits and the value with scale times the derivative of the loss by each.
-func (w Loss) differentiate(logits []float32, value *float32, s *Step, p, logP []float32, scale float32) tally {
+func (w Loss) differentiate(logits []float32, value *float32, s sample, p, logP []float32, scale float32) tally {
 	var entropy, fromMagnet float32
 	for j := range p {
 		entropy -= p[j] * logP[j]

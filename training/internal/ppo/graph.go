@@ -95,7 +95,7 @@ func (b *graphBackend) network(like *nn.Net) (logits, value node) {
 
 func floats(v gorgonia.Value) []float32 { return v.(*tensor.Dense).Float32s() }
 
-func (b *graphBackend) addGradient(grad, net *nn.Net, steps []*Step, loss Loss, scale float32) (t tally, _ error) {
+func (b *graphBackend) addGradient(grad, net *nn.Net, steps []sample, loss Loss, scale float32) (t tally, _ error) {
 	for i, part := range parts(net) {
 		copy(floats(b.params[i].Value()), part)
 	}
@@ -124,7 +124,7 @@ func (b *graphBackend) addGradient(grad, net *nn.Net, steps []*Step, loss Loss, 
 	return t, nil
 }
 
-func (b *graphBackend) load(rows []*Step, loss Loss, scale float32) error {
+func (b *graphBackend) load(rows []sample, loss Loss, scale float32) error {
 	for n, x := range map[node]float32{
 		b.clip: loss.Clip, b.valueWeight: loss.Value, b.entropyWeight: loss.Entropy, b.barrierWeight: loss.Barrier, b.magnetWeight: loss.Magnet,
 	} {

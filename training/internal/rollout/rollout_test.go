@@ -11,11 +11,11 @@ import (
 
 	"github.com/trashgym/trashgym/agents/bots"
 	"github.com/trashgym/trashgym/env"
+	_ "github.com/trashgym/trashgym/env/traders"
 	_ "github.com/trashgym/trashgym/env/war"
 	"github.com/trashgym/trashgym/internal/gametest"
 	"github.com/trashgym/trashgym/internal/modeltest"
 	"github.com/trashgym/trashgym/internal/nn"
-	"github.com/trashgym/trashgym/internal/ppo"
 	"github.com/trashgym/trashgym/internal/simd"
 )
 
@@ -23,17 +23,33 @@ func bot(name string, g env.Game) (env.Agent, error) { return bots.New(g.Spec().
 
 func setUp(t *testing.T, newAgent NewAgent, games ...env.Game) (*Worker, *nn.Net) {
 	t.Helper()
-	tables, err := NewTables(games)
+	mix, err := NewMix(games)
 	if err != nil {
 		t.Fatal(err)
 	}
 	net := modeltest.Random(games[0], 1).Net
-	return NewWorker(tables, simd.Paths()[0], net.Shape, newAgent), net
+	return NewWorker(mix, simd.Paths()[0], net.Shape, newAgent), net
+}
+
+// outcomes gives each step its seat's final reward, and shows each game to see.
+type outcomes struct{ see func(*Trajectory) }
+
+func (o outcomes) Append(dst []Sample, game *Trajectory) []Sample {
+	if o.see != nil {
+		o.see(game)
+	}
+	for _, m := range game.Moves {
+		dst = append(dst, Sample{Step: m.Step, Return: float32(game.Rewards[m.Seat])})
+	}
+	return dst
 }
 
 func play(t *testing.T, w *Worker, job Job) *Result {
 	t.Helper()
 	r := new(Result)
+	if job.Targets == nil {
+		job.Targets = outcomes{}
+	}
 	if err := w.Play(t.Context(), r, job); err != nil {
 		t.Fatal(err)
 	}
@@ -45,21 +61,20 @@ func TestAJobIsAPureFunction(t *testing.T) {
 	used, net := setUp(t, bot, games...)
 	past := modeltest.Random(games[0], 2).Net
 	for seed, job := range []Job{{}, {Past: past}, {Opponent: "random"}} {
-		job.Net, job.Seed, job.Games, job.Lambda = net, uint64(seed), lanes+5, 0.9
+		job.Net, job.Seed, job.Games = net, uint64(seed), sideBySide+5
 		fresh, _ := setUp(t, bot, games...)
 		a, b := play(t, used, job), play(t, fresh, job)
-		if len(a.Steps) == 0 || !reflect.DeepEqual(a.Steps, b.Steps) || a.Margin != b.Margin {
+		if len(a.Samples) == 0 || !reflect.DeepEqual(a.Samples, b.Samples) || a.Margin != b.Margin {
 			t.Errorf("job %d differs between a used worker and a new one", seed)
 		}
 	}
 }
 
-// With lambda 1 the return of a step is its seat's final reward.
 func TestEverySeatGetsItsReward(t *testing.T) {
 	w, net := setUp(t, bot, gametest.New(t, "war", "players=4"))
 	for seed := range uint64(10) {
 		var rewards []float64 // seat by seat, without repeats
-		for _, s := range play(t, w, Job{Net: net, Seed: seed, Games: 1, Lambda: 1}).Steps {
+		for _, s := range play(t, w, Job{Net: net, Seed: seed, Games: 1}).Samples {
 			rewards = append(rewards, math.Round(3*float64(s.Return)))
 		}
 		if got := slices.Compact(slices.Sorted(slices.Values(rewards))); !slices.Equal(got, []float64{-1, 3}) {
@@ -68,29 +83,50 @@ func TestEverySeatGetsItsReward(t *testing.T) {
 	}
 }
 
-func TestATruncatedGameIsBootstrapped(t *testing.T) {
-	w, net := setUp(t, bot, gametest.New(t, "war", "max_turns=3"))
-	steps := play(t, w, Job{Net: net, Games: 1, Lambda: 1}).Steps
-	if last := steps[len(steps)-1]; last.Value == 0 || last.Return != last.Value {
-		t.Errorf("the last step has the value %g and the return %g", last.Value, last.Return)
+func TestAGameThatIsCutOffIsNotFinished(t *testing.T) {
+	for rule, job := range map[string]Job{"max_turns=3": {Games: 2}, "max_turns=1000": {Games: 2, MaxSteps: 6}} {
+		w, net := setUp(t, bot, gametest.New(t, "war", rule))
+		job.Net, job.Targets = net, outcomes{func(game *Trajectory) {
+			if game.Finished || len(game.Moves) == 0 {
+				t.Errorf("%s: got %+v", rule, game)
+			}
+		}}
+		if r := play(t, w, job); r.Truncated+r.Cut != 2 {
+			t.Errorf("%s: %d games were truncated, and %d cut", rule, r.Truncated, r.Cut)
+		}
+	}
+}
+
+func TestLuckInPlayAddsNoBias(t *testing.T) {
+	w, net := setUp(t, bot, gametest.New(t, "traders"))
+	var sum, squares float64
+	// One seat a game, since the luck of two would cancel.
+	play(t, w, Job{Net: net, Opponent: "simple", Games: 2000, Targets: outcomes{func(game *Trajectory) {
+		if len(game.Moves) > 0 {
+			luck := game.Luck[game.Moves[0].Seat].Reward - game.Moves[0].Luck.Reward
+			sum, squares = sum+luck, squares+luck*luck
+		}
+	}}})
+	if squares < 100 || math.Abs(sum) > 4*math.Sqrt(squares) {
+		t.Errorf("the luck sums to %g, and its squares to %g", sum, squares)
 	}
 }
 
 func TestAgainstAnOpponentOnlyTheLearnerLearns(t *testing.T) {
 	w, net := setUp(t, bot, gametest.New(t, "war"))
-	r := play(t, w, Job{Net: net, Opponent: "expert", Games: 100, Lambda: 1})
-	wins := len(slices.DeleteFunc(slices.Clone(r.Steps), func(s ppo.Step) bool { return s.Return < 0 }))
-	if r.Margin > -50 || wins > len(r.Steps)/3 {
-		t.Errorf("noise has the margin %g over 100 games with the expert, and %d of its %d steps won", r.Margin, wins, len(r.Steps))
+	r := play(t, w, Job{Net: net, Opponent: "expert", Games: 100})
+	wins := len(slices.DeleteFunc(slices.Clone(r.Samples), func(s Sample) bool { return s.Return < 0 }))
+	if r.Margin > -50 || wins > len(r.Samples)/3 {
+		t.Errorf("noise has the margin %g over 100 games with the expert, and %d of its %d steps won", r.Margin, wins, len(r.Samples))
 	}
 }
 
 func TestTablesGiveEqualSteps(t *testing.T) {
-	tables, err := NewTables([]env.Game{gametest.New(t, "war"), gametest.New(t, "war", "players=3")})
+	mix, err := NewMix([]env.Game{gametest.New(t, "war"), gametest.New(t, "war", "players=3")})
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got, want := tables.odds[0]/tables.odds[1], 119.62/68.74; math.Abs(got/want-1) > 0.15 {
+	if got, want := mix.odds[0]/mix.odds[1], 119.62/68.74; math.Abs(got/want-1) > 0.15 {
 		t.Errorf("two seats are dealt %g times as often as three, want about %g", got, want)
 	}
 }
@@ -126,11 +162,11 @@ func (cheat) Act(context.Context, env.View, *rand.Rand) (env.Action, error) { re
 
 func TestFailuresEndTheJob(t *testing.T) {
 	w, net := setUp(t, func(string, env.Game) (env.Agent, error) { return cheat{}, nil }, gametest.New(t, "war"))
-	if err := w.Play(t.Context(), new(Result), Job{Net: net, Opponent: "cheat", Games: 5}); !errors.Is(err, env.ErrIllegal) {
+	if err := w.Play(t.Context(), new(Result), Job{Net: net, Opponent: "cheat", Games: 5, Targets: outcomes{}}); !errors.Is(err, env.ErrIllegal) {
 		t.Errorf("an illegal move: %v", err)
 	}
 	net.Trunk[0].B[0] = float32(math.NaN())
-	if err := w.Play(t.Context(), new(Result), Job{Net: net, Games: 5}); !errors.Is(err, ppo.ErrNotFinite) {
+	if err := w.Play(t.Context(), new(Result), Job{Net: net, Games: 5, Targets: outcomes{}}); !errors.Is(err, nn.ErrNotFinite) {
 		t.Errorf("a NaN: %v", err)
 	}
 }

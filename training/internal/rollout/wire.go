@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/trashgym/trashgym/internal/nn"
-	"github.com/trashgym/trashgym/internal/ppo"
 	"github.com/trashgym/trashgym/internal/simd"
 )
 
@@ -22,21 +21,21 @@ import (
 // Whole numbers are varints and floats are little-endian, so a feature mostly takes one byte.
 const wireVersion = 2
 
-func floatsOf(s *ppo.Step) [5]*float32 {
+func floatsOf(s *Sample) [5]*float32 {
 	return [...]*float32{&s.Probability, &s.LogProbability, &s.Value, &s.Advantage, &s.Return}
 }
 
 // Encode returns the result as bytes for a [Decoder].
 func (r *Result) Encode() []byte {
 	indexes := 0
-	for i := range r.Steps {
-		indexes += len(r.Steps[i].Features.Index) + len(r.Steps[i].Outputs)
+	for i := range r.Samples {
+		indexes += len(r.Samples[i].Features.Index) + len(r.Samples[i].Outputs)
 	}
-	b := append(make([]byte, 0, 2*indexes+32*len(r.Steps)), wireVersion)
+	b := append(make([]byte, 0, 2*indexes+32*len(r.Samples)), wireVersion)
 	b = binary.LittleEndian.AppendUint64(b, math.Float64bits(r.Margin))
-	b = appendCounts(b, r.Finished, r.Truncated, r.Cut, len(r.Steps), indexes)
-	for i := range r.Steps {
-		s := &r.Steps[i]
+	b = appendCounts(b, r.Finished, r.Truncated, r.Cut, len(r.Samples), indexes)
+	for i := range r.Samples {
+		s := &r.Samples[i]
 		for _, x := range floatsOf(s) {
 			b = appendFloat(b, *x)
 		}
@@ -86,18 +85,18 @@ func (d *Decoder) Decode(dst *Result, data []byte, shape nn.Shape) error {
 	dst.Finished, dst.Truncated, dst.Cut = r.below(math.MaxInt32), r.below(math.MaxInt32), r.below(math.MaxInt32)
 	steps, indexes := r.below(len(data)/shortestStep+1), r.below(len(data))
 	d.store = simd.Sparse{Index: slices.Grow(d.store.Index[:0], indexes)[:indexes], Value: slices.Grow(d.store.Value[:0], indexes)[:indexes]}
-	dst.Steps = slices.Grow(dst.Steps[:0], steps)[:steps]
+	dst.Samples = slices.Grow(dst.Samples[:0], steps)[:steps]
 	free := d.store
 	for i := 0; i < steps && !r.faulty; i++ {
-		used := r.step(&dst.Steps[i], free, shape)
+		used := r.step(&dst.Samples[i], free, shape)
 		free = simd.Sparse{Index: free.Index[used:], Value: free.Value[used:]}
 	}
 	switch {
 	case r.faulty || r.at != len(data) || len(free.Index) > 0:
-		dst.Steps = dst.Steps[:0]
+		dst.Samples = dst.Samples[:0]
 		return errors.New("a rollout's result is damaged, or is not for this network")
 	case r.infinite || math.IsNaN(dst.Margin) || math.IsInf(dst.Margin, 0):
-		return ppo.ErrNotFinite
+		return nn.ErrNotFinite
 	}
 	return nil
 }
@@ -110,8 +109,8 @@ type reader struct {
 }
 
 // step reads s, with its input at the start of free, and returns how much of that it used.
-func (r *reader) step(s *ppo.Step, free simd.Sparse, shape nn.Shape) (used int) {
-	*s = ppo.Step{}
+func (r *reader) step(s *Sample, free simd.Sparse, shape nn.Shape) (used int) {
+	*s = Sample{}
 	for _, x := range floatsOf(s) {
 		*x = r.float()
 	}

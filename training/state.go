@@ -2,22 +2,18 @@ package training
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"time"
 
-	"github.com/trashgym/trashgym/agents/policy"
-	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/atomicfile"
 	"github.com/trashgym/trashgym/internal/nn"
-	"github.com/trashgym/trashgym/internal/ppo"
-	"github.com/trashgym/trashgym/internal/version"
 )
 
 // state is all that a run carries from one update to the next. It has no random streams,
 // because each update derives its own from the seed and its number.
 type state struct {
-	*ppo.State
+	Net       *nn.Net // the latest weights, which play
+	learner   learner
 	published *nn.Net
 	progress
 }
@@ -35,50 +31,26 @@ type progress struct {
 	OneSeatSteps  float64 `json:"one_seat_steps"`
 }
 
-// nets names the networks of the state, for saving and for loading.
-func (s *state) nets() map[string]**nn.Net {
-	nets := map[string]**nn.Net{"net.": &s.Net, "mean.": &s.Mean, "square.": &s.Square, "magnet.": &s.Magnet, "published.": &s.published}
-	for i := range s.Snapshots {
-		nets[fmt.Sprintf("snapshot.%d.", i)] = &s.Snapshots[i].net
-	}
-	return nets
+// newState starts to learn from net.
+func (t *trainer) newState(net *nn.Net) (*state, error) {
+	l, err := newLearner(&t.config, t.machine, net)
+	return &state{Net: net, learner: l, published: net.Clone()}, err
 }
 
-func (t *trainer) resolvedTables() (tables []env.Rules) {
-	for _, g := range t.tables.Games() {
-		tables = append(tables, g.Spec().Rules)
+// tensors lists the rest of the state, for saving and for loading.
+func (s *state) tensors() []nn.Tensor {
+	all := append(s.learner.Tensors(), nn.Prefixed("published.", s.published.Tensors())...)
+	for i, past := range s.Snapshots {
+		all = append(all, nn.Prefixed(fmt.Sprintf("snapshot.%d.", i), past.net.Tensors())...)
 	}
-	return tables
-}
-
-// model returns the policy that a state publishes.
-func (t *trainer) model(s *state, planned int64) *policy.Model {
-	spec := t.spec()
-	m := policy.Model{
-		Game: spec.ID, LayoutVersion: spec.LayoutVersion, RulesVersion: spec.RulesVersion, Rules: env.Rules{},
-		Steps: s.Steps, Seed: t.config.Seed, Program: version.String(), Net: s.published,
-	}
-	if s.Steps < planned {
-		m.PlannedSteps = planned
-	}
-	if typed := t.config.tables(); len(typed) == 1 {
-		m.Rules = m.Rules.With(typed[0])
-	}
-	for _, table := range t.resolvedTables() {
-		if !slices.ContainsFunc(m.Tables, func(seen env.Rules) bool { return maps.Equal(seen, table) }) {
-			m.Tables = append(m.Tables, table)
-		}
-	}
-	return m.Sharpened(float32(t.config.PPO.Temperature))
+	return all
 }
 
 // save writes the metrics, the resume file and the policy, in that order: whenever the program
 // dies, each is at least as new as the next.
 func (t *trainer) save() error {
-	for _, net := range t.nets() {
-		if !(*net).Finite() {
-			return ErrNotFinite
-		}
+	if slices.ContainsFunc(t.tensors(), func(x nn.Tensor) bool { return !nn.Finite(x.Get()) }) {
+		return ErrNotFinite
 	}
 	resume, err := t.resumeFile()
 	if err != nil {

@@ -5,9 +5,9 @@ import (
 	"github.com/trashgym/trashgym/internal/input"
 )
 
-// Tables is a mix of rule sets of one game. Short games are dealt more often than long ones,
+// Mix is some rule sets of one game. Short games are dealt more often than long ones,
 // so that each table gives about the same number of steps.
-type Tables struct {
+type Mix struct {
 	games []env.Game
 	odds  []float64
 
@@ -15,26 +15,26 @@ type Tables struct {
 	Decisions float64
 }
 
-// NewTables times each game under random play, and refuses one that never asks for a decision.
-func NewTables(games []env.Game) (*Tables, error) {
-	t := &Tables{games: games}
+// NewMix times each game under random play, and refuses one that never asks for a decision.
+func NewMix(games []env.Game) (*Mix, error) {
+	m := &Mix{games: games}
 	total := 0.0
 	for _, g := range games {
 		length, err := meanDecisions(g)
 		if err != nil {
 			return nil, err
 		}
-		t.odds, total = append(t.odds, 1/length), total+1/length
+		m.odds, total = append(m.odds, 1/length), total+1/length
 	}
-	for i := range t.odds {
-		t.odds[i] /= total
+	for i := range m.odds {
+		m.odds[i] /= total
 	}
-	t.Decisions = float64(len(games)) / total
-	return t, nil
+	m.Decisions = float64(len(games)) / total
+	return m, nil
 }
 
 // Games returns the rule sets.
-func (t *Tables) Games() []env.Game { return t.games }
+func (m *Mix) Games() []env.Game { return m.games }
 
 func meanDecisions(g env.Game) (float64, error) {
 	const enoughDecisions, enoughGames = 4000, 10_000

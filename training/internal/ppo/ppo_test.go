@@ -10,6 +10,8 @@ import (
 	"github.com/trashgym/trashgym/internal/nn"
 	"github.com/trashgym/trashgym/internal/parallel"
 	"github.com/trashgym/trashgym/internal/simd"
+	"github.com/trashgym/trashgym/training/internal/optim"
+	"github.com/trashgym/trashgym/training/internal/rollout"
 )
 
 var (
@@ -31,10 +33,10 @@ func randomNet(rng *rand.Rand, scale float64) *nn.Net {
 }
 
 // randomSteps has from one legal action to all, and ratios on both sides of the clip range.
-func randomSteps(rng *rand.Rand, n int, density float64) []*Step {
-	steps := make([]*Step, n)
+func randomSteps(rng *rand.Rand, n int, density float64) []sample {
+	steps := make([]sample, n)
 	for i := range steps {
-		s := &Step{Advantage: float32(rng.NormFloat64()), Return: float32(rng.NormFloat64())}
+		s := sample{Sample: &rollout.Sample{Advantage: float32(rng.NormFloat64()), Return: float32(rng.NormFloat64())}}
 		for col := range int32(shape.Inputs) {
 			if rng.Float64() < density {
 				s.Features = simd.Sparse{Index: append(s.Features.Index, col), Value: append(s.Features.Value, rng.Float32())}
@@ -52,7 +54,7 @@ func randomSteps(rng *rand.Rand, n int, density float64) []*Step {
 	return steps
 }
 
-func gradientOf(t *testing.T, name string, k *simd.Kernels, net *nn.Net, steps []*Step) (*nn.Net, tally) {
+func gradientOf(t *testing.T, name string, k *simd.Kernels, net *nn.Net, steps []sample) (*nn.Net, tally) {
 	t.Helper()
 	b, err := newBackend(name, k, shape)
 	if err != nil {
@@ -91,7 +93,7 @@ func TestBackendsAgree(t *testing.T) {
 }
 
 // plainLoss is the loss as documented, in float64, from the weights as files hold them.
-func plainLoss(tensors [][]float64, steps []*Step, w Loss) (mean float64) {
+func plainLoss(tensors [][]float64, steps []sample, w Loss) (mean float64) {
 	affine := func(layer int, x []float64) []float64 {
 		y := slices.Clone(tensors[2*layer+1])
 		for i, weight := range tensors[2*layer] {
@@ -167,71 +169,48 @@ func TestHugeLogitsStayFinite(t *testing.T) {
 	for _, name := range Backends {
 		for _, k := range simd.Paths() {
 			grad, sum := gradientOf(t, name, k, net, steps)
-			if all := sum.policy + sum.entropy + sum.kl; !grad.Finite() || math.IsNaN(all*0) {
-				t.Errorf("%s on %s: gradient finite: %t, metrics %+v", name, k.Name(), grad.Finite(), sum)
+			if all := sum.policy + sum.entropy + sum.kl; !nn.Finite(grad.Params) || math.IsNaN(all*0) {
+				t.Errorf("%s on %s: gradient finite: %t, metrics %+v", name, k.Name(), nn.Finite(grad.Params), sum)
 			}
 		}
 	}
 }
 
-func TestAdvantages(t *testing.T) {
-	for _, c := range []struct {
-		name      string
-		truncated bool
-		lambda    float32
-		want      []float32
-	}{
-		{"the outcome alone", false, 1, []float32{1, 0.5, 0.75}},
-		{"one step ahead", false, 0, []float32{0.5, -0.25, 0.75}},
-		{"between", false, 0.5, []float32{0.5625, 0.125, 0.75}},
-		{"truncated", true, 1, []float32{0.25, -0.25, 0}},
-	} {
-		steps := []Step{{Value: 0}, {Value: 0.5}, {Value: 0.25}}
-		EstimateAdvantages(steps, 1, c.truncated, c.lambda)
-		for i, s := range steps {
-			if s.Advantage != c.want[i] || s.Return != s.Value+c.want[i] {
-				t.Errorf("%s: step %d has advantage %g and return %g, want advantage %g", c.name, i, s.Advantage, s.Return, c.want[i])
-			}
-		}
-	}
-}
-
-func TestNormalise(t *testing.T) {
-	batch := []*Step{{Advantage: 1, Return: -2}, {Advantage: 3, Return: 2}}
-	if explained := normalise(batch); explained != 0.75 || batch[0].Advantage != -1 || batch[1].Advantage != 1 {
-		t.Errorf("explained %g, advantages %g and %g", explained, batch[0].Advantage, batch[1].Advantage)
-	}
-	lone := []*Step{{Advantage: 5}}
-	if explained := normalise(lone); explained != 0 || lone[0].Advantage != 0 {
-		t.Errorf("one step: explained %g, advantage %g", explained, lone[0].Advantage)
-	}
-}
-
-func update(t *testing.T, backend string, threads, steps int, scale float64) (*State, error) {
+// update returns a learner after one update.
+func update(t *testing.T, backend string, threads int, net *nn.Net, steps []sample, s Settings) (*Learner, error) {
 	t.Helper()
-	crew := parallel.New(threads)
-	defer crew.Close()
-	learner, err := NewLearner(backend, simd.Paths()[0], shape, crew)
+	team := parallel.New(threads)
+	defer team.Close()
+	learner, err := NewLearner(optim.Machine{Kernels: simd.Paths()[0], Team: team}, backend, net)
 	if err != nil {
 		t.Fatal(err)
 	}
+	var batch []*rollout.Sample
+	for _, step := range steps {
+		batch = append(batch, step.Sample)
+	}
+	_, err = learner.Update(batch, s)
+	return learner, err
+}
+
+func usualUpdate(t *testing.T, backend string, threads, steps int, scale float64) (*Learner, error) {
+	t.Helper()
 	rng := rand.New(rand.NewPCG(4, 0))
-	state := NewState(randomNet(rng, scale))
-	_, err = learner.Update(state, randomSteps(rng, steps, 0.3), Settings{
-		Loss: allTerms, Epochs: 2, Minibatch: 1024, LearningRate: 0.01, Beta1: 0.9, Beta2: 0.99, MaxGradNorm: 0.5, MagnetRate: 0.1,
+	return update(t, backend, threads, randomNet(rng, scale), randomSteps(rng, steps, 0.3), Settings{
+		Loss: allTerms, Epochs: 2, MagnetRate: 0.1,
+		Settings: optim.Settings{Minibatch: 1024, LearningRate: 0.01, Beta1: 0.9, Beta2: 0.99, MaxGradNorm: 0.5},
 	})
-	return state, err
 }
 
 func TestUpdateDoesNotDependOnThreads(t *testing.T) {
 	for _, backend := range Backends {
 		for _, steps := range []int{1, 2100} {
-			one, err1 := update(t, backend, 1, steps, 0.25)
-			three, err3 := update(t, backend, 3, steps, 0.25)
+			one, err1 := usualUpdate(t, backend, 1, steps, 0.25)
+			three, err3 := usualUpdate(t, backend, 3, steps, 0.25)
 			if err := errors.Join(err1, err3); err != nil {
 				t.Fatal(err)
 			}
-			if !slices.Equal(one.Net.Params, three.Net.Params) || slices.Equal(one.Net.Params, one.Magnet.Params) {
+			if !slices.Equal(one.policy.Net.Params, three.policy.Net.Params) || slices.Equal(one.policy.Net.Params, one.magnet.Params) {
 				t.Errorf("%s, %d steps: the weights differ, or did not move", backend, steps)
 			}
 		}
@@ -240,26 +219,20 @@ func TestUpdateDoesNotDependOnThreads(t *testing.T) {
 
 func TestOverflowIsReported(t *testing.T) {
 	for _, backend := range Backends {
-		if _, err := update(t, backend, 1, 10, 1e15); !errors.Is(err, ErrNotFinite) {
+		if _, err := usualUpdate(t, backend, 1, 10, 1e15); !errors.Is(err, nn.ErrNotFinite) {
 			t.Errorf("%s: %v", backend, err)
 		}
 	}
 }
 
 func TestWeightDecayShrinksWhatHasNoGradient(t *testing.T) {
-	crew := parallel.New(1)
-	defer crew.Close()
-	learner, err := NewLearner("simd", simd.Paths()[0], shape, crew)
-	if err != nil {
-		t.Fatal(err)
-	}
 	rng := rand.New(rand.NewPCG(5, 0))
-	state := NewState(randomNet(rng, 0.25))
-	before := state.Net.Params[0] // of an input that is always 0
-	if _, err := learner.Update(state, randomSteps(rng, 20, 0), Settings{Epochs: 2, Minibatch: 10, LearningRate: 0.01, WeightDecay: 0.5}); err != nil {
+	net := randomNet(rng, 0.25)
+	before := net.Params[0] // of an input that is always 0
+	if _, err := update(t, "simd", 1, net, randomSteps(rng, 20, 0), Settings{Epochs: 2, WeightDecay: 0.5, Settings: optim.Settings{Minibatch: 10, LearningRate: 0.01}}); err != nil {
 		t.Fatal(err)
 	}
-	if got, want := float64(state.Net.Params[0]/before), math.Pow(1-0.01*0.5, 4); math.Abs(got-want) > 1e-4 {
+	if got, want := float64(net.Params[0]/before), math.Pow(1-0.01*0.5, 4); math.Abs(got-want) > 1e-4 {
 		t.Errorf("it shrank by the factor %g, want %g", got, want)
 	}
 }

@@ -14,12 +14,11 @@ import (
 	"github.com/trashgym/trashgym/agents/policy"
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/nn"
-	"github.com/trashgym/trashgym/internal/ppo"
 	"github.com/trashgym/trashgym/internal/simd"
 )
 
-// lanes is how many games of a job go on side by side, so that the network gets batches.
-const lanes = 24
+// sideBySide is how many games of a job go on side by side, so that the network gets batches.
+const sideBySide = 24
 
 // Job is some games to play. With no opponent the learner has every seat, and learns from all;
 // otherwise it has one at random.
@@ -29,8 +28,8 @@ type Job struct {
 	Opponent string  // if set, the name of the fixed agent that is the opponent
 	Seed     uint64
 	Games    int
-	MaxSteps int     // if set, the games that are going on are cut off once the learner has taken this many
-	Lambda   float32 // for the advantages
+	MaxSteps int // if set, the games that are going on are cut off once the learner has taken this many
+	Targets  Targets
 }
 
 // SelfPlay reports whether the learner has every seat.
@@ -38,13 +37,13 @@ func (j *Job) SelfPlay() bool { return j.Past == nil && j.Opponent == "" }
 
 // Result is the games of a job. Reusing one saves allocation.
 type Result struct {
-	Steps []ppo.Step // with their advantages
+	Samples []Sample
 	// Margin sums the learner's rewards in the games with an opponent.
 	Margin float64
 	// How many games reached their end, the game's own limit on their length, and the job's.
 	Finished, Truncated, Cut int
 
-	encoder *nn.Encoder // holds the steps' inputs
+	encoder *nn.Encoder // holds the samples' inputs
 }
 
 // Games returns the number that were dealt.
@@ -55,13 +54,13 @@ type NewAgent func(name string, g env.Game) (env.Agent, error)
 
 // Worker plays jobs, one at a time.
 type Worker struct {
-	tables   *Tables
+	mix      *Mix
 	kernels  *simd.Kernels
 	shape    nn.Shape
 	newAgent NewAgent
 	agents   map[seatedAgent]env.Agent
 
-	lanes         [lanes]*lane
+	episodes      [sideBySide]*episode
 	learner, past queue
 	scratch       *nn.Encoder // for the inputs of a past opponent
 	pass          *nn.Pass
@@ -79,24 +78,24 @@ type seatedAgent struct {
 	table int
 }
 
-// queue holds the lanes that wait for one network.
+// queue holds the episodes that wait for one network.
 type queue struct {
-	lanes  []*lane
-	inputs []nn.Input
+	episodes []*episode
+	inputs   []nn.Input
 }
 
-func (q *queue) add(l *lane, in nn.Input) {
-	q.lanes, q.inputs = append(q.lanes, l), append(q.inputs, in)
+func (q *queue) add(e *episode, in nn.Input) {
+	q.episodes, q.inputs = append(q.episodes, e), append(q.inputs, in)
 }
 
 // NewWorker returns a worker for networks of one shape. Close it when done.
-func NewWorker(t *Tables, k *simd.Kernels, s nn.Shape, newAgent NewAgent) *Worker {
+func NewWorker(t *Mix, k *simd.Kernels, s nn.Shape, newAgent NewAgent) *Worker {
 	w := &Worker{
-		tables: t, kernels: k, shape: s, newAgent: newAgent, agents: map[seatedAgent]env.Agent{},
+		mix: t, kernels: k, shape: s, newAgent: newAgent, agents: map[seatedAgent]env.Agent{},
 		scratch: nn.NewEncoder(k, s), pass: nn.NewPass(k, s),
 	}
-	for i := range w.lanes {
-		w.lanes[i] = newLane(t)
+	for i := range w.episodes {
+		w.episodes[i] = newEpisode(t)
 	}
 	return w
 }
@@ -119,23 +118,23 @@ func (w *Worker) Play(ctx context.Context, dst *Result, job Job) error {
 		dst.encoder = nn.NewEncoder(w.kernels, w.shape)
 	}
 	dst.encoder.Reset()
-	*dst = Result{Steps: dst.Steps[:0], encoder: dst.encoder}
+	*dst = Result{Samples: dst.Samples[:0], encoder: dst.encoder}
 	w.job, w.dealt, w.steps, w.dst = job, 0, 0, dst
-	for _, l := range w.lanes {
-		l.table = nil
+	for _, e := range w.episodes {
+		e.table = nil
 	}
 	for ctx.Err() == nil {
 		w.scratch.Reset()
-		w.learner, w.past = queue{w.learner.lanes[:0], w.learner.inputs[:0]}, queue{w.past.lanes[:0], w.past.inputs[:0]}
-		for _, l := range w.lanes {
-			if err := w.advance(ctx, l); err != nil {
+		w.learner, w.past = queue{w.learner.episodes[:0], w.learner.inputs[:0]}, queue{w.past.episodes[:0], w.past.inputs[:0]}
+		for _, e := range w.episodes {
+			if err := w.advance(ctx, e); err != nil {
 				return err
 			}
 		}
-		if len(w.learner.lanes)+len(w.past.lanes) == 0 {
+		if len(w.learner.episodes)+len(w.past.episodes) == 0 {
 			return nil
 		}
-		w.steps += len(w.learner.lanes)
+		w.steps += len(w.learner.episodes)
 		if err := errors.Join(w.decide(job.Net, &w.learner), w.decide(job.Past, &w.past)); err != nil {
 			return err
 		}
@@ -143,91 +142,87 @@ func (w *Worker) Play(ctx context.Context, dst *Result, job Job) error {
 	return ctx.Err()
 }
 
-// advance plays on in a lane until a network has to decide, and queues it; or until the job has
+// advance plays on in an episode until a network has to decide, and queues it; or until the job has
 // no game left for it.
-func (w *Worker) advance(ctx context.Context, l *lane) error {
+func (w *Worker) advance(ctx context.Context, e *episode) error {
 	for full := w.job.MaxSteps > 0 && w.steps >= w.job.MaxSteps; ; {
-		if l.table == nil {
+		if e.table == nil {
 			if full || w.dealt == w.job.Games {
 				return nil
 			}
-			if err := w.deal(l); err != nil {
+			if err := w.deal(e); err != nil {
 				return err
 			}
 		}
-		seat := l.table.Seat()
+		seat := e.table.Seat()
 		if full || seat == env.NoSeat {
-			if err := w.finish(l); err != nil {
+			if err := w.finish(e); err != nil {
 				return err
 			}
 			continue
 		}
-		l.table.Look(l.view, seat)
+		e.table.Look(e.view, seat)
 		switch {
-		case l.learns(seat):
-			w.learner.add(l, policy.Encode(w.dst.encoder, l.view))
+		case e.learns(seat):
+			w.learner.add(e, policy.Encode(w.dst.encoder, e.view))
 			return nil
 		case w.job.Past != nil:
-			w.past.add(l, policy.Encode(w.scratch, l.view))
+			w.past.add(e, policy.Encode(w.scratch, e.view))
 			return nil
 		}
-		if err := l.playOpponent(ctx, seat); err != nil {
+		if err := e.playOpponent(ctx, seat); err != nil {
 			return fmt.Errorf("opponent %s: %w", w.job.Opponent, err)
 		}
 	}
 }
 
-func (w *Worker) deal(l *lane) (err error) {
+func (w *Worker) deal(e *episode) (err error) {
 	seed := env.Derive(w.job.Seed, uint64(w.dealt))
 	w.dealt++
-	l.chance.Seed(env.Derive(seed, 0)) // apart from the cards' own stream
-	table := nn.Sample(w.tables.odds, l.chance.Float64())
+	e.chance.Seed(env.Derive(seed, 0)) // apart from the cards' own stream
+	table := nn.Sample(w.mix.odds, e.chance.Float64())
 	var opponent env.Agent
 	if name := w.job.Opponent; name != "" {
 		key := seatedAgent{name, table}
 		if opponent = w.agents[key]; opponent == nil {
-			if opponent, err = w.newAgent(name, w.tables.games[table]); err != nil {
+			if opponent, err = w.newAgent(name, w.mix.games[table]); err != nil {
 				return err
 			}
 			w.agents[key] = opponent
 		}
 	}
-	l.deal(table, seed, w.job.SelfPlay(), opponent)
+	e.deal(table, seed, w.job.SelfPlay(), opponent)
 	return nil
 }
 
-// decide runs a network for the lanes that wait for it, and takes the actions that it samples.
+// decide runs a network for the episodes that wait for it, and takes the actions that it samples.
 func (w *Worker) decide(net *nn.Net, q *queue) error {
-	if len(q.lanes) == 0 {
+	if len(q.episodes) == 0 {
 		return nil
 	}
 	w.pass.Forward(net, q.inputs)
-	for i, l := range q.lanes {
+	for i, e := range q.episodes {
 		logits, value := w.pass.Output(i)
 		var finite bool
 		if w.chances, finite = nn.Softmax(w.chances[:0], logits, 1); !finite {
-			return ppo.ErrNotFinite
+			return nn.ErrNotFinite
 		}
-		choice := nn.Sample(w.chances, l.chance.Float64())
-		if seat := l.table.Seat(); l.learns(seat) {
-			l.settleLuck(seat)
+		choice := nn.Sample(w.chances, e.chance.Float64())
+		if seat := e.table.Seat(); e.learns(seat) {
 			p := w.chances[choice]
-			l.steps[seat] = append(l.steps[seat], ppo.Step{
-				Input: q.inputs[i], Choice: int32(choice), Probability: float32(p), LogProbability: float32(math.Log(p)), Value: *value,
-			})
+			step := Step{Input: q.inputs[i], Choice: int32(choice), Probability: float32(p), LogProbability: float32(math.Log(p)), Value: *value}
+			e.played.Moves = append(e.played.Moves, Move{step, seat, e.luck(seat)})
 		}
-		if err := l.table.Step(env.Action(q.inputs[i].Outputs[choice])); err != nil {
+		if err := e.table.Step(env.Action(q.inputs[i].Outputs[choice])); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// finish gives every seat its reward, whether or not it moved last, and frees the lane.
-// A game that is still going on is cut off, and learned from as a truncated one is.
-func (w *Worker) finish(l *lane) error {
-	status := l.table.Status()
-	switch status {
+// finish turns a game into samples, cutting it off if it is still going on, and frees its place.
+func (w *Worker) finish(e *episode) error {
+	switch e.table.Status() {
 	case env.Finished:
 		w.dst.Finished++
 	case env.Truncated:
@@ -235,22 +230,13 @@ func (w *Worker) finish(l *lane) error {
 	case env.Running:
 		w.dst.Cut++
 	}
-	if status == env.Running {
-		w.end.SetWinners(len(l.steps), func(int) bool { return true })
-	} else {
-		l.table.Result(&w.end)
-	}
-	if err := w.end.Check(len(l.steps)); err != nil {
+	if err := e.end(&w.end); err != nil {
 		return err
 	}
-	for seat, steps := range l.steps {
-		l.settleLuck(seat)
-		ppo.EstimateAdvantages(steps, float32(w.end.Rewards[seat]), status != env.Finished, w.job.Lambda)
-		w.dst.Steps = append(w.dst.Steps, steps...)
+	w.dst.Samples = w.job.Targets.Append(w.dst.Samples, &e.played)
+	if e.seat != env.NoSeat {
+		w.dst.Margin += w.end.Rewards[e.seat]
 	}
-	if l.seat != env.NoSeat {
-		w.dst.Margin += w.end.Rewards[l.seat]
-	}
-	l.table = nil
+	e.table = nil
 	return nil
 }

@@ -18,16 +18,16 @@ import (
 type Loss struct{ Clip, Value, Entropy, Barrier, Magnet float32 }
 
 // tally holds sums over steps.
-type tally struct{ policy, value, entropy, kl, clipped float64 }
+type tally struct{ policy, value, entropy, kl, clipped, norm float64 }
 
 func (t *tally) add(o tally) {
-	*t = tally{t.policy + o.policy, t.value + o.value, t.entropy + o.entropy, t.kl + o.kl, t.clipped + o.clipped}
+	*t = tally{t.policy + o.policy, t.value + o.value, t.entropy + o.entropy, t.kl + o.kl, t.clipped + o.clipped, t.norm + o.norm}
 }
 
 // backend differentiates the loss. It belongs to one goroutine.
 type backend interface {
 	// addGradient adds scale times the gradient of the steps' summed loss to grad.
-	addGradient(grad, net *nn.Net, steps []*Step, loss Loss, scale float32) (tally, error)
+	addGradient(grad, net *nn.Net, steps []sample, loss Loss, scale float32) (tally, error)
 }
 
 // Backends lists the names that [NewLearner] takes.
@@ -36,7 +36,7 @@ var Backends = []string{"simd", "gorgonia"}
 func newBackend(name string, k *simd.Kernels, s nn.Shape) (backend, error) {
 	switch name {
 	case "simd":
-		return &simdBackend{kernels: k, pass: nn.NewPass(k, s)}, nil
+		return newSIMDBackend(k, s), nil
 	case "gorgonia":
 		return newGraphBackend(s)
 	}

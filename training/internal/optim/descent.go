@@ -1,0 +1,101 @@
+// Package optim moves a network down the gradient of a loss, which it knows nothing of.
+package optim
+
+import (
+	"errors"
+	"math"
+
+	"github.com/trashgym/trashgym/internal/nn"
+	"github.com/trashgym/trashgym/internal/parallel"
+	"github.com/trashgym/trashgym/internal/simd"
+)
+
+// Sums of floats depend on their order. So that the weights do not depend on the number of
+// threads, work is cut by sizes that do not either, and the pieces are added in order.
+const (
+	shardSamples = 256  // a minibatch is cut into shards of about this many samples
+	MaxShards    = 16   // each has a gradient of its own
+	blockSize    = 4096 // parameters are summed and updated in blocks of this many
+)
+
+// Settings are those of one step.
+type Settings struct {
+	Minibatch                               int // its usual size
+	LearningRate, Beta1, Beta2, MaxGradNorm float64
+}
+
+// Machine is what does the arithmetic.
+type Machine struct {
+	Kernels *simd.Kernels
+	Team    *parallel.Team
+}
+
+// Descent trains one network.
+type Descent struct {
+	Net *nn.Net
+
+	Machine
+	optimizer *adam
+	grads     []*nn.Net // by shard
+	squares   []float64 // by block
+}
+
+// New starts from net, which it changes in place.
+func New(m Machine, net *nn.Net) *Descent {
+	return &Descent{Net: net, Machine: m, optimizer: newAdam(m, net.Shape), squares: make([]float64, blocks(net))}
+}
+
+// Tensors lists all that carries over from one step to the next.
+func (d *Descent) Tensors() []nn.Tensor {
+	return append(nn.Prefixed("net.", d.Net.Tensors()), d.optimizer.tensors()...)
+}
+
+// AddGradient adds the gradient of the loss on one shard of a minibatch to grad. Calls at the same
+// time have different members of the team.
+type AddGradient func(member, shard, shards int, grad *nn.Net) error
+
+// Step takes one step down the sum of the shards' gradients, and returns the length of that sum.
+func (d *Descent) Step(s Settings, add AddGradient) (norm float64, _ error) {
+	shards := min(max(2, s.Minibatch/(2*shardSamples)*2), MaxShards)
+	for len(d.grads) < shards {
+		d.grads = append(d.grads, nn.New(d.Net.Shape))
+	}
+	var errs [MaxShards]error
+	d.Team.Each(shards, func(member, i int) { errs[i] = add(member, i, shards, d.grads[i]) })
+	if err := errors.Join(errs[:]...); err != nil {
+		return 0, err
+	}
+	if norm = d.sum(shards); math.IsNaN(norm * 0) {
+		return 0, nn.ErrNotFinite
+	}
+	scale := 1.0
+	if s.MaxGradNorm > 0 && norm > s.MaxGradNorm {
+		scale = s.MaxGradNorm / norm
+	}
+	d.optimizer.step(d.Net, d.grads[0], scale, s)
+	return norm, nil
+}
+
+// sum drains the shards' gradients into the first, and returns its length.
+func (d *Descent) sum(shards int) (norm float64) {
+	d.Team.Each(len(d.squares), func(_, i int) {
+		total := block(d.grads[0], i)
+		for _, grad := range d.grads[1:shards] {
+			d.Kernels.Drain(total, block(grad, i))
+		}
+		d.squares[i] = float64(d.Kernels.SumSquares(total))
+	})
+	for _, square := range d.squares {
+		norm += square
+	}
+	return math.Sqrt(norm)
+}
+
+// Piece returns the i'th of n nearly equal pieces.
+func Piece[T any](all []T, i, n int) []T { return all[i*len(all)/n : (i+1)*len(all)/n] }
+
+func blocks(n *nn.Net) int { return (len(n.Params) + blockSize - 1) / blockSize }
+
+func block(n *nn.Net, i int) []float32 {
+	return n.Params[i*blockSize : min((i+1)*blockSize, len(n.Params))]
+}

@@ -1,0 +1,139 @@
+// Package ppo learns from played games by proximal policy optimisation over the legal actions
+// (Schulman et al., 2017), with a log barrier and a magnet for games of hidden information.
+//
+// The loss is written twice: with its derivatives by hand in loss_simd.go, which is fast, and for
+// automatic differentiation in loss_gorgonia.go, which is the place to try a new one.
+package ppo
+
+import (
+	"math"
+	"slices"
+
+	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/internal/nn"
+	"github.com/trashgym/trashgym/training/internal/optim"
+	"github.com/trashgym/trashgym/training/internal/rollout"
+)
+
+// Settings are those of one update.
+type Settings struct {
+	Loss
+	optim.Settings
+	Epochs      int
+	WeightDecay float64
+	MagnetRate  float32
+	Seed        uint64 // orders the samples
+}
+
+// Stats are means over one update.
+type Stats struct{ PolicyLoss, ValueLoss, Entropy, KL, ClipFraction, GradNorm, ExplainedVariance float64 }
+
+// sample is one in a batch.
+type sample struct {
+	*rollout.Sample
+	magnet []float32 // the magnet's log-probability of each legal action
+}
+
+// Learner trains one policy.
+type Learner struct {
+	policy *optim.Descent
+	magnet *nn.Net // a slow copy of the policy
+
+	backends []backend      // by member of the team
+	forwards []*simdBackend // likewise, for the magnet, which needs no gradient
+	batch    []sample
+	logs     []float32 // holds the samples' magnet fields
+}
+
+// NewLearner starts from net, which it changes in place. The backend is one of [Backends].
+func NewLearner(m optim.Machine, backend string, net *nn.Net) (*Learner, error) {
+	l := &Learner{policy: optim.New(m, net), magnet: net.Clone()}
+	for range m.Team.Size() {
+		b, err := newBackend(backend, m.Kernels, net.Shape)
+		if err != nil {
+			return nil, err
+		}
+		l.backends, l.forwards = append(l.backends, b), append(l.forwards, newSIMDBackend(m.Kernels, net.Shape))
+	}
+	return l, nil
+}
+
+// Tensors lists all that carries over from one update to the next.
+func (l *Learner) Tensors() []nn.Tensor {
+	return append(l.policy.Tensors(), nn.Prefixed("magnet.", l.magnet.Tensors())...)
+}
+
+// Update learns from a batch, whose advantages it normalises. After an error the learner is of no use.
+func (l *Learner) Update(batch []*rollout.Sample, s Settings) (Stats, error) {
+	l.batch = l.batch[:0]
+	for _, played := range batch {
+		l.batch = append(l.batch, sample{Sample: played})
+	}
+	explained := normalise(l.batch)
+	if s.Magnet > 0 {
+		l.askMagnet()
+	}
+	var order env.Rand
+	order.Seed(s.Seed)
+	var sum tally
+	minibatches := max(1, (len(batch)+s.Minibatch/2)/s.Minibatch)
+	for range s.Epochs {
+		env.Shuffle(&order, l.batch)
+		for i := range minibatches {
+			t, err := l.descend(optim.Piece(l.batch, i, minibatches), s)
+			if err != nil {
+				return Stats{}, err
+			}
+			sum.add(t)
+		}
+	}
+	steps, n := float64(s.Epochs*minibatches), float64(s.Epochs*len(batch))
+	if s.WeightDecay > 0 { // as in AdamW, but for all the steps at once
+		l.policy.Net.Scale(float32(math.Exp(-s.WeightDecay * s.LearningRate * steps)))
+	}
+	if s.Magnet > 0 {
+		l.magnet.MoveToward(l.policy.Net, s.MagnetRate)
+	}
+	return Stats{
+		PolicyLoss: sum.policy / n, ValueLoss: sum.value / n, Entropy: sum.entropy / n, KL: sum.kl / n, ClipFraction: sum.clipped / n,
+		GradNorm: sum.norm / steps, ExplainedVariance: explained,
+	}, nil
+}
+
+// descend takes one step on the mean loss of a minibatch.
+func (l *Learner) descend(minibatch []sample, s Settings) (sum tally, err error) {
+	var tallies [optim.MaxShards]tally
+	sum.norm, err = l.policy.Step(s.Settings, func(member, shard, shards int, grad *nn.Net) (err error) {
+		tallies[shard], err = l.backends[member].addGradient(grad, l.policy.Net, optim.Piece(minibatch, shard, shards), s.Loss, 1/float32(len(minibatch)))
+		return err
+	})
+	for _, t := range tallies {
+		sum.add(t)
+	}
+	if err == nil && math.IsNaN(0*(sum.policy+sum.value+sum.entropy+sum.kl)) {
+		err = nn.ErrNotFinite
+	}
+	return sum, err
+}
+
+// askMagnet notes the magnet's policy on each sample. It stays put through an update.
+func (l *Learner) askMagnet() {
+	size := 0
+	for _, s := range l.batch {
+		size += len(s.Legal())
+	}
+	l.logs = slices.Grow(l.logs[:0], size)[:size]
+	free := l.logs
+	for i, s := range l.batch {
+		l.batch[i].magnet, free = free[:len(s.Legal())], free[len(s.Legal()):]
+	}
+	pieces := (len(l.batch) + nn.Rows - 1) / nn.Rows
+	l.policy.Team.Each(pieces, func(member, i int) {
+		b, rows := l.forwards[member], optim.Piece(l.batch, i, pieces)
+		b.forward(l.magnet, rows)
+		logP := b.logP
+		for _, s := range rows {
+			logP = logP[copy(s.magnet, logP):]
+		}
+	})
+}

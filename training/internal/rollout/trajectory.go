@@ -1,0 +1,43 @@
+package rollout
+
+import (
+	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/internal/nn"
+)
+
+// Step is a decision of the learner's.
+type Step struct {
+	nn.Input
+	Choice                      int32   // the action taken, as an index into Legal
+	Probability, LogProbability float32 // that it had then
+	Value                       float32 // that the network gave then
+}
+
+// Trajectory is what happened in one game.
+type Trajectory struct {
+	Moves []Move // the learner's, in order over all its seats
+	// Finished is false if the game was cut off. Its rewards then mean nothing.
+	Finished bool
+	Rewards  []float64  // by seat
+	Luck     []env.Luck // by seat, at the end
+}
+
+// Move is a step in its game.
+type Move struct {
+	Step
+	Seat int
+	Luck env.Luck // the seat's until then, in a game that has [env.SuddenDeath]
+}
+
+// Sample is a step to learn from.
+type Sample struct {
+	Step
+	Return    float32 // the reward to be expected from there
+	Advantage float32 // by how much the choice raised that
+}
+
+// Targets is an algorithm's part in a job. It is safe for concurrent use.
+type Targets interface {
+	// Append appends the samples that a game gives.
+	Append(dst []Sample, game *Trajectory) []Sample
+}
