@@ -86,20 +86,6 @@ func Play(ctx context.Context, m Match) (Result, error) {
 	return m.summarize(total), nil
 }
 
-// playJob plays one job of the match, on a worker.
-// The tally holds transcripts if m.Record is set, though that is not called.
-func playJob(ctx context.Context, m Match, job int) (Tally, error) {
-	if err := m.check(); err != nil {
-		return Tally{}, err
-	}
-	if job < 0 || job >= m.jobs() {
-		return Tally{}, fmt.Errorf("the match has jobs 0 to %d, and no job %d", m.jobs()-1, job)
-	}
-	r := runner{match: m}
-	tally, err := r.play(ctx, job)
-	return Tally{tally}, errors.Join(err, r.close())
-}
-
 func (m Match) check() error {
 	switch {
 	case m.Game == nil:
@@ -112,11 +98,8 @@ func (m Match) check() error {
 		return input.Errorf("a match cannot run on %d threads", m.Threads)
 	}
 	for _, e := range m.Entrants {
-		if e.New == nil && m.Remote == nil {
-			return fmt.Errorf("entrant %s has no New", input.Quote(e.Name))
-		}
-		if e.Pack == nil && m.Remote != nil {
-			return fmt.Errorf("entrant %s has no Pack", input.Quote(e.Name))
+		if m.Remote == nil && e.New == nil || m.Remote != nil && e.Pack == nil {
+			return fmt.Errorf("entrant %s has no New, or no Pack for a remote match", input.Quote(e.Name))
 		}
 	}
 	return nil

@@ -2,7 +2,6 @@ package arena
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
@@ -55,9 +54,7 @@ func TestResultDependsOnlyOnTheSeed(t *testing.T) {
 		},
 		"jobs through JSON": func(m *Match) {
 			sendTo(m, func(ctx context.Context, job remote.Job) ([]byte, error) {
-				tally, err := playJob(ctx, base, job.Body.(matchJob).Index)
-				data, _ := json.Marshal(tally)
-				return data, err
+				return base.playSent(ctx, job.Body.(matchJob).Index)
 			})
 		},
 	} {
@@ -190,9 +187,7 @@ func TestFaultsAreNamed(t *testing.T) {
 		{func(m *Match) { m.Record = func(Transcript) error { return broken } }, "broken", false},
 		{func(m *Match) {
 			sendTo(m, func(ctx context.Context, _ remote.Job) ([]byte, error) {
-				tally, err := playJob(ctx, Match{Game: m.Game, Entrants: bidders(0, 1), Games: 1}, 0)
-				data, _ := json.Marshal(tally)
-				return data, err
+				return Match{Game: m.Game, Entrants: bidders(0, 1), Games: 1}.playSent(ctx, 0)
 			})
 		}, "tally of job 0", false},
 		{func(m *Match) { m.Remote = runnerFunc(nil) }, "no Pack", false},

@@ -3,6 +3,7 @@ package arena
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 
 	"github.com/trashgym/trashgym/env"
@@ -17,7 +18,7 @@ type Packed struct {
 	Policy *remote.Attachment `json:"policy,omitempty"`
 }
 
-// matchJob is some blocks of a match. Its result is a tally as JSON.
+// matchJob is some blocks of a match. Its result is their sums as JSON.
 type matchJob struct {
 	env.Version
 	Rules  env.Rules `json:"rules"`
@@ -40,8 +41,11 @@ func (m Match) send(ctx context.Context, index int) (sums, error) {
 		}
 		body.Agents, policies = append(body.Agents, packed), append(policies, packed.Policy)
 	}
-	tally, err := remote.RunJSON[Tally](ctx, m.Remote, remote.Job{Kind: matchKind, Body: body, Attachments: policies})
-	return tally.sums, err
+	tally, err := remote.RunJSON[sums](ctx, m.Remote, remote.Job{Kind: matchKind, Body: body, Attachments: policies})
+	if err == nil && !tally.possible() {
+		err = errors.New("a worker's tally does not add up")
+	}
+	return tally, err
 }
 
 // Handlers returns a worker's side of [Match.Remote]. Unpack undoes [Entrant.Pack].
@@ -63,10 +67,22 @@ func Handlers(unpack func(context.Context, *remote.Thread, Packed, env.Game) (En
 				return nil, err
 			}
 		}
-		tally, err := playJob(ctx, m, j.Index)
-		if err != nil {
-			return nil, err
-		}
-		return json.Marshal(tally)
+		return m.playSent(ctx, j.Index)
 	})}
+}
+
+// playSent plays one job of a match that came from elsewhere.
+func (m Match) playSent(ctx context.Context, job int) ([]byte, error) {
+	if err := m.check(); err != nil {
+		return nil, err
+	}
+	if job < 0 || job >= m.jobs() {
+		return nil, fmt.Errorf("the match has jobs 0 to %d, and no job %d", m.jobs()-1, job)
+	}
+	r := runner{match: m}
+	tally, err := r.play(ctx, job)
+	if err = errors.Join(err, r.close()); err != nil {
+		return nil, err
+	}
+	return json.Marshal(tally)
 }

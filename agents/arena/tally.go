@@ -1,33 +1,11 @@
 package arena
 
 import (
-	"encoding/json"
-	"errors"
 	"math"
 	"slices"
 
 	"github.com/trashgym/trashgym/env"
 )
-
-// Tally is the outcome of a job. Only [Play] reads it. It passes through JSON unchanged, between
-// programs of one version.
-type Tally struct{ sums sums }
-
-// MarshalJSON writes the tally.
-func (t Tally) MarshalJSON() ([]byte, error) { return json.Marshal(t.sums) }
-
-// UnmarshalJSON reads a tally, and refuses one that no games could give.
-func (t *Tally) UnmarshalJSON(data []byte) error {
-	var read sums
-	if err := json.Unmarshal(data, &read); err != nil {
-		return err
-	}
-	if !read.possible() {
-		return errors.New("the tally does not add up")
-	}
-	t.sums = read
-	return nil
-}
 
 // sums is what the statistics need to know of some blocks.
 type sums struct {

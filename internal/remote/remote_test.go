@@ -10,9 +10,9 @@ import (
 )
 
 func TestAttachmentsAreKeptByContent(t *testing.T) {
-	thread := &Thread{Cache: NewCache(), Fetch: func(_ context.Context, a *Attachment) ([]byte, error) { return a.Data, nil }}
+	thread := &Thread{Cache: new(Cache), Fetch: func(_ context.Context, a *Attachment) ([]byte, error) { return a.Data, nil }}
 	parsed := 0
-	parse := func([]byte) (*int, error) { parsed++; return new(parsed), nil }
+	parse := func([]byte) (*int, error) { parsed++; return new(parsed), nil } //nolint:unparam // Load wants the error
 	get := func(text string, size int) int {
 		a := Attach([]byte(text))
 		a.Size = size

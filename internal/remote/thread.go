@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
+	"sync"
 )
 
 // Handler does one kind of job. The body came over a network, so it trusts nothing in that.
@@ -66,4 +68,42 @@ func Load[T any](ctx context.Context, t *Thread, a *Attachment, variant string, 
 		e.value = value
 	}
 	return e.value.(*T), nil
+}
+
+// cacheBytes bounds what a worker keeps, by the size of the attachments.
+const cacheBytes = 256 << 20
+
+// Cache keeps what a worker has made from attachments. The zero value is ready.
+type Cache struct {
+	mu      sync.Mutex
+	entries []*cached // the least recently used first
+	bytes   int
+}
+
+type cached struct {
+	sync.Mutex // held while it is made, so that threads share one download
+	key        string
+	size       int
+	value      any
+}
+
+func (c *Cache) entry(key string, size int) *cached {
+	const leastSize = 64 << 10 // which bounds the number of entries
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	e := &cached{key: key, size: max(size, leastSize)}
+	if i := slices.IndexFunc(c.entries, func(e *cached) bool { return e.key == key }); i >= 0 {
+		e = c.entries[i]
+		c.drop(i)
+	}
+	for c.bytes+e.size > cacheBytes && len(c.entries) > 0 {
+		c.drop(0)
+	}
+	c.entries, c.bytes = append(c.entries, e), c.bytes+e.size
+	return e
+}
+
+func (c *Cache) drop(i int) {
+	c.bytes -= c.entries[i].size
+	c.entries = slices.Delete(c.entries, i, i+1)
 }

@@ -29,7 +29,7 @@ type Client struct {
 	names      atomic.Uint64 // of jobs and objects so far
 	background sync.WaitGroup
 	stop       context.CancelFunc
-	closed     sync.Once
+	closed     atomic.Bool
 	builds     sync.Map // of the workers that gave results
 
 	mu       sync.Mutex
@@ -94,12 +94,9 @@ func (c *Client) join(ctx context.Context) error {
 // Close removes the command's jobs and objects. A failure is only logged: the results stand, and
 // the next command clears up. It may be called twice, and on a nil client.
 func (c *Client) Close() {
-	if c != nil {
-		c.closed.Do(c.close)
+	if c == nil || c.closed.Swap(true) {
+		return
 	}
-}
-
-func (c *Client) close() {
 	c.stop()
 	c.background.Wait()
 	err := c.clearUp(context.Background(), c.id)

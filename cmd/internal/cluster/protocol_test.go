@@ -190,7 +190,7 @@ func FuzzJob(f *testing.F) {
 	}
 	add(jobOf("rollout", nil))
 	add(jobOf("trial", fields{"config": "{steps: 10, net: {hidden: 4}, eval: {points: 0, final_games: 0}}"}))
-	thread := &remote.Thread{Cache: remote.NewCache(), Fetch: func(_ context.Context, a *remote.Attachment) ([]byte, error) { return store[a.Digest], nil }}
+	thread := &remote.Thread{Cache: new(remote.Cache), Fetch: func(_ context.Context, a *remote.Attachment) ([]byte, error) { return store[a.Digest], nil }}
 	f.Fuzz(func(t *testing.T, message []byte) {
 		if bytes.Contains(bytes.ToLower(message), []byte("faulty")) {
 			return // that agent is meant to panic

@@ -23,7 +23,7 @@ type worker struct {
 	*link
 	name     string
 	handlers remote.Handlers
-	cache    *remote.Cache
+	cache    remote.Cache
 }
 
 // Work does jobs, one on each thread, until ctx ends. Then it hands back those in progress.
@@ -49,7 +49,7 @@ func Work(ctx context.Context, c Config, threads int, handlers remote.Handlers) 
 	defer l.conn.Close() // which sends what is buffered
 
 	host, _ := os.Hostname() // it only helps people to find the worker
-	w := &worker{link: l, name: fmt.Sprintf("%s-%.6s", host, rand.Text()), handlers: handlers, cache: remote.NewCache()}
+	w := &worker{link: l, name: fmt.Sprintf("%s-%.6s", host, rand.Text()), handlers: handlers}
 	ctx, release := l.bind(ctx)
 	defer release()
 	w.log.Info("taking jobs", "worker", w.name, "server", w.address, "threads", threads, "build", w.build)
@@ -72,7 +72,7 @@ func (w *worker) announce(leaving bool) {
 
 // takeJobs is one thread of the worker.
 func (w *worker) takeJobs(ctx context.Context) {
-	t := &remote.Thread{Cache: w.cache}
+	t := &remote.Thread{Cache: &w.cache}
 	defer t.Keep(nil)
 	for failures := 0; ctx.Err() == nil; sleep(ctx, w.beat()) {
 		queue, err := w.queue(ctx)
