@@ -28,19 +28,21 @@ func For(game string) (training.Config, error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return defaults, nil
 	}
-	root, err := datafile.Parse("configs/"+name, text)
+	return Parse("configs/"+name, text, func(string) (training.Config, error) { return defaults, nil })
+}
+
+// Parse lays the text of a config file over the config that base gives for its game.
+// The name's extension gives the format.
+func Parse(name string, text []byte, base func(game string) (training.Config, error)) (training.Config, error) {
+	root, err := datafile.Parse(name, text)
 	if err != nil {
 		return training.Config{}, err
 	}
-	tuned, err := FromNode(root)
-	if err == nil {
-		err = tuned.Set("game", d.ID)
-	}
+	file, err := FromNode(root)
 	if err != nil {
 		return training.Config{}, err
 	}
-	stack := Stack{Files: []Layer{tuned}}
-	return stack.Config(func(string) (training.Config, error) { return defaults, nil })
+	return Stack{Files: []Layer{file}}.Config(base)
 }
 
 // Load reads and validates a YAML, JSON or TOML config file. What the file leaves out comes from

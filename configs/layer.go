@@ -67,17 +67,15 @@ func blankRule(option string) error {
 }
 
 // Table returns the part of l that names the game and its rules, and the keys of the rest.
-func (l Layer) Table() (_ Layer, rest []string) {
-	all := l.values
-	l.values = map[string]any{}
-	for _, key := range slices.Sorted(maps.Keys(all)) {
+func (l Layer) Table() (table Layer, rest []string) {
+	for _, key := range slices.Sorted(maps.Keys(l.values)) {
 		if key == "game" || key == tablesKey {
-			l.values[key] = all[key]
+			table.put(key, l.values[key])
 		} else {
 			rest = append(rest, key)
 		}
 	}
-	return l, rest
+	return table, rest
 }
 
 func cutRules(key string) (option string, ok bool) {

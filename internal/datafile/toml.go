@@ -51,23 +51,18 @@ func (b *builder) fromTOML(key string, value any, depth int) (*Node, error) {
 		return nil, err
 	}
 	n.Key = key
-	add := func(key string, value any) {
-		if err == nil {
-			var child *Node
-			child, err = b.fromTOML(key, value, depth+1)
-			n.Children = append(n.Children, child)
-		}
-	}
 	switch value := value.(type) {
 	case map[string]any:
 		n.Kind = Map
 		for _, key := range slices.Sorted(maps.Keys(value)) {
-			add(key, value[key])
+			child, bad := b.fromTOML(key, value[key], depth+1)
+			n.Children, err = append(n.Children, child), cmp.Or(err, bad)
 		}
 	case []any:
 		n.Kind = List
 		for _, item := range value {
-			add("", item)
+			child, bad := b.fromTOML("", item, depth+1)
+			n.Children, err = append(n.Children, child), cmp.Or(err, bad)
 		}
 	case float64: // 500.000 keeps its spelling, which is no plain whole number
 		n.Kind, n.Text = Scalar, fmt.Sprint(value)

@@ -18,7 +18,6 @@ import (
 	"github.com/trashgym/trashgym/agents/pinned"
 	"github.com/trashgym/trashgym/configs"
 	"github.com/trashgym/trashgym/internal/atomicfile"
-	"github.com/trashgym/trashgym/internal/datafile"
 	"github.com/trashgym/trashgym/internal/input"
 	"github.com/trashgym/trashgym/training"
 )
@@ -89,7 +88,7 @@ func (p *Plan) inherit(game string) (_ training.Config, err error) {
 	case p.begun.Facts["config.game"] != game:
 		p.inherited, err = configs.For(game)
 	case p.begun.Version > 1:
-		p.inherited, err = parseConfig([]byte(p.begun.Inherited), func(string) (training.Config, error) { return training.Config{}, nil })
+		p.inherited, err = configs.Parse(training.ConfigFile, []byte(p.begun.Inherited), func(string) (training.Config, error) { return training.Config{}, nil })
 	default: // every key that counts is among the facts, and no game's own config had rules
 		usual := training.DefaultConfig(game)
 		p.inherited = training.Config{Seed: usual.Seed, CheckpointEvery: usual.CheckpointEvery}
@@ -103,19 +102,6 @@ func (p *Plan) inherit(game string) (_ training.Config, err error) {
 		}
 	}
 	return p.inherited, err
-}
-
-// parseConfig reads what [training.Config.YAML] wrote.
-func parseConfig(text []byte, base func(game string) (training.Config, error)) (training.Config, error) {
-	root, err := datafile.Parse(training.ConfigFile, text)
-	if err != nil {
-		return training.Config{}, err
-	}
-	layer, err := configs.FromNode(root)
-	if err != nil {
-		return training.Config{}, err
-	}
-	return configs.Stack{Files: []configs.Layer{layer}}.Config(base)
 }
 
 // claim locks a folder that is empty or holds this very sweep.

@@ -53,7 +53,7 @@ func trainTrial(ctx context.Context, _ *remote.Thread, j trialJob) ([]byte, erro
 	if _, err := j.New(nil); err != nil {
 		return nil, err
 	}
-	c, err := parseConfig([]byte(j.Config), configs.For)
+	c, err := configs.Parse(training.ConfigFile, []byte(j.Config), configs.For)
 	if err != nil {
 		return nil, err
 	}
