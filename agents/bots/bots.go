@@ -9,6 +9,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"math/rand/v2"
 
 	"github.com/trashgym/trashgym/env"
@@ -102,4 +103,19 @@ func (choose rule[V]) Probabilities(ctx context.Context, dst [][]float64, views 
 		dst[i][a] = 1
 	}
 	return nil
+}
+
+// bestLegal keeps the legal action with the highest score; of equals, the first offered.
+type bestLegal struct {
+	legal  env.Mask
+	action env.Action
+	score  float64
+}
+
+func newBestLegal(legal env.Mask) bestLegal { return bestLegal{legal, legal.Nth(0), math.Inf(-1)} }
+
+func (p *bestLegal) offer(a env.Action, score float64) {
+	if score > p.score && p.legal.Has(a) {
+		p.action, p.score = a, score
+	}
 }

@@ -44,7 +44,7 @@ type tossSolution struct{ aim, guard []float64 }
 
 // mix returns the chances of a run of actions, and the first of them.
 func (e tossExpert) mix(view env.View) (first env.Action, chances []float64, err error) {
-	const mostKept = 1024 // a server can be shown any number of tables
+	const mostKept = 1024 // a server can be shown any number of rules
 	v, ok := view.(*toss.View)
 	switch {
 	case !ok:
@@ -107,7 +107,7 @@ func tossSolve(kind toss.Kind) (s tossSolution, err error) {
 // tossMinimax returns the mix of lanes whose worst expected loss is least. Losses are 0 to 1.
 //
 // With 1 added to every loss, that mix is in proportion to the x >= 0 of greatest sum whose loss
-// against each reply is at most 1. The slack variables are then a feasible start for any table.
+// against each reply is at most 1. The slack variables are then a feasible start for any losses.
 func tossMinimax(loss func(own, reply toss.Lane) float64) ([]float64, error) {
 	// Losses are rounded to a grid, because the simplex method loses its precision on rows that
 	// are almost, but not quite, the same.

@@ -18,8 +18,8 @@ type tradersWeights struct {
 	fullWorthDeck float32                          // the size of deck below which their worth falls off
 	lowHand       float32                          // the score for drawing two cards
 
-	doubt, doubtPerTurn, doubtPerRisk float32 // the variance of a lead, in square dollars
-	tieBreak                          float32 // the dollars that having more coins is worth
+	variance, variancePerTurn, variancePerRisk float32 // of a lead, in square dollars
+	tieBreak                                   float32 // the dollars that having more coins is worth
 
 	drift  float32 // how far the expected price moves towards $5 in a turn
 	margin float32 // the standing that each dollar of lead adds, however large the lead
@@ -29,7 +29,7 @@ type tradersWeights struct {
 	shedding    float32 // the higher, the more of a rival's risk leaves with a sold coin
 
 	cashBurden, stopLossBurden, coinBurden float32 // the lasting cost of each
-	spite                                  float32 // the weight of the rivals' burdens against one's own
+	rivalBurden                            float32 // the weight of the rivals' burdens against one's own
 }
 
 // tradersExpert tries each legal move on a model of the table, and takes the one with the best
@@ -105,7 +105,7 @@ func (m *tradersModel) bestPlay(v *traders.View, legal env.Mask, plays int) trad
 			if c == traders.Meme {
 				after.seats[0].cards--
 			}
-			best.consider(traders.Play(c), after.bestArgument(v, c, plays).score-m.worth[c]*m.thrift)
+			best.consider(traders.Play(c), after.bestArgument(v, c, plays).score-m.worth[c]*m.cardWorthLeft)
 		}
 	}
 	return best
@@ -197,7 +197,7 @@ func (m *tradersModel) bestReaction(v *traders.View, legal env.Mask) env.Action 
 	best, score := tradersMove{traders.Pass, asItIs.outlookAfter(p.Card)}, reversed.outlookAfter(p.Card)
 	for c := traders.FakeNews; c <= traders.CancelOrder; c++ {
 		if legal.Has(traders.Play(c)) {
-			best.consider(traders.Play(c), score-m.worth[c]*m.thrift)
+			best.consider(traders.Play(c), score-m.worth[c]*m.cardWorthLeft)
 		}
 	}
 	return best.action

@@ -28,12 +28,12 @@ type tradersModel struct {
 // tradersFacts is what no play changes.
 type tradersFacts struct {
 	*tradersWeights
-	players     int
-	known       []traders.Card
-	rug         [tradersMaxCards + 1]float32 // the chance that it is in the top n cards, times the size of the deck
-	chance      float32                      // that an unknown coin is a Stop Loss
-	rivalChance float32                      // the same for one that a rival put on top
-	thrift      float32                      // the part of its worth that a card keeps, with this much of the deck left
+	players       int
+	known         []traders.Card
+	rug           [tradersMaxCards + 1]float32 // the chance that it is in the top n cards, times the size of the deck
+	chance        float32                      // that an unknown coin is a Stop Loss
+	rivalChance   float32                      // the same for one that a rival put on top
+	cardWorthLeft float32                      // the part of its worth that a card keeps, with this much of the deck left
 }
 
 type tradersSeat struct {
@@ -45,7 +45,7 @@ type tradersSeat struct {
 func (m *tradersModel) read(v *traders.View, f *tradersFacts) {
 	f.players, f.known, f.chance = len(v.Seats), v.KnownCards, v.StopLossChance()
 	f.rivalChance = min(1, f.chance*f.plantedRisk)
-	f.thrift = min(1, float32(v.Deck)/f.fullWorthDeck)
+	f.cardWorthLeft = min(1, float32(v.Deck)/f.fullWorthDeck)
 	for n := range 2*(f.players+f.extraTurns) + 1 {
 		f.rug[n] = v.RugChance(n) * float32(v.Deck)
 	}
@@ -189,7 +189,7 @@ func (m tradersModel) outlook() float32 {
 	var score float32
 	weight, drawn := float32(1), 0
 	if m.seats[0].cards <= 1 {
-		score = m.lowHand * m.thrift
+		score = m.lowHand * m.cardWorthLeft
 	}
 	for turn := range m.players + m.extraTurns {
 		if turn > 0 {
@@ -209,14 +209,14 @@ func (m tradersModel) outlook() float32 {
 	}
 	score -= m.burden(&m.seats[0])
 	for seat := 1; seat < m.players; seat++ {
-		score += m.burden(&m.seats[seat]) * m.spite / float32(m.players-1)
+		score += m.burden(&m.seats[seat]) * m.rivalBurden / float32(m.players-1)
 	}
 	return score
 }
 
 // burden is what a player's holdings will cost beyond the outlook.
 func (m *tradersModel) burden(p *tradersSeat) float32 {
-	return m.thrift * (m.cashBurden*float32(min(p.cash, 24)) + m.stopLossBurden*(float32(p.stopLosses)+p.risk) + m.coinBurden*float32(min(p.coins, 3)))
+	return m.cardWorthLeft * (m.cashBurden*float32(min(p.cash, 24)) + m.stopLossBurden*(float32(p.stopLosses)+p.risk) + m.coinBurden*float32(min(p.coins, 3)))
 }
 
 // standing estimates the chance to win if the Rug Pull came now, so many turns into an outlook.
@@ -224,11 +224,11 @@ func (m *tradersModel) standing(turn int) float32 {
 	me, price, win, margin := &m.seats[0], float32(m.price), float32(1), float32(0)
 	price += (5 - price) * min(1, m.drift*float32(turn))
 	final := func(p *tradersSeat) float32 { return float32(p.cash) + (float32(p.stopLosses)+p.risk)*price }
-	mine, doubt := final(me), m.doubt+m.doubtPerTurn*float32(turn)
+	mine, variance := final(me), m.variance+m.variancePerTurn*float32(turn)
 	for seat := 1; seat < m.players; seat++ {
 		p := &m.seats[seat]
 		lead := final(p) - mine + m.tieBreak*float32(max(-1, min(1, me.coins-me.stopLosses-p.coins+p.stopLosses)))
-		spread := doubt + m.doubtPerRisk*(me.risk+p.risk)*price*price
+		spread := variance + m.variancePerRisk*(me.risk+p.risk)*price*price
 		win *= 0.5 + 0.5*lead/float32(math.Sqrt(float64(spread+lead*lead)))
 		margin += lead
 	}

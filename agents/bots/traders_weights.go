@@ -13,9 +13,9 @@ var tradersDuel = tradersWeights{
 		traders.Meme: -0.02, traders.FakeNews: 0.26, traders.CancelOrder: 0.83,
 	},
 	fullWorthDeck: 30, lowHand: 0.07,
-	doubt: 1.3, doubtPerTurn: 2.1, doubtPerRisk: 0.55, tieBreak: 1.6, drift: 0.22, margin: 0.017,
+	variance: 1.3, variancePerTurn: 2.1, variancePerRisk: 0.55, tieBreak: 1.6, drift: 0.22, margin: 0.017,
 	heldRisk: 0.33, plantedRisk: 2.3, shedding: 4.2,
-	cashBurden: 0.016, stopLossBurden: 0.07, coinBurden: -0.02, spite: 0.82,
+	cashBurden: 0.016, stopLossBurden: 0.07, coinBurden: -0.02, rivalBurden: 0.82,
 }
 
 var tradersCrowd = tradersWeights{
@@ -26,7 +26,7 @@ var tradersCrowd = tradersWeights{
 		traders.Meme: 0.13, traders.FakeNews: 0.73, traders.CancelOrder: 1.14,
 	},
 	fullWorthDeck: 29, lowHand: 0.1,
-	doubt: 1.1, doubtPerTurn: 2.1, doubtPerRisk: 0.3, tieBreak: 1.5, drift: 0.26, margin: 0.022,
+	variance: 1.1, variancePerTurn: 2.1, variancePerRisk: 0.3, tieBreak: 1.5, drift: 0.26, margin: 0.022,
 	heldRisk: 0.44, plantedRisk: 3.6, shedding: 5.4,
-	cashBurden: 0.008, stopLossBurden: 0.37, coinBurden: -0.27, spite: -0.17,
+	cashBurden: 0.008, stopLossBurden: 0.37, coinBurden: -0.27, rivalBurden: -0.17,
 }

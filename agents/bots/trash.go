@@ -1,8 +1,6 @@
 package bots
 
 import (
-	"math"
-
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/env/trash"
 )
@@ -24,16 +22,13 @@ func trashExpert(v *trash.View, legal env.Mask) env.Action {
 	if v.Decision == trash.DecideDraw {
 		return trashSimple(v, legal)
 	}
-	seen, best, most := v.InSight(), legal.Nth(0), math.Inf(-1)
+	seen, best := v.InSight(), newBestLegal(legal)
 	for slot := 1; slot <= len(v.Layouts[v.Seat]); slot++ {
-		if !legal.Has(trash.PlaceWild(slot)) {
-			continue
-		}
-		if gone := float64(seen[slot]) + trashDemand(v, trash.Card(slot)); gone > most {
-			best, most = trash.PlaceWild(slot), gone
+		if a := trash.PlaceWild(slot); legal.Has(a) {
+			best.offer(a, float64(seen[slot])+trashDemand(v, trash.Card(slot)))
 		}
 	}
-	return best
+	return best.action
 }
 
 // trashDemand weighs the others' need of a number, in copies lost to the observer. The seat to

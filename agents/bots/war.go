@@ -1,35 +1,18 @@
 package bots
 
 import (
-	"math"
-
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/env/war"
 )
 
 func init() { byGame["war"] = baselines{ruleBot(warSimple), ruleBot(warTuned.choose)} }
 
-// warPick keeps the legal action with the highest score; of equals, the first offered.
-type warPick struct {
-	legal  env.Mask
-	action env.Action
-	score  float64
-}
-
-func newWarPick(legal env.Mask) warPick { return warPick{legal, legal.Nth(0), math.Inf(-1)} }
-
-func (p *warPick) offer(a env.Action, score float64) {
-	if score > p.score && p.legal.Has(a) {
-		p.action, p.score = a, score
-	}
-}
-
 // warSeat returns the player who sits so many places to the left.
 func warSeat(v *war.View, left int) *war.Seat { return &v.Seats[(v.Seat+left)%len(v.Seats)] }
 
 // warSimple plays the first card that helps, and throws its biggest Trash at the most damaged wall.
 func warSimple(v *war.View, legal env.Mask) env.Action {
-	pick, own := newWarPick(legal), &v.Seats[v.Seat].Walls
+	pick, own := newBestLegal(legal), &v.Seats[v.Seat].Walls
 	prefer := func(kinds ...war.Kind) {
 		for _, k := range kinds {
 			pick.offer(war.Play(k), 0)

@@ -45,7 +45,7 @@ func (s *warStyles) choose(v *war.View, legal env.Mask) env.Action {
 			*damage = min(*damage+int8(a.Pieces[0].Kind.Value()), war.WallStrength-1)
 		}
 	}
-	pick := newWarPick(legal)
+	pick := newBestLegal(legal)
 	switch v.Decision {
 	case war.DecideDefend:
 		p.defend(pick.offer, p.hand, p.walls[0], v.Attacks[0].Pieces, len(v.Attacks) > 1)
@@ -250,7 +250,7 @@ func (p *warPlan) aim(offer warOffer, left int, volley warVolley, own int8) floa
 			}
 		}
 	}
-	before, weight, side := p.foe.worth(walls), p.urge[walls.standing()-1], p.politics(left, own)
+	before, weight, side := p.rival.worth(walls), p.harmScale[walls.standing()-1], p.turnOrder(left, own)
 	for w := range walls {
 		if walls[w] == war.WallStrength {
 			continue
@@ -258,7 +258,7 @@ func (p *warPlan) aim(offer warOffer, left int, volley warVolley, own int8) floa
 		harm := 0.0
 		for d := 1; d < len(lands); d++ {
 			if lands[d] != 0 {
-				harm += lands[d] * (before - p.foe.worth(walls.hit(w, d)))
+				harm += lands[d] * (before - p.rival.worth(walls.hit(w, d)))
 			}
 		}
 		best = offer.best(best, war.Target(left, w), weight*harm+side)
@@ -266,8 +266,8 @@ func (p *warPlan) aim(offer warOffer, left int, volley warVolley, own int8) floa
 	return best
 }
 
-// politics scores handing the turn to an opponent, who is likely to attack the weakest wall in sight.
-func (p *warPlan) politics(left int, own int8) (score float64) {
+// turnOrder scores handing the turn to an opponent, who is likely to attack the weakest wall in sight.
+func (p *warPlan) turnOrder(left int, own int8) (score float64) {
 	if p.nearLeft == p.nearRight {
 		return 0
 	}

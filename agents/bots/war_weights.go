@@ -7,7 +7,7 @@ type warStyles struct{ duel, crowd warWeights }
 
 // warWeights is what things are worth to the expert, roughly in walls.
 type warWeights struct {
-	own, foe warWallWeights
+	own, rival warWallWeights
 
 	keep       [war.NumKinds]float64      // a card in hand, over a fresh one
 	spare      [war.NumKinds]float64      // extra for each copy after the first
@@ -17,7 +17,7 @@ type warWeights struct {
 	turn       float64                    // the Mend and Attack that a Mace gives up
 
 	stopped     [3]float64            // the chance that an opponent stops a piece, by its damage
-	urge        [war.NumWalls]float64 // scales harm to an opponent, by their standing walls
+	harmScale   [war.NumWalls]float64 // scales harm to an opponent, by their standing walls
 	left, right float64               // aiming at a neighbour
 	decoy       [3]float64            // a third player's worst wall is better than, like, or worse than one's own
 	behind      float64               // extra if it is alike, and that player sits before the expert
@@ -74,7 +74,7 @@ var warTuned = warStyles{
 			last:     [...]float64{0.2, 0.06, -0.02, -0.22},
 			standing: [...]float64{-3.08, -0.46, -0.05, -0.04},
 		},
-		foe: warWallWeights{
+		rival: warWallWeights{
 			each:     [...]float64{1.3, 1, 0.8, 0.48},
 			worst:    [...]float64{0.02, 0.06, -0.04, 0.01},
 			last:     [...]float64{0.16, 0.15, 0.06, -0.09},
@@ -87,7 +87,7 @@ var warTuned = warStyles{
 		trash:      [...]float64{-0.13, -0.04, -0.01, -0.05},
 		turn:       0.19,
 		stopped:    [...]float64{0.41, 0.24, 0.07},
-		urge:       [...]float64{1.06, 0.96, 1},
+		harmScale:  [...]float64{1.06, 0.96, 1},
 		volley:     0.01,
 		cover:      [...][4]float64{{0, -0.04, 0, 0}, {0.03, 0.02, -0.02, 0.02}, {0.01, -0.01, 0, 0.03}},
 	},
@@ -98,7 +98,7 @@ var warTuned = warStyles{
 			last:     [...]float64{0.05, 0.17, 0.07, -0.2},
 			standing: [...]float64{-3.08, -0.5, 0.05, 0.31},
 		},
-		foe: warWallWeights{
+		rival: warWallWeights{
 			each:     [...]float64{1.33, 1.06, 0.79, 0.3},
 			worst:    [...]float64{0.05, 0.07, -0.25, 0.1},
 			last:     [...]float64{0.16, 0.05, 0.27, -0.01},
@@ -111,7 +111,7 @@ var warTuned = warStyles{
 		trash:      [...]float64{-0.12, -0.15, -0.13, 0.02},
 		turn:       0.22,
 		stopped:    [...]float64{0.31, 0.19, 0.03},
-		urge:       [...]float64{0.59, 0.99, 0.97},
+		harmScale:  [...]float64{0.59, 0.99, 0.97},
 		left:       0.09,
 		right:      0,
 		decoy:      [...]float64{-0.2, -0.06, 0.32},

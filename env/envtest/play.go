@@ -151,7 +151,7 @@ func (s *suite) checkCopies() error {
 	const moves = 8
 	used := s.game.NewState()
 	return s.walkDecisions(func(table env.State) error {
-		before := s.sight(s.look(table, table.Seat()))
+		before := s.snapshotAt(table, table.Seat())
 		used.CopyFrom(table)
 		if err := s.differs(table, used); err != nil {
 			return fmt.Errorf("a copy is not exact: %w", err)
@@ -159,7 +159,7 @@ func (s *suite) checkCopies() error {
 		if err := s.playAlike(used, s.clone(used), moves); err != nil {
 			return fmt.Errorf("copies play on differently: %w", err)
 		}
-		if err := before.differs(s.sight(s.look(table, table.Seat()))); err != nil {
+		if err := before.differs(s.snapshotAt(table, table.Seat())); err != nil {
 			return fmt.Errorf("playing on a copy changed the original: %w", err)
 		}
 		return nil

@@ -54,7 +54,7 @@ func Playthrough(g env.Game, seed uint64) (string, error) {
 }
 
 func (s *suite) describe(text *strings.Builder, v env.View) {
-	seen := s.sight(v)
+	seen := s.snapshot(v)
 	for line := range strings.Lines(seen.text) {
 		fmt.Fprintln(text, strings.TrimRight("  | "+line, " \n"))
 	}

@@ -18,14 +18,14 @@ func (s *suite) checkSecrets() error {
 	mattered, tries := false, 0
 	err := s.walkDecisions(func(table env.State) error {
 		for seat := range s.spec.Players {
-			world := s.clone(table)
-			s.Secrets.Scramble(world, seat, s.rng)
-			if err := s.differsFor(seat, table, world); err != nil {
+			scrambled := s.clone(table)
+			s.Secrets.Scramble(scrambled, seat, s.rng)
+			if err := s.differsFor(seat, table, scrambled); err != nil {
 				return fmt.Errorf("seat %d can tell what is hidden from it: %w", seat, err)
 			}
 			tries++
-			mattered = mattered || s.playAlike(s.clone(table), s.clone(world), maxDecisions) != nil
-			if err := s.follow(seat, s.narrate(table), s.narrate(world)); err != nil {
+			mattered = mattered || s.playAlike(s.clone(table), s.clone(scrambled), maxDecisions) != nil
+			if err := s.follow(seat, s.newWorld(table), s.newWorld(scrambled)); err != nil {
 				return fmt.Errorf("seat %d can tell what was hidden from it: %w", seat, err)
 			}
 		}
@@ -49,7 +49,7 @@ func (s *suite) checkAlike(table env.State) error {
 			if a == b || seat == table.Seat() || !s.Secrets.Alike(a, b) {
 				continue
 			}
-			x, y := s.narrate(table), s.narrate(table)
+			x, y := s.newWorld(table), s.newWorld(table)
 			if err := errors.Join(x.Step(a), y.Step(b)); err != nil {
 				return err
 			}
@@ -67,7 +67,7 @@ type world struct {
 	log *env.Log
 }
 
-func (s *suite) narrate(table env.State) world {
+func (s *suite) newWorld(table env.State) world {
 	w := world{State: s.clone(table)}
 	if n, ok := w.State.(env.Narrator); ok {
 		w.log = new(env.Log)

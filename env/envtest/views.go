@@ -18,17 +18,17 @@ func (s *suite) checkViews() error {
 		return err
 	}
 	used := standard.NewView() // any view of the game must serve at any table
-	var last sight
+	var last snapshot
 	return s.walk(func(table env.State) error {
 		if last.json != "" {
-			if err := last.differs(s.sight(used)); err != nil {
+			if err := last.differs(s.snapshot(used)); err != nil {
 				return fmt.Errorf("a view changed when its table moved on: %w", err)
 			}
 		}
 		for seat := range s.spec.Players {
 			table.Look(used, seat)
-			last = s.sight(used)
-			if err := last.differs(s.sight(s.look(table, seat))); err != nil {
+			last = s.snapshot(used)
+			if err := last.differs(s.snapshotAt(table, seat)); err != nil {
 				return fmt.Errorf("a used view and a new one: %w", err)
 			}
 			if err := s.checkView(last, used, standard.NewView()); err != nil {
@@ -39,14 +39,14 @@ func (s *suite) checkViews() error {
 	})
 }
 
-func (s *suite) checkView(seen sight, v, empty env.View) error {
+func (s *suite) checkView(seen snapshot, v, empty env.View) error {
 	if err := json.Unmarshal([]byte(seen.json), empty); err != nil {
 		return fmt.Errorf("its JSON cannot be read: %w", err)
 	}
 	if err := errors.Join(v.Validate(), empty.Validate()); err != nil {
 		return fmt.Errorf("a true view is refused: %w", err)
 	}
-	if err := seen.differs(s.sight(empty)); err != nil {
+	if err := seen.differs(s.snapshot(empty)); err != nil {
 		return fmt.Errorf("after a trip through JSON: %w", err)
 	}
 	dirty := slices.Repeat([]float32{float32(math.NaN())}, len(seen.tensor))
@@ -118,7 +118,7 @@ func (s *suite) checkTensor() error {
 	}
 	probes := map[string]*fieldProbe{}
 	err := s.walkDecisions(func(table env.State) error {
-		seen := s.sight(s.look(table, table.Seat()))
+		seen := s.snapshotAt(table, table.Seat())
 		var doc any
 		if err := json.Unmarshal([]byte(seen.json), &doc); err != nil {
 			return err
@@ -174,7 +174,7 @@ func (s *suite) tryAltered(doc any) (tensor []float32, err error) {
 		}
 	}()
 	if valid = v.Validate() == nil; valid {
-		for a := range s.sight(v).legal.All() {
+		for a := range s.snapshot(v).legal.All() {
 			env.Describe(s.spec, v, a)
 			_ = s.spec.Actions[a]
 		}

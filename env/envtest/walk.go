@@ -73,19 +73,23 @@ func (s *suite) clone(table env.State) env.State {
 	return twin
 }
 
-// sight is a view in every form that it takes.
-type sight struct {
+// snapshot is a view in every form that it takes.
+type snapshot struct {
 	json, text string
 	tensor     []float32
 	legal      env.Mask
 }
 
-func (s *suite) sight(v env.View) sight {
+func (s *suite) snapshot(v env.View) snapshot {
 	data, err := json.Marshal(v)
 	if err != nil {
 		panic(err)
 	}
-	return sight{string(data), v.String(), s.tensor(v), v.Legal()}
+	return snapshot{string(data), v.String(), s.tensor(v), v.Legal()}
+}
+
+func (s *suite) snapshotAt(table env.State, seat int) snapshot {
+	return s.snapshot(s.look(table, seat))
 }
 
 func (s *suite) tensor(v env.View) []float32 {
@@ -94,7 +98,7 @@ func (s *suite) tensor(v env.View) []float32 {
 	return tensor
 }
 
-func (a sight) differs(b sight) error {
+func (a snapshot) differs(b snapshot) error {
 	switch {
 	case a.json != b.json:
 		return fmt.Errorf("the views differ:\n%s\n%s", a.json, b.json)
@@ -110,7 +114,7 @@ func (a sight) differs(b sight) error {
 
 // differsFor compares what one seat sees of two tables.
 func (s *suite) differsFor(seat int, a, b env.State) error {
-	return s.sight(s.look(a, seat)).differs(s.sight(s.look(b, seat)))
+	return s.snapshotAt(a, seat).differs(s.snapshotAt(b, seat))
 }
 
 // differs compares all that can be seen of two tables.

@@ -1,20 +1,15 @@
 package poker
 
 import (
-	"errors"
-	"fmt"
-
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/env/internal/check"
 )
 
 // Deal implements [env.Dealer].
 func (g *game) Deal(dst env.State, view env.View, seed uint64) error {
-	v, ok := view.(*View)
-	if !ok || v.variant != g.variant {
-		return fmt.Errorf("the view is not of %s", g.spec.ID)
-	}
-	if v.Decision == NoDecision {
-		return errors.New("the seat has no decision to make")
+	v, err := check.Dealable(&g.spec, view, func(v *View) bool { return v.variant == g.variant })
+	if err != nil {
+		return err
 	}
 	t := &dst.(*state).table
 	*t = table{betting: v.betting(), board: v.Board}

@@ -34,7 +34,7 @@ func (v variant) segments() []env.Segment {
 func (v *View) Encode(dst []float32) {
 	clear(dst)
 	dst[atSeat+v.Seat] = 1
-	dst[atCard+v.Card.Rank()] = 1
+	dst[atCard+v.Card.rank()] = 1
 	start, at := atFirstRound, atFirstRound
 	for _, m := range v.Moves {
 		if m != Fold {
@@ -47,8 +47,8 @@ func (v *View) Encode(dst []float32) {
 		}
 	}
 	if v.Board != NoCard {
-		dst[atBoard+v.Board.Rank()] = 1
-		if v.Board.Rank() == v.Card.Rank() {
+		dst[atBoard+v.Board.rank()] = 1
+		if v.Board.rank() == v.Card.rank() {
 			dst[atPair] = 1
 		}
 	}

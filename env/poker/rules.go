@@ -97,8 +97,8 @@ func (t *table) boardIsDue() bool { return t.round > 0 && t.board == NoCard }
 
 // strength orders hands: a pair with the board beats any rank.
 func (t *table) strength(seat int) int {
-	rank := t.cards[seat].Rank()
-	if rank == t.board.Rank() {
+	rank := t.cards[seat].rank()
+	if rank == t.board.rank() {
 		return ranks
 	}
 	return rank
@@ -122,7 +122,7 @@ func (s *state) Reset(seed uint64) {
 		s.cards[seat] = s.draw()
 	}
 	if s.log != nil {
-		s.tellDeal()
+		s.narrateDeal()
 	}
 }
 
@@ -136,7 +136,7 @@ func (s *state) Step(a env.Action) error {
 		s.board = s.draw()
 	}
 	if s.log != nil {
-		s.tellMove(before, Move(a))
+		s.narrateMove(before, Move(a))
 	}
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/env/internal/phrase"
 )
 
 var cardPhrases = [...]string{
@@ -57,15 +58,15 @@ func (v *View) String() string {
 
 func (s *state) SetLog(log *env.Log) { s.log = log }
 
-func (s *state) tellDeal() {
+func (s *state) narrateDeal() {
 	for seat, card := range s.cards {
 		dealt := fmt.Sprintf("Seat %d put in %d and got ", seat, ante)
 		s.log.AddSecret("deal", seat, dealt+card.phrase()+".", dealt+"a card.")
 	}
 }
 
-// tellMove tells of the move m, made from before, and of all that followed from it.
-func (s *state) tellMove(before betting, m Move) {
+// narrateMove reports the move m, made from before, and of all that followed from it.
+func (s *state) narrateMove(before betting, m Move) {
 	_, past := before.words(m)
 	s.log.Add(m.String(), int(before.seat), fmt.Sprintf("Seat %d %s.", before.seat, past))
 	if s.round > before.round {
@@ -81,23 +82,20 @@ func (s *state) tellMove(before betting, m Move) {
 	}
 	switch won := s.winnings(); {
 	case won > 0:
-		s.tellWin(0, won)
+		s.narrateWin(0, won)
 	case won < 0:
-		s.tellWin(1, -won)
+		s.narrateWin(1, -won)
 	default:
 		s.log.Add("end", env.NoSeat, "The cards were of one rank, so the pot was split.")
 	}
 }
 
-func (s *state) tellWin(seat int, chips int8) {
-	prize, reason := fmt.Sprint(chips, " chips"), " with the higher card"
-	if chips == 1 {
-		prize = "1 chip"
-	}
+func (s *state) narrateWin(seat int, chips int8) {
+	reason := " with the higher card"
 	if !s.showdown() {
 		reason = fmt.Sprintf(", as Seat %d folded", 1-seat)
-	} else if s.cards[seat].Rank() == s.board.Rank() {
+	} else if s.cards[seat].rank() == s.board.rank() {
 		reason = " with a pair"
 	}
-	s.log.Add("end", seat, fmt.Sprintf("Seat %d won %s%s.", seat, prize, reason))
+	s.log.Add("end", seat, fmt.Sprintf("Seat %d won %s%s.", seat, phrase.Count(chips, "chip"), reason))
 }

@@ -1,10 +1,12 @@
 package poker
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/env/internal/check"
 )
 
 // Rules holds the options in force.
@@ -65,37 +67,33 @@ func (v *View) betting() betting {
 }
 
 // Validate returns an error that names the JSON field, if no table could give this view.
-func (v *View) Validate() error {
+func (v *View) Validate() error { return check.InOrder(v.checkBetting, v.checkCards) }
+
+func (v *View) checkBetting() error {
 	b := v.betting()
+	if int(b.made) < len(v.Moves) {
+		return fmt.Errorf("moves[%d] is %s, which is not legal after %v", b.made, v.Moves[b.made], v.Moves[:b.made])
+	}
 	chips, decision := []int{int(b.chips[0]), int(b.chips[1])}, NoDecision
 	if int(b.seat) == v.Seat {
 		decision = DecideMove
 	}
-	switch {
-	case v.Rules.Players != players:
-		return fmt.Errorf("rules.players is %d; it must be %d", v.Rules.Players, players)
-	case v.Seat < 0 || v.Seat >= players:
-		return fmt.Errorf("seat is %d; it must be 0 or 1", v.Seat)
-	case int(b.made) < len(v.Moves):
-		return fmt.Errorf("moves[%d] is %s, which is not legal after %v", b.made, v.Moves[b.made], v.Moves[:b.made])
-	case !slices.Equal(v.Chips, chips):
-		return fmt.Errorf("chips must be %v after the moves %v", chips, v.Moves)
-	case v.Decision != decision:
-		return fmt.Errorf("decision is %s; after the moves %v it must be %s", v.Decision, v.Moves, decision)
-	}
-	var seen []Card
-	for _, c := range []struct {
-		field string
-		card  Card
-		due   bool
-	}{{"card", v.Card, true}, {"board", v.Board, b.round > 0}, {"shown", v.Shown, b.showdown()}} {
-		switch deck := cardNames[JackOfSpades : variants[v.variant].top+1]; {
-		case !c.due && c.card != NoCard:
-			return fmt.Errorf("%s is %s; after the moves %v it must be none", c.field, c.card, v.Moves)
-		case c.due && (!slices.Contains(deck, c.card.String()) || slices.Contains(seen, c.card)):
-			return fmt.Errorf("%s is %s; it must be one of %v that is nowhere else", c.field, c.card, deck)
+	return cmp.Or(
+		check.Range("rules.players", v.Rules.Players, players, players),
+		check.Range("seat", v.Seat, 0, players-1),
+		check.That(slices.Equal(v.Chips, chips), "chips must be %v after the moves %v", chips, v.Moves),
+		check.That(v.Decision == decision, "decision is %s; after the moves %v it must be %s", v.Decision, v.Moves, decision),
+	)
+}
+
+func (v *View) checkCards() error {
+	b, deck := v.betting(), cardNames[JackOfSpades:variants[v.variant].top+1]
+	place := func(field string, c Card, due bool, others ...Card) error {
+		if !due {
+			return check.That(c == NoCard, "%s is %s; after the moves %v it must be none", field, c, v.Moves)
 		}
-		seen = append(seen, c.card)
+		fits := slices.Contains(deck, c.String()) && !slices.Contains(others, c)
+		return check.That(fits, "%s is %s; it must be one of %v that is nowhere else", field, c, deck)
 	}
-	return nil
+	return cmp.Or(place("card", v.Card, true), place("board", v.Board, b.round > 0, v.Card), place("shown", v.Shown, b.showdown(), v.Card, v.Board))
 }

@@ -1,6 +1,9 @@
 package toss
 
-import "github.com/trashgym/trashgym/env"
+import (
+	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/env/internal/obs"
+)
 
 const (
 	kindSize = NumLanes + 1 // the chances of one kind
@@ -15,25 +18,18 @@ const (
 	atPieces   = atThrow + 2*kinds
 	atLead     = atPieces + players*kinds
 	atInPlay   = atLead + 1
-	atTable    = atInPlay + kindSize
+	atChances  = atInPlay + kindSize
 )
 
 var segments = []env.Segment{
-	{Name: "decision", Size: atThrow - atDecision, Fields: []string{"decision"}, Encoding: "one-hot: piece, aim, guard; all 0 for none"},
-	{
-		Name: "throw", Size: atPieces - atThrow, Fields: []string{"piece", "thrower", "seat"},
-		Encoding: "one-hot of the piece in play: the seat's own paper, bottle, can, then the other's; all 0 for none",
-	},
-	{Name: "pieces", Size: atLead - atPieces, Fields: []string{"seats.pieces"}, Encoding: "count / 10, in the same order"},
-	{Name: "lead", Size: 1, Fields: []string{"seats.score"}, Encoding: "(own score less the other's) / 30"},
-	{
-		Name: "in_play", Size: kindSize, Fields: []string{"piece", "rules.pieces"},
-		Encoding: "the four numbers of `table` for the piece in play; all 0 for none",
-	},
-	{
-		Name: "table", Size: kinds * kindSize, Fields: []string{"rules.pieces"},
-		Encoding: "for paper, bottle and can: on_target left, centre and right, then batted, each less its default",
-	},
+	obs.Segment("decision", atDecision, atThrow, "one-hot: piece, aim, guard; all 0 for none", "decision"),
+	obs.Segment("throw", atThrow, atPieces,
+		"one-hot of the piece in play: the seat's own paper, bottle, can, then the other's; all 0 for none", "piece", "thrower", "seat"),
+	obs.Segment("pieces", atPieces, atLead, "count / 10, in the same order", "seats.pieces"),
+	obs.Segment("lead", atLead, atInPlay, "(own score less the other's) / 30", "seats.score"),
+	obs.Segment("in_play", atInPlay, atChances, "the four numbers of `table` for the piece in play; all 0 for none", "piece", "rules.pieces"),
+	obs.Segment("table", atChances, atChances+kinds*kindSize,
+		"for paper, bottle and can: on_target left, centre and right, then batted, each less its default", "rules.pieces"),
 }
 
 // Encode writes the observation.
@@ -46,13 +42,13 @@ func (v *View) Encode(dst []float32) {
 	encodePieces(dst[atPieces:], &own.Pieces)
 	encodePieces(dst[atPieces+kinds:], &other.Pieces)
 	dst[atLead] = perPoint * float32(own.Score-other.Score)
-	encodeKind(dst[atTable:], &v.Rules.Pieces.Paper, &defaults.Pieces.Paper)
-	encodeKind(dst[atTable+kindSize:], &v.Rules.Pieces.Bottle, &defaults.Pieces.Bottle)
-	encodeKind(dst[atTable+2*kindSize:], &v.Rules.Pieces.Can, &defaults.Pieces.Can)
+	encodeKind(dst[atChances:], &v.Rules.Pieces.Paper, &defaults.Pieces.Paper)
+	encodeKind(dst[atChances+kindSize:], &v.Rules.Pieces.Bottle, &defaults.Pieces.Bottle)
+	encodeKind(dst[atChances+2*kindSize:], &v.Rules.Pieces.Can, &defaults.Pieces.Can)
 	if v.Piece != NoPiece {
 		kind := int(v.Piece - Paper)
 		dst[atThrow+kinds*(v.Thrower^v.Seat)+kind] = 1
-		copy(dst[atInPlay:atTable], dst[atTable+kindSize*kind:])
+		copy(dst[atInPlay:atChances], dst[atChances+kindSize*kind:])
 	}
 }
 

@@ -15,21 +15,21 @@ var landings = [...]struct{ kind, words string }{
 
 func (s *state) SetLog(log *env.Log) { s.log = log }
 
-func (s *state) tellPick() {
+func (s *state) narratePick() {
 	s.log.Add("pick", s.thrower, fmt.Sprintf("Seat %d picked the %s.", s.thrower, s.piece))
 }
 
-func (s *state) tellAim() {
+func (s *state) narrateAim() {
 	s.log.AddSecret("aim", s.thrower, fmt.Sprintf("Seat %d aimed %s.", s.thrower, s.aim), fmt.Sprintf("Seat %d took aim.", s.thrower))
 }
 
-func (s *state) tellThrow(guard Lane, how landing) {
+func (s *state) narrateThrow(guard Lane, how landing) {
 	defender := 1 - s.thrower
 	s.log.Add("guard", defender, fmt.Sprintf("Seat %d guarded %s.", defender, guard))
 	s.log.Add(landings[how].kind, s.thrower, fmt.Sprintf("Seat %d threw %s, and the %s %s.", s.thrower, s.aim, s.piece, landings[how].words))
 }
 
-func (s *state) tellEnd() {
+func (s *state) narrateEnd() {
 	for seat := range players {
 		if own, other := s.seats[seat].Score, s.seats[1-seat].Score; own > other {
 			s.log.Add("end", seat, fmt.Sprintf("Seat %d won %d to %d.", seat, own, other))

@@ -1,11 +1,11 @@
 package toss
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/env/internal/check"
 	"github.com/trashgym/trashgym/internal/input"
 )
 
@@ -87,8 +87,5 @@ func (r *Rules) stock() ByPiece[int] {
 func total(b ByPiece[int]) int { return b.Paper + b.Bottle + b.Can }
 
 func (r *Rules) validate() error {
-	if total(r.stock()) == 0 {
-		return errors.New("paper.count, bottle.count and can.count are all 0; there must be a piece to throw")
-	}
-	return nil
+	return check.That(total(r.stock()) > 0, "paper.count, bottle.count and can.count are all 0; there must be a piece to throw")
 }

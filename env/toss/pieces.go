@@ -2,6 +2,7 @@ package toss
 
 import (
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/env/internal/actionset"
 	"github.com/trashgym/trashgym/env/internal/enum"
 )
 
@@ -19,15 +20,6 @@ const (
 const kinds = int(Can)
 
 var pieceNames = enum.Names[Piece]{"none", "paper", "bottle", "can"}
-
-// String returns the piece's name.
-func (p Piece) String() string { return pieceNames.String(p) }
-
-// MarshalText returns "none", "paper", "bottle" or "can".
-func (p Piece) MarshalText() ([]byte, error) { return pieceNames.Marshal(p) }
-
-// UnmarshalText reads what MarshalText writes.
-func (p *Piece) UnmarshalText(text []byte) error { return pieceNames.Unmarshal(p, text) }
 
 // ByPiece holds a value for each kind of piece.
 type ByPiece[T any] struct {
@@ -54,9 +46,6 @@ const NumLanes = 3
 
 var laneNames = enum.Names[Lane]{"left", "centre", "right"}
 
-// String returns the lane's name.
-func (l Lane) String() string { return laneNames.String(l) }
-
 // ByLane holds a chance for each lane.
 type ByLane struct {
 	Left   float64 `json:"left"`
@@ -80,18 +69,10 @@ const (
 
 var decisionNames = enum.Names[Decision]{"none", "piece", "aim", "guard"}
 
-// String returns the decision's name.
-func (d Decision) String() string { return decisionNames.String(d) }
-
-// MarshalText returns "none", "piece", "aim" or "guard".
-func (d Decision) MarshalText() ([]byte, error) { return decisionNames.Marshal(d) }
-
-// UnmarshalText reads what MarshalText writes.
-func (d *Decision) UnmarshalText(text []byte) error { return decisionNames.Unmarshal(d, text) }
-
 const (
 	firstAim   = env.Action(kinds)
 	firstGuard = firstAim + NumLanes
+	everyLane  = 1<<NumLanes - 1 // a run of actions, as bits
 )
 
 var actionNames = []string{
@@ -102,6 +83,11 @@ var actionNames = []string{
 
 // Pick returns the action that takes up a piece to throw.
 func Pick(p Piece) env.Action { return env.Action(p - Paper) }
+
+// picksOf returns the Pick of each kind that is left.
+func picksOf(left *ByPiece[int]) actionset.Set {
+	return actionset.Set(min(left.Paper, 1) | min(left.Bottle, 1)<<1 | min(left.Can, 1)<<2)
+}
 
 // Aim returns the action that aims down a lane.
 func Aim(l Lane) env.Action { return firstAim + env.Action(l) }

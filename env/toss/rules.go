@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/env/internal/actionset"
 )
 
 // table is a game in play.
@@ -33,18 +34,16 @@ const (
 )
 
 // legal returns the actions of a seat that has this decision and these pieces.
-func legal(d Decision, left *ByPiece[int]) env.Mask {
-	const everyLane = 1<<NumLanes - 1
-	var bits uint64
+func legal(d Decision, left *ByPiece[int]) actionset.Set {
 	switch d {
 	case DecidePiece:
-		bits = uint64(min(left.Paper, 1)<<Pick(Paper) | min(left.Bottle, 1)<<Pick(Bottle) | min(left.Can, 1)<<Pick(Can))
+		return picksOf(left)
 	case DecideAim:
-		bits = everyLane << firstAim
+		return everyLane << firstAim
 	case DecideGuard:
-		bits = everyLane << firstGuard
+		return everyLane << firstGuard
 	}
-	return env.MaskOfBits(bits, 0)
+	return 0
 }
 
 func (s *state) Reset(seed uint64) {
@@ -58,14 +57,14 @@ func (s *state) Reset(seed uint64) {
 // turn it is has none, the game is over.
 func (s *state) startThrow(seat int) {
 	s.thrower, s.decision, s.piece, s.aim = seat, DecidePiece, NoPiece, 0
-	switch choices := legal(DecidePiece, &s.seats[seat].Pieces); choices.Count() {
-	case 0:
+	picks := picksOf(&s.seats[seat].Pieces)
+	if a, forced := picks.Sole(); forced {
+		s.pick(Paper + Piece(a))
+	} else if picks == 0 {
 		s.thrower, s.decision = env.NoSeat, NoDecision
 		if s.log != nil {
-			s.tellEnd()
+			s.narrateEnd()
 		}
-	case 1:
-		s.pick(Paper + Piece(choices.Nth(0)))
 	}
 }
 
@@ -79,7 +78,7 @@ func (s *state) Step(a env.Action) error {
 	case DecideAim:
 		s.aim, s.decision = Lane(a-firstAim), DecideGuard
 		if s.log != nil {
-			s.tellAim()
+			s.narrateAim()
 		}
 	default:
 		guard := Lane(a - firstGuard)
@@ -92,7 +91,7 @@ func (s *state) pick(p Piece) {
 	*s.seats[s.thrower].Pieces.Of(p)--
 	s.piece, s.decision = p, DecideAim
 	if s.log != nil {
-		s.tellPick()
+		s.narratePick()
 	}
 }
 
@@ -117,7 +116,7 @@ func (s *state) land(guard Lane, how landing) {
 		s.seats[s.thrower].Score++
 	}
 	if s.log != nil {
-		s.tellThrow(guard, how)
+		s.narrateThrow(guard, how)
 	}
 	s.startThrow(1 - s.thrower)
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/env/internal/phrase"
 )
 
 // Describe returns a phrase like "Aim left (45% on target)" for the legal action a.
@@ -23,11 +24,7 @@ func (v *View) Describe(a env.Action) string {
 func (v *View) String() string {
 	var text strings.Builder
 	for i, seat := range v.Seats {
-		name := fmt.Sprint("Seat ", i)
-		if i == v.Seat {
-			name += " (you)"
-		}
-		fmt.Fprintf(&text, "%-12s  score %d  paper %d  bottle %d  can %d\n", name, seat.Score, seat.Pieces.Paper, seat.Pieces.Bottle, seat.Pieces.Can)
+		fmt.Fprintf(&text, "%-12s  score %d  paper %d  bottle %d  can %d\n", phrase.SeatFor(v.Seat, i), seat.Score, seat.Pieces.Paper, seat.Pieces.Bottle, seat.Pieces.Can)
 	}
 	switch {
 	case v.Thrower == env.NoSeat:

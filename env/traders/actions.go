@@ -22,7 +22,6 @@ var placeNames = [numPlaces]string{"top", "bottom", "middle", "shuffled"}
 
 // The actions that name nothing. The others are made by the functions below.
 const (
-	// The actions come in runs. The trades fill the first word of a mask, and the rest the second.
 	firstBuy  env.Action = 0
 	firstSell            = firstBuy + maxCoins
 
@@ -110,75 +109,4 @@ func actionNames() []string {
 		names[Keep(c)] = "keep_" + c.String()
 	}
 	return names
-}
-
-// bit returns the bit of an action that is not a trade.
-func bit(a env.Action) uint64 { return 1 << (uint(a-Done) % 64) }
-
-// playIf returns the bit of a card's play if ok. It spares branches that are hard to predict.
-func playIf(c Card, ok bool) uint64 { return uint64(one(ok)) * bit(Play(c)) }
-
-// run returns the n lowest bits.
-func run(n int) uint64 { return 1<<(uint(n)%64) - 1 }
-
-// choices returns the actions open to the seat that decides, as the two words of a mask.
-func (t *Table) choices(me *Seat, own *Private, players int, earlierPrices []int8) (trades, others uint64) {
-	switch t.Stage {
-	case DecideAction:
-		h := &own.Hand
-		others = bit(Done) | playIf(Hodl, h.Hodl > 0) | playIf(FUD, h.FUD > 0) | playIf(Shill, h.Shill > 0) |
-			playIf(ChartAnalysis, h.ChartAnalysis > 0) | playIf(ServerDown, h.ServerDown > 0) |
-			playIf(PriceRigging, h.PriceRigging > 0) | playIf(Swap, h.Swap > 0) | playIf(HighGasFees, h.HighGasFees > 0) |
-			playIf(Rewind, min(int(h.Rewind), len(earlierPrices)) > 0) | playIf(Meme, h.Meme >= Meme.perPlay())
-	case DecideArgument:
-		switch c := t.Pending.Card; {
-		case c.targetsAnyone():
-			others = run(players) * bit(Target(0))
-		case c.targetsAnother():
-			others = run(players-1) * bit(Target(1))
-		case c == PriceRigging:
-			others = bit(SetPrice(lowPrice)) | bit(SetPrice(highPrice))
-		case c == Rewind:
-			for _, price := range earlierPrices {
-				others |= bit(SetPrice(int(price)))
-			}
-		}
-	case DecideTrade:
-		trades = run(t.canBuy(me))<<firstBuy | run(int(me.Coins))<<firstSell
-	case DecideReact:
-		others = bit(Pass) | t.Pending.answers()&own.Hand.reactive()
-	case DecideReturn:
-		places := bit(Return(Plain, Top)) | bit(Return(Plain, Bottom)) | bit(Return(Plain, Middle))
-		if t.Pending.Card == ScamRumours {
-			places = bit(Return(Plain, Shuffled))
-		}
-		if me.Coins > own.StopLosses {
-			others = places
-		}
-		if own.StopLosses > 0 {
-			others |= places << numPlaces
-		}
-	case DecideKeep:
-		others = bit(Keep(own.Drawn.First)) | bit(Keep(own.Drawn.Second))
-	}
-	return trades, others
-}
-
-// canBuy returns the most coins that the player's cash and the pile allow.
-func (t *Table) canBuy(p *Seat) int { return min(int(uint32(p.Cash)/uint32(t.Price)), int(t.Pile)) }
-
-// answers returns the bits of the cards that can answer what is waiting.
-func (p *Pending) answers() uint64 {
-	switch first := p.Reactions == 0; {
-	case first && p.Card.resolvesOnDraw():
-		return bit(Play(FakeNews))
-	case first && p.Card.needsPrice():
-		return bit(Play(FakeNews)) | bit(Play(CancelOrder))
-	}
-	return bit(Play(CancelOrder))
-}
-
-// reactive returns the bits of the reactive cards among these.
-func (n *Counts) reactive() uint64 {
-	return playIf(FakeNews, n.FakeNews > 0) | playIf(CancelOrder, n.CancelOrder > 0)
 }

@@ -48,15 +48,6 @@ var (
 	}
 )
 
-// String returns the card's name in JSON.
-func (c Card) String() string { return cardNames.String(c) }
-
-// MarshalText writes the card's name.
-func (c Card) MarshalText() ([]byte, error) { return cardNames.Marshal(c) }
-
-// UnmarshalText reads a card's name.
-func (c *Card) UnmarshalText(text []byte) error { return cardNames.Unmarshal(c, text) }
-
 // Price returns the dollars on a price card, and 0 for any other.
 func (c Card) Price() int {
 	if c < Price2 || c > Price8 {
@@ -160,14 +151,5 @@ const (
 )
 
 var coinNames = enum.Names[Coin]{"plain", "stop_loss", "unknown"}
-
-// String returns the coin's name in JSON.
-func (c Coin) String() string { return coinNames.String(c) }
-
-// MarshalText writes the coin's name.
-func (c Coin) MarshalText() ([]byte, error) { return coinNames.Marshal(c) }
-
-// UnmarshalText reads a coin's name.
-func (c *Coin) UnmarshalText(text []byte) error { return coinNames.Unmarshal(c, text) }
 
 func (c Coin) title() string { return [...]string{"plain coin", "Stop Loss", "unknown coin"}[c] }

@@ -153,7 +153,7 @@ func TestScamRumours(t *testing.T) {
 	s.has(2, 2, 2)
 	s.has(3, 0, 0)
 	same(t, "known after the shuffle", s.view(2).KnownCoins)
-	equal(t, "Stop Losses in the pile", s.stopLossesOnTop(13), 1)
+	equal(t, "Stop Losses in the pile", s.stopLosses.top(13).count(), 1)
 	s.asks(2, DecideAction)
 }
 

@@ -1,7 +1,6 @@
 package traders
 
 import (
-	"math/bits"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -17,13 +16,13 @@ import (
 // away the choice that the table is waiting for.
 func scramble(table env.State, seat int, rng *rand.Rand) {
 	s := table.(*state)
-	for before := s.position; ; s.position = before {
+	for before := s.table; ; s.table = before {
 		scrambleCards(s, seat, rng)
 		scrambleCoins(s, seat, rng)
 		if s.Stage == DecideReact && s.decider != seat {
 			scrambleAsked(s, seat, rng)
 		}
-		s.legal = env.MaskOfBits(s.choices(&s.seats[s.decider], &s.private[s.decider], s.players, s.earlier[:s.numEarlier]))
+		s.legal = s.options(&s.seats[s.decider], &s.private[s.decider], s.players, s.earlier[:s.numEarlier]).mask()
 		if s.legal.Count() >= 2 {
 			s.chance.Seed(rng.Uint64())
 			return
@@ -68,7 +67,7 @@ func scrambleCards(s *state, seat int, rng *rand.Rand) {
 
 func scrambleCoins(s *state, seat int, rng *rand.Rand) {
 	known := s.known[seat]
-	coins, stopLosses := int(s.Pile)-bits.OnesCount32(known), bits.OnesCount32(s.stopLosses&^known)
+	coins, stopLosses := int(s.Pile)-known.count(), (s.stopLosses &^ known).count()
 	for other := range s.players {
 		if other != seat {
 			coins, stopLosses = coins+int(s.seats[other].Coins), stopLosses+int(s.private[other].StopLosses)
@@ -84,7 +83,7 @@ func scrambleCoins(s *state, seat int, rng *rand.Rand) {
 	s.stopLosses &= known
 	for depth := range s.Pile {
 		if known>>depth&1 == 0 {
-			s.stopLosses |= uint32(next()) << depth
+			s.stopLosses |= coinSet(next()) << depth
 		}
 	}
 	for other := range s.players {

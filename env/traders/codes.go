@@ -3,6 +3,7 @@ package traders
 import (
 	"math"
 
+	"github.com/trashgym/trashgym/env/internal/obs"
 	"github.com/trashgym/trashgym/env/internal/packed"
 )
 
@@ -17,7 +18,7 @@ type countCodes [math.MaxUint8 + 1][4]float32
 // A level outside 0 to 2 leaves the one-hot empty.
 func newCountCodes(unit float32, level func(n int) int) (codes countCodes) {
 	for n := range codes {
-		codes[n] = [4]float32{flag(level(n) == 0), flag(level(n) == 1), flag(level(n) == 2), float32(n) / unit}
+		codes[n] = [4]float32{obs.Flag(level(n) == 0), obs.Flag(level(n) == 1), obs.Flag(level(n) == 2), float32(n) / unit}
 	}
 	return codes
 }
@@ -58,4 +59,4 @@ var heldCode = func() (code [math.MaxUint8 + 1][2]float32) {
 	return code
 }()
 
-var quarters = packed.NewTable(func(n int) float32 { return float32(n) / 4 })
+var quarters = packed.NewLookup(func(n int) float32 { return float32(n) / 4 })

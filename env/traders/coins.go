@@ -1,28 +1,47 @@
 package traders
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/trashgym/trashgym/env/internal/clockwise"
+	"github.com/trashgym/trashgym/env/internal/packed"
+)
+
+// coinSet is some of the coins in the pile. Bit 0 is the top one.
+type coinSet uint32
+
+func (c coinSet) count() int             { return bits.OnesCount32(uint32(c)) }
+func (c coinSet) has(depth int) bool     { return c>>depth&1 != 0 }
+func (c coinSet) top(n int) coinSet      { return c & coinSet(uint64(1)<<(uint(n)%64)-1) }
+func (c coinSet) afterTop(n int) coinSet { return c >> n }
+
+// insert slips a coin into the pile at a depth, and into the set if it belongs there.
+func (c coinSet) insert(depth int, belongs bool) coinSet {
+	return c.top(depth) | coinSet(packed.Bit(belongs))<<depth | (c-c.top(depth))<<1
+}
+
+// kindAt tells a coin's kind from the set of Stop Losses.
+func (c coinSet) kindAt(depth int) Coin { return Coin(c >> depth & 1) }
 
 // takeCoins gives the seat up to n coins off the top of the pile, at a price each.
 func (s *state) takeCoins(seat, n int, price int8) {
 	n = min(n, int(s.Pile))
 	if price > 0 {
-		s.tell(bought, seat, n)
+		s.emit(bought, seat, n)
 	} else {
-		s.tell(wasGiven, seat, n)
+		s.emit(wasGiven, seat, n)
 	}
 	s.seats[seat].Cash -= int32(n) * int32(price)
 	s.seats[seat].Coins += int8(n)
-	s.private[seat].StopLosses += int8(s.stopLossesOnTop(n))
+	s.private[seat].StopLosses += int8(s.stopLosses.top(n).count())
 	s.Pile, s.Planted = s.Pile-int8(n), max(s.Planted-int8(n), 0)
-	s.stopLosses >>= n
+	s.stopLosses = s.stopLosses.afterTop(n)
 	for other := range s.players {
-		s.known[other] >>= n
+		s.known[other] = s.known[other].afterTop(n)
 	}
 }
 
-func (s *state) forgetPile() { s.Planted, s.known = 0, [maxPlayers]uint32{} }
-
-func (s *state) stopLossesOnTop(n int) int { return bits.OnesCount32(s.stopLosses & uint32(run(n))) }
+func (s *state) forgetPile() { s.Planted, s.known = 0, [maxPlayers]coinSet{} }
 
 func (s *state) sell(seat int, n int8) {
 	s.Pending.Target, s.Pending.Sell = int8(seat), n
@@ -31,7 +50,7 @@ func (s *state) sell(seat int, n int8) {
 
 func (s *state) returnCoin(c Coin, place Place) {
 	seat := s.decider
-	s.tell(sold, seat, int(Return(c, place)))
+	s.emit(sold, seat, int(Return(c, place)))
 	s.seats[seat].Cash += int32(s.Price)
 	s.seats[seat].Coins--
 	s.private[seat].StopLosses -= int8(c)
@@ -41,23 +60,21 @@ func (s *state) returnCoin(c Coin, place Place) {
 	case Top:
 		depth = 0
 		for other := range s.players {
-			s.known[other] <<= 1
+			s.known[other] = s.known[other].insert(0, other == seat)
 		}
-		s.known[seat] |= 1
 		s.Planted++
 	case Middle:
 		depth = s.chance.IntN(depth + 1)
 		s.forgetPile()
 	}
-	above := s.stopLosses & uint32(run(depth))
-	s.stopLosses = above | uint32(c)<<depth | (s.stopLosses-above)<<1
+	s.stopLosses = s.stopLosses.insert(depth, c == StopLoss)
 	s.Pile++
 
 	s.Pending.Sell--
 	switch {
 	case s.Pending.Sell > 0: // the same seat returns another
 	case s.Pending.Card == ScamRumours:
-		s.spreadRumours(placesFrom(s.active(), seat, s.players) + 1)
+		s.spreadRumours(clockwise.Places(s.active(), seat, s.players) + 1)
 	default:
 		s.resume()
 	}

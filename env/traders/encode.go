@@ -4,6 +4,9 @@ import (
 	"math"
 
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/env/internal/clockwise"
+	"github.com/trashgym/trashgym/env/internal/obs"
+	"github.com/trashgym/trashgym/env/internal/packed"
 )
 
 type tensor = [tensorSize]float32
@@ -17,7 +20,7 @@ func (v *View) Encode(dst []float32) {
 	}
 	v.encodeRules(x)
 	x[atActive+v.places(v.Active)] = 1
-	x[atSkips], x[atSkips+1] = flag(v.Hodl), flag(v.ServerDown)
+	x[atSkips], x[atSkips+1] = obs.Flag(v.Hodl), obs.Flag(v.ServerDown)
 	x[atPrice+priceIndex(int(v.Price))] = 1
 	for _, price := range v.EarlierPrices {
 		x[atEarlier+priceIndex(int(price))] = 1
@@ -32,7 +35,7 @@ func (v *View) Encode(dst []float32) {
 }
 
 // places counts the seats from the observer to seat.
-func (v *View) places(seat int8) int { return placesFrom(v.Seat, int(seat), len(v.Seats)) }
+func (v *View) places(seat int8) int { return clockwise.Places(v.Seat, int(seat), len(v.Seats)) }
 
 func (v *View) encodeRules(x *tensor) {
 	r := &v.Rules
@@ -40,14 +43,14 @@ func (v *View) encodeRules(x *tensor) {
 	if r.Players > minPlayers {
 		x[atRules+int(r.Players)-minPlayers] = 1
 	}
-	if r.Cards.same(&box.Cards) && r.PlainCoins == box.PlainCoins && r.StopLosses == box.StopLosses {
+	if r.Cards.same(&defaults.Cards) && r.PlainCoins == defaults.PlainCoins && r.StopLosses == defaults.StopLosses {
 		return
 	}
 	for c := Hodl; c <= TaxRaid; c++ {
-		x[atBox+int(c-Hodl)] = float32(r.Cards.Of(c)-box.Cards.Of(c)) * (1.0 / 4)
+		x[atBox+int(c-Hodl)] = float32(r.Cards.Of(c)-defaults.Cards.Of(c)) * (1.0 / 4)
 	}
-	x[atBox+numKinds] = float32(r.PlainCoins-box.PlainCoins) * (1.0 / 4)
-	x[atBox+numKinds+1] = float32(r.StopLosses-box.StopLosses) * (1.0 / 4)
+	x[atBox+numKinds] = float32(r.PlainCoins-defaults.PlainCoins) * (1.0 / 4)
+	x[atBox+numKinds+1] = float32(r.StopLosses-defaults.StopLosses) * (1.0 / 4)
 }
 
 // encode writes the inputs that every seat has, the observer's too.
@@ -67,10 +70,10 @@ func (v *View) encodeSeats(x *tensor) {
 	me, best := &seats[v.Seat], int32(math.MaxInt32) // the least rank of the others
 	me.encode((*[seatSize]float32)(x[atSeats:]), price)
 	for places := 1; places < min(len(seats), maxPlayers); places++ {
-		p, y := &seats[leftOf(v.Seat, places, len(seats))], (*[seatSize]float32)(x[atSeats+places*seatSize:][:seatSize])
+		p, y := &seats[clockwise.Seat(v.Seat, places, len(seats))], (*[seatSize]float32)(x[atSeats+places*seatSize:][:seatSize])
 		p.encode(y, price)
 		signedHot(y[seatLead:seatMoreCoins], p.Cash-me.Cash)
-		y[seatMoreCoins], y[seatMoreCoins+1] = flag(p.Coins > me.Coins), flag(p.Coins < me.Coins)
+		y[seatMoreCoins], y[seatMoreCoins+1] = obs.Flag(p.Coins > me.Coins), obs.Flag(p.Coins < me.Coins)
 		best = min(best, rank(p.Cash, p.Coins))
 	}
 	payout := int32(v.StopLosses) * int32(price)
@@ -78,14 +81,14 @@ func (v *View) encodeSeats(x *tensor) {
 	signedHot(x[atStanding:][:leadSize], room-me.Cash)
 	signedHot(x[atStanding+leadSize:][:leadSize], room-int32(uint32(me.Cash)%price))
 	own := rank(me.Cash+payout, me.Coins-v.StopLosses)
-	x[atPile-2], x[atPile-1] = flag(own < best), flag(own > best)
+	x[atPile-2], x[atPile-1] = obs.Flag(own < best), obs.Flag(own > best)
 }
 
 func (v *View) encodeCoins(x *tensor) {
 	fewCodes.set(x[atOwnCoins:], v.StopLosses)
-	x[atOwnCoins+4] = flag(v.Seats[v.Seat].Coins > v.StopLosses)
+	x[atOwnCoins+4] = obs.Flag(v.Seats[v.Seat].Coins > v.StopLosses)
 	x[atPile] = float32(v.Pile) * (1.0 / maxCoins)
-	x[atPile+1] = flag(v.Pile == 0)
+	x[atPile+1] = obs.Flag(v.Pile == 0)
 	x[atPile+2] = atMost(4*v.StopLossChance(), 2)
 	fewCodes.set(x[atPile+3:], v.Planted)
 	for depth, c := range v.KnownCoins {
@@ -124,8 +127,8 @@ func (v *View) encodeCards(x *tensor) {
 
 func (v *View) encodeRug(x *tensor) {
 	const horizon = 8
-	draws := v.Seats[v.Active].Draws() * one(v.Stage != DecideKeep) * one(v.Pending.Card < Price2)
-	next := v.Seats[leftOf(int(v.Active), 1, len(v.Seats))].Draws()
+	draws := v.Seats[v.Active].draws() * packed.Bit(v.Stage != DecideKeep) * packed.Bit(v.Pending.Card < Price2)
+	next := v.Seats[clockwise.Seat(int(v.Active), 1, len(v.Seats))].draws()
 	rug := v.rugRange()
 	p := rug.chance(draws)
 	q := rug.chance(draws+next) - p
@@ -138,7 +141,7 @@ func (v *View) encodeRug(x *tensor) {
 func (v *View) encodePending(x *tensor) {
 	p := &v.Pending
 	hot(x[atPending:atTarget], int(p.Card))
-	x[atTarget+v.places(max(p.Target, 0))] = flag(p.Target != env.NoSeat)
+	x[atTarget+v.places(max(p.Target, 0))] = obs.Flag(p.Target != env.NoSeat)
 	hot(x[atNewPrice:atOrder], int(p.Price/bill))
 	x[atOrder], x[atOrder+1] = float32(min(p.Buy, 1)), float32(p.Buy)*(1.0/4)
 	x[atOrder+2], x[atOrder+3] = float32(min(p.Sell, 1)), float32(p.Sell)*(1.0/4)

@@ -5,13 +5,14 @@ import (
 	"strings"
 
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/env/internal/phrase"
 )
 
-// happening is something to tell. The comments say what the number that comes with it is.
-type happening uint8
+// eventKind names an event. The comments say what the number that comes with it is.
+type eventKind uint8
 
 const (
-	dealt happening = iota
+	dealt eventKind = iota
 	began           // the turn
 	wasDown
 	held
@@ -39,21 +40,21 @@ const (
 	ended
 )
 
-func (s *state) tell(h happening, seat, n int) {
+func (s *state) emit(what eventKind, seat, n int) {
 	if s.log != nil {
-		s.narrate(h, seat, n)
+		s.narrate(what, seat, n)
 	}
 }
 
-func (s *state) narrate(h happening, seat, n int) {
-	who, p := seatName(seat), &s.Pending
+func (s *state) narrate(what eventKind, seat, n int) {
+	who, p := phrase.Seat(seat), &s.Pending
 	open := func(kind, format string, args ...any) { s.log.Add(kind, seat, fmt.Sprintf(format, args...)) }
 	secret := func(kind, public, private string) {
 		s.log.AddSecret(kind, seat, fmt.Sprintf("%s %s: %s.", who, public, private), fmt.Sprintf("%s %s.", who, public))
 	}
-	switch h {
+	switch what {
 	case dealt:
-		secret("deal", "received "+count(int(s.seats[seat].Cards), "card"), s.private[seat].Hand.list())
+		secret("deal", "received "+phrase.Count(s.seats[seat].Cards, "card"), s.private[seat].Hand.list())
 	case began:
 		open("turn", "%s began turn %d.", who, n)
 	case wasDown:
@@ -81,21 +82,21 @@ func (s *state) narrate(h happening, seat, n int) {
 		open("price", "The price became $%d.", n)
 	case swapped:
 		if gave, got := s.seats[n].Cash, s.seats[seat].Cash; gave == got {
-			open("cash", "%s swapped cash with %s, but both had $%d.", who, seatName(n), got)
+			open("cash", "%s swapped cash with %s, but both had $%d.", who, phrase.Seat(n), got)
 		} else {
-			open("cash", "%s swapped cash with %s, giving $%d and getting $%d.", who, seatName(n), gave, got)
+			open("cash", "%s swapped cash with %s, giving $%d and getting $%d.", who, phrase.Seat(n), gave, got)
 		}
 	case paidFee:
-		open("cash", "%s %s to %s.", who, payment(n), seatName(int(p.Target)))
+		open("cash", "%s %s to %s.", who, payment(n), phrase.Seat(int(p.Target)))
 	case taxed:
 		open("cash", "%s %s in tax.", who, payment(n))
 	case bought:
-		secret("coins", fmt.Sprintf("bought %s for $%d", count(n, "coin"), n*int(s.Price)), coinKinds(n, s.stopLossesOnTop(n)))
+		secret("coins", fmt.Sprintf("bought %s for $%d", phrase.Count(n, "coin"), n*int(s.Price)), coinKinds(n, s.stopLosses.top(n).count()))
 	case wasGiven:
 		if n == 0 {
 			open("coins", "%s got no coin from the empty pile.", who)
 		} else {
-			secret("coins", "got a free coin", coinKinds(n, s.stopLossesOnTop(n)))
+			secret("coins", "got a free coin", coinKinds(n, s.stopLosses.top(n).count()))
 		}
 	case sold:
 		coin, place := returnOf(env.Action(n))
@@ -114,9 +115,9 @@ func (s *state) narrate(h happening, seat, n int) {
 	case cashedOut:
 		sale := "had no Stop Loss"
 		if n > 0 {
-			sale = fmt.Sprintf("had to sell %s at $%d", countStopLosses(n), s.Price)
+			sale = fmt.Sprintf("had to sell %s at $%d", phrase.Count(n, "Stop Loss"), s.Price)
 		}
-		open("score", "%s %s, and ended with $%d and %s.", who, sale, s.seats[seat].Cash, count(int(s.seats[seat].Coins), "coin"))
+		open("score", "%s %s, and ended with $%d and %s.", who, sale, s.seats[seat].Cash, phrase.Count(s.seats[seat].Coins, "coin"))
 	case ended:
 		open("end", "%s", s.verdict())
 	}
@@ -129,28 +130,21 @@ func payment(dollars int) string {
 	return fmt.Sprintf("paid $%d", dollars)
 }
 
-func countStopLosses(n int) string {
-	if n == 1 {
-		return "1 Stop Loss"
-	}
-	return fmt.Sprintf("%d Stop Losses", n)
-}
-
 // verdict says who won, and why.
 func (s *state) verdict() string {
 	var winners, level []string
 	var best Seat
 	for seat, p := range s.seats[:s.players] {
 		if s.wins(seat) {
-			winners, best = append(winners, seatName(seat)), p
+			winners, best = append(winners, phrase.Seat(seat)), p
 		}
 	}
 	for seat, p := range s.seats[:s.players] {
 		if p.Cash == best.Cash && !s.wins(seat) {
-			level = append(level, seatName(seat))
+			level = append(level, phrase.Seat(seat))
 		}
 	}
-	who, coins := strings.Join(winners, " and "), count(int(best.Coins), "coin")
+	who, coins := strings.Join(winners, " and "), phrase.Count(best.Coins, "coin")
 	switch {
 	case len(level) > 0:
 		return fmt.Sprintf("%s tied with %s for the least cash, $%d, and won by holding the most coins, %d.", who, strings.Join(level, " and "), best.Cash, best.Coins)

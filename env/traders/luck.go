@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/env/internal/obs"
+	"github.com/trashgym/trashgym/env/internal/packed"
 )
 
 // Luck tells how the timing of the Rug Pull has treated a seat. It makes the table an [env.SuddenDeath].
@@ -26,12 +28,12 @@ func (s *state) noteLuck(n int, pulled bool) {
 		return // somebody knows just when it comes
 	}
 	places := s.game.rules.rugPlaces(deck - charted)
-	surprise := float64(flag(pulled) - rugRange{deck - places, places}.chance(n))
+	surprise := float64(obs.Flag(pulled) - rugRange{deck - places, places}.chance(n))
 	s.surprise += surprise
 	for _, r := range ranks[:s.players] {
-		winners += one(r == best)
+		winners += packed.Bit(r == best)
 	}
 	for seat, r := range ranks[:s.players] {
-		s.lucky[seat] += surprise * float64(flag(r == best)*reciprocal[winners])
+		s.lucky[seat] += surprise * float64(obs.Flag(r == best)*reciprocal[winners])
 	}
 }

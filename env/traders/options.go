@@ -5,17 +5,17 @@
 package traders
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/env/internal/check"
 	"github.com/trashgym/trashgym/env/internal/enum"
+	"github.com/trashgym/trashgym/env/internal/packed"
 )
 
 const (
-	rulesVersion  = 1
-	layoutVersion = 1
-
 	bill      = 2 // all cash comes in $2 bills
 	startCash = 8
 	lowPrice  = 2
@@ -24,7 +24,7 @@ const (
 	chartSize = 3 // cards that Chart Analysis shows
 )
 
-// The limits within which one layout fits every table.
+// The limits within which one layout fits all rules.
 const (
 	minPlayers = 2
 	maxPlayers = 6
@@ -44,15 +44,6 @@ const (
 
 var presetNames = enum.Names[Preset]{"standard", "classic"}
 
-// String returns the preset's name.
-func (p Preset) String() string { return presetNames.String(p) }
-
-// MarshalText writes the preset's name.
-func (p Preset) MarshalText() ([]byte, error) { return presetNames.Marshal(p) }
-
-// UnmarshalText reads a preset's name.
-func (p *Preset) UnmarshalText(text []byte) error { return presetNames.Unmarshal(p, text) }
-
 // Rules are the options in force.
 type Rules struct {
 	Players    int8   `json:"players"`
@@ -62,7 +53,7 @@ type Rules struct {
 	StopLosses int8   `json:"stop_losses"`
 }
 
-var box = Rules{
+var defaults = Rules{
 	Cards: Counts{
 		Hodl: 4, FUD: 3, Shill: 2, ChartAnalysis: 3, ServerDown: 2, PriceRigging: 2, Swap: 3, HighGasFees: 3, Rewind: 2,
 		Meme: 10, FakeNews: 3, CancelOrder: 4,
@@ -93,19 +84,15 @@ func (r *Rules) rugPlaces(deck int) int {
 	return deck
 }
 
-// check refuses a table whose numbers are each in range, but do not fit together.
+// check refuses rules whose numbers are each in range, but do not fit together.
 // It names the cards and the coins as the caller's user knows them.
 func (r *Rules) check(cards, coins string) error {
-	have, need := r.Cards.sum(Hodl, CancelOrder), int(r.Players)*r.handSize()
-	switch total := r.Cards.sum(Hodl, RugPull); {
-	case have < need:
-		return fmt.Errorf("%s: %d players with %d cards each need %d action, meme and reactive cards, but there are %d", cards, r.Players, r.handSize(), need, have)
-	case total > maxCards:
-		return fmt.Errorf("%s: there are %d cards with the prices and the Rug Pull, but a table takes at most %d", cards, total, maxCards)
-	case r.coins() < 1 || r.coins() > maxCoins:
-		return fmt.Errorf("%s: there are %d coins, but a table takes 1 to %d", coins, r.coins(), maxCoins)
-	}
-	return nil
+	have, need, total := r.Cards.sum(Hodl, CancelOrder), int(r.Players)*r.handSize(), r.Cards.sum(Hodl, RugPull)
+	return cmp.Or(
+		check.That(have >= need, "%s: %d players with %d cards each need %d action, meme and reactive cards, but there are %d", cards, r.Players, r.handSize(), need, have),
+		check.That(total <= maxCards, "%s: there are %d cards with the prices and the Rug Pull, but there can be at most %d", cards, total, maxCards),
+		check.That(r.coins() >= 1 && r.coins() <= maxCoins, "%s: there are %d coins, but there must be 1 to %d", coins, r.coins(), maxCoins),
+	)
 }
 
 func init() {
@@ -119,20 +106,17 @@ func init() {
 }
 
 func newGame(o *env.Options) (env.Game, error) {
-	r := box
+	r := defaults
 	r.Players = int8(o.Int("players", minPlayers, minPlayers, maxPlayers, "The number of players."))
 	r.Preset = Preset(o.Choice("preset", presetNames, "Standard deals 5 cards and hides the Rug Pull anywhere; classic deals 3 and hides it in the lower half."))
 	memes := o.Bool("memes", true, "Whether the meme cards are in the game.")
 	if !memes {
 		r.Cards.Meme = 0
 	}
-	prices := o.Int("prices", int(box.Cards.Price2), 1, maxCopies, "Copies of each price card, the starting $2 among them.")
+	prices := o.Int("prices", int(defaults.Cards.Price2), 1, maxCopies, "Copies of each price card, the starting $2 among them.")
 	copies := r.Cards.byCard()
 	for c := Price2; c <= Price8; c++ {
-		least := 0
-		if c == Price2 {
-			least = 1
-		}
+		least := packed.Bit(c == Price2) // the starting price
 		copies[c] = int8(o.Int("prices."+strconv.Itoa(c.Price()), prices, least, maxCopies, fmt.Sprintf("Copies of the $%d card, if not as many as `prices` says.", c.Price())))
 	}
 	for c := Hodl; c < RugPull; c++ {
@@ -140,8 +124,8 @@ func newGame(o *env.Options) (env.Game, error) {
 			copies[c] = int8(o.Int("cards."+c.String(), int(copies[c]), 0, maxCopies, fmt.Sprintf("Copies of the %s card.", c.title())))
 		}
 	}
-	r.PlainCoins = int8(o.Int("cards.coin", int(box.PlainCoins), 0, maxCoins, "Plain coins in the pile."))
-	r.StopLosses = int8(o.Int("cards.stop_loss", int(box.StopLosses), 0, maxCoins, "Stop Losses in the pile."))
+	r.PlainCoins = int8(o.Int("cards.coin", int(defaults.PlainCoins), 0, maxCoins, "Plain coins in the pile."))
+	r.StopLosses = int8(o.Int("cards.stop_loss", int(defaults.StopLosses), 0, maxCoins, "Stop Losses in the pile."))
 
 	if !memes && r.Cards.Meme > 0 {
 		return nil, fmt.Errorf("rule cards.meme: it is %d, but memes=false takes them all out; drop one of the two", r.Cards.Meme)
@@ -151,8 +135,7 @@ func newGame(o *env.Options) (env.Game, error) {
 	}
 	return &game{rules: r, spec: env.Spec{
 		ID: "traders", Players: int(r.Players), Rules: o.Resolved(),
-		RulesVersion: rulesVersion, LayoutVersion: layoutVersion,
-		Segments: segments, Actions: actionNames(),
+		RulesVersion: 1, LayoutVersion: 1, Segments: segments, Actions: actionNames(),
 	}}, nil
 }
 

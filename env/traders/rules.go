@@ -1,9 +1,8 @@
 package traders
 
 import (
-	"math/bits"
-
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/env/internal/clockwise"
 )
 
 // Each function here plays on until it has asked for a decision, or the game is over.
@@ -25,7 +24,7 @@ func (s *state) apply(a env.Action) {
 		if s.Pending.Card.needsPrice() {
 			s.Pending.Price = priceOf(a)
 		} else {
-			s.Pending.Target = int8(leftOf(s.active(), targetOf(a), s.players))
+			s.Pending.Target = int8(clockwise.Seat(s.active(), targetOf(a), s.players))
 		}
 		s.announce(played)
 	case DecideTrade:
@@ -49,17 +48,17 @@ func (s *state) apply(a env.Action) {
 func (s *state) startTurn(seat int) {
 	s.Turns++
 	s.Active, s.Pending = int8(seat), nothingPending
-	s.tell(began, seat, int(s.Turns))
+	s.emit(began, seat, int(s.Turns))
 	if s.ServerDown {
 		s.ServerDown = false
-		s.tell(wasDown, seat, 0)
+		s.emit(wasDown, seat, 0)
 		s.draw()
 		return
 	}
 	s.ask(seat, DecideAction)
 }
 
-func (s *state) endTurn() { s.startTurn(leftOf(s.active(), 1, s.players)) }
+func (s *state) endTurn() { s.startTurn(clockwise.Seat(s.active(), 1, s.players)) }
 
 func (s *state) play(c Card) {
 	s.spend(s.active(), c)
@@ -83,22 +82,22 @@ func (s *state) startTrade() {
 	switch p := &s.seats[seat]; {
 	case s.Hodl:
 		s.Hodl = false
-		s.tell(held, seat, 0)
+		s.emit(held, seat, 0)
 	case p.Coins > 0 || s.canBuy(p) > 0:
 		s.ask(seat, DecideTrade)
 		return
 	case p.Cash < int32(s.Price):
-		s.tell(wasBroke, seat, 0)
+		s.emit(wasBroke, seat, 0)
 		s.takeCoins(seat, 1, 0)
 	default:
-		s.tell(foundNoCoin, seat, 0)
+		s.emit(foundNoCoin, seat, 0)
 	}
 	s.draw()
 }
 
 func (s *state) draw() {
 	seat := s.active()
-	n := min(s.seats[seat].Draws(), int(s.Deck))
+	n := min(s.seats[seat].draws(), int(s.Deck))
 	cards := s.deck[int(s.Deck)-n : s.Deck]
 	pulled := cards[0] == RugPull || cards[n-1] == RugPull
 	s.noteLuck(n, pulled)
@@ -116,7 +115,7 @@ func (s *state) draw() {
 		case c.isHandCard():
 			s.private[seat].Hand.byCard()[c]++
 			s.seats[seat].Cards++
-			s.tell(drewToHand, seat, int(c))
+			s.emit(drewToHand, seat, int(c))
 		case drawn.First == NoCard:
 			drawn.First = c
 		default:
@@ -126,7 +125,7 @@ func (s *state) draw() {
 	switch {
 	case drawn.Second != NoCard:
 		s.private[seat].Drawn = drawn
-		s.tell(drewTwo, seat, 0)
+		s.emit(drewTwo, seat, 0)
 		s.ask(seat, DecideKeep)
 	case drawn.First != NoCard:
 		s.reveal(drawn.First)
@@ -143,7 +142,7 @@ func (s *state) keep(c Card) {
 	}
 	*drawn = Drawn{}
 	s.Spent.byCard()[other]++
-	s.tell(discarded, s.active(), int(other))
+	s.emit(discarded, s.active(), int(other))
 	s.reveal(c)
 }
 
@@ -156,8 +155,8 @@ func (s *state) reveal(c Card) {
 // Reactions.
 
 // announce opens what is pending to reactions.
-func (s *state) announce(h happening) {
-	s.tell(h, s.active(), 0)
+func (s *state) announce(what eventKind) {
+	s.emit(what, s.active(), 0)
 	s.offerReaction(env.NoSeat)
 }
 
@@ -168,16 +167,16 @@ func (s *state) offerReaction(passed int) {
 	opener, asked := p.window(s.active(), s.players)
 	next := 1
 	if passed != env.NoSeat {
-		next = placesFrom(leftOf(opener, 1, s.players), passed, s.players) + 2
+		next = clockwise.Places(clockwise.Seat(opener, 1, s.players), passed, s.players) + 2
 	}
 	for fitting := p.answers(); next <= asked; next++ {
-		if seat := leftOf(opener, next, s.players); fitting&s.private[seat].Hand.reactive() != 0 {
+		if seat := clockwise.Seat(opener, next, s.players); fitting&s.private[seat].Hand.reactive() != 0 {
 			s.ask(seat, DecideReact)
 			return
 		}
 	}
 	if p.Reactions%2 != 0 {
-		s.tell(cancelled, s.active(), 0)
+		s.emit(cancelled, s.active(), 0)
 		s.resume()
 		return
 	}
@@ -199,7 +198,7 @@ func (p *Pending) window(active, players int) (opener, asked int) {
 
 func (s *state) react(c Card) {
 	s.spend(s.decider, c)
-	s.tell(reacted, s.decider, int(c))
+	s.emit(reacted, s.decider, int(c))
 	s.Pending.Reactions++
 	s.Pending.Reaction, s.Pending.Reactor = c, int8(s.decider)
 	s.offerReaction(env.NoSeat)
@@ -241,21 +240,21 @@ func (s *state) resolve() {
 		}
 	case ChartAnalysis:
 		s.seats[seat].Charted = min(chartSize, s.Deck)
-		s.tell(charted, seat, 0)
+		s.emit(charted, seat, 0)
 	case ServerDown:
 		s.ServerDown = true
 	case PriceRigging, Rewind, Price2, Price4, Price6, Price8:
 		s.earlier[s.numEarlier], s.Price = s.Price, p.Price
 		s.numEarlier++
-		s.tell(repriced, env.NoSeat, int(s.Price))
+		s.emit(repriced, env.NoSeat, int(s.Price))
 	case Swap:
 		s.seats[seat].Cash, s.seats[target].Cash = s.seats[target].Cash, s.seats[seat].Cash
-		s.tell(swapped, seat, target)
+		s.emit(swapped, seat, target)
 	case HighGasFees:
 		fee := min(bill, s.seats[seat].Cash)
 		s.seats[seat].Cash -= fee
 		s.seats[target].Cash += fee
-		s.tell(paidFee, seat, int(fee))
+		s.emit(paidFee, seat, int(fee))
 	case Meme:
 		s.takeCoins(target, 1, 0)
 	case ScamRumours:
@@ -272,20 +271,20 @@ func (s *state) resolve() {
 // spreadRumours makes the next holder of a coin sell, starting so many places from the drawer.
 func (s *state) spreadRumours(places int) {
 	for ; places < s.players; places++ {
-		if seat := leftOf(s.active(), places, s.players); s.seats[seat].Coins > 0 {
+		if seat := clockwise.Seat(s.active(), places, s.players); s.seats[seat].Coins > 0 {
 			s.sell(seat, 1)
 			return
 		}
 	}
-	s.stopLosses = s.scatter(bits.OnesCount32(s.stopLosses), int(s.Pile))
+	s.stopLosses = s.scatter(s.stopLosses.count(), int(s.Pile))
 	s.forgetPile()
-	s.tell(shuffled, env.NoSeat, 0)
+	s.emit(shuffled, env.NoSeat, 0)
 	s.resume()
 }
 
 func (s *state) airdrop() {
 	for places := range s.players {
-		if seat := leftOf(s.active(), places, s.players); s.seats[seat].Coins == 0 {
+		if seat := clockwise.Seat(s.active(), places, s.players); s.seats[seat].Coins == 0 {
 			s.takeCoins(seat, 1, 0)
 		}
 	}
@@ -297,10 +296,10 @@ func (s *state) raid() {
 		most = max(most, p.Cash)
 	}
 	for places := range s.players {
-		if seat := leftOf(s.active(), places, s.players); s.seats[seat].Cash == most {
+		if seat := clockwise.Seat(s.active(), places, s.players); s.seats[seat].Cash == most {
 			tax := min(bill, most)
 			s.seats[seat].Cash -= tax
-			s.tell(taxed, seat, int(tax))
+			s.emit(taxed, seat, int(tax))
 		}
 	}
 }
@@ -314,16 +313,16 @@ func (s *state) pullRug(drawn []Card) {
 	}
 	s.Deck--
 	s.Spent.RugPull++
-	s.tell(pulledRug, s.active(), 0)
+	s.emit(pulledRug, s.active(), 0)
 	for seat := range s.players {
 		p, stopLosses := &s.seats[seat], s.private[seat].StopLosses
 		p.Cash += int32(stopLosses) * int32(s.Price)
 		p.Coins -= stopLosses
 		p.Charted, s.private[seat].StopLosses = 0, 0
-		s.tell(cashedOut, seat, int(stopLosses))
+		s.emit(cashedOut, seat, int(stopLosses))
 	}
 	s.ask(env.NoSeat, NoDecision)
-	s.tell(ended, env.NoSeat, 0)
+	s.emit(ended, env.NoSeat, 0)
 }
 
 const rankShift = 6 // bits that hold any number of coins

@@ -107,7 +107,7 @@ func TestSetUp(t *testing.T) {
 		for seed := range uint64(2000) {
 			if s.Reset(seed); s.Turns == 1 && s.Stage == DecideAction {
 				equal(t, rules+": last seat", s.seats[s.players-1], Seat{Cash: 8, Cards: int8(want.hand)})
-				equal(t, rules+": table", s.Table, Table{Turns: 1, Stage: DecideAction, Price: 2, Deck: int8(want.deck), Pile: 20, Spent: Counts{Price2: 1}, Pending: nothingPending})
+				equal(t, rules+": table", s.Public, Public{Turns: 1, Stage: DecideAction, Price: 2, Deck: int8(want.deck), Pile: 20, Spent: Counts{Price2: 1}, Pending: nothingPending})
 				places[slices.Index(s.deck[:s.Deck], RugPull)] = true
 			}
 		}
@@ -177,7 +177,7 @@ func TestEachSoldCoinIsReturnedByChoice(t *testing.T) {
 
 func TestMiddleIsAnyPlaceAlike(t *testing.T) {
 	const tries = 2000
-	seen := map[uint32]int{}
+	seen := map[coinSet]int{}
 	start := newScene(t, nil, player{coins: 1, stopLosses: 1}, rich())
 	start.Pile = 3
 	start.do(Done)

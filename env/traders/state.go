@@ -2,21 +2,19 @@ package traders
 
 import (
 	"fmt"
-	"math/bits"
 
 	"github.com/trashgym/trashgym/env"
 )
 
-// state is one table.
 type state struct {
 	game *game
 	log  *env.Log
-	position
+	table
 }
 
-// position is all that a copy takes over.
-type position struct {
-	Table
+// table is all that changes in play.
+type table struct {
+	Public
 	players int
 	decider int
 	legal   env.Mask
@@ -24,9 +22,8 @@ type position struct {
 	seats   [maxPlayers]Seat
 	private [maxPlayers]Private
 
-	// In the masks of the pile, bit 0 is the top coin.
-	stopLosses uint32
-	known      [maxPlayers]uint32 // the coins that each seat put on top and can still place
+	stopLosses coinSet
+	known      [maxPlayers]coinSet // the coins that each seat put on top and can still place
 
 	// The sums of env.Luck.
 	surprise float64
@@ -39,7 +36,7 @@ type position struct {
 
 func (s *state) Reset(seed uint64) {
 	r := &s.game.rules
-	s.position = position{players: int(r.Players)}
+	s.table = table{players: int(r.Players)}
 	s.chance.Seed(seed)
 	s.Price, s.Spent.Price2, s.Pile = lowPrice, 1, int8(r.coins())
 	s.stopLosses = s.scatter(int(r.StopLosses), r.coins())
@@ -50,7 +47,7 @@ func (s *state) Reset(seed uint64) {
 	cards.Price2--
 	s.dealCards(&cards, env.NoSeat)
 	for seat := range s.players {
-		s.tell(dealt, seat, 0)
+		s.emit(dealt, seat, 0)
 	}
 	s.startTurn(0)
 	s.playForced()
@@ -76,12 +73,12 @@ func (s *state) dealCards(cards *Counts, but int) {
 	s.Deck = int8(len(deck))
 }
 
-// scatter returns a mask with a uniformly chosen n of its lowest bits set.
-func (s *state) scatter(n, among int) (mask uint32) {
-	for bits.OnesCount32(mask) < n {
-		mask |= 1 << s.chance.IntN(among)
+// scatter picks n of so many coins, uniformly.
+func (s *state) scatter(n, among int) (picked coinSet) {
+	for picked.count() < n {
+		picked |= 1 << s.chance.IntN(among)
 	}
-	return mask
+	return picked
 }
 
 func (s *state) Seat() int { return s.decider }
@@ -105,16 +102,13 @@ func (s *state) Step(a env.Action) error {
 // playForced takes every decision that has one option, and notes the options of the next.
 func (s *state) playForced() {
 	for s.Stage != NoDecision {
-		trades, others := s.choices(&s.seats[s.decider], &s.private[s.decider], s.players, s.earlier[:s.numEarlier])
-		s.legal = env.MaskOfBits(trades, others)
-		switch options := trades | others; { // one of the two is empty
-		case options&(options-1) != 0:
+		open := s.options(&s.seats[s.decider], &s.private[s.decider], s.players, s.earlier[:s.numEarlier])
+		a, forced := open.sole()
+		if !forced {
+			s.legal = open.mask()
 			return
-		case trades != 0:
-			s.apply(firstBuy + env.Action(bits.TrailingZeros64(trades)))
-		default:
-			s.apply(Done + env.Action(bits.TrailingZeros64(others)))
 		}
+		s.apply(a)
 	}
 	s.legal = env.Mask{}
 }
@@ -126,17 +120,17 @@ func (s *state) Look(dst env.View, seat int) {
 	if seat == s.decider {
 		v.Decision, v.legal = s.Stage, s.legal
 	}
-	v.Table = s.Table
+	v.Public = s.Public
 	v.Private = s.private[seat]
 	v.seats = s.seats // an assignment of several arrays at once would copy each twice
 	v.earlier = s.earlier
 	v.Seats, v.EarlierPrices = v.seats[:s.players], v.earlier[:s.numEarlier]
 	v.KnownCards = s.appendTop(v.KnownCards[:0], int(s.seats[seat].Charted))
 	v.KnownCoins = v.KnownCoins[:0]
-	for known, kinds := s.known[seat], s.stopLosses; known != 0; known, kinds = known>>1, kinds>>1 {
+	for depth, known := 0, s.known[seat]; known.afterTop(depth) != 0; depth++ {
 		coin := UnknownCoin
-		if known&1 != 0 {
-			coin = Coin(kinds & 1)
+		if known.has(depth) {
+			coin = s.stopLosses.kindAt(depth)
 		}
 		v.KnownCoins = append(v.KnownCoins, coin)
 	}
@@ -155,6 +149,6 @@ func (s *state) Result(dst *env.Result) {
 	dst.Turns = int(s.Turns)
 }
 
-func (s *state) CopyFrom(src env.State) { s.position = src.(*state).position }
+func (s *state) CopyFrom(src env.State) { s.table = src.(*state).table }
 
 func (s *state) SetLog(log *env.Log) { s.log = log }

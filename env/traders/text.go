@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/env/internal/clockwise"
+	"github.com/trashgym/trashgym/env/internal/phrase"
 )
 
 var placePhrases = [numPlaces]string{"on top of the pile", "at the bottom of the pile", "in the middle of the pile", "in the pile"}
@@ -27,30 +29,26 @@ func (v *View) String() string {
 			fmt.Fprintf(&b, format+"\n", args...)
 		}
 	}
-	line(true, "Turn %d (%s). Price $%d. Deck: %s. Pile: %s.", v.Turns, seatName(int(v.Active)), v.Price, count(int(v.Deck), "card"), count(int(v.Pile), "coin"))
-	line(len(v.EarlierPrices) > 0, "Earlier prices: %s", join(v.EarlierPrices, func(p int8) string { return fmt.Sprintf("$%d", p) }))
+	line(true, "Turn %d (%s). Price $%d. Deck: %s. Pile: %s.", v.Turns, phrase.Seat(int(v.Active)), v.Price, phrase.Count(v.Deck, "card"), phrase.Count(v.Pile, "coin"))
+	line(len(v.EarlierPrices) > 0, "Earlier prices: %s", phrase.List(v.EarlierPrices, func(p int8) string { return fmt.Sprintf("$%d", p) }))
 	for seat, p := range v.Seats {
-		name := seatName(seat)
-		if seat == v.Seat {
-			name += " (you)"
-		}
-		line(true, "  %-12s  $%d, %s, %s", name, p.Cash, count(int(p.Coins), "coin"), count(int(p.Cards), "card"))
+		line(true, "  %-12s  $%d, %s, %s", phrase.SeatFor(v.Seat, seat), p.Cash, phrase.Count(p.Coins, "coin"), phrase.Count(p.Cards, "card"))
 	}
 	line(true, "Face up: %s", v.Spent.list())
 	line(true, "Your hand: %s", v.Hand.list())
 	line(true, "Your coins: %s", coinKinds(int(v.Seats[v.Seat].Coins), int(v.StopLosses)))
 	line(len(v.KnownCards) > 0, "Top of the deck: %s", titles(v.KnownCards))
-	line(v.Planted > 0, "Sellers put %s on top of the pile.", count(int(v.Planted), "coin"))
-	line(len(v.KnownCoins) > 0, "Top of the pile: %s", join(v.KnownCoins, Coin.title))
+	line(v.Planted > 0, "Sellers put %s on top of the pile.", phrase.Count(v.Planted, "coin"))
+	line(len(v.KnownCoins) > 0, "Top of the pile: %s", phrase.List(v.KnownCoins, Coin.title))
 	line(v.Hodl, "Hodl: there is no trade this turn.")
 	line(v.ServerDown, "Server Down: the next player only draws.")
 	switch p := &v.Pending; v.Stage {
 	case DecideArgument, DecideReact:
 		line(true, "Waiting: %s.", p.phrase())
-		line(p.Reactions > 0, "Answered by %s, last with %s by %s: as it is, it %s.", count(int(p.Reactions), "card"),
-			p.Reaction.title(), seatName(int(p.Reactor)), [...]string{"stands", "is cancelled"}[p.Reactions%2])
+		line(p.Reactions > 0, "Answered by %s, last with %s by %s: as it is, it %s.", phrase.Count(p.Reactions, "card"),
+			p.Reaction.title(), phrase.Seat(int(p.Reactor)), [...]string{"stands", "is cancelled"}[p.Reactions%2])
 	case DecideReturn:
-		line(true, "%s has %s to return.", seatName(int(p.Target)), count(int(p.Sell), "sold coin"))
+		line(true, "%s has %s to return.", phrase.Seat(int(p.Target)), phrase.Count(p.Sell, "sold coin"))
 	case NoDecision:
 		line(true, "The rug has been pulled.")
 	}
@@ -68,7 +66,7 @@ func (v *View) Describe(a env.Action) string {
 		if sell > 0 {
 			verb = "Sell"
 		}
-		return fmt.Sprintf("%s %s for $%d", verb, count(n, "coin"), n*int(v.Price))
+		return fmt.Sprintf("%s %s for $%d", verb, phrase.Count(n, "coin"), n*int(v.Price))
 	case a == Done:
 		return "Play no more cards"
 	case a < firstTarget:
@@ -76,7 +74,7 @@ func (v *View) Describe(a env.Action) string {
 	case a == Target(0):
 		return "Choose yourself"
 	case a < firstPrice:
-		return "Choose " + seatName(leftOf(v.Seat, targetOf(a), len(v.Seats)))
+		return "Choose " + phrase.Seat(clockwise.Seat(v.Seat, targetOf(a), len(v.Seats)))
 	case a < firstReturn:
 		return fmt.Sprintf("Set the price to $%d", priceOf(a))
 	case a < firstKeep:
@@ -96,11 +94,11 @@ func (p *Pending) phrase() string {
 	}
 	switch {
 	case p.Buy > 0:
-		return "an order to buy " + count(int(p.Buy), "coin")
+		return "an order to buy " + phrase.Count(p.Buy, "coin")
 	case p.Sell > 0:
-		return "an order to sell " + count(int(p.Sell), "coin")
+		return "an order to sell " + phrase.Count(p.Sell, "coin")
 	case p.Target != env.NoSeat:
-		return name + " on " + seatName(int(p.Target))
+		return name + " on " + phrase.Seat(int(p.Target))
 	case p.Card.needsPrice() && p.Price > 0:
 		return fmt.Sprintf("%s to $%d", name, p.Price)
 	}
@@ -121,25 +119,8 @@ func (n *Counts) list() string {
 	return cmp.Or(strings.Join(names, ", "), "nothing")
 }
 
-func seatName(seat int) string { return fmt.Sprintf("Seat %d", seat) }
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
 func coinKinds(coins, stopLosses int) string {
 	return fmt.Sprintf("%d plain, %d Stop Loss", coins-stopLosses, stopLosses)
 }
 
-func titles(cards []Card) string { return join(cards, Card.title) }
-
-func join[T any](items []T, name func(T) string) string {
-	names := make([]string, len(items))
-	for i, item := range items {
-		names[i] = name(item)
-	}
-	return strings.Join(names, ", ")
-}
+func titles(cards []Card) string { return phrase.List(cards, Card.title) }

@@ -1,11 +1,11 @@
 package traders
 
 import (
-	"math/bits"
 	"slices"
 
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/env/internal/enum"
+	"github.com/trashgym/trashgym/env/internal/packed"
 )
 
 // Decision is a kind of choice.
@@ -24,21 +24,12 @@ const (
 
 var decisionNames = enum.Names[Decision]{"none", "action", "argument", "trade", "react", "return", "keep"}
 
-// String returns the decision's name in JSON.
-func (d Decision) String() string { return decisionNames.String(d) }
-
-// MarshalText writes the decision's name.
-func (d Decision) MarshalText() ([]byte, error) { return decisionNames.Marshal(d) }
-
-// UnmarshalText reads a decision's name.
-func (d *Decision) UnmarshalText(text []byte) error { return decisionNames.Unmarshal(d, text) }
-
 // View is all that one seat knows. It numbers the seats as the table does.
 type View struct {
 	Rules    Rules    `json:"rules"`
 	Seat     int      `json:"seat"`     // the observer
 	Decision Decision `json:"decision"` // the stage if the observer decides, and else none
-	Table
+	Public
 	Seats         []Seat `json:"seats"`
 	EarlierPrices []int8 `json:"earlier_prices"` // the stack under the price, oldest first
 	Private
@@ -52,8 +43,8 @@ type View struct {
 	earlier [maxCards]int8
 }
 
-// Table is what lies open in the middle.
-type Table struct {
+// Public is what lies open between the players.
+type Public struct {
 	Turns      int8     `json:"turns"`       // begun so far, this one included
 	Active     int8     `json:"active"`      // the seat whose turn it is
 	Stage      Decision `json:"stage"`       // what the table waits for; none once the game is over
@@ -115,7 +106,7 @@ func (v *View) findLegal() env.Mask {
 	if v.Decision == NoDecision {
 		return env.Mask{}
 	}
-	return env.MaskOfBits(v.choices(&v.Seats[v.Seat], &v.Private, len(v.Seats), v.EarlierPrices))
+	return v.options(&v.Seats[v.Seat], &v.Private, len(v.Seats), v.EarlierPrices).mask()
 }
 
 // RugChance returns the chance, for all that the seat knows, that the Rug Pull is among the next
@@ -174,17 +165,8 @@ func (v *View) unseenCards() Counts {
 	return unseen
 }
 
-// Draws returns how many market cards the player draws with the hand as it is.
-func (p *Seat) Draws() int { return 1 + one(p.Cards <= 1) }
-
-// leftOf returns the seat so many places clockwise, for up to one round of the table.
-func leftOf(seat, places, players int) int {
-	seat += places - players
-	return seat + players&(seat>>(bits.UintSize-1)) // wraps round without a division or a branch
-}
-
-// placesFrom is the inverse of leftOf.
-func placesFrom(from, seat, players int) int { return leftOf(seat, players-from, players) }
+// draws returns how many market cards the player draws with the hand as it is.
+func (p *Seat) draws() int { return 1 + packed.Bit(p.Cards <= 1) }
 
 // reciprocal holds 1/n, and 0 for 0.
 var reciprocal = func() (r [maxCards + 1]float32) {
@@ -193,13 +175,3 @@ var reciprocal = func() (r [maxCards + 1]float32) {
 	}
 	return r
 }()
-
-// one returns 1 for true. The compiler needs no branch for it.
-func one(b bool) int {
-	if b {
-		return 1
-	}
-	return 0
-}
-
-func flag(b bool) float32 { return float32(one(b)) }

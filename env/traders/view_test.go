@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
-	"math/bits"
 	"math/rand/v2"
 	"slices"
 	"strconv"
@@ -12,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/env/internal/obs"
 	"github.com/trashgym/trashgym/internal/gametest"
 	"github.com/trashgym/trashgym/internal/input"
 )
@@ -69,7 +69,7 @@ func TestCardsAndCoinsAreConservedAndGamesEnd(t *testing.T) {
 		playRandomly(t, g, rng, func(s scene) {
 			r := s.game.rules
 			cards := s.Spent.appendTo(slices.Clone(s.deck[:s.Deck]), Hodl, RugPull)
-			coins, stopLosses := int(s.Pile), bits.OnesCount32(s.stopLosses)
+			coins, stopLosses := int(s.Pile), s.stopLosses.count()
 			for seat, own := range s.private[:s.players] {
 				cards = append(own.Hand.appendTo(cards, Hodl, RugPull), own.Drawn.First, own.Drawn.Second)
 				coins, stopLosses = coins+int(s.seats[seat].Coins), stopLosses+int(own.StopLosses)
@@ -101,8 +101,8 @@ func TestRugChanceIsHowOftenItComes(t *testing.T) {
 			playRandomly(t, g, rng, func(s scene) {
 				if s.Status() == env.Running && s.Deck != lastDeck {
 					p, came := float64(s.view(0).RugChance(1)), s.deck[s.Deck-1] == RugPull
-					equal(t, "a certainty was wrong", p == float64(flag(!came)), false)
-					off, variance, lastDeck = off+float64(flag(came))-p, variance+p*(1-p), s.Deck
+					equal(t, "a certainty was wrong", p == float64(obs.Flag(!came)), false)
+					off, variance, lastDeck = off+float64(obs.Flag(came))-p, variance+p*(1-p), s.Deck
 				}
 			})
 		}
@@ -141,7 +141,7 @@ func TestValidateNamesTheField(t *testing.T) {
 	} {
 		v := s.view(0)
 		spoil(v)
-		if err := v.Validate(); !input.IsBad(err) || !strings.HasPrefix(err.Error(), field+": ") {
+		if err := v.Validate(); !input.IsBad(err) || strings.TrimSuffix(strings.Fields(err.Error())[0], ":") != field {
 			t.Errorf("with %s spoilt: %v", field, err)
 		}
 	}

@@ -30,15 +30,6 @@ const (
 
 var cardNames = enum.Names[Card]{"none", "A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "Joker"}
 
-// String returns the card's name in JSON, like "A", "7" or "Joker".
-func (c Card) String() string { return cardNames.String(c) }
-
-// MarshalText returns the card's name.
-func (c Card) MarshalText() ([]byte, error) { return cardNames.Marshal(c) }
-
-// UnmarshalText reads the card's name.
-func (c *Card) UnmarshalText(text []byte) error { return cardNames.Unmarshal(c, text) }
-
 // cardSet has bit c for each Card c in it. A set of slots is the set of their numbers.
 type cardSet uint16
 
@@ -48,6 +39,8 @@ func (c Card) set() cardSet { return 1 << (c & 15) }
 func firstSlots(n int) cardSet { return (1<<n - 1) << 1 }
 
 func (s cardSet) has(c Card) bool { return s&c.set() != 0 }
+
+func (s cardSet) without(c Card) cardSet { return s &^ c.set() }
 
 func (s cardSet) count() int { return bits.OnesCount16(uint16(s)) }
 

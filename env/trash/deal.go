@@ -2,19 +2,16 @@ package trash
 
 import (
 	"github.com/trashgym/trashgym/env"
-	"github.com/trashgym/trashgym/internal/input"
+	"github.com/trashgym/trashgym/env/internal/check"
 )
 
 // Deal draws the face-down cards, the stock and the buried discards afresh.
 func (g *game) Deal(dst env.State, view env.View, seed uint64) error {
-	v, ok := view.(*View)
-	switch {
-	case !ok:
-		return input.Errorf("a %T is not a view of %s", view, id)
-	case v.Decision == NoDecision:
-		return input.Errorf("seat %d has no decision to deal a table for", v.Seat)
-	case len(v.Layouts) != len(g.slots) || v.Rules.pack() != g.rules.pack() || v.Rules.wild() != g.wild:
-		return input.Errorf("the view has other players, cards or wilds than a table with %s", g.spec.Rules)
+	v, err := check.Dealable(&g.spec, view, func(v *View) bool {
+		return len(v.Layouts) == len(g.slots) && v.Rules.pack() == g.rules.pack() && v.Rules.wild() == g.wild
+	})
+	if err != nil {
+		return err
 	}
 	s := dst.(*state)
 	s.table = table{
@@ -36,7 +33,7 @@ func (g *game) Deal(dst env.State, view env.View, seed uint64) error {
 	for seat, slots := range v.Layouts {
 		l := &s.layouts[seat]
 		l.size, l.down, l.fits = copy(l.shown[:], slots), faceDown(slots), v.fits(seat)
-		for down := l.down; down != 0; down &= down - 1 {
+		for down := l.down; down != 0; down = down.without(down.lowest()) {
 			l.hidden[down.lowest()-Ace] = s.stock.pop()
 		}
 	}

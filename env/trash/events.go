@@ -5,13 +5,14 @@ import (
 	"strings"
 
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/env/internal/phrase"
 )
 
-// happening is a kind of event. All seats see every event alike: a card in hand is face up.
-type happening uint8
+// eventKind names an event. All seats see every event alike: a card in hand is face up.
+type eventKind uint8
 
 const (
-	dealt happening = iota
+	dealt eventKind = iota
 	drew
 	took
 	passed
@@ -24,18 +25,18 @@ const (
 	won
 )
 
-// tell logs what happens to the card c. For placed, c is the slot, and the move is yet to be made.
-func (s *state) tell(h happening, c Card) {
+// emit logs what happens to the card c. For placed, c is the slot, and the move is yet to be made.
+func (s *state) emit(what eventKind, c Card) {
 	if s.log != nil {
-		s.narrate(h, c)
+		s.narrate(what, c)
 	}
 }
 
-func (s *state) narrate(h happening, c Card) {
+func (s *state) narrate(what eventKind, c Card) {
 	player := func(kind, format string, args ...any) {
 		s.log.Add(kind, s.toPlay, fmt.Sprintf("Seat %d ", s.toPlay)+fmt.Sprintf(format, args...))
 	}
-	switch h {
+	switch what {
 	case dealt:
 		s.log.Add("deal", env.NoSeat, fmt.Sprintf("Round %d was dealt, with Seat %d to start.", s.round, s.starter))
 		if c != NoCard {
@@ -76,7 +77,7 @@ func (s *state) narrateWin() {
 	winner := env.NoSeat
 	for seat := range s.seats() {
 		if s.winners[seat] {
-			names, winner = append(names, fmt.Sprintf("Seat %d", seat)), seat
+			names, winner = append(names, phrase.Seat(seat)), seat
 		}
 	}
 	feat := "turned up a whole row"

@@ -1,13 +1,14 @@
 package trash
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/env/internal/check"
 	"github.com/trashgym/trashgym/env/internal/enum"
 	"github.com/trashgym/trashgym/internal/input"
 )
@@ -39,15 +40,6 @@ const (
 )
 
 var matchNames = enum.Names[Match]{"round", "ladder", "hands"}
-
-// String returns the form's name in JSON.
-func (m Match) String() string { return matchNames.String(m) }
-
-// MarshalText returns the form's name.
-func (m Match) MarshalText() ([]byte, error) { return matchNames.Marshal(m) }
-
-// UnmarshalText reads the form's name.
-func (m *Match) UnmarshalText(text []byte) error { return matchNames.Unmarshal(m, text) }
 
 func (r *Rules) wild() (wild cardSet) {
 	for _, c := range r.Wilds {
@@ -125,14 +117,12 @@ func readOptions(o *env.Options) (r Rules, slots []int, err error) {
 	for _, n := range slots {
 		dealt += n
 	}
-	switch {
-	case wildKing && r.KingRedraw:
-		err = errors.New("rule king_redraw: a wild King cannot also redraw; take K out of wilds, or leave king_redraw off")
-	case r.packSize()-dealt < minSpare:
-		err = fmt.Errorf("rule decks: the layouts take %d cards and %d must stay outside them, but decks=%d gives %d; add a deck, or lower slots or players",
-			dealt, minSpare, r.Decks, r.packSize())
-	}
-	return r, slots, err
+	return r, slots, cmp.Or(
+		check.That(!wildKing || !r.KingRedraw, "rule king_redraw: a wild King cannot also redraw; take K out of wilds, or leave king_redraw off"),
+		check.That(r.packSize()-dealt >= minSpare,
+			"rule decks: the layouts take %d cards and %d must stay outside them, but decks=%d gives %d; add a deck, or lower slots or players",
+			dealt, minSpare, r.Decks, r.packSize()),
+	)
 }
 
 func parseSlots(text string, players int) (slots []int, canonical string, err error) {

@@ -1,6 +1,9 @@
 package trash
 
-import "github.com/trashgym/trashgym/env"
+import (
+	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/env/internal/clockwise"
+)
 
 // seats returns the layouts in play.
 func (s *state) seats() []layout { return s.layouts[:len(s.slots)] }
@@ -19,7 +22,7 @@ func (s *state) dealRound() {
 		s.discards.push(s.stock.pop())
 	}
 	s.toPlay, s.firstOut, s.hand, s.decision = s.starter, env.NoSeat, NoCard, NoDecision
-	s.tell(dealt, s.discards.top())
+	s.emit(dealt, s.discards.top())
 }
 
 // playOn makes every forced move, up to a decision or the end of the game.
@@ -37,9 +40,9 @@ func (s *state) beginTurn() {
 	switch {
 	case s.roundTurns >= s.rules.MaxTurns:
 		s.status = env.Truncated
-		s.tell(cutOff, NoCard)
+		s.emit(cutOff, NoCard)
 	case s.firstOut == env.NoSeat && s.blocked():
-		s.tell(blocked, NoCard)
+		s.emit(blocked, NoCard)
 		s.dealRound()
 	default:
 		s.turns++
@@ -73,20 +76,20 @@ func (s *state) drawStock() {
 		env.Shuffle(&s.chance, s.stock.all())
 		s.discards.size = 0
 		s.discards.push(top)
-		s.tell(reshuffled, NoCard)
+		s.emit(reshuffled, NoCard)
 	}
 	s.hand = s.stock.pop()
-	s.tell(drew, s.hand)
+	s.emit(drew, s.hand)
 }
 
 func (s *state) takeDiscard() {
 	if top := s.discards.top(); !s.layouts[s.toPlay].fits.has(top) {
-		s.tell(passed, top)
+		s.emit(passed, top)
 		s.endTurn()
 		return
 	}
 	s.hand = s.discards.pop()
-	s.tell(took, s.hand)
+	s.emit(took, s.hand)
 }
 
 // playHand plays the card in hand, and each card that takes its place, until the turn ends or
@@ -118,34 +121,30 @@ func (s *state) playHand() {
 func (s *state) place(slot Card) {
 	l, i := &s.layouts[s.toPlay], slot-Ace
 	if s.hand == slot || !s.rules.SwapWilds {
-		l.fits &^= slot.set()
+		l.fits = l.fits.without(slot)
 	}
-	s.tell(placed, slot)
+	s.emit(placed, slot)
 	// Of the shown and the hidden card, one is NoCard.
 	s.hand, l.shown[i], l.hidden[i] = l.shown[i]|l.hidden[i], s.hand, NoCard
-	l.down &^= slot.set()
+	l.down = l.down.without(slot)
 }
 
 func (s *state) discard() {
-	s.tell(discarded, s.hand)
+	s.emit(discarded, s.hand)
 	s.discards.push(s.hand)
 	s.hand = NoCard
 }
 
 func (s *state) endTurn() {
-	next := s.toPlay + 1
-	if next == len(s.slots) {
-		next = 0
-	}
-	s.toPlay = next
-	if next == s.firstOut {
+	s.toPlay = clockwise.Seat(s.toPlay, 1, len(s.slots))
+	if s.toPlay == s.firstOut {
 		s.endRound()
 	}
 }
 
 // goOut follows a player's turning up the last slot.
 func (s *state) goOut() {
-	s.tell(wentOut, NoCard)
+	s.emit(wentOut, NoCard)
 	if s.firstOut == env.NoSeat {
 		s.firstOut = s.toPlay
 	}
@@ -187,5 +186,5 @@ func (s *state) endRound() {
 		}
 	}
 	s.status = env.Finished
-	s.tell(won, NoCard)
+	s.emit(won, NoCard)
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/env/internal/actionset"
 )
 
 type state struct {
@@ -65,14 +66,14 @@ func (s *state) Step(a env.Action) error {
 }
 
 // legal returns the actions of a player with these face-down slots.
-func legal(d Decision, down cardSet) env.Mask {
+func legal(d Decision, down cardSet) (actions actionset.Set) {
 	switch d {
 	case DecideDraw:
-		return env.MaskOfBits(1<<DrawStock|1<<TakeDiscard, 0)
+		actions = actionset.Of(DrawStock) | actionset.Of(TakeDiscard)
 	case DecidePlace:
-		return env.MaskOfBits(uint64(down)<<TakeDiscard, 0)
+		actions = placeWildIn(down)
 	}
-	return env.Mask{}
+	return actions
 }
 
 func (s *state) Seat() int {

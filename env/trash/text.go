@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/env/internal/phrase"
 )
 
 var cardPhrases = [...]string{
@@ -25,7 +26,7 @@ func (v *View) String() string {
 	if wild == 0 {
 		b.WriteString(" none")
 	}
-	for ; wild != 0; wild &= wild - 1 {
+	for ; wild != 0; wild = wild.without(wild.lowest()) {
 		fmt.Fprintf(&b, " %s", wild.lowest())
 	}
 	b.WriteString("\n")
@@ -60,11 +61,7 @@ func (v *View) writeSlots(b *strings.Builder) {
 }
 
 func (v *View) writeLayout(b *strings.Builder, seat int) {
-	you := ""
-	if seat == v.Seat {
-		you = "(you)"
-	}
-	fmt.Fprintf(b, "Seat %d %-5s", seat, you)
+	fmt.Fprintf(b, "%-12s", phrase.SeatFor(v.Seat, seat))
 	for _, c := range v.Layouts[seat] {
 		face := c.String()
 		switch c {

@@ -9,14 +9,12 @@ import (
 	"fmt"
 
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/env/internal/actionset"
 )
 
 const id = "trash"
 
 const (
-	rulesVersion  = 1
-	layoutVersion = 1
-
 	minPlayers = 2
 	maxPlayers = 6
 	maxSlots   = 10
@@ -35,6 +33,8 @@ const (
 
 // PlaceWild returns the action that puts the wild in hand in a slot. Slots count from 1.
 func PlaceWild(slot int) env.Action { return TakeDiscard + env.Action(slot) }
+
+func placeWildIn(slots cardSet) actionset.Set { return actionset.Bits(PlaceWild(0), slots) }
 
 func slotOf(a env.Action) Card { return Card(a - TakeDiscard) }
 
@@ -65,8 +65,8 @@ func newGame(o *env.Options) (env.Game, error) {
 	}
 	return &game{
 		spec: env.Spec{
-			ID: id, Players: len(slots), Rules: o.Resolved(), RulesVersion: rulesVersion,
-			LayoutVersion: layoutVersion, Segments: segments, Actions: actions,
+			ID: id, Players: len(slots), Rules: o.Resolved(),
+			RulesVersion: 1, LayoutVersion: 1, Segments: segments, Actions: actions,
 		},
 		rules: rules, slots: slots, wild: rules.wild(), pack: rules.pack().appendTo(nil),
 	}, nil

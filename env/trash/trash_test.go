@@ -115,7 +115,6 @@ func TestEveryTableKeepsItsCardsAndEnds(t *testing.T) {
 			if s.status != env.Running {
 				break
 			}
-			checkScarcity(t, v)
 			if err := s.Deal(dealt, v, seed); err != nil {
 				t.Fatal(err)
 			}

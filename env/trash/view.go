@@ -1,9 +1,8 @@
 package trash
 
 import (
-	"math/bits"
-
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/env/internal/clockwise"
 	"github.com/trashgym/trashgym/env/internal/enum"
 )
 
@@ -50,22 +49,13 @@ const (
 
 var decisionNames = enum.Names[Decision]{"none", "draw", "slot"}
 
-// String returns the decision's name in JSON.
-func (d Decision) String() string { return decisionNames.String(d) }
-
-// MarshalText returns the decision's name.
-func (d Decision) MarshalText() ([]byte, error) { return decisionNames.Marshal(d) }
-
-// UnmarshalText reads the decision's name.
-func (d *Decision) UnmarshalText(text []byte) error { return decisionNames.Unmarshal(d, text) }
-
 // Legal returns the actions open to the observer.
 func (v *View) Legal() env.Mask {
 	var down cardSet
 	if v.Decision == DecidePlace {
 		down = faceDown(v.Layouts[v.Seat])
 	}
-	return legal(v.Decision, down)
+	return legal(v.Decision, down).Mask()
 }
 
 func faceDown(slots []Card) cardSet { return cardSet(readSlots(slots).at(downAt)) << Ace }
@@ -108,7 +98,4 @@ func (v *View) InSight() (n Counts) {
 }
 
 // fromObserver returns how many places to the observer's left a seat is.
-func (v *View) fromObserver(seat int) int {
-	seat -= v.Seat
-	return seat + len(v.Layouts)&(seat>>(bits.UintSize-1)) // wraps round without a branch to guess
-}
+func (v *View) fromObserver(seat int) int { return clockwise.Places(v.Seat, seat, len(v.Layouts)) }

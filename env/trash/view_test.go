@@ -2,7 +2,6 @@ package trash
 
 import (
 	"encoding/json"
-	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -71,23 +70,6 @@ func TestDescribe(t *testing.T) {
 	have := []string{pass.Describe(DrawStock), pass.Describe(TakeDiscard), wild.Describe(TakeDiscard), wild.Describe(PlaceWild(3))}
 	if want := []string{"Draw from the stock", "Pass", "Take a 2 from the discards", "Put a Jack in slot 3"}; !slices.Equal(have, want) {
 		t.Errorf("%q, want %q", have, want)
-	}
-}
-
-// checkScarcity compares the packed counting of Encode with the plain one of InSight.
-func checkScarcity(t *testing.T, v *View) {
-	t.Helper()
-	var x [numInputs]float32
-	v.Encode(x[:])
-	seen := v.InSight()
-	for i, c := range v.Layouts[v.Seat] {
-		want := 0.0
-		if c == NoCard {
-			want = float64(seen[i+1]) / float64(v.Rules.Decks) / 2
-		}
-		if math.Abs(float64(x[atScarcity+i])-want) > 1e-6 {
-			t.Fatalf("the scarcity of slot %d is %g, want %g\n%s", i+1, x[atScarcity+i], want, v)
-		}
 	}
 }
 

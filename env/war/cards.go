@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/trashgym/trashgym/env/internal/enum"
+	"github.com/trashgym/trashgym/env/internal/packed"
+	"github.com/trashgym/trashgym/env/internal/phrase"
 )
 
 // Kind is what a card does.
@@ -44,12 +46,6 @@ func (k Kind) String() string {
 	return strings.ToUpper(name[:1]) + name[1:]
 }
 
-// MarshalText returns a name like "mace_left".
-func (k Kind) MarshalText() ([]byte, error) { return kindNames.Marshal(k) }
-
-// UnmarshalText reads a kind's name.
-func (k *Kind) UnmarshalText(text []byte) error { return kindNames.Unmarshal(k, text) }
-
 var kindValues = [NumKinds]uint8{
 	Trash1: 1, Trash2: 2, Trash3: 3, Shield1: 1, Shield2: 2, Shield3: 3, Burn1: 1, Burn2: 2, Burn3: 3,
 }
@@ -73,7 +69,7 @@ func (c Card) String() string {
 	if c.Torches == 0 {
 		return c.Kind.String()
 	}
-	return fmt.Sprintf("%s (%s)", c.Kind, count(int(c.Torches), "torch", "torches"))
+	return fmt.Sprintf("%s (%s)", c.Kind, phrase.Count(c.Torches, "torch"))
 }
 
 // torchedIn reports whether the card leaves the game when it is discarded in this torch phase.
@@ -89,21 +85,6 @@ func (c Card) id() int { return int(c.Kind)*(maxTorches+1) + int(c.Torches) }
 func (c Card) rank() uint16 { return uint16(c.Kind)<<8 | uint16(uint8(c.Torches)) }
 
 func ranked(rank uint16) Card { return Card{Kind(rank >> 8), int8(rank)} }
-
-// kindSet has bit k for each Kind k in it.
-type kindSet uint16
-
-const anyTrash kindSet = 1<<Trash1 | 1<<Trash2 | 1<<Trash3
-
-func kindsOf(cards []Card) (set kindSet) {
-	for _, c := range cards {
-		set |= 1 << (c.Kind % NumKinds)
-	}
-	return set
-}
-
-// run returns the bits of the n kinds from first on.
-func (s kindSet) run(first Kind, n int) uint64 { return uint64(s) >> first & (1<<n - 1) }
 
 func damageOf(pieces []Card) (damage int) {
 	for _, c := range pieces {
@@ -139,7 +120,7 @@ func (s *stack) add(c Card) {
 	s.cards[s.n] = ranked(rank)
 	s.n++
 	s.value += int8(c.Kind.Value())
-	s.kinds |= 1 << (c.Kind % NumKinds)
+	s.kinds = s.kinds.with(c.Kind)
 }
 
 // take removes the first card of kind k, of which there must be one.
@@ -153,7 +134,7 @@ func (s *stack) take(k Kind) Card {
 		s.cards[i] = s.cards[i+1]
 	}
 	s.value -= int8(k.Value())
-	s.kinds &^= kindSet(bit(last)) << (k % NumKinds)
+	s.kinds &^= kindSet(packed.Bit(last)) << (k % NumKinds)
 	return c
 }
 

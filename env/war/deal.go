@@ -1,23 +1,17 @@
 package war
 
 import (
-	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/env/internal/check"
 )
 
 // Deal shares the unseen cards out at random between the other hands and the draw pile.
 func (g *game) Deal(dst env.State, view env.View, seed uint64) error {
-	v, ok := view.(*View)
-	switch {
-	case !ok:
-		return fmt.Errorf("war cannot deal from a %T", view)
-	case v.Decision == NoDecision:
-		return errors.New("war deals only from the view of a seat that has to decide")
-	case !g.rules.same(&v.Rules):
-		return fmt.Errorf("the view is of a table with other rules than %s", g.spec.Rules)
+	v, err := check.Dealable(&g.spec, view, g.sameRules)
+	if err != nil {
+		return err
 	}
 	s := dst.(*state)
 	s.table = table{
@@ -67,8 +61,9 @@ func (s *state) drawDealt() Card {
 	return bottom
 }
 
-// same compares a game's rules with a view's, whose deck may have its rows in any order.
-func (r *Rules) same(other *Rules) bool {
+// sameRules allows for a view whose deck has its rows in another order.
+func (g *game) sameRules(v *View) bool {
+	r, other := &g.rules, &v.Rules
 	return r.Players == other.Players && r.Redraw == other.Redraw && r.MaxTurns == other.MaxTurns &&
 		(slices.Equal(r.Deck, other.Deck) || slices.Equal(r.Deck, sortedDeck(other.Deck)))
 }

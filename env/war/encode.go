@@ -4,6 +4,8 @@ import (
 	"math"
 
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/env/internal/clockwise"
+	"github.com/trashgym/trashgym/env/internal/obs"
 	"github.com/trashgym/trashgym/env/internal/packed"
 )
 
@@ -26,17 +28,13 @@ func (v *View) Encode(dst []float32) {
 	}
 	need, onWalls := v.encodeSeats(x, stake, load-biggest)
 	need -= load
-	x[atNeed+(need-1)&(WallStrength-1)] = flag(uint(need-1) < WallStrength)
+	x[atNeed+(need-1)&(WallStrength-1)] = obs.Flag(uint(need-1) < WallStrength)
 	v.encodeTurn(x)
 	v.encodePiles(x, &seen, onWalls)
 }
 
 // offset returns how many places to the left of the observer a seat is.
-func (v *View) offset(seat int) int { return seatAt(seat, len(v.Seats)-v.Seat, len(v.Seats)) }
-
-var flags = [2]float32{0, 1}
-
-func flag(b bool) float32 { return flags[bit(b)] }
+func (v *View) offset(seat int) int { return clockwise.Places(v.Seat, seat, len(v.Seats)) }
 
 // heldCodes holds the inputs for each number of copies in hand.
 var heldCodes = [8][handLevels]float32{1: {1}, {1, 1}, {1, 1, 1}, {1, 1, 2}, {1, 1, 3}}
@@ -97,15 +95,15 @@ func (v *View) encodeAttacks(x *tensor, seen *[NumKinds]int8) (damage int) {
 	var borne [NumWalls]int
 	for w := range NumWalls {
 		borne[w] = int(v.Seats[front.Target].Walls[w].Damage)
-		x[atDanger+w] = flag(borne[w]+damage >= WallStrength)
+		x[atDanger+w] = obs.Flag(borne[w]+damage >= WallStrength)
 	}
 	aimed := borne[front.Wall]
 	x[atAimed+front.Wall] = 1
 	x[atAimed+NumWalls+aimed] = 1
 	x[atSender+v.offset(front.Sender)] = 1
-	x[atDanger+NumWalls] = flag(aimed+damage >= WallStrength)
-	x[atDanger+NumWalls+1] = flag(aimed+damage+rest >= WallStrength)
-	x[atDanger+NumWalls+2] = flag(aimed+rest >= WallStrength)
+	x[atDanger+NumWalls] = obs.Flag(aimed+damage >= WallStrength)
+	x[atDanger+NumWalls+1] = obs.Flag(aimed+damage+rest >= WallStrength)
+	x[atDanger+NumWalls+2] = obs.Flag(aimed+rest >= WallStrength)
 	return damage
 }
 
@@ -126,7 +124,7 @@ func (v *View) encodeLoaded(x *tensor, seen *[NumKinds]int8) (load, biggest int)
 }
 
 // cubes weighs a tell. It falls quickly with the first cards drawn, as does what the tell says of the hand.
-var cubes = packed.NewTable(func(n int) float32 { return float32(n*n*n) / (freshTell * freshTell * freshTell) })
+var cubes = packed.NewLookup(func(n int) float32 { return float32(n*n*n) / (freshTell * freshTell * freshTell) })
 
 // wallFlags holds the inputs for each set of a seat's walls.
 var wallFlags = [allWalls + 1][NumWalls]float32{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {1, 1, 0}, {0, 0, 1}, {1, 0, 1}, {0, 1, 1}, {1, 1, 1}}
@@ -135,27 +133,27 @@ var wallFlags = [allWalls + 1][NumWalls]float32{{0, 0, 0}, {1, 0, 0}, {0, 1, 0},
 // would fell an opponent's wall, and the pieces on all walls by kind.
 func (v *View) encodeSeats(x *tensor, stake, sure int) (need int, pieces packed.Counts) {
 	var seats [MaxPlayers]*Seat // from the observer
-	var forts [MaxPlayers]*fort
+	var codes [MaxPlayers]*wallCode
 	players := min(len(v.Seats), MaxPlayers)
 	for left := range players {
-		p := &v.Seats[seatAt(v.Seat, left, players)]
-		seats[left], forts[left] = p, &allForts[fortIndex(p.Walls[0].shape(), p.Walls[1].shape(), p.Walls[2].shape())]
+		p := &v.Seats[clockwise.Seat(v.Seat, left, players)]
+		seats[left], codes[left] = p, &wallCodes[wallCodeIndex(p.Walls[0].shape(), p.Walls[1].shape(), p.Walls[2].shape())]
 	}
 	living := 0
-	for left, f := range forts[:players] {
-		living, pieces = living+int(f.stands), pieces+f.pieces
-		*(*[len(f.walls)]float32)(x[atWalls+left*len(f.walls):][:len(f.walls)]) = f.walls
-		*(*[len(f.summary)]float32)(x[atSeats+left*seatInputs:][:len(f.summary)]) = f.summary
-		x[atSeats+left*seatInputs+len(f.summary)] = packed.Whole[uint8(HandSize-seats[left].Cards)*f.stands] * 0.25
+	for left, code := range codes[:players] {
+		living, pieces = living+int(code.stands), pieces+code.pieces
+		*(*[len(code.walls)]float32)(x[atWalls+left*len(code.walls):][:len(code.walls)]) = code.walls
+		*(*[len(code.summary)]float32)(x[atSeats+left*seatInputs:][:len(code.summary)]) = code.summary
+		x[atSeats+left*seatInputs+len(code.summary)] = packed.Whole[uint8(HandSize-seats[left].Cards)*code.stands] * 0.25
 	}
 	last, need := 0, math.MaxInt8
-	for i, f := range forts[1:players] {
-		if f.stands == 0 {
+	for i, code := range codes[1:players] {
+		if code.stands == 0 {
 			continue
 		}
-		last, need = i+1, min(need, int(f.need))
-		*(*[NumWalls]float32)(x[atFells+i*NumWalls:][:NumWalls]) = wallFlags[f.felled[stake]&allWalls]
-		*(*[NumWalls]float32)(x[atSurely+i*NumWalls:][:NumWalls]) = wallFlags[f.felled[sure]&allWalls]
+		last, need = i+1, min(need, int(code.need))
+		*(*[NumWalls]float32)(x[atFells+i*NumWalls:][:NumWalls]) = wallFlags[code.felled[stake]&uint8(allWalls)]
+		*(*[NumWalls]float32)(x[atSurely+i*NumWalls:][:NumWalls]) = wallFlags[code.felled[sure]&uint8(allWalls)]
 		cubes.Spread((*[NumTells]float32)(x[atTells+i*NumTells:][:NumTells]), seats[i+1].Tells.counts())
 	}
 	if living > minPlayers {
@@ -169,8 +167,8 @@ func (v *View) encodeSeats(x *tensor, stake, sure int) (need int, pieces packed.
 
 func (v *View) encodeTurn(x *tensor) {
 	if v.Decision != NoDecision {
-		maced := bit(v.Decision == DecideTarget) & bit(len(v.Attacks) > 0)
-		x[atDecision+int(v.Decision)-1+int(maced)] = 1
+		maced := packed.Bit(v.Decision == DecideTarget) & packed.Bit(len(v.Attacks) > 0)
+		x[atDecision+int(v.Decision)-1+maced] = 1
 	}
 	if v.Active != env.NoSeat && v.Active != v.Seat {
 		x[atActive+v.offset(v.Active)-1] = 1
@@ -181,11 +179,11 @@ func (v *View) encodeTurn(x *tensor) {
 	if v.BurnLeft > 0 {
 		x[atBurn+v.BurnLeft-1] = 1
 	}
-	x[atBurn+maxDamage] = flag(v.Burnt)
+	x[atBurn+maxDamage] = obs.Flag(v.Burnt)
 	if v.Rules.Players > minPlayers {
 		x[atPlayers+v.Rules.Players-minPlayers-1] = 1
 	}
-	x[atRedraw] = flag(v.Rules.Redraw == RedrawImmediate)
+	x[atRedraw] = obs.Flag(v.Rules.Redraw == RedrawImmediate)
 }
 
 // unseenWeight is what one of so many unseen cards adds to its input.
@@ -210,7 +208,7 @@ func high(c *[NumKinds]int8) packed.Counts { return packed.Of((*[8]int8)(c[8:]))
 
 func (v *View) encodePiles(x *tensor, seen *[NumKinds]int8, onWalls packed.Counts) {
 	x[atPiles] = float32(v.DrawPile) * 0.01
-	x[atPiles+1], x[atPiles+2] = flag(v.TorchPhase == 2), flag(v.TorchPhase > 2)
+	x[atPiles+1], x[atPiles+2] = obs.Flag(v.TorchPhase == 2), obs.Flag(v.TorchPhase > 2)
 	weight := unseenWeight[v.DrawPile+v.othersCards()]
 	if &v.Rules.Deck[0] == &standardDeck[0] { // the deck's own segment is then all zeros
 		recycle, torched := (*[NumKinds]int8)(v.Recycle), (*[NumKinds]int8)(v.Torched)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/env/internal/enum"
+	"github.com/trashgym/trashgym/env/internal/phrase"
 )
 
 type eventKind uint8
@@ -45,14 +46,14 @@ type event struct {
 	wall  int8
 }
 
-func (s *state) tell(e event) {
+func (s *state) emit(e event) {
 	if s.log != nil {
 		s.narrate(e)
 	}
 }
 
 func (s *state) narrate(e event) {
-	kind, who := eventNames[e.kind], seatName(s.active)
+	kind, who := eventNames[e.kind], phrase.Seat(s.active)
 	say := func(seat int, format string, args ...any) { s.log.Add(kind, seat, fmt.Sprintf(format, args...)) }
 	switch e.kind {
 	case eventTurn:
@@ -84,10 +85,10 @@ func (s *state) narrate(e event) {
 	case eventTorch:
 		say(env.NoSeat, "%s was torched.", e.card)
 	case eventShuffle:
-		say(env.NoSeat, "Torch phase %d began, with a new draw pile of %s.", s.torchPhase, count(s.drawPile.n, "card", "cards"))
+		say(env.NoSeat, "Torch phase %d began, with a new draw pile of %s.", s.torchPhase, phrase.Count(s.drawPile.n, "card"))
 	case eventEnd:
 		if s.active == env.NoSeat {
-			say(env.NoSeat, "The game was cut off after %s.", count(s.turns, "turn", "turns"))
+			say(env.NoSeat, "The game was cut off after %s.", phrase.Count(s.turns, "turn"))
 		} else {
 			say(s.active, "%s had the last wall standing, and won.", who)
 		}

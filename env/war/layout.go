@@ -1,6 +1,9 @@
 package war
 
-import "github.com/trashgym/trashgym/env"
+import (
+	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/env/internal/obs"
+)
 
 const (
 	numOpponents = MaxPlayers - 1
@@ -45,65 +48,61 @@ const (
 	numInputs   = atDeck + 2*NumKinds
 )
 
-func segment(name string, from, to int, encoding string, fields ...string) env.Segment {
-	return env.Segment{Name: name, Size: to - from, Fields: fields, Encoding: encoding}
-}
-
 var segments = []env.Segment{
-	segment("decision", atDecision, atHand,
+	obs.Segment("decision", atDecision, atHand,
 		"One-hot: defend, mend, burn, attack, load, discard, target, and target for a Mace.", "decision"),
-	segment("hand", atHand, atTrash,
+	obs.Segment("hand", atHand, atTrash,
 		"For each kind: holds one or more, holds two or more, and the number held beyond two.", "hand.kind"),
-	segment("trash", atTrash, atVolley,
+	obs.Segment("trash", atTrash, atVolley,
 		"One-hot of the number of Trash cards held, 1 to 5.", "hand.kind"),
-	segment("volley", atVolley, atWalls,
+	obs.Segment("volley", atVolley, atWalls,
 		"One-hot of the damage of the three biggest Trash cards held, 1 to 9.", "hand.kind"),
-	segment("walls", atWalls, atSeats,
+	obs.Segment("walls", atWalls, atSeats,
 		"For each seat and standing wall: one-hot of its damage, 0 to 3, then its Trash 1 pieces / 2.", "seat", "seats.walls.fallen", "seats.walls.damage", "seats.walls.pieces"),
-	segment("seats", atSeats, atTells,
+	obs.Segment("seats", atSeats, atTells,
 		"For each seat that is in: one-hot of its standing walls, 1 to 3; the damage that would fell them all / 12; (5 - cards) / 4.", "seats.walls.fallen", "seats.walls.damage", "seats.cards"),
-	segment("tells", atTells, atPlayers,
+	obs.Segment("tells", atTells, atPlayers,
 		"For each of seats 1 to 4 that is in, and each tell: its count cubed / 512.", "seats.tells"),
-	segment("players", atPlayers, atLiving,
+	obs.Segment("players", atPlayers, atLiving,
 		"One-hot of the number of players, 3 to 5.", "rules.players"),
-	segment("living", atLiving, atRight,
+	obs.Segment("living", atLiving, atRight,
 		"One-hot of the number of players still in, 3 to 5.", "seats.walls.fallen"),
-	segment("right", atRight, atActive,
+	obs.Segment("right", atRight, atActive,
 		"One-hot of the last seat that is in, which a Mace right reaches, 2 to 4.", "seats.walls.fallen"),
-	segment("active", atActive, atPiece,
+	obs.Segment("active", atActive, atPiece,
 		"One-hot of the active seat, 1 to 4.", "active"),
-	segment("piece", atPiece, atFollowing,
+	obs.Segment("piece", atPiece, atFollowing,
 		"One-hot of the damage of the first attack's first piece, 1 to 3.", "attacks.pieces.kind"),
-	segment("following", atFollowing, atAimed,
+	obs.Segment("following", atFollowing, atAimed,
 		"The number of its other pieces with damage 1, 2 and 3.", "attacks.pieces.kind"),
-	segment("aimed", atAimed, atSender,
+	obs.Segment("aimed", atAimed, atSender,
 		"While it has pieces: one-hot of its wall, then one-hot of that wall's damage, 0 to 3.", "attacks.wall"),
-	segment("sender", atSender, atDanger,
+	obs.Segment("sender", atSender, atDanger,
 		"While it has pieces: one-hot of its sender, 0 to 4.", "attacks.sender"),
-	segment("danger", atDanger, atQueue,
+	obs.Segment("danger", atDanger, atQueue,
 		"For each wall of its target, whether the first piece would fell it. Then whether the aimed wall would fall to the first piece, to all the pieces, and to the other pieces alone.", "attacks.pieces.kind", "attacks.wall"),
-	segment("queue", atQueue, atLoaded,
+	obs.Segment("queue", atQueue, atLoaded,
 		"For each of two waiting attacks: one-hots of 3 x target + wall (15), damage (3) and sender (5).", "attacks.target", "attacks.wall", "attacks.pieces.kind", "attacks.sender"),
-	segment("loaded", atLoaded, atLoad,
+	obs.Segment("loaded", atLoaded, atLoad,
 		"For damage 1, 2 and 3: whether at least one, two and three such pieces are loaded.", "loaded.kind"),
-	segment("load", atLoad, atReach,
+	obs.Segment("load", atLoad, atReach,
 		"One-hot of the damage loaded, 1 to 9.", "loaded.kind"),
-	segment("reach", atReach, atFells,
+	obs.Segment("reach", atReach, atFells,
 		"One-hot of the seat that the Mace reaches, 1 to 4.", "reach"),
-	segment("fells", atFells, atSurely,
+	obs.Segment("fells", atFells, atSurely,
 		"For each wall of seats 1 to 4, whether the Trash at stake would fell it: what is loaded, else the piece being defended, else the biggest Trash held.", "loaded.kind", "attacks.pieces.kind", "hand.kind"),
-	segment("fells_surely", atSurely, atNeed,
+	obs.Segment("fells_surely", atSurely, atNeed,
 		"The same for what is loaded without its biggest piece.", "loaded.kind"),
-	segment("need", atNeed, atBurn,
+	obs.Segment("need", atNeed, atBurn,
 		"One-hot of the least damage that would fell an opponent's wall, less what is loaded, 1 to 4.", "seats.walls.damage", "loaded.kind"),
-	segment("burn", atBurn, atUnseen,
+	obs.Segment("burn", atBurn, atUnseen,
 		"One-hot of the Burn value left, 1 to 3, then whether a piece has been burnt.", "burn_left", "burnt"),
-	segment("unseen", atUnseen, atPiles,
+	obs.Segment("unseen", atUnseen, atPiles,
 		"For each kind: 4 x its share of the cards in the draw pile and the other hands.", "recycle", "torched", "rules.deck.card", "rules.deck.copies"),
-	segment("piles", atPiles, atRedraw,
+	obs.Segment("piles", atPiles, atRedraw,
 		"The draw pile's size / 100, then one-hot of the torch phase: 2, and 3 or more.", "draw_pile", "torch_phase"),
-	segment("redraw", atRedraw, atDeck,
+	obs.Segment("redraw", atRedraw, atDeck,
 		"1 for immediate.", "rules.redraw"),
-	segment("deck", atDeck, numInputs,
+	obs.Segment("deck", atDeck, numInputs,
 		"For each kind, its copies, and then for each kind, the torches on all its copies: each less the standard deck's, / 16.", "rules.deck"),
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/env/internal/check"
 	"github.com/trashgym/trashgym/env/internal/enum"
 	"github.com/trashgym/trashgym/internal/input"
 )
@@ -47,15 +48,6 @@ const (
 )
 
 var redrawNames = enum.Names[Redraw]{"phase", "immediate"}
-
-// String returns "phase" or "immediate".
-func (r Redraw) String() string { return redrawNames.String(r) }
-
-// MarshalText returns "phase" or "immediate".
-func (r Redraw) MarshalText() ([]byte, error) { return redrawNames.Marshal(r) }
-
-// UnmarshalText reads "phase" or "immediate".
-func (r *Redraw) UnmarshalText(text []byte) error { return redrawNames.Unmarshal(r, text) }
 
 // standardDeck has a row for each kind, in their order.
 var standardDeck = []DeckRow{
@@ -171,13 +163,9 @@ func (r *Rules) checkDeck() error {
 			damage += int(row.Copies) * row.Kind.Value()
 		}
 	}
-	switch {
-	case cards < r.Players*HandSize:
-		return fmt.Errorf("deck has %d cards, and %d players need at least %d", cards, r.Players, r.Players*HandSize)
-	case cards > maxDeck:
-		return fmt.Errorf("deck has %d cards, and the limit is %d", cards, maxDeck)
-	case damage < WallStrength:
-		return fmt.Errorf("deck has Trash for %d damage in all, and it takes %d to fell a wall", damage, WallStrength)
-	}
-	return nil
+	return cmp.Or(
+		check.That(cards >= r.Players*HandSize, "deck has %d cards, and %d players need at least %d", cards, r.Players, r.Players*HandSize),
+		check.That(cards <= maxDeck, "deck has %d cards, and the limit is %d", cards, maxDeck),
+		check.That(damage >= WallStrength, "deck has Trash for %d damage in all, and it takes %d to fell a wall", damage, WallStrength),
+	)
 }

@@ -27,8 +27,8 @@ func TestStandardDeck(t *testing.T) {
 	const typed = "repair,4,2; trash 1,18; trash 2,18; trash 3,12; mace left,4; mace right,4; mace back,4,2; mace any,3,1;" +
 		"shield 1,3,1; shield 2,4,0; shield 3,4,2; deflect,6,2; catapult,5; burn 1,2,1; burn 2,3,1; burn 3,3,2"
 	g := gametest.New(t, "war", "deck="+typed).(*game)
-	if g.spec.Rules["deck"] != "standard" || g.box.n != 97 {
-		t.Errorf("the deck is %q, with %d cards", g.spec.Rules["deck"], g.box.n)
+	if g.spec.Rules["deck"] != "standard" || g.fullDeck.n != 97 {
+		t.Errorf("the deck is %q, with %d cards", g.spec.Rules["deck"], g.fullDeck.n)
 	}
 }
 

@@ -1,9 +1,8 @@
 package war
 
 import (
-	"math/bits"
-
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/env/internal/clockwise"
 )
 
 // apply takes a legal action, and plays on to the next decision, even if that is a forced one.
@@ -38,7 +37,7 @@ func (s *state) startTurn(seat int) bool {
 	}
 	s.turns++
 	s.active = seat
-	s.tell(event{kind: eventTurn})
+	s.emit(event{kind: eventTurn})
 	return true
 }
 
@@ -62,7 +61,7 @@ func (s *state) passTurn() {
 
 func (s *state) end(status env.Status, winner int) {
 	s.active = winner
-	s.tell(event{kind: eventEnd})
+	s.emit(event{kind: eventEnd})
 	s.status, s.active, s.decision = status, env.NoSeat, NoDecision
 }
 
@@ -72,12 +71,12 @@ func (s *state) end(status env.Status, winner int) {
 func (s *state) nextPiece() {
 	front := &s.attacks[0]
 	for front.pieces.n > 0 {
-		if s.standing&wallAt(s.active, int(front.wall)) != 0 {
+		if s.standing.has(s.active, int(front.wall)) {
 			s.decision = DecideDefend
 			return
 		}
 		piece := front.pieces.takeFirst()
-		s.tell(event{kind: eventMiss, card: piece, wall: front.wall})
+		s.emit(event{kind: eventMiss, card: piece, wall: front.wall})
 		s.discard(piece)
 	}
 	s.dropAttack(0)
@@ -95,7 +94,7 @@ func (s *state) defend(a env.Action) {
 	case a == Take:
 		s.land(piece, int(front.wall))
 		s.note(Took1+Tell(piece.Kind), true)
-		s.note(LostWall, s.standing&wallAt(s.active, int(front.wall)) == 0)
+		s.note(LostWall, !s.standing.has(s.active, int(front.wall)))
 		if !s.isIn(s.active) {
 			s.knockOut()
 			return
@@ -132,17 +131,17 @@ func (s *state) reachOf(mace Kind) int {
 func (s *state) land(piece Card, wall int) {
 	pieces := &s.walls[s.active][wall]
 	pieces.add(piece)
-	s.tell(event{kind: eventHit, card: piece, wall: int8(wall)})
+	s.emit(event{kind: eventHit, card: piece, wall: int8(wall)})
 	if pieces.value >= WallStrength {
 		s.standing &^= wallAt(s.active, wall)
-		s.tell(event{kind: eventFall, wall: int8(wall)})
+		s.emit(event{kind: eventFall, wall: int8(wall)})
 		s.discardAll(pieces)
 	}
 }
 
 // knockOut removes the defender, whose last wall has fallen.
 func (s *state) knockOut() {
-	s.tell(event{kind: eventOut})
+	s.emit(event{kind: eventOut})
 	s.discardAll(s.hand())
 	for i := s.numAttacks - 1; i >= 0; i-- {
 		if int(s.attacks[i].target) == s.active {
@@ -159,7 +158,7 @@ func (s *state) knockOut() {
 // dropAttack takes an attack out of the queue, and discards the pieces that it still has.
 func (s *state) dropAttack(i int) {
 	for _, piece := range s.attacks[i].pieces.list() {
-		s.tell(event{kind: eventMiss, card: piece, wall: s.attacks[i].wall})
+		s.emit(event{kind: eventMiss, card: piece, wall: s.attacks[i].wall})
 		s.discard(piece)
 	}
 	for s.numAttacks--; i < s.numAttacks; i++ {
@@ -174,7 +173,7 @@ func (s *state) mend(a env.Action) {
 	case Pass:
 		s.startAttacking()
 	case Play(Repair):
-		wall := bits.TrailingZeros64(^s.standing.of(s.active))
+		wall := s.standing.of(s.active).firstMissing()
 		s.standing |= wallAt(s.active, wall)
 		s.play(Repair, event{kind: eventRepair, wall: int8(wall)})
 		s.refillIfImmediate()
@@ -194,7 +193,7 @@ func (s *state) burn(a env.Action) {
 	}
 	wall, damage := burntPiece(a)
 	piece := s.walls[s.active][wall].take(trashOf(damage))
-	s.tell(event{kind: eventBurn, card: piece, wall: int8(wall)})
+	s.emit(event{kind: eventBurn, card: piece, wall: int8(wall)})
 	s.discard(piece)
 	s.burnLeft, s.burnt = s.burnLeft-damage, true
 }
@@ -246,11 +245,11 @@ func (s *state) drawForTrash() {
 // aim queues what is loaded: the player's own attack, or a piece that a Mace sends on.
 func (s *state) aim(left, wall int) {
 	maced := s.numAttacks > 0
-	target := seatAt(s.active, left, s.rules.Players)
+	target := clockwise.Seat(s.active, left, s.rules.Players)
 	s.attacks[s.numAttacks] = attack{int8(s.active), int8(target), int8(wall), s.loaded}
 	s.numAttacks++
 	s.loaded, s.reach = stack{}, env.NoSeat
-	s.tell(event{kind: eventThrow})
+	s.emit(event{kind: eventThrow})
 	if maced {
 		s.refillIfImmediate()
 		s.nextPiece()
@@ -289,7 +288,7 @@ func (s *state) draw() (c Card, ok bool) {
 	}
 	s.hand().add(c)
 	s.tells[s.active].fade()
-	s.tell(event{kind: eventDraw, card: c})
+	s.emit(event{kind: eventDraw, card: c})
 	return c, true
 }
 
@@ -302,13 +301,13 @@ func (s *state) reshuffle() {
 	if s.dealtFor != env.NoSeat {
 		s.shuffleDealt()
 	}
-	s.tell(event{kind: eventShuffle})
+	s.emit(event{kind: eventShuffle})
 }
 
-// play discards a card from the hand, and tells of it as e.
+// play discards a card from the hand, and emits e with it.
 func (s *state) play(k Kind, e event) {
 	e.card = s.hand().take(k)
-	s.tell(e)
+	s.emit(e)
 	s.discard(e.card)
 }
 
@@ -316,7 +315,7 @@ func (s *state) discard(c Card) {
 	row := s.rowOf[c.id()]
 	if c.torchedIn(s.torchPhase) {
 		s.torched[row]++
-		s.tell(event{kind: eventTorch, card: c})
+		s.emit(event{kind: eventTorch, card: c})
 	} else {
 		s.recycle[row]++
 	}

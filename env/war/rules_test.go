@@ -73,7 +73,7 @@ func (s scene) asks(seat int, want ...env.Action) {
 	s.t.Helper()
 	s.findLegal()
 	v := s.view(seat)
-	if v.Legal() != env.MaskOf(want...) || v.findLegal() != env.MaskOfBits(s.legal, 0) {
+	if v.Legal() != env.MaskOf(want...) || v.findLegal() != s.legal.Mask() {
 		s.t.Fatalf("seat %d may do %v, want %v, in\n%s", seat, slices.Collect(v.Legal().All()), want, v)
 	}
 }

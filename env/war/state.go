@@ -2,9 +2,10 @@ package war
 
 import (
 	"fmt"
-	"math/bits"
 
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/env/internal/actionset"
+	"github.com/trashgym/trashgym/env/internal/clockwise"
 )
 
 // board is the cards that lie face up.
@@ -61,7 +62,7 @@ type table struct {
 	burnt      bool
 	decision   Decision
 	status     env.Status
-	legal      uint64
+	legal      actionset.Set
 	turns      int
 	torchPhase int
 	chance     env.Rand
@@ -71,7 +72,7 @@ type table struct {
 
 func (s *state) Reset(seed uint64) {
 	s.table = table{standing: 1<<(NumWalls*s.rules.Players) - 1, reach: env.NoSeat, torchPhase: 1, dealtFor: env.NoSeat}
-	s.drawPile = s.box
+	s.drawPile = s.fullDeck
 	s.chance.Seed(seed)
 	for s.active = range s.rules.Players {
 		s.refill()
@@ -81,7 +82,7 @@ func (s *state) Reset(seed uint64) {
 }
 
 func (s *state) Step(a env.Action) error {
-	if s.legal>>uint(a)&1 == 0 {
+	if !s.legal.Has(a) {
 		return fmt.Errorf("%w: %s", env.ErrIllegal, s.spec.ActionName(a))
 	}
 	s.apply(a)
@@ -91,8 +92,13 @@ func (s *state) Step(a env.Action) error {
 
 // playForced plays on until there is a choice to make, or the game is over.
 func (s *state) playForced() {
-	for s.findLegal(); s.legal != 0 && s.legal&(s.legal-1) == 0; s.findLegal() {
-		s.apply(env.Action(bits.TrailingZeros64(s.legal)))
+	for {
+		s.findLegal()
+		a, forced := s.legal.Sole()
+		if !forced {
+			return
+		}
+		s.apply(a)
 	}
 }
 
@@ -101,7 +107,7 @@ func (s *state) findLegal() {
 		s.legal = 0
 		return
 	}
-	var p position // a literal would be built elsewhere and then copied, which stalls the processor
+	var p situation // a literal would be built elsewhere and then copied, which stalls the processor
 	p.decision, p.seat, p.held, p.standing = s.decision, s.active, s.hand().kinds, s.standing
 	switch s.decision { // the rest only where it counts
 	case DecideDefend:
@@ -109,24 +115,24 @@ func (s *state) findLegal() {
 		p.damage, p.wall, p.sender = front.pieces.cards[0].Kind.Value(), int(front.wall), int(front.sender)
 	case DecideMend, DecideBurn:
 		walls := &s.walls[s.active]
-		p.burnLeft, p.begun, p.pieces = s.burnLeft, bit(s.burnt), piecesOn(walls[0].kinds, walls[1].kinds, walls[2].kinds)
+		p.burnLeft, p.begun, p.pieces = s.burnLeft, s.burnt, piecesOn(walls[0].kinds, walls[1].kinds, walls[2].kinds)
 	default:
-		p.players, p.reach, p.begun = s.rules.Players, s.reach, bit(s.loaded.n > 0)
+		p.players, p.reach, p.begun = s.rules.Players, s.reach, s.loaded.n > 0
 	}
 	s.legal = p.legal()
 }
 
 func (s *state) hand() *stack { return &s.hands[s.active] }
 
-func (s *state) isIn(seat int) bool { return s.standing.of(seat) != 0 }
+func (s *state) isIn(seat int) bool { return s.standing.of(seat) != noWalls }
 
 // neighbour returns the nearest living player, going round by step seats at a time.
 func (s *state) neighbour(step int) int {
-	seat := seatAt(s.active, step, s.rules.Players)
-	for !s.isIn(seat) {
-		seat = seatAt(seat, step, s.rules.Players)
+	for seat := s.active; ; {
+		if seat = clockwise.Seat(seat, step, s.rules.Players); s.isIn(seat) {
+			return seat
+		}
 	}
-	return seat
 }
 
 func (s *state) left() int  { return s.neighbour(1) }

@@ -43,7 +43,7 @@ func (t *Tells) fade() {
 // note remembers a tell of the active player's, if it was shown.
 func (s *state) note(t Tell, shown bool) {
 	count := &s.tells[s.active][t%NumTells]
-	*count = uint8(max(uint64(*count), bit(shown)*freshTell)) // a max of bytes would be a branch
+	*count = uint8(max(uint64(*count), uint64(packed.Bit(shown))*freshTell)) // a max of bytes would be a branch
 }
 
 // noteUnmended waits for the first open move after Mend. Any sooner, it would show whether the

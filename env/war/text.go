@@ -5,29 +5,13 @@ import (
 	"strings"
 
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/env/internal/clockwise"
+	"github.com/trashgym/trashgym/env/internal/phrase"
 )
 
-func seatName(seat int) string { return fmt.Sprintf("Seat %d", seat) }
+func wallName(seat, wall int) string { return fmt.Sprintf("%s's wall %d", phrase.Seat(seat), wall) }
 
-func wallName(seat, wall int) string { return fmt.Sprintf("%s's wall %d", seatName(seat), wall) }
-
-func count(n int, one, many string) string {
-	if n == 1 {
-		return "1 " + one
-	}
-	return fmt.Sprintf("%d %s", n, many)
-}
-
-func listCards(cards []Card) string {
-	if len(cards) == 0 {
-		return "nothing"
-	}
-	names := make([]string, len(cards))
-	for i, c := range cards {
-		names[i] = c.String()
-	}
-	return strings.Join(names, ", ")
-}
+func listCards(cards []Card) string { return phrase.List(cards, Card.String) }
 
 // String draws the table.
 func (v *View) String() string {
@@ -42,7 +26,7 @@ func (v *View) String() string {
 	}
 	for _, a := range v.Attacks {
 		if len(a.Pieces) > 0 {
-			fmt.Fprintf(&b, "Attack: %s from %s at %s\n", listCards(a.Pieces), seatName(a.Sender), wallName(a.Target, a.Wall))
+			fmt.Fprintf(&b, "Attack: %s from %s at %s\n", listCards(a.Pieces), phrase.Seat(a.Sender), wallName(a.Target, a.Wall))
 		}
 	}
 	if len(v.Loaded) > 0 {
@@ -53,18 +37,14 @@ func (v *View) String() string {
 }
 
 func (v *View) seatLine(seat int) string {
-	p, name := &v.Seats[seat], seatName(seat)
-	if seat == v.Seat {
-		name += " (you)"
-	}
-	line := fmt.Sprintf("%-13s", name)
-	if p.Standing() == 0 {
+	p, line := &v.Seats[seat], fmt.Sprintf("%-13s", phrase.SeatFor(v.Seat, seat))
+	if p.wallsStanding() == 0 {
 		return line + "out"
 	}
 	for i := range p.Walls {
 		line += fmt.Sprintf("wall %d: %-8s", i, p.Walls[i].marks())
 	}
-	return line + count(p.Cards, "card", "cards")
+	return line + phrase.Count(p.Cards, "card")
 }
 
 // marks shows the pieces on a wall, like "2+1".
@@ -102,7 +82,7 @@ func (v *View) question() string {
 	if v.Active == env.NoSeat {
 		return "The game is over."
 	}
-	return fmt.Sprintf("It is %s's turn.", seatName(v.Active))
+	return fmt.Sprintf("It is %s's turn.", phrase.Seat(v.Active))
 }
 
 // Describe puts a legal action in a player's words.
@@ -131,5 +111,5 @@ func (v *View) Describe(a env.Action) string {
 		return "Discard " + discarded(a).String()
 	}
 	left, wall := targeted(a)
-	return "Aim at " + wallName(seatAt(v.Seat, left, len(v.Seats)), wall)
+	return "Aim at " + wallName(clockwise.Seat(v.Seat, left, len(v.Seats)), wall)
 }

@@ -1,6 +1,10 @@
 package war
 
-import "github.com/trashgym/trashgym/env"
+import (
+	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/env/internal/actionset"
+	"github.com/trashgym/trashgym/env/internal/packed"
+)
 
 // View is all that one seat knows. Seats and walls are numbered from 0.
 //
@@ -28,7 +32,7 @@ type View struct {
 	Recycle    []int8 `json:"recycle"`   // how many copies of each row of the deck it holds
 	Torched    []int8 `json:"torched"`   // likewise
 
-	legal uint64 // as the table found them; 0 in a view from JSON
+	legal actionset.Set // as the table found them; 0 in a view from JSON
 
 	// What the slices refer to after Look.
 	board   board
@@ -44,10 +48,10 @@ type Seat struct {
 	Tells Tells          `json:"tells"`
 }
 
-// Standing returns the number of walls that stand. A player with none is out.
-func (s *Seat) Standing() (n int) {
+// wallsStanding is 0 for a player who is out.
+func (s *Seat) wallsStanding() (n int) {
 	for i := range s.Walls {
-		n += int(bit(!s.Walls[i].Fallen))
+		n += packed.Bit(!s.Walls[i].Fallen)
 	}
 	return n
 }
@@ -111,33 +115,32 @@ func (w *Wall) show(pieces *stack, fallen bool) {
 // Legal returns the actions open to the seat.
 func (v *View) Legal() env.Mask {
 	if v.legal != 0 {
-		return env.MaskOfBits(v.legal, 0)
+		return v.legal.Mask()
 	}
 	return v.findLegal()
 }
 
 func (v *View) findLegal() env.Mask {
-	var p position
-	p.decision, p.seat, p.players, p.held = v.Decision, v.Seat, len(v.Seats), kindsOf(v.Hand)
-	p.begun = bit(v.Burnt) | bit(len(v.Loaded) > 0)
-	switch v.Decision { // the rest only where it counts
-	case DecideDefend:
-		front := &v.Attacks[0]
-		p.standing, p.damage, p.wall, p.sender = v.standing(), front.Pieces[0].Kind.Value(), front.Wall, front.Sender
-	case DecideMend, DecideBurn:
-		walls := &v.Seats[v.Seat].Walls
-		p.standing, p.burnLeft = v.standing(), v.BurnLeft
-		p.pieces = piecesOn(kindsOf(walls[0].Pieces), kindsOf(walls[1].Pieces), kindsOf(walls[2].Pieces))
-	case DecideTarget:
-		p.standing, p.reach = v.standing(), v.Reach
+	if v.Decision == NoDecision {
+		return env.Mask{}
 	}
-	return env.MaskOfBits(p.legal(), 0)
+	walls := &v.Seats[v.Seat].Walls
+	p := situation{
+		decision: v.Decision, seat: v.Seat, players: len(v.Seats), held: kindsOf(v.Hand), standing: v.standing(),
+		reach: v.Reach, burnLeft: v.BurnLeft, begun: v.Burnt || len(v.Loaded) > 0,
+		pieces: piecesOn(kindsOf(walls[0].Pieces), kindsOf(walls[1].Pieces), kindsOf(walls[2].Pieces)),
+	}
+	if v.Decision == DecideDefend {
+		front := &v.Attacks[0]
+		p.damage, p.wall, p.sender = front.Pieces[0].Kind.Value(), front.Wall, front.Sender
+	}
+	return p.legal().Mask()
 }
 
 func (v *View) standing() (set wallSet) {
 	for i := len(v.Seats) - 1; i >= 0; i-- {
 		walls := &v.Seats[i].Walls
-		set = set<<NumWalls | wallSet(bit(!walls[0].Fallen)|bit(!walls[1].Fallen)<<1|bit(!walls[2].Fallen)<<2)
+		set = set<<NumWalls | wallSet(packed.Bit(!walls[0].Fallen)|packed.Bit(!walls[1].Fallen)<<1|packed.Bit(!walls[2].Fallen)<<2)
 	}
 	return set
 }

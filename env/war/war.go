@@ -30,10 +30,10 @@ func init() {
 }
 
 type game struct {
-	spec  env.Spec
-	rules Rules
-	rowOf [numCards]uint8 // by Card.id
-	box   pile            // every card of the deck
+	spec     env.Spec
+	rules    Rules
+	rowOf    [numCards]uint8 // by Card.id
+	fullDeck pile            // every card of the deck
 }
 
 func newGame(o *env.Options) (env.Game, error) {
@@ -43,7 +43,7 @@ func newGame(o *env.Options) (env.Game, error) {
 	}
 	for i, row := range g.rules.Deck {
 		g.rowOf[row.card().id()] = uint8(i)
-		g.box.add(row.card(), int(row.Copies))
+		g.fullDeck.add(row.card(), int(row.Copies))
 	}
 	g.spec = env.Spec{
 		ID: "war", Players: g.rules.Players, Rules: o.Resolved(),

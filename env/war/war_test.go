@@ -109,7 +109,7 @@ func TestCardsAreConservedAndGamesEnd(t *testing.T) {
 			if s.Status() != env.Running {
 				break
 			}
-			legal := env.MaskOfBits(s.legal, 0)
+			legal := s.legal.Mask()
 			if err := s.Step(legal.Nth(rng.IntN(legal.Count()))); err != nil {
 				t.Fatal(err)
 			}

@@ -24,8 +24,8 @@ func TestSharpeningAGuideDoesNotChangeTheCandidatesPrior(t *testing.T) {
 			t.Fatal(err)
 		}
 		a, err := New(g, guide, 1)
-		if err != nil || a.plant(v) != nil {
-			t.Fatal("cannot plant the tree", err)
+		if err != nil || a.setRoot(v) != nil {
+			t.Fatal("cannot setRoot the tree", err)
 		}
 		return a.score(0) - a.score(1)
 	}
@@ -36,10 +36,10 @@ func TestSharpeningAGuideDoesNotChangeTheCandidatesPrior(t *testing.T) {
 
 func TestASimulationIsWorthTheMeanOfItsValues(t *testing.T) {
 	for returns, want := range []float64{1, 1, (0.2 + 3) / 4, (0.2 + 0.3 + 2) / 4, (0.2 + 0.3 + 0.4 + 1) / 4} {
-		var l lane
+		var l simulation
 		for ; l.returns <= returns; l.returns++ {
-			l.note(float64(l.returns) / 10)
-			l.note(-1) // a later decision of the same turn
+			l.recordValue(float64(l.returns) / 10)
+			l.recordValue(-1) // a later decision of the same turn
 		}
 		if have := l.worth(1); math.Abs(have-want) > 1e-12 {
 			t.Errorf("a win after %d returns is worth %g, want %g", returns, have, want)

@@ -24,23 +24,23 @@ const (
 	MaxSimulations     = 100_000
 )
 
-// After each stride of worlds, a candidate that trails by so many standard errors drops out early.
+// After each run of so many worlds, a candidate that trails by so many standard errors drops out early.
 const (
-	stride         = 24
+	worldsPerCheck = 24
 	standardErrors = 2
 )
 
 // tuning says how far the simulations' rewards are trusted against the prior.
 type tuning struct {
-	weight    float64 // the log-odds that a lead of 1 in mean reward is worth
-	rootDoubt float64 // the simulations after which a lead counts half, at the root
-	treeDoubt float64 // the same below it, where moves are not tried in the same worlds
-	cutoff    float64 // a root move needs this share of the favourite's prior to be tried
+	weight          float64 // the log-odds that a lead of 1 in mean reward is worth
+	rootPriorVisits float64 // the prior counts like so many visits at the root: after them, a lead counts half
+	treePriorVisits float64 // the same below it, where moves are not tried in the same worlds
+	cutoff          float64 // a root move needs this share of the favourite's prior to be tried
 }
 
 var (
-	guided   = tuning{weight: 150, rootDoubt: 40, treeDoubt: 750, cutoff: 0.05}
-	unguided = tuning{weight: 40, treeDoubt: 200}
+	guided   = tuning{weight: 150, rootPriorVisits: 40, treePriorVisits: 750, cutoff: 0.05}
+	unguided = tuning{weight: 40, treePriorVisits: 200}
 )
 
 // Agent is an [env.Agent] that searches. It keeps its memory from one move to the next, and
@@ -49,15 +49,15 @@ type Agent struct {
 	tuning
 	game        env.Dealer
 	guide       *policy.Policy // may be nil
-	sharpened   float64        // what the guide's logits were divided by after training
-	simulations int
+	temperature float64        // what the guide's logits were divided by after training
+	budget      int            // simulations for a move
 
-	tree       tree
-	candidates []int       // the root's edges that are still in the running
-	rewards    [][]float64 // by root edge and world
-	lanes      []*lane
-	batch      batch
-	result     env.Result
+	tree        tree
+	candidates  []int         // the root's edges that are still in the running
+	rewards     [][]float64   // by root edge and world
+	simulations []*simulation // as many as run side by side
+	batch       batch
+	result      env.Result
 }
 
 // New returns a searcher that runs at most so many simulations for a move. The guide gives it
@@ -68,14 +68,14 @@ func New(g env.Game, guide *policy.Policy, simulations int) (*Agent, error) {
 	if !ok {
 		return nil, input.Errorf("search cannot play %s: the game does not deal tables from a view (it is no env.Dealer)", spec.ID)
 	}
-	a := &Agent{tuning: unguided, game: dealer, guide: guide, simulations: simulations, tree: newTree(spec)}
+	a := &Agent{tuning: unguided, game: dealer, guide: guide, budget: simulations, tree: newTree(spec)}
 	a.rewards = make([][]float64, len(spec.Actions))
 	width := 1
 	if guide != nil {
-		a.tuning, a.sharpened, width = guided, float64(cmp.Or(guide.Info().PublishedTemperature, 1)), batchWidth
+		a.tuning, a.temperature, width = guided, float64(cmp.Or(guide.Info().PublishedTemperature, 1)), batchWidth
 	}
 	for range width {
-		a.lanes = append(a.lanes, &lane{table: g.NewState(), view: g.NewView()})
+		a.simulations = append(a.simulations, &simulation{table: g.NewState(), view: g.NewView()})
 	}
 	a.batch = newBatch(width, len(spec.Actions))
 	return a, nil
@@ -84,16 +84,16 @@ func New(g env.Game, guide *policy.Policy, simulations int) (*Agent, error) {
 // Act picks a move by sequential halving: in each round all candidates are tried in the same new
 // worlds, and the worse half drop out.
 func (a *Agent) Act(ctx context.Context, v env.View, rng *rand.Rand) (env.Action, error) {
-	if err := cmp.Or(ctx.Err(), a.plant(v)); err != nil {
+	if err := cmp.Or(ctx.Err(), a.setRoot(v)); err != nil {
 		return 0, err
 	}
 	a.nominate(rng)
 	j := job{view: v, seed: rng.Uint64()}
-	for left := a.simulations; len(a.candidates) > 1; {
+	for left := a.budget; len(a.candidates) > 1; {
 		n := len(a.candidates)
 		rounds, keep := bits.Len(uint(n-1)), (n+1)/2
 		for end := j.worlds + min(max(left/(rounds*n), 1), left/n); j.worlds < end && len(a.candidates) > keep; {
-			worlds := min(end-j.worlds, stride)
+			worlds := min(end-j.worlds, worldsPerCheck)
 			if err := a.simulate(ctx, &j, worlds); err != nil {
 				return 0, err
 			}
@@ -106,8 +106,8 @@ func (a *Agent) Act(ctx context.Context, v env.View, rng *rand.Rand) (env.Action
 	return a.tree.edges[a.candidates[0]].action, nil
 }
 
-// plant begins a new tree, whose root is v.
-func (a *Agent) plant(v env.View) error {
+// setRoot begins a new tree, whose root is v.
+func (a *Agent) setRoot(v env.View) error {
 	legal := v.Legal()
 	if legal.Count() == 0 {
 		return input.Errorf("the seat has no decision to make")
@@ -120,7 +120,7 @@ func (a *Agent) plant(v env.View) error {
 	prior := a.batch.probabilities[0]
 	value, err := a.guide.Evaluate(prior, v)
 	for action := range legal.All() { // a sharpened policy hides how close its second choice was
-		prior[action] = math.Pow(prior[action], a.sharpened)
+		prior[action] = math.Pow(prior[action], a.temperature)
 	}
 	a.tree.inform(root, prior, value)
 	return err
@@ -139,12 +139,12 @@ func (a *Agent) nominate(rng *rand.Rand) {
 	a.rank()
 	least := a.cutoff * edges[a.candidates[0]].prior
 	a.candidates = slices.DeleteFunc(a.candidates, func(i int) bool { return edges[i].prior < least })
-	a.candidates = a.candidates[:min(len(a.candidates), a.simulations)]
+	a.candidates = a.candidates[:min(len(a.candidates), a.budget)]
 }
 
 // trust returns what a lead of 1 in a root edge's total reward adds to its score.
 func (a *Agent) trust(edge int) float64 {
-	return a.weight / max(a.tree.edges[edge].visits+a.rootDoubt, 1)
+	return a.weight / max(a.tree.edges[edge].visits+a.rootPriorVisits, 1)
 }
 
 func (a *Agent) score(edge int) float64 {
@@ -160,7 +160,7 @@ func (a *Agent) rank() {
 func (a *Agent) dropBeaten() {
 	best := a.candidates[0]
 	worlds := float64(len(a.rewards[best]))
-	if worlds < stride {
+	if worlds < worldsPerCheck {
 		return
 	}
 	a.candidates = slices.DeleteFunc(a.candidates, func(i int) bool {

@@ -26,8 +26,8 @@ type job struct {
 	world, candidate int // of the next simulation
 }
 
-// lane runs one simulation after another.
-type lane struct {
+// simulation plays one candidate out in one world. Once it is over, it is used for the next.
+type simulation struct {
 	table  env.State
 	view   env.View
 	chance env.Rand // for the moves
@@ -43,25 +43,25 @@ type lane struct {
 	valued int                  // the last return that has its value
 }
 
-// note keeps the value of the searcher's first decision since play came back to it.
-func (l *lane) note(value float64) {
-	if l.valued < l.returns {
-		l.values[l.returns], l.valued = value, l.returns
+// recordValue keeps the value of the searcher's first decision since play came back to it.
+func (sim *simulation) recordValue(value float64) {
+	if sim.valued < sim.returns {
+		sim.values[sim.returns], sim.valued = value, sim.returns
 	}
 }
 
 // worth returns the mean of the values, with the last one standing for all that were not reached.
-func (l *lane) worth(last float64) float64 {
+func (sim *simulation) worth(last float64) float64 {
 	mean := last
-	for i := nearest; i <= l.valued; i++ {
-		mean += (l.values[i] - last) / (horizon - nearest + 1)
+	for i := nearest; i <= sim.valued; i++ {
+		mean += (sim.values[i] - last) / (horizon - nearest + 1)
 	}
 	return mean
 }
 
-// batch is the lanes that wait for the guide, and room for its answers.
+// batch is the simulations that wait for the guide, and room for its answers.
 type batch struct {
-	lanes         []*lane
+	simulations   []*simulation
 	views         []env.View
 	probabilities [][]float64
 	values        []float64
@@ -75,8 +75,8 @@ func newBatch(width, actions int) batch {
 	return b
 }
 
-func (b *batch) ask(l *lane, node int) {
-	l.node, b.lanes, b.views = node, append(b.lanes, l), append(b.views, l.view)
+func (b *batch) ask(sim *simulation, node int) {
+	sim.node, b.simulations, b.views = node, append(b.simulations, sim), append(b.views, sim.view)
 }
 
 // simulate tries every candidate in so many more worlds.
@@ -85,38 +85,38 @@ func (a *Agent) simulate(ctx context.Context, j *job, worlds int) error {
 	for _, i := range a.candidates {
 		a.rewards[i] = slices.Grow(a.rewards[i], worlds)[:j.worlds]
 	}
-	for _, l := range a.lanes {
-		l.busy = false // an error may have left it so
+	for _, sim := range a.simulations {
+		sim.busy = false // an error may have left it so
 	}
 	for {
-		a.batch.lanes, a.batch.views = a.batch.lanes[:0], a.batch.views[:0]
-		for _, l := range a.lanes {
-			if err := a.work(ctx, l, j); err != nil {
+		a.batch.simulations, a.batch.views = a.batch.simulations[:0], a.batch.views[:0]
+		for _, sim := range a.simulations {
+			if err := a.work(ctx, sim, j); err != nil {
 				return err
 			}
 		}
-		if len(a.batch.lanes) == 0 {
+		if len(a.batch.simulations) == 0 {
 			return nil
 		}
-		if err := a.consult(ctx); err != nil {
+		if err := a.askGuide(ctx); err != nil {
 			return err
 		}
 	}
 }
 
-// work runs the job's simulations in l, until one has to wait for the guide or none is left.
-func (a *Agent) work(ctx context.Context, l *lane, j *job) error {
+// work runs the job's simulations in sim, until one has to wait for the guide or none is left.
+func (a *Agent) work(ctx context.Context, sim *simulation, j *job) error {
 	advance := a.playOut
 	if a.guide != nil {
 		advance = a.followGuide
 	}
-	for l.busy || j.world < j.worlds {
-		if !l.busy {
-			if err := a.start(ctx, l, j); err != nil {
+	for sim.busy || j.world < j.worlds {
+		if !sim.busy {
+			if err := a.start(ctx, sim, j); err != nil {
 				return err
 			}
 		}
-		if err := advance(l); err != nil || l.busy {
+		if err := advance(sim); err != nil || sim.busy {
 			return err
 		}
 	}
@@ -124,7 +124,7 @@ func (a *Agent) work(ctx context.Context, l *lane, j *job) error {
 }
 
 // start deals the next simulation's world, and makes its candidate's move.
-func (a *Agent) start(ctx context.Context, l *lane, j *job) error {
+func (a *Agent) start(ctx context.Context, sim *simulation, j *job) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
@@ -132,53 +132,53 @@ func (a *Agent) start(ctx context.Context, l *lane, j *job) error {
 	if j.candidate++; j.candidate == len(a.candidates) {
 		j.world, j.candidate = world+1, 0
 	}
-	l.chance.Seed(env.Derive(j.seed, uint64(world)))
-	if err := a.game.Deal(l.table, j.view, l.chance.Uint64()); err != nil {
+	sim.chance.Seed(env.Derive(j.seed, uint64(world)))
+	if err := a.game.Deal(sim.table, j.view, sim.chance.Uint64()); err != nil {
 		return err
 	}
-	l.busy, l.seat, l.world, l.path, l.returns, l.valued = true, l.table.Seat(), world, l.path[:0], 0, 0
-	return a.take(l, candidate)
+	sim.busy, sim.seat, sim.world, sim.path, sim.returns, sim.valued = true, sim.table.Seat(), world, sim.path[:0], 0, 0
+	return a.take(sim, candidate)
 }
 
-func (a *Agent) take(l *lane, edge int) error {
-	l.path = append(l.path, edge)
-	return l.table.Step(a.tree.edges[edge].action)
+func (a *Agent) take(sim *simulation, edge int) error {
+	sim.path = append(sim.path, edge)
+	return sim.table.Step(a.tree.edges[edge].action)
 }
 
 // descend makes the searcher's move at a node.
-func (a *Agent) descend(l *lane, n int) error {
-	l.note(a.tree.nodes[n].value)
-	return a.take(l, a.tree.choose(n, l.chance.Float64(), &a.tuning))
+func (a *Agent) descend(sim *simulation, n int) error {
+	sim.recordValue(a.tree.nodes[n].value)
+	return a.take(sim, a.tree.choose(n, sim.chance.Float64(), &a.tuning))
 }
 
-func (a *Agent) finish(l *lane, last float64) {
-	reward := l.worth(last)
-	a.tree.credit(l.path, reward)
-	a.rewards[l.path[0]][l.world], l.busy = reward, false
+func (a *Agent) finish(sim *simulation, last float64) {
+	reward := sim.worth(last)
+	a.tree.credit(sim.path, reward)
+	a.rewards[sim.path[0]][sim.world], sim.busy = reward, false
 }
 
 // reward returns what the searcher got from a game that is over.
-func (a *Agent) reward(l *lane) float64 {
-	l.table.Result(&a.result)
-	return a.result.Rewards[l.seat]
+func (a *Agent) reward(sim *simulation) float64 {
+	sim.table.Result(&a.result)
+	return a.result.Rewards[sim.seat]
 }
 
 // playOut follows the tree until it has added a node. All other moves are made at random.
-func (a *Agent) playOut(l *lane) (err error) {
+func (a *Agent) playOut(sim *simulation) (err error) {
 	for added := false; err == nil; {
-		seat := l.table.Seat()
+		seat := sim.table.Seat()
 		if seat == env.NoSeat {
-			a.finish(l, a.reward(l))
+			a.finish(sim, a.reward(sim))
 			break
 		}
-		l.table.Look(l.view, seat)
-		if seat == l.seat && !added {
+		sim.table.Look(sim.view, seat)
+		if seat == sim.seat && !added {
 			var n int
-			n, added = a.tree.reach(l.path[len(l.path)-1], l.view)
-			err = a.descend(l, n)
+			n, added = a.tree.reach(sim.path[len(sim.path)-1], sim.view)
+			err = a.descend(sim, n)
 		} else {
-			legal := l.view.Legal()
-			err = l.table.Step(legal.Nth(l.chance.IntN(legal.Count())))
+			legal := sim.view.Legal()
+			err = sim.table.Step(legal.Nth(sim.chance.IntN(legal.Count())))
 		}
 	}
 	return err
@@ -186,57 +186,57 @@ func (a *Agent) playOut(l *lane) (err error) {
 
 // followGuide plays on until the simulation ends or needs the guide. Short of the game's end, it
 // ends only at a decision of the searcher's: a value is trained only for the seat that has to decide.
-func (a *Agent) followGuide(l *lane) error {
+func (a *Agent) followGuide(sim *simulation) error {
 	for {
-		seat := l.table.Seat()
+		seat := sim.table.Seat()
 		if seat == env.NoSeat {
-			a.finish(l, a.reward(l))
+			a.finish(sim, a.reward(sim))
 			return nil
 		}
-		l.table.Look(l.view, seat)
-		if seat != l.seat || l.returns == horizon {
-			a.batch.ask(l, noNode)
+		sim.table.Look(sim.view, seat)
+		if seat != sim.seat || sim.returns == horizon {
+			a.batch.ask(sim, noNode)
 			return nil
 		}
-		n, added := a.tree.reach(l.path[len(l.path)-1], l.view)
+		n, added := a.tree.reach(sim.path[len(sim.path)-1], sim.view)
 		if added {
-			a.batch.ask(l, n)
+			a.batch.ask(sim, n)
 		}
-		if !a.tree.nodes[n].informed { // the lane that added it has asked
+		if !a.tree.nodes[n].informed { // the simulation that added it has asked
 			return nil
 		}
-		if err := a.descend(l, n); err != nil {
+		if err := a.descend(sim, n); err != nil {
 			return err
 		}
 	}
 }
 
-// consult has the guide answer the lanes that wait for it.
-func (a *Agent) consult(ctx context.Context) error {
+// askGuide has the guide answer the simulations that wait for it.
+func (a *Agent) askGuide(ctx context.Context) error {
 	b := &a.batch
 	if err := a.guide.EvaluateBatch(b.probabilities, b.values, b.views); err != nil {
 		return err
 	}
-	for i, l := range b.lanes {
-		if err := a.answer(l, b.probabilities[i], b.values[i]); err != nil {
+	for i, sim := range b.simulations {
+		if err := a.answer(sim, b.probabilities[i], b.values[i]); err != nil {
 			return err
 		}
 	}
 	return ctx.Err()
 }
 
-func (a *Agent) answer(l *lane, probabilities []float64, value float64) error {
+func (a *Agent) answer(sim *simulation, probabilities []float64, value float64) error {
 	switch {
-	case l.node != noNode:
-		a.tree.inform(l.node, probabilities, value)
-		return a.descend(l, l.node)
-	case l.table.Seat() == l.seat:
-		a.finish(l, value)
+	case sim.node != noNode:
+		a.tree.inform(sim.node, probabilities, value)
+		return a.descend(sim, sim.node)
+	case sim.table.Seat() == sim.seat:
+		a.finish(sim, value)
 		return nil
 	}
-	err := l.table.Step(env.Action(nn.Sample(probabilities, l.chance.Float64())))
-	if l.table.Seat() == l.seat {
-		l.returns++
+	err := sim.table.Step(env.Action(nn.Sample(probabilities, sim.chance.Float64())))
+	if sim.table.Seat() == sim.seat {
+		sim.returns++
 	}
 	return err
 }

@@ -1,8 +1,9 @@
 package search
 
 import (
+	"hash/maphash"
 	"math"
-	"math/bits"
+	"unsafe"
 
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/nn"
@@ -27,8 +28,8 @@ type edge struct {
 	visits, total float64 // the simulations that made the move, and the sum of their rewards
 }
 
-// sight names a node by the searcher's last move and what it sees now.
-type sight struct {
+// nodeKey names a node by the searcher's last move and what it sees now.
+type nodeKey struct {
 	after       int // an edge
 	observation uint64
 	legal       env.Mask
@@ -37,20 +38,15 @@ type sight struct {
 type tree struct {
 	nodes []node
 	edges []edge
-	index map[sight]int
+	index map[nodeKey]int
 
 	observation []float32
-	factors     []uint64 // of the observation's hash
+	seed        maphash.Seed // of the observation's hash, on which no choice depends
 	chances     []float64
 }
 
 func newTree(spec env.Spec) tree {
-	t := tree{index: map[sight]int{}, observation: make([]float32, spec.ObservationSize())}
-	var r env.Rand
-	for range t.observation {
-		t.factors = append(t.factors, r.Uint64()|1)
-	}
-	return t
+	return tree{index: map[nodeKey]int{}, observation: make([]float32, spec.ObservationSize()), seed: maphash.MakeSeed()}
 }
 
 func (t *tree) reset() {
@@ -72,7 +68,7 @@ func (t *tree) add(legal env.Mask) int {
 
 // reach returns the node where the searcher sees v after that edge, which it adds if it is new.
 func (t *tree) reach(after int, v env.View) (n int, added bool) {
-	key := sight{after, t.hash(v), v.Legal()}
+	key := nodeKey{after, t.hash(v), v.Legal()}
 	n, known := t.index[key]
 	if !known {
 		n = t.add(key.legal)
@@ -81,15 +77,9 @@ func (t *tree) reach(after int, v env.View) (n int, added bool) {
 	return n, !known
 }
 
-func (t *tree) hash(v env.View) (sum uint64) {
-	// Most inputs differ only in their top bits, and a product mixes low bits best.
-	const signAndExponent = 9
+func (t *tree) hash(v env.View) uint64 {
 	v.Encode(t.observation)
-	factors := t.factors[:len(t.observation)]
-	for i, x := range t.observation {
-		sum += uint64(bits.RotateLeft32(math.Float32bits(x), signAndExponent)) * factors[i]
-	}
-	return sum
+	return maphash.Bytes(t.seed, unsafe.Slice((*byte)(unsafe.Pointer(&t.observation[0])), 4*len(t.observation)))
 }
 
 // inform gives a node the guide's probabilities, by action, and its value.
@@ -112,7 +102,7 @@ func (t *tree) choose(n int, u float64, by *tuning) int {
 	mean := total / max(visits, 1)
 	t.chances = t.chances[:0]
 	for _, e := range edges {
-		lean := by.weight * (e.total - e.visits*mean) / (e.visits + by.treeDoubt)
+		lean := by.weight * (e.total - e.visits*mean) / (e.visits + by.treePriorVisits)
 		t.chances, best = append(t.chances, lean), max(best, lean)
 	}
 	for i, lean := range t.chances {

@@ -1,5 +1,8 @@
 // Package enum gives small named constants their text form, so that views hold names in JSON
 // and bytes in memory.
+//
+// A game declares a variable like cardNames = enum.Names[Card]{...}. This package's test then writes
+// the type's String, MarshalText and UnmarshalText to the game's enums_gen.go.
 package enum
 
 import (

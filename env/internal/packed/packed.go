@@ -7,6 +7,14 @@ import (
 	"unsafe"
 )
 
+// Bit returns 1 for true and 0 for false. The compiler needs no branch for it.
+func Bit(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}
+
 // Counts is eight counts of one byte each, the first in the lowest. Words can be added and
 // subtracted while every count stays from 0 to 255.
 type Counts uint64
@@ -34,23 +42,23 @@ func (c Counts) Spread(dst *[8]float32, scale float32) {
 	dst[4], dst[5], dst[6], dst[7] = w[uint8(c>>32)]*scale, w[uint8(c>>40)]*scale, w[uint8(c>>48)]*scale, w[c>>56]*scale
 }
 
-// small is above every count that a Table takes.
+// small is above every count that a Lookup takes.
 const small = 32
 
-// Table holds the inputs for every pair of counts below 32, so that one load gives two.
-type Table [small * small][2]float32
+// Lookup holds the inputs for every pair of counts below 32, so that one load gives two.
+type Lookup [small * small][2]float32
 
-// NewTable works out a table from the input for one count.
-func NewTable(input func(count int) float32) *Table {
-	t := new(Table)
+// NewLookup works out a Lookup from the input for one count.
+func NewLookup(input func(count int) float32) *Lookup {
+	t := new(Lookup)
 	for i := range t {
 		t[i] = [2]float32{input(i % small), input(i / small)}
 	}
 	return t
 }
 
-// Spread sets dst to the table's input for each count.
-func (t *Table) Spread(dst *[8]float32, c Counts) {
+// Spread sets dst to the input for each count.
+func (t *Lookup) Spread(dst *[8]float32, c Counts) {
 	const evens = 0x001f_001f_001f_001f
 	c = c&evens | c>>3&(evens*small) // each pair is now an index
 	*(*[2]float32)(dst[0:]) = t[c%(small*small)]

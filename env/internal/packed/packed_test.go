@@ -15,7 +15,7 @@ func TestEachCountKeepsItsPlace(t *testing.T) {
 }
 
 func TestATableGivesEverySmallCountItsInputInEveryPlace(t *testing.T) {
-	table := NewTable(func(n int) float32 { return float32(n*n + 1) })
+	table := NewLookup(func(n int) float32 { return float32(n*n + 1) })
 	for first := range small {
 		var counts [8]int8
 		for i := range counts {

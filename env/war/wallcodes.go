@@ -3,12 +3,13 @@ package war
 import (
 	"math"
 
+	"github.com/trashgym/trashgym/env/internal/obs"
 	"github.com/trashgym/trashgym/env/internal/packed"
 )
 
-// fort is all that the observation says of a seat's three walls. A wall has only eight shapes, so
-// every fort is worked out at start-up, and play looks it up.
-type fort struct {
+// wallCode is all that the observation says of a seat's three walls. A wall has only eight shapes, so
+// every code is worked out at start-up, and play looks it up.
+type wallCode struct {
 	walls   [NumWalls * wallInputs]float32 // the seat's part of the segment "walls"
 	summary [NumWalls + 1]float32          // and the start of its part of "seats"
 	pieces  packed.Counts                  // by kind
@@ -21,12 +22,12 @@ const numShapes = 8
 
 // shape numbers a wall. Its damage and number of pieces together tell the pieces.
 func (w *Wall) shape() uint {
-	return (uint(w.Damage) + 2*(uint(len(w.Pieces))+uint(bit(w.Fallen)))) % numShapes
+	return (uint(w.Damage) + 2*(uint(len(w.Pieces))+uint(packed.Bit(w.Fallen)))) % numShapes
 }
 
-func fortIndex(a, b, c uint) uint { return (a*numShapes+b)*numShapes + c }
+func wallCodeIndex(a, b, c uint) uint { return (a*numShapes+b)*numShapes + c }
 
-var allForts = func() (all [numShapes * numShapes * numShapes]fort) {
+var wallCodes = func() (all [numShapes * numShapes * numShapes]wallCode) {
 	one, two, three := Card{Kind: Trash1}, Card{Kind: Trash2}, Card{Kind: Trash3}
 	walls := []Wall{{Fallen: true}}
 	for _, pieces := range [][]Card{{}, {one}, {two}, {three}, {one, one}, {two, one}, {one, one, one}} {
@@ -34,30 +35,30 @@ var allForts = func() (all [numShapes * numShapes * numShapes]fort) {
 	}
 	for i := range all {
 		s := Seat{Walls: [NumWalls]Wall{walls[i%numShapes], walls[i/numShapes%numShapes], walls[i/numShapes/numShapes]}}
-		all[fortIndex(s.Walls[0].shape(), s.Walls[1].shape(), s.Walls[2].shape())] = newFort(&s)
+		all[wallCodeIndex(s.Walls[0].shape(), s.Walls[1].shape(), s.Walls[2].shape())] = newWallCode(&s)
 	}
 	return all
 }()
 
-func newFort(s *Seat) fort {
-	f, health := fort{need: math.MaxUint8}, 0
+func newWallCode(s *Seat) wallCode {
+	code, health := wallCode{need: math.MaxUint8}, 0
 	for w, wall := range s.Walls {
 		if wall.Fallen {
 			continue
 		}
-		need, inputs := WallStrength-int(wall.Damage), f.walls[w*wallInputs:]
-		f.stands, f.need, health = 1, min(f.need, uint8(need)), health+need
+		need, inputs := WallStrength-int(wall.Damage), code.walls[w*wallInputs:]
+		code.stands, code.need, health = 1, min(code.need, uint8(need)), health+need
 		for damage := need; damage <= maxLoad; damage++ {
-			f.felled[damage] |= 1 << w
+			code.felled[damage] |= 1 << w
 		}
 		inputs[wall.Damage] = 1
 		for _, c := range wall.Pieces {
-			inputs[WallStrength] += flag(c.Kind == Trash1) / 2
-			f.pieces += 1 << (8 * c.Kind)
+			inputs[WallStrength] += obs.Flag(c.Kind == Trash1) / 2
+			code.pieces += 1 << (8 * c.Kind)
 		}
 	}
-	if f.stands == 1 {
-		f.summary[s.Standing()-1], f.summary[NumWalls] = 1, float32(health)*(1.0/(NumWalls*WallStrength))
+	if code.stands == 1 {
+		code.summary[s.wallsStanding()-1], code.summary[NumWalls] = 1, float32(health)*(1.0/(NumWalls*WallStrength))
 	}
-	return f
+	return code
 }
