@@ -8,7 +8,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/trashgym/trashgym/cmd/internal/bench"
-	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/input"
 	"github.com/trashgym/trashgym/internal/terminal"
 	"github.com/trashgym/trashgym/internal/version"
@@ -54,7 +53,7 @@ It takes every game unless one is named. TRASHGYM_KERNELS=avx512, avx2 or portab
 }
 
 func (f *benchFlags) run(c *cobra.Command) (err error) {
-	if f.Games, err = f.games(); err != nil {
+	if f.Games, err = f.newGames(); err != nil {
 		return err
 	}
 	newLogger(c).Info("timing: keep the machine quiet")
@@ -70,21 +69,6 @@ func (f *benchFlags) run(c *cobra.Command) (err error) {
 	}
 	printBench(c.OutOrStdout(), report)
 	return nil
-}
-
-func (f *benchFlags) games() (games []env.Game, _ error) {
-	if f.given() {
-		g, err := f.newGame()
-		return []env.Game{g}, err
-	}
-	for _, d := range env.Definitions() {
-		g, err := env.New(d.ID, nil)
-		if err != nil {
-			return nil, err
-		}
-		games = append(games, g)
-	}
-	return games, nil
 }
 
 func printBench(w io.Writer, r *bench.Report) {

@@ -126,9 +126,11 @@ func newEvalJSON(o origin, r arena.Result) evalJSON {
 		origin: o, Games: r.Games, MeanTurns: r.Turns.Mean, MeanDecisions: r.MeanDecisions, Turns: r.Turns,
 		Ties: r.Ties, Truncated: r.Truncated, NoDecision: r.NoDecision, Points: r.Points, Significant: r.Lead() != 0,
 	}
-	for i, a := range r.Agents {
+	for _, a := range r.Agents {
 		j.Agents = append(j.Agents, scoreJSON{a.Name, a.WinRate.Value, ci95(a.WinRate), a.MeanReward, a.RewardCI95})
-		j.SeatWinRate, j.SeatCI95 = append(j.SeatWinRate, r.Seats[i].Value), append(j.SeatCI95, ci95(r.Seats[i]))
+	}
+	for _, seat := range r.Seats {
+		j.SeatWinRate, j.SeatCI95 = append(j.SeatWinRate, seat.Value), append(j.SeatCI95, ci95(seat))
 	}
 	return j
 }
@@ -138,9 +140,11 @@ func ci95(r arena.Rate) [2]float64 { return [2]float64{r.Low, r.High} }
 func evalText(o origin, r arena.Result) string {
 	agents := terminal.NewTable("Agent", "Win rate [95% interval]", "Mean reward [95% interval]")
 	seats := terminal.NewTable("Seat", "Win rate [95% interval]")
-	for i, a := range r.Agents {
+	for _, a := range r.Agents {
 		agents.Add(a.Name, a.WinRate, rewardText(a.MeanReward, a.RewardCI95))
-		seats.Add(i, r.Seats[i])
+	}
+	for seat, rate := range r.Seats {
+		seats.Add(seat, rate)
 	}
 	t := r.Turns
 	lengths := fmt.Sprintf("Turns a game: mean %.1f, median %d, 90%% from %d to %d, longest %d. Decisions a game: %.1f.\n"+

@@ -91,3 +91,19 @@ func (f *gameFlags) newGame(refs ...*agents.Ref) (env.Game, error) {
 	}
 	return env.New(inferGame(game, rules, refs...))
 }
+
+// newGames returns the one game that the flags give, or else all under their default rules.
+func (f *gameFlags) newGames() (games []env.Game, _ error) {
+	if f.given() {
+		g, err := f.newGame()
+		return []env.Game{g}, err
+	}
+	for _, d := range env.Definitions() {
+		g, err := env.New(d.ID, nil)
+		if err != nil {
+			return nil, err
+		}
+		games = append(games, g)
+	}
+	return games, nil
+}

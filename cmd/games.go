@@ -46,14 +46,13 @@ func gamesCommand() *cobra.Command {
 			} else if len(args) == 1 {
 				flags.game = args[0]
 			}
-			one := flags.given()
-			games, err := describeGames(&flags, one)
+			games, err := describeGames(&flags)
 			switch {
 			case err != nil:
 				return err
 			case asJSON:
 				return printJSON(c, games)
-			case one:
+			case flags.given():
 				printGame(c.OutOrStdout(), games[0])
 			default:
 				printGames(c.OutOrStdout(), games)
@@ -66,32 +65,24 @@ func gamesCommand() *cobra.Command {
 	return c
 }
 
-// describeGames describes the one game that the flags give, or else all under their default rules.
-func describeGames(flags *gameFlags, one bool) ([]gameInfo, error) {
-	infos := []gameInfo{}
-	if one {
-		game, err := flags.newGame()
-		if err != nil {
-			return nil, err
-		}
-		d, err := env.Lookup(game.Spec().ID)
-		return append(infos, describeGame(d, game.Spec())), err
+func describeGames(flags *gameFlags) ([]gameInfo, error) {
+	games, err := flags.newGames()
+	if err != nil {
+		return nil, err
 	}
-	for _, d := range env.Definitions() {
-		game, err := env.New(d.ID, nil)
+	infos := []gameInfo{}
+	for _, game := range games {
+		spec := game.Spec()
+		d, err := env.Lookup(spec.ID)
 		if err != nil {
 			return nil, err
 		}
-		infos = append(infos, describeGame(d, game.Spec()))
+		infos = append(infos, gameInfo{
+			Spec: spec, Title: d.Title, Summary: d.Summary, Aliases: append([]string{}, d.Aliases...),
+			ObservationSize: spec.ObservationSize(), NumActions: len(spec.Actions), Bots: bots.Names(d.ID), Options: d.Options(),
+		})
 	}
 	return infos, nil
-}
-
-func describeGame(d env.Definition, spec env.Spec) gameInfo {
-	return gameInfo{
-		Spec: spec, Title: d.Title, Summary: d.Summary, Aliases: append([]string{}, d.Aliases...),
-		ObservationSize: spec.ObservationSize(), NumActions: len(spec.Actions), Bots: bots.Names(d.ID), Options: d.Options(),
-	}
 }
 
 func printGames(w io.Writer, games []gameInfo) {

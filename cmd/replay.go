@@ -83,15 +83,11 @@ func (f *replayFlags) run(c *cobra.Command, path string) error {
 			return err
 		}
 	}
-	if f.asJSON {
-		return printJSON(c, out)
-	}
 	text := out.heading(fmt.Sprint(r.Games, " games")) + "The record is whole, and every game plays out as written.\n"
 	if out.Replay != nil {
 		text += terminal.Lines(out.Replay.text(f.views))
 	}
-	_, err = fmt.Fprint(c.OutOrStdout(), text)
-	return err
+	return printResult(c, f.asJSON, out, text)
 }
 
 func (f *replayFlags) show(r *record.Record, t arena.Transcript) (*shownGame, error) {

@@ -24,11 +24,7 @@ func versionCommand() *cobra.Command {
 				Go       string `json:"go"`
 				Platform string `json:"platform"`
 			}{version.String(), runtime.Version(), runtime.GOOS + "/" + runtime.GOARCH}
-			if asJSON {
-				return printJSON(c, build)
-			}
-			_, err := fmt.Fprintf(c.OutOrStdout(), "trashgym %s (%s, %s)\n", build.Version, build.Go, build.Platform)
-			return err
+			return printResult(c, asJSON, build, fmt.Sprintf("trashgym %s (%s, %s)\n", build.Version, build.Go, build.Platform))
 		},
 	}
 	jsonFlag(c, &asJSON)
