@@ -47,9 +47,9 @@ func (o outcome) prints(phrases ...string) outcome {
 }
 
 // warns checks that the command succeeded, with each phrase on standard error.
-func (o outcome) warns(phrases ...string) outcome {
+func (o outcome) warns(phrases ...string) {
 	o.t.Helper()
-	return o.expect(exitOK, o.stderr, phrases)
+	o.expect(exitOK, o.stderr, phrases)
 }
 
 // refuses checks that the command took its input for bad, with each phrase on standard error

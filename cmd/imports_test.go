@@ -2,6 +2,7 @@ package cmd
 
 import (
 	"os/exec"
+	"path"
 	"slices"
 	"strings"
 	"testing"
@@ -14,7 +15,7 @@ const module = "github.com/trashgym/trashgym/"
 func under(path, folder string) bool { return strings.HasPrefix(path+"/", module+folder+"/") }
 
 func TestImportDirection(t *testing.T) {
-	layers := []string{"env", "agents", "training", "configs", "cmd"} // each may use only those before it
+	layers := []string{"internal", "env", "agents", "training", "configs", "export", "cmd"} // each may use only those before it
 	layer := func(path string) int { return slices.IndexFunc(layers, func(l string) bool { return under(path, l) }) }
 	// A front end embeds env, the games and agents/policy, so they do without these.
 	heavy := []string{"github.com/spf13/viper", "github.com/nats-io/", "github.com/prometheus/", "gorgonia.org/", module + "checkpoints"}
@@ -27,10 +28,17 @@ func TestImportDirection(t *testing.T) {
 	for line := range strings.Lines(string(out)) {
 		paths := strings.Fields(line)
 		pkg := paths[0]
+		if under(pkg, "internal") && strings.HasSuffix(pkg, "test") {
+			continue
+		}
+		carrier := under(pkg, "training/internal/rollout") || under(pkg, "cmd/internal/cluster")
 		light := under(pkg, "env") || under(pkg, "agents/policy")
 		for _, dep := range paths[1:] {
 			if layer(pkg) >= 0 && layer(dep) > layer(pkg) {
 				t.Errorf("%s depends on %s, against the order %v", pkg, dep, layers)
+			}
+			if carrier && under(dep, "training/internal/ppo") {
+				t.Errorf("%s must know no algorithm, but depends on %s", pkg, dep)
 			}
 			if under(pkg, "training") && strings.HasPrefix(dep, "gonum.org/v1/plot") {
 				t.Errorf("%s depends on %s, but drawing is for the commands", pkg, dep)
@@ -38,6 +46,19 @@ func TestImportDirection(t *testing.T) {
 			if light && slices.ContainsFunc(heavy, func(prefix string) bool { return strings.HasPrefix(dep, prefix) }) {
 				t.Errorf("%s must stay light, but depends on %s", pkg, dep)
 			}
+		}
+	}
+}
+
+func TestTheArchitectureMapsEveryPackage(t *testing.T) {
+	out, err := exec.Command(testenv.Program(t, "go"), "list", "-f", "{{if .GoFiles}}{{.ImportPath}}{{end}}", module+"...").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	page := string(runFile(t, "../docs", "architecture.md"))
+	for pkg := range strings.FieldsSeq(string(out)) {
+		if name := path.Base(pkg) + "`"; !strings.Contains(page, "`"+name) && !strings.Contains(page, "/"+name) {
+			t.Errorf("it leaves out %s", pkg)
 		}
 	}
 }

@@ -125,7 +125,7 @@ func tryOut(g Game) error {
 			table.Look(view, table.Seat())
 			legal := view.Legal()
 			if legal.Count() == 0 || table.Step(legal.Nth(chance.IntN(legal.Count()))) != nil {
-				return nil // whatever plays it stops here with an error, and package envtest explains that
+				return nil //nolint:nilerr // Whatever plays it stops here with an error, and package envtest explains that
 			}
 		}
 		table.Result(&end)
