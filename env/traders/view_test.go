@@ -16,7 +16,7 @@ import (
 	"github.com/trashgym/trashgym/internal/input"
 )
 
-func TestImpossibleTablesAreRefusedByName(t *testing.T) {
+func TestImpossibleRulesAreRefusedByName(t *testing.T) {
 	for _, c := range []struct {
 		rules env.Rules
 		want  string

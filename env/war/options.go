@@ -21,7 +21,7 @@ const (
 	maxMaxTurns = 100_000
 )
 
-// Rules holds the options of a table.
+// Rules holds the options in force.
 type Rules struct {
 	Players  int       `json:"players"`
 	Deck     []DeckRow `json:"deck"`

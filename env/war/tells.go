@@ -27,7 +27,7 @@ const (
 // freshTell is what a tell counts when it has just been seen.
 const freshTell = 8
 
-// Tells is what the table remembers of one player, by [Tell]. Each is 8 when it has just been seen,
+// Tells is what everyone remembers of one player, by [Tell]. Each is 8 when it has just been seen,
 // and falls by one with each card that the player draws, down to 0.
 type Tells [NumTells]uint8
 

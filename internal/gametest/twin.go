@@ -37,7 +37,7 @@ func Twin[V env.View](t *testing.T, g env.Game, games int, plain func(V) Inputs)
 		have, inputs := make([]float32, spec.ObservationSize()), plain(view.(V))
 		view.Encode(have)
 		for _, s := range spec.Segments {
-			want := append(inputs[s.Name], make([]float32, max(s.Size-len(inputs[s.Name]), 0))...)
+			want := slices.Concat(inputs[s.Name], make([]float32, max(s.Size-len(inputs[s.Name]), 0)))
 			if !slices.EqualFunc(have[:s.Size], want, func(a, b float32) bool { return max(a-b, b-a) < 1e-5 }) {
 				t.Fatalf("%s: segment %s is\n%v, want\n%v, for\n%s", spec.Rules, s.Name, have[:s.Size], want, view)
 			}
