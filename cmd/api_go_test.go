@@ -8,12 +8,16 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/trashgym/trashgym/internal/testenv"
 )
+
+// jsonTag is the one part of a field's tag that users depend on.
+var jsonTag = regexp.MustCompile(`json:"[^"]*"`)
 
 // goNames describes every exported name of the public packages, from the compiler's own data.
 func goNames(t *testing.T) (names []string) {
@@ -70,7 +74,7 @@ func describeType(named types.Type) (lines []string) {
 		lines = []string{" type struct"}
 		for i, field := range slices.Collect(inner.Fields()) {
 			if field.Exported() {
-				lines = append(lines, strings.TrimSpace(fmt.Sprintf(".%s field %s %s", field.Name(), typeText(field.Type()), inner.Tag(i))))
+				lines = append(lines, strings.TrimSpace(fmt.Sprintf(".%s field %s %s", field.Name(), typeText(field.Type()), jsonTag.FindString(inner.Tag(i)))))
 			}
 		}
 	default:
@@ -94,7 +98,12 @@ func typeText(t types.Type) string {
 	if f, ok := t.(*types.Signature); ok && f.TypeParams().Len() == 0 {
 		t = types.NewSignatureType(nil, nil, nil, unnamed(f.Params()), unnamed(f.Results()), f.Variadic())
 	}
-	return types.TypeString(t, (*types.Package).Name)
+	return types.TypeString(t, func(p *types.Package) string {
+		if strings.HasPrefix(p.Path(), module) && strings.Contains(p.Path(), "/internal/") {
+			return "internal/" + p.Name()
+		}
+		return p.Name()
+	})
 }
 
 func unnamed(list *types.Tuple) *types.Tuple {

@@ -58,9 +58,10 @@ func usedByGames(t *testing.T, exported []string) []string {
 }
 
 // withReached adds to lines the types that they mention, with their fields and constants and the
-// methods that the text names, and then what those mention in turn.
+// methods that the text names, and then what those mention in turn. It leaves out what needs a
+// private type, which no user can name.
 func withReached(lines, exported []string, text string) []string {
-	named := matches(selected, text)
+	named := matches(selected, strings.ReplaceAll(text, "env.", "")) // env.Env names no method
 	for before := 0; before < len(lines); {
 		before = len(lines)
 		reached := matches(qualified, strings.Join(lines, "\n"))
@@ -70,7 +71,8 @@ func withReached(lines, exported []string, text string) []string {
 			isMethod := member != "" && words[2] != "field"
 			pkg, _, _ := strings.Cut(name, ".")
 			isValue := words[2] == "const" && reached[words[3]] && strings.HasPrefix(words[3], pkg+".")
-			if (isValue || reached[name] && (!isMethod || named[member])) && !slices.Contains(lines, line) {
+			isPart := reached[name] && (!isMethod || named[member]) && !strings.Contains(line, "internal/")
+			if (isValue || isPart) && !slices.Contains(lines, line) {
 				lines = append(lines, line)
 			}
 		}
@@ -90,6 +92,7 @@ func TestThePromiseFollowsTheManual(t *testing.T) {
 	exported := append([]string{
 		"go a/shop.Close func()",
 		"go a/shop.Till.Audit pointer method func() shop.Ledger",
+		"go a/shop.Till.Lock field internal/safe.Lock",
 		"go a/shop.Ledger type struct",
 	}, promised...)
 	const manual = "Call `shop.Open`, and then `Ring`."
