@@ -158,7 +158,13 @@ func (r *runner) advance(ctx context.Context, t *table) error {
 			m.waiting = append(m.waiting, t)
 			return nil
 		}
-		action, err := t.feed.Act(ctx, m.agent, seat, t.view, t.rng)
+		var action env.Action
+		var err error
+		if r.listens {
+			action, err = t.feed.Act(ctx, m.agent, seat, t.view, t.rng)
+		} else { // the extra call would show in a match between quick bots
+			action, err = m.agent.Act(ctx, t.view, t.rng)
+		}
 		if err != nil {
 			return m.blame(t, err)
 		}

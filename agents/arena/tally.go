@@ -42,10 +42,13 @@ func (g *game) score(agent int) (share, reward float64) {
 
 // tied reports whether more than one side has a share of the win.
 func (g *game) tied() bool {
-	winner := g.Seating[slices.IndexFunc(g.Shares, func(share float64) bool { return share > 0 })]
+	winner := -1
 	for seat, share := range g.Shares {
-		if share > 0 && g.Seating[seat] != winner {
-			return true
+		if share > 0 {
+			if winner >= 0 && winner != g.Seating[seat] {
+				return true
+			}
+			winner = g.Seating[seat]
 		}
 	}
 	return false
