@@ -80,6 +80,15 @@ func (r *Ref) Policy(game string) (*policy.Policy, error) {
 	return p, nil
 }
 
+// Weights is [Ref.Policy] for a policy to start training from, which the name must have.
+func (r *Ref) Weights(spec env.Spec) (*policy.Model, error) {
+	p, err := r.Policy(spec.ID)
+	if p == nil {
+		return nil, cmp.Or(err, input.Errorf("%s has no weights: name a policy file, a run folder or trained", input.Quote(r.name)))
+	}
+	return p.Model(), p.Fits(spec)
+}
+
 func (r *Ref) policy(game string) (p *policy.Policy, err error) {
 	if p = r.loaded; p == nil && r.source == trained {
 		p, err = checkpoints.Policy(game)

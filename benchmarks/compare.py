@@ -21,8 +21,6 @@ from typing import Any
 REFERENCE = ["net.hidden=128,128", "ppo.batch=16384", "ppo.minibatch=1024", "ppo.epochs=4"]
 NO_EXTRAS = ["ppo.magnet=0", "ppo.barrier=0", "league.past=0", "league.opponent_share=0"]
 NO_MATCHES = ["eval.points=0", "eval.final_games=0"]
-# OpenSpiel's Crazy Eights made 1.03M decisions a second on a machine where "lean" made 29,400 samples.
-CRAZY_EIGHTS_PER_LEAN = 1.03e6 / 29_400
 
 
 def run(*command: str, kernels: str = "") -> Any:
@@ -97,8 +95,6 @@ def main() -> None:
         line = f"{name:24}{value:12,.0f}/s  ({low:,.0f} to {high:,.0f})"
         if name.startswith("train"):
             line += f"  {value / rate['lean']:.2f}x lean  {value / rate['sb3']:.1f}x sb3"
-        if name.startswith("play"):
-            line += f"  {value / (CRAZY_EIGHTS_PER_LEAN * rate['lean']):.2f}x Crazy Eights"
         print(line)
     for name in "train war", "eval":
         one, apart = rate[f"{name}, 1 thread"], rate[f"{name}, 2 processes"]

@@ -16,12 +16,10 @@ import (
 	"github.com/trashgym/trashgym/internal/input"
 )
 
-const lockFile = ".lock"
-
 // litter matches the drafts in a run folder of the first release, which have no lock for scratch.Clear to go by.
 var litter = regexp.MustCompile(`^\.(config\.yaml|(policy|resume)\.safetensors)\d+$`)
 
-// folder is a run folder, held by this process alone. The system frees the lock if it dies.
+// folder is a run folder, held by this process alone.
 type folder struct {
 	dir      string
 	lock     *flock.Flock
@@ -33,17 +31,11 @@ func openFolder(dir string, resume bool) (*folder, error) {
 	if dir == "" {
 		return nil, input.Errorf("the run needs a folder")
 	}
-	f := &folder{dir: dir, lock: flock.New(filepath.Join(dir, lockFile))}
-	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return nil, input.Errorf("cannot make the run folder: %w", err)
-	}
-	locked, err := f.lock.TryLock()
+	lock, err := atomicfile.Lock(dir, "trainer")
 	if err != nil {
-		return nil, input.Errorf("cannot write to the run folder: %w", err)
+		return nil, err
 	}
-	if !locked {
-		return nil, input.Errorf("another trainer is using %s", dir)
-	}
+	f := &folder{dir: dir, lock: lock}
 	for _, name := range []string{PolicyFile, ResumeFile, ConfigFile, MetricsFile} {
 		if !resume && f.has(name) {
 			advice := "choose another folder"

@@ -113,7 +113,7 @@ func ReadMetrics(dir string) ([]Metrics, error) {
 		err := json.Unmarshal(lines.Bytes(), &m)
 		switch {
 		case m.Version > metricsVersion:
-			return nil, input.Errorf("%s has the newer format version %d, and this program reads up to %d: upgrade trashgym", path, m.Version, metricsVersion)
+			return nil, input.Newer(path, m.Version, metricsVersion)
 		case err != nil || m.Version < 1:
 			unreadable = input.Errorf("%s: line %d: %w", path, n, cmp.Or(textfile.Flaw(lines.Bytes()), errors.New("it is not the metrics of an update")))
 		default:

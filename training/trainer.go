@@ -14,7 +14,6 @@ import (
 	"github.com/trashgym/trashgym/agents/pinned"
 	"github.com/trashgym/trashgym/agents/solve"
 	"github.com/trashgym/trashgym/env"
-	"github.com/trashgym/trashgym/internal/input"
 	"github.com/trashgym/trashgym/internal/nn"
 	"github.com/trashgym/trashgym/internal/parallel"
 	"github.com/trashgym/trashgym/internal/simd"
@@ -150,36 +149,23 @@ func (t *trainer) firstState() (*state, error) {
 }
 
 func (t *trainer) firstWeights() (*nn.Net, error) {
-	spec := t.spec()
-	if t.config.Init != "" {
-		net, err := t.weightsOf(t.config.Init, spec)
-		if err != nil {
-			return nil, fmt.Errorf("init: %w", err)
-		}
-		return net, t.config.checkSize(net.Shape)
+	if t.config.Init == "" {
+		var chance env.Rand
+		chance.Seed(env.Derive(t.config.Seed, weightStream))
+		return nn.Random(t.config.shape(t.spec()), rand.New(&chance)), nil
 	}
-	var chance env.Rand
-	chance.Seed(env.Derive(t.config.Seed, weightStream))
-	return nn.Random(t.config.shape(spec), rand.New(&chance)), nil
-}
-
-// weightsOf returns the network of the policy that an agent's name stands for.
-func (t *trainer) weightsOf(name string, spec env.Spec) (*nn.Net, error) {
-	ref, err := t.agents.Open(name)
+	ref, err := t.agents.Open(t.config.Init)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("init: %w", err)
 	}
-	if warning := ref.Unfinished(); warning != "" && !slices.Contains(t.config.League.Opponents, name) {
+	m, err := ref.Weights(t.spec())
+	if err != nil {
+		return nil, fmt.Errorf("init: %w", err)
+	}
+	if warning := ref.Unfinished(); warning != "" && !slices.Contains(t.config.League.Opponents, t.config.Init) {
 		t.log.Warn(warning)
 	}
-	p, err := ref.Policy(spec.ID)
-	if err != nil {
-		return nil, err
-	}
-	if p == nil {
-		return nil, input.Errorf("%s has no weights: name a policy file, a run folder or trained", input.Quote(name))
-	}
-	return p.Model().AsTrained(), p.Fits(spec)
+	return m.AsTrained(), t.config.checkSize(m.Net.Shape)
 }
 
 func (t *trainer) openOpponents() error {

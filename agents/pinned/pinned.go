@@ -6,10 +6,7 @@
 package pinned
 
 import (
-	"encoding/json"
-	"errors"
 	"fmt"
-	"io/fs"
 	"log/slog"
 	"os"
 	"path/filepath"
@@ -58,22 +55,8 @@ func New(dir string, log *slog.Logger) *Set {
 // Load returns the set that dir keeps, which may be empty.
 func Load(dir string, log *slog.Logger) (*Set, error) {
 	s := New(dir, log)
-	path := filepath.Join(s.dir, indexFile)
-	text, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return s, nil
-	} else if err != nil {
-		return nil, input.Errorf("%w", err)
-	}
-	var stored index
-	switch err := json.Unmarshal(text, &stored); {
-	case stored.Version > formatVersion:
-		return nil, input.Errorf("%s has the newer format version %d, and this program reads up to %d: upgrade trashgym", path, stored.Version, formatVersion)
-	case err != nil || stored.Agents == nil:
-		return nil, input.Errorf("%s is damaged: remove it to go on with the agents as they are now", path)
-	}
-	s.pins = stored.Agents
-	return s, nil
+	stored := index{Agents: s.pins}
+	return s, atomicfile.ReadJSON(filepath.Join(s.dir, indexFile), &stored, &stored.Version, formatVersion)
 }
 
 // Has reports whether the folder keeps the agent.
@@ -149,11 +132,7 @@ func (s *Set) Save(game string) error {
 	if len(s.pins) == before {
 		return nil
 	}
-	text, err := json.MarshalIndent(index{formatVersion, s.pins}, "", "  ")
-	if err != nil {
-		return err
-	}
-	return atomicfile.Write(filepath.Join(s.dir, indexFile), append(text, '\n'))
+	return atomicfile.WriteJSON(filepath.Join(s.dir, indexFile), index{formatVersion, s.pins})
 }
 
 func (s *Set) keep(name string, ref *agents.Ref, game string) error {

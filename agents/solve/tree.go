@@ -74,22 +74,6 @@ func New(ctx context.Context, game env.Game) (*Tree, error) {
 	return b.Tree, nil
 }
 
-// Size counts the parts of a Tree.
-type Size struct{ Views, Decisions, Endings int }
-
-// Size returns the number of distinct views at decisions, and of running and ended tables.
-func (t *Tree) Size() Size {
-	size := Size{Views: len(t.sets)}
-	for _, n := range t.nodes {
-		if n.set == ended {
-			size.Endings++
-		} else {
-			size.Decisions++
-		}
-	}
-	return size
-}
-
 type builder struct {
 	*Tree
 	game   env.Enumerable

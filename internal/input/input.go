@@ -28,3 +28,8 @@ func Quote(s string) string {
 	}
 	return fmt.Sprintf("%q", s)
 }
+
+// Newer is the error of a file that a later release wrote.
+func Newer(file string, version, newest int) error {
+	return Errorf("%s has the newer format version %d, and this program reads up to %d: upgrade trashgym", file, version, newest)
+}

@@ -123,7 +123,7 @@ func (format Format) Decode(data []byte) (*File, error) {
 	}
 	version, err := strconv.Atoi(f.Metadata["format_version"])
 	if version > format.Version {
-		return nil, input.Errorf("it has the newer format version %d, and this program reads up to %d: upgrade trashgym", version, format.Version)
+		return nil, input.Newer("it", version, format.Version)
 	}
 	if err != nil || version < 1 || f.Metadata["sha256"] != f.checksum() {
 		return nil, input.Errorf("it has been altered or damaged: its checksum does not match")

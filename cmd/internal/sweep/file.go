@@ -53,7 +53,7 @@ func checkVersion(root *datafile.Node) error {
 		if v, err := input.Int(n.Text, 1, math.MaxInt32); err != nil {
 			return n.Errorf("version: %w", err)
 		} else if v > formatVersion {
-			return n.Errorf("it has the newer format version %d, and this program reads up to %d: upgrade trashgym", v, formatVersion)
+			return input.Newer(n.File, v, formatVersion)
 		}
 	}
 	return nil

@@ -2,7 +2,6 @@ package sweep
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -11,7 +10,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 
 	"github.com/gofrs/flock"
 
@@ -44,35 +42,9 @@ type storedTrial struct {
 	Trial   *Trial `json:"data"`
 }
 
-func save(path string, file any) error {
-	text, err := json.MarshalIndent(file, "", "  ")
-	if err != nil {
-		return err
-	}
-	return atomicfile.Write(path, append(text, '\n'))
-}
-
-// load reads a file into dst, whose version stays 0 if there is none.
-func load(path string, dst any, version *int) error {
-	text, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
-		return nil
-	} else if err != nil {
-		return err
-	}
-	err = json.Unmarshal(text, dst)
-	switch {
-	case *version > storedVersion:
-		return input.Errorf("%s has the newer format version %d, and this program reads up to %d: upgrade trashgym", path, *version, storedVersion)
-	case err != nil || *version < 1:
-		return input.Errorf("%s is damaged: it is not as a sweep wrote it", path)
-	}
-	return nil
-}
-
 // recall reads what the folder has pinned down.
 func (p *Plan) recall() (err error) {
-	if err := load(filepath.Join(p.dir, planFile), &p.begun, &p.begun.Version); err != nil {
+	if err := atomicfile.ReadJSON(filepath.Join(p.dir, planFile), &p.begun, &p.begun.Version, storedVersion); err != nil {
 		return err
 	}
 	if p.agents = pinned.New(p.dir, p.log); p.begun.Version > 0 {
@@ -106,22 +78,14 @@ func (p *Plan) inherit(game string) (_ training.Config, err error) {
 
 // claim locks a folder that is empty or holds this very sweep.
 func (p *Plan) claim(dir string) (*flock.Flock, error) {
-	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return nil, input.Errorf("cannot make the sweep's folder: %w", err)
-	}
-	entries, err := os.ReadDir(dir)
-	if err != nil {
-		return nil, input.Errorf("cannot read the sweep's folder: %w", err)
-	}
+	entries, _ := os.ReadDir(dir) // a folder that cannot be read cannot be locked either
 	entries = slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return strings.HasPrefix(e.Name(), ".") })
 	if len(entries) > 0 && !Holds(dir) {
 		return nil, input.Errorf("%s holds something other than a sweep (it has %s): choose another folder with --out", dir, entries[0].Name())
 	}
-	lock := flock.New(filepath.Join(dir, ".lock"))
-	if locked, err := lock.TryLock(); err != nil {
-		return nil, input.Errorf("cannot write to the sweep's folder: %w", err)
-	} else if !locked {
-		return nil, input.Errorf("another sweep is using %s", dir)
+	lock, err := atomicfile.Lock(dir, "sweep")
+	if err != nil {
+		return nil, err
 	}
 	if err := p.record(dir); err != nil {
 		return nil, errors.Join(err, lock.Close())
@@ -144,11 +108,11 @@ func (p *Plan) record(dir string) error {
 		return err
 	}
 	var stored storedPlan // read again, now that the folder is locked
-	if err := load(filepath.Join(dir, planFile), &stored, &stored.Version); err != nil {
+	if err := atomicfile.ReadJSON(filepath.Join(dir, planFile), &stored, &stored.Version, storedVersion); err != nil {
 		return err
 	}
 	if stored.Version == 0 {
-		if err := save(filepath.Join(dir, planFile), storedPlan{storedVersion, now, string(p.inherited.YAML())}); err != nil {
+		if err := atomicfile.WriteJSON(filepath.Join(dir, planFile), storedPlan{storedVersion, now, string(p.inherited.YAML())}); err != nil {
 			return err
 		}
 	}

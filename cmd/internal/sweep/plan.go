@@ -127,13 +127,9 @@ func (p *Plan) check(c training.Config) error {
 		}
 	}
 	if c.Init != "" {
-		weights, err := p.agents.Refs()[c.Init].Policy(c.Game)
-		if err == nil && weights == nil {
-			err = input.Errorf("init: %s has no weights", input.Quote(c.Init))
-		}
-		return err
+		_, err = p.agents.Refs()[c.Init].Weights(table.Spec())
 	}
-	return nil
+	return err
 }
 
 // checkEffects refuses a key that varies to no effect, since the sweep would rank identical runs, and

@@ -16,6 +16,7 @@ import (
 	"github.com/trashgym/trashgym/agents/policy"
 	"github.com/trashgym/trashgym/agents/solve"
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/internal/atomicfile"
 	"github.com/trashgym/trashgym/internal/input"
 	"github.com/trashgym/trashgym/internal/remote"
 	"github.com/trashgym/trashgym/training"
@@ -78,7 +79,7 @@ func (p *Plan) Run(ctx context.Context, o Options) (_ Result, err error) {
 		for j, seed := range p.seeds {
 			t, dir := &trials[i][j], p.trialDir(p.dir, i, seed)
 			stored := storedTrial{Trial: t}
-			if err := load(filepath.Join(dir, trialFile), &stored, &stored.Version); err != nil {
+			if err := atomicfile.ReadJSON(filepath.Join(dir, trialFile), &stored, &stored.Version, storedVersion); err != nil {
 				return Result{}, err
 			}
 			if t.Run, t.Seed = dir, seed; stored.Version > 0 {
@@ -155,7 +156,7 @@ func (r *runner) do(ctx context.Context, c training.Config, t *Trial) (err error
 		err = r.measure(ctx, t)
 	}
 	if t.scoreBy(r.rankedBy([][]Trial{{*t}})); err == nil {
-		err = save(filepath.Join(t.Run, trialFile), storedTrial{storedVersion, t})
+		err = atomicfile.WriteJSON(filepath.Join(t.Run, trialFile), storedTrial{storedVersion, t})
 	}
 	if err != nil {
 		return fmt.Errorf("trial %s: %w", t.Run, err)

@@ -13,6 +13,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/trashgym/trashgym/internal/atomicfile"
 	"github.com/trashgym/trashgym/internal/modeltest"
 	"github.com/trashgym/trashgym/internal/remote"
 	"github.com/trashgym/trashgym/training"
@@ -102,7 +103,7 @@ func TestASweepKeepsTheDefaultsThatItBeganWith(t *testing.T) {
 		dir, p := t.TempDir(), plan(t, tiny)
 		facts, err := p.facts()
 		facts["config.ppo.value"], p.inherited.PPO.Value = "0.125", 0.125
-		if err := errors.Join(err, save(filepath.Join(dir, planFile), storedPlan{version, facts, string(p.inherited.YAML())})); err != nil {
+		if err := errors.Join(err, atomicfile.WriteJSON(filepath.Join(dir, planFile), storedPlan{version, facts, string(p.inherited.YAML())})); err != nil {
 			t.Fatal(err)
 		}
 		r := run(t, dir, tiny, Options{})
@@ -121,7 +122,7 @@ func TestAVariedRuleIsLaidOverEveryTable(t *testing.T) {
 		t.Errorf("it trains on %v", tables)
 	}
 	dir := t.TempDir()
-	if err := save(filepath.Join(dir, planFile), storedPlan{Version: 1}); err != nil {
+	if err := atomicfile.WriteJSON(filepath.Join(dir, planFile), storedPlan{Version: 1}); err != nil {
 		t.Fatal(err)
 	}
 	if c := planFor(t, dir, text).settings[0].config; c.Tables != nil || c.Rules.String() != "jokers=true" {

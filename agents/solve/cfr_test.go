@@ -66,3 +66,19 @@ func (t *Tree) accumulate(regrets, average, current profile, seat int, weight fl
 		}
 	}
 }
+
+// Size counts the parts of a Tree.
+type Size struct{ Views, Decisions, Endings int }
+
+// Size returns the number of distinct views at decisions, and of running and ended tables.
+func (t *Tree) Size() Size {
+	size := Size{Views: len(t.sets)}
+	for _, n := range t.nodes {
+		if n.set == ended {
+			size.Endings++
+		} else {
+			size.Decisions++
+		}
+	}
+	return size
+}
