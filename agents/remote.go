@@ -36,23 +36,16 @@ func (r *Ref) Pack(game string) (arena.Packed, error) {
 }
 
 // Unpack undoes [Ref.Pack] on a worker, through [OpenSealed].
-func Unpack(ctx context.Context, t *remote.Thread, packed arena.Packed, g env.Game) (arena.Entrant, error) {
-	ref, err := openPacked(ctx, t, packed)
+func Unpack(ctx context.Context, t *remote.Thread, packed arena.Packed, g env.Game) (_ arena.Entrant, err error) {
+	var sent *policy.Policy
+	if packed.Policy != nil {
+		if sent, err = remote.Load(ctx, t, packed.Policy, "policy", policy.Parse); err != nil {
+			return arena.Entrant{}, err
+		}
+	}
+	ref, err := OpenSealed(packed.Name, sent)
 	if err != nil {
 		return arena.Entrant{}, err
 	}
 	return ref.Entrant(g)
-}
-
-func openPacked(ctx context.Context, t *remote.Thread, packed arena.Packed) (*Ref, error) {
-	if packed.Policy == nil {
-		return OpenSealed(packed.Name, nil)
-	}
-	return remote.Load(ctx, t, packed.Policy, packed.Name, func(data []byte) (*Ref, error) {
-		sent, err := policy.Parse(data)
-		if err != nil {
-			return nil, err
-		}
-		return OpenSealed(packed.Name, sent)
-	})
 }

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -124,13 +123,12 @@ func (f *trainFlags) train(c *cobra.Command, config training.Config) (_ training
 	}
 	p.log.Info("training", "game", config.Game, "steps", config.Steps, "seed", config.Seed, "run", f.out)
 
-	start := time.Now()
-	o.OnStart = server.Start
+	o.OnStart = func(from training.Summary) {
+		p.startAt(from.Steps, config.Time)
+		server.Start(from)
+	}
 	o.OnUpdate = func(m training.Metrics) {
-		if !learned { // only now is it known where a resumed run stands
-			learned = true
-			p.startAt(m.Steps, min(config.Time, max(config.Time-time.Since(start), 1)))
-		}
+		learned = true
 		if m.Evaluation != nil {
 			p.annotate(latestScore(m.Evaluation))
 		}

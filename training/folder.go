@@ -8,16 +8,12 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
 
 	"github.com/gofrs/flock"
 
 	"github.com/trashgym/trashgym/internal/atomicfile"
 	"github.com/trashgym/trashgym/internal/input"
 )
-
-// litter matches the drafts in a run folder of the first release, which have no lock for scratch.Clear to go by.
-var litter = regexp.MustCompile(`^\.(config\.yaml|(policy|resume)\.safetensors)\d+$`)
 
 // folder is a run folder, held by this process alone.
 type folder struct {
@@ -57,15 +53,6 @@ func (f *folder) has(name string) bool {
 
 // begin writes the config, and drops the metrics of any updates that were never saved.
 func (f *folder) begin(config []byte, updates int) (err error) {
-	entries, err := os.ReadDir(f.dir)
-	if err != nil {
-		return err
-	}
-	for _, e := range entries {
-		if litter.MatchString(e.Name()) {
-			_ = os.Remove(f.path(e.Name())) // it does no harm if it stays
-		}
-	}
 	if err := atomicfile.Write(f.path(ConfigFile), config); err != nil {
 		return err
 	}

@@ -24,9 +24,6 @@ func (r Rate) String() string {
 	return fmt.Sprintf("%.*f [%.*f, %.*f]", decimals, r.Value, decimals, r.Low, decimals, r.High)
 }
 
-// Covers reports whether the interval holds p.
-func (r Rate) Covers(p float64) bool { return r.Low <= p && p <= r.High }
-
 // moments sums up blocks' mean shares, each from 0 to 1, or their mean rewards.
 type moments struct {
 	Sum     float64 `json:"sum"`

@@ -102,3 +102,6 @@ func TestRewardIntervalsCoverTheTrueMean(t *testing.T) {
 		t.Errorf("%.3f of the intervals cover the mean", share)
 	}
 }
+
+// Covers reports whether the interval holds p.
+func (r Rate) Covers(p float64) bool { return r.Low <= p && p <= r.High }

@@ -98,15 +98,13 @@ func sealed(c training.Config) error {
 
 // write makes a run folder of the files that a run has. It ignores any others.
 func (o outcome) write(dir string) error {
-	for _, name := range runFiles {
-		if _, sent := o.Files[name]; !sent {
-			return fmt.Errorf("it came back without its %s", name)
-		}
-	}
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return err
 	}
 	for _, name := range runFiles {
+		if _, sent := o.Files[name]; !sent {
+			return fmt.Errorf("it came back without its %s", name)
+		}
 		if err := atomicfile.Write(filepath.Join(dir, name), o.Files[name]); err != nil {
 			return err
 		}
