@@ -93,9 +93,9 @@ func (f *configFlags) resolve(log *slog.Logger, saved *training.Saved, files ...
 
 // tablesText is like "default" or "players=3; players=4".
 func tablesText(c training.Config) string {
-	texts := []string{cmp.Or(c.Rules.String(), "default")}
-	for i, table := range c.Tables {
-		texts = append(texts[:i], cmp.Or(table.String(), "default"))
+	var texts []string
+	for _, table := range c.TableRules() {
+		texts = append(texts, cmp.Or(table.String(), "default"))
 	}
 	return strings.Join(texts, "; ")
 }

@@ -29,11 +29,7 @@ type trainResult struct {
 }
 
 func newTrainResult(config training.Config, summary training.Summary, page string) trainResult {
-	rules := config.Rules
-	if len(config.Tables) > 0 {
-		rules = config.Tables[0]
-	}
-	return trainResult{version.String(), config.Game, env.Rules{}.With(rules), config.Seed, summary, page, len(config.Tables) > 1}
+	return trainResult{version.String(), config.Game, env.Rules{}.With(config.TableRules()[0]), config.Seed, summary, page, len(config.Tables) > 1}
 }
 
 // text words the result. If the command learned nothing, the run had finished before.

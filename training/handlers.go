@@ -48,10 +48,9 @@ func playRollout(ctx context.Context, t *remote.Thread, j rolloutJob) ([]byte, e
 }
 
 func (j rolloutJob) parseTables(data []byte) (_ *rollout.Mix, err error) {
-	const mostTables = 256
 	var rules []env.Rules
-	if err := json.Unmarshal(data, &rules); err != nil || len(rules) < 1 || len(rules) > mostTables {
-		return nil, fmt.Errorf("the tables are not a list of 1 to %d sets of rules", mostTables)
+	if err := json.Unmarshal(data, &rules); err != nil || len(rules) < 1 || len(rules) > maxTables {
+		return nil, fmt.Errorf("the tables are not a list of 1 to %d sets of rules", maxTables)
 	}
 	games := make([]env.Game, len(rules))
 	for i := range rules {

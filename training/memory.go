@@ -52,7 +52,7 @@ func (c *Config) needs(s nn.Shape) []need {
 		{(savedCopies*savedNets + gradientCopies) * net, "net.hidden"},
 		{savedCopies * snapshots * net, "league.snapshots or net.hidden"},
 		{threads * threadCopies * (net + activations), "threads or net.hidden"},
-		{threads * float64(len(c.tables())) * tableBytes, "threads, or the number of tables"},
+		{threads * float64(len(c.TableRules())) * tableBytes, "threads, or the number of tables"},
 		{c.mostPlayed() * float64(stepBytes+inputBytes*s.Inputs), "ppo.batch"},
 	}
 }

@@ -36,7 +36,7 @@ func (t *trainer) model(s *state, planned int64) *policy.Model {
 	if s.Steps < planned {
 		m.PlannedSteps = planned
 	}
-	if typed := t.config.tables(); len(typed) == 1 {
+	if typed := t.config.TableRules(); len(typed) == 1 {
 		m.Rules = m.Rules.With(typed[0])
 	}
 	for _, table := range t.resolvedTables() {

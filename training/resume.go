@@ -62,7 +62,7 @@ func (p *progress) history() (comment string) {
 func (t *trainer) resumeFile() ([]byte, error) {
 	h := resumeHeader{
 		progress: t.progress, Shape: t.Net.Shape, Settings: map[string]string{},
-		Tables: t.resolvedTables(), TypedTables: t.config.tables(),
+		Tables: t.resolvedTables(), TypedTables: t.config.TableRules(),
 		LayoutVersion: t.spec().LayoutVersion, RulesVersion: new(t.spec().RulesVersion), Kernels: t.machine.Kernels.Name(),
 	}
 	for _, k := range t.config.Keys() {

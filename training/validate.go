@@ -26,8 +26,8 @@ func (c *Config) Validate() error {
 	return c.checkSize(c.shape(games[0].Spec()))
 }
 
-// tables returns the rules, as typed, of each table that is trained on.
-func (c *Config) tables() []env.Rules {
+// TableRules returns the rules, as typed, of each table that is trained on.
+func (c *Config) TableRules() []env.Rules {
 	if len(c.Tables) == 0 {
 		return []env.Rules{c.Rules}
 	}
@@ -39,7 +39,7 @@ func (c *Config) tables() []env.Rules {
 }
 
 func (c *Config) games() ([]env.Game, error) {
-	tables := c.tables()
+	tables := c.TableRules()
 	if len(tables) > maxTables {
 		return nil, input.Errorf("tables has %d entries; the limit is %d", len(tables), maxTables)
 	}

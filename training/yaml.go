@@ -28,7 +28,7 @@ func (c *Config) YAML() []byte {
 		value.LineComment = k.Help
 		addYAML(groups[group], name, value)
 	}
-	if tables := c.tables(); len(tables) == 1 {
+	if tables := c.TableRules(); len(tables) == 1 {
 		addYAML(root, "rules", yamlNode(tables[0]))
 	} else {
 		addYAML(root, "tables", yamlNode(tables))

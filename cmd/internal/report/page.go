@@ -12,7 +12,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/atomicfile"
 	"github.com/trashgym/trashgym/internal/input"
 	"github.com/trashgym/trashgym/internal/terminal"
@@ -155,10 +154,7 @@ func (r run) row(p pen, opponents []string) runRow {
 // settings returns all of one run's, or those in which several runs differ.
 func (r *Report) settings() (rows [][]string) {
 	for i, run := range r.runs {
-		tables := run.config.Tables
-		if len(tables) == 0 {
-			tables = []env.Rules{run.config.Rules}
-		}
+		tables := run.config.TableRules()
 		var rules []string
 		for _, table := range tables {
 			rules = append(rules, cmp.Or(table.String(), "default"))

@@ -96,12 +96,7 @@ func (p *Plan) label(values []string) string {
 }
 
 // firstTable returns the game at which a config's runs are measured.
-func firstTable(c training.Config) (env.Game, error) {
-	if len(c.Tables) > 0 {
-		return env.New(c.Game, c.Tables[0])
-	}
-	return env.New(c.Game, c.Rules)
-}
+func firstTable(c training.Config) (env.Game, error) { return env.New(c.Game, c.TableRules()[0]) }
 
 // entrant opens an agent, once however many settings name it, and seats it at a table.
 func (p *Plan) entrant(name string, table env.Game) (arena.Entrant, error) {

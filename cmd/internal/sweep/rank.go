@@ -105,20 +105,18 @@ func (p *Plan) rank(trials [][]Trial) Result {
 
 // rankedBy returns what the file says, or else what the game pays. A sweep of version 1 keeps the win rate.
 func (p *Plan) rankedBy(trials [][]Trial) string {
-	switch {
-	case p.by != "":
-		return p.by
-	case inPoints(trials, p.table.Spec().Players) && p.begun.Version != 1:
-		return ByReward
+	if inPoints(trials, p.table.Spec().Players) && p.begun.Version != 1 {
+		return cmp.Or(p.by, ByReward)
 	}
-	return ByWinRate
+	return cmp.Or(p.by, ByWinRate)
 }
 
+// inPoints reports whether any trial earned another reward than follows from its win rate.
 func inPoints(trials [][]Trial, players int) bool {
 	const rounding = 1e-9
 	n := float64(players)
 	return slices.ContainsFunc(slices.Concat(trials...), func(t Trial) bool {
-		return t.Points || slices.ContainsFunc(t.Opponents, func(s training.Score) bool { // a trial of version 1 does not say
+		return slices.ContainsFunc(t.Opponents, func(s training.Score) bool {
 			return math.Abs(s.MeanReward-(n*s.WinRate-1)/(n-1)) > rounding
 		})
 	})

@@ -47,7 +47,6 @@ type Trial struct {
 	// Score is the mean win rate or reward over the opponents, or the exploitability. It is nil after an overflow.
 	Score     *float64         `json:"score"`
 	Opponents []training.Score `json:"opponents,omitempty"`
-	Points    bool             `json:"points,omitempty"` // its games paid in points
 }
 
 // runner is a sweep in progress.
@@ -194,7 +193,7 @@ func (r *runner) measure(ctx context.Context, t *Trial) error {
 		if err != nil {
 			return err
 		}
-		t.Opponents, t.Points = append(t.Opponents, training.ScoreOf(match)), t.Points || match.Points
+		t.Opponents = append(t.Opponents, training.ScoreOf(match))
 	}
 	return nil
 }
