@@ -32,9 +32,11 @@ func houseRules(p *policy.Policy, size env.Rules) env.Rules {
 	info := p.Info()
 	candidates := []env.Rules{{}}
 	for _, table := range info.TypedTables() {
-		candidates = append(candidates, withoutPlayers(table))
+		if !table.Drawn() {
+			candidates = append(candidates, withoutPlayers(table))
+		}
 	}
-	if len(candidates) == 2 {
+	if len(candidates) == 2 && len(info.DrawnTables) == 0 {
 		return candidates[1]
 	}
 	i := slices.IndexFunc(candidates, func(rules env.Rules) bool {

@@ -90,3 +90,29 @@ func TestInitBringsItsGameAndRules(t *testing.T) {
 		t.Errorf("after %s it trained on %s", a, b)
 	}
 }
+
+func TestTablesDrawTheirOptions(t *testing.T) {
+	t.Chdir(t.TempDir())
+	const house = "game: toss\ntables:\n  - {}\n  - paper: {count: {uniform: [1, 3]}, on_target: [0.5, {uniform: [0.2, 0.9]}, 0.5]}\n" +
+		"    can.on_target: {choices: [0.5, [0.1, 0.2, 0.3]]}\n"
+	trashgym(t, tinyTrain(saved(t, "house.yaml", house), "--set", "critic.hidden=8", "--out", "a")...).prints()
+	const want = `toss[ can.on_target={choices: [0.5, "0.1, 0.2, 0.3"]} paper.count={uniform: [1, 3]} paper.on_target=0.5, {uniform: [0.2, 0.9]}, 0.5]`
+	if got := trainedOn(t, "a"); got != want {
+		t.Errorf("it trained on %s", got)
+	}
+	trashgym(t, "train", "a/config.yaml", "--out", "b", "--threads", "2").prints()
+	samePolicy(t, "a", "b")
+	trashgym(t, "train", "--resume", "--out", "a", "--steps", "3k").prints()
+	trashgym(t, "export", "a", "--out", "export", "--cases", "20").prints("17 tables")
+
+	match := strings.Fields("eval --agents a,random --games 2 --rule can.on_target=0.5 --rule paper.on_target=0.5,0.4,0.5 --rule")
+	if o := trashgym(t, append(match, "paper.count=3")...).prints(); o.stderr != "" {
+		t.Errorf("at one of its tables it warns: %s", o.stderr)
+	}
+	trashgym(t, append(match, "paper.count=4")...).warns("was not trained on")
+
+	trashgym(t, tinyTrain("--rule", "players={uniform: [3, 4]}")...).prints("--rule players=")
+	for text, want := range map[string]string{"{log_uniform: [2, 4]}": "drawn by", "{uniform: 3}": "drawn by", "{choices: [2,03]}": "ambiguous", "{uniform: [2, 9]}": "out of range"} {
+		trashgym(t, "train", saved(t, "bad.yaml", "tables: [{players: "+text+"}]")).refuses(want)
+	}
+}

@@ -107,7 +107,7 @@ func (f *exportFlags) newExport(c *cobra.Command, name string) (e export.Export,
 		return e, err
 	}
 	warning := ref.Warning(g)
-	if len(typed) == 0 && len(e.Policy.Info().Tables) > 0 {
+	if len(typed) == 0 && len(e.Policy.Info().Tables)+len(e.Policy.Info().DrawnTables) > 0 {
 		e.Tables, err = export.TrainedTables(e.Policy)
 		warning = ref.Unfinished()
 	}

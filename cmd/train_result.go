@@ -29,7 +29,12 @@ type trainResult struct {
 }
 
 func newTrainResult(config training.Config, summary training.Summary, page string) trainResult {
-	return trainResult{version.String(), config.Game, env.Rules{}.With(config.TableRules()[0]), config.Seed, summary, page, len(config.Tables) > 1}
+	rules := config.TableRules()[0]
+	drawn := rules.Drawn()
+	if g, err := config.FirstTable(); drawn && err == nil {
+		rules = g.Spec().Rules.Brief(config.Game)
+	}
+	return trainResult{version.String(), config.Game, env.Rules{}.With(rules), config.Seed, summary, page, drawn || len(config.Tables) > 1}
 }
 
 // text words the result. If the command learned nothing, the run had finished before.

@@ -39,7 +39,7 @@ func flatten(root *datafile.Node, visit func(key string, n *datafile.Node) error
 	walk = func(prefix string, n *datafile.Node) (err error) {
 		for _, child := range n.Children {
 			key := prefix + strings.TrimSpace(child.Key)
-			if child.Kind == datafile.Map && len(child.Children) > 0 {
+			if child.Kind == datafile.Map && len(child.Children) > 0 && !isDraw(child) {
 				err = walk(key+".", child)
 			} else if err = seen.Add(key, child); err == nil {
 				err = visit(key, child)
@@ -129,45 +129,4 @@ func (r *fileReader) addTables(n *datafile.Node) error {
 		r.tables = append(r.tables, rules)
 	}
 	return nil
-}
-
-// addRule stores a value as text: a list as "a, b", and a list of rows as "a, b; c, d",
-// where a row with keys is "key=a, other=b".
-func addRule(rules env.Rules, option string, n *datafile.Node) error {
-	if n.Kind == datafile.Map && option == "" {
-		return nil // "rules: {}"
-	} else if n.Kind == datafile.Map || n.Kind == datafile.Null {
-		return n.Errorf("%w", blankRule(option))
-	}
-	items, flat := texts(n)
-	switch {
-	case n.Kind != datafile.List:
-		rules[option] = n.Text
-	case flat && !slices.ContainsFunc(items, func(item string) bool { return strings.Contains(item, ",") }):
-		rules[option] = strings.Join(items, ", ")
-	default:
-		for i, row := range n.Children {
-			if cells, flat := texts(row); !flat {
-				return row.Errorf("rule %s: a row must hold plain values", input.Quote(option))
-			} else if len(cells) > 0 {
-				items[i] = strings.Join(cells, ", ")
-			}
-		}
-		rules[option] = strings.Join(items, "; ")
-	}
-	return nil
-}
-
-// texts returns the text of each child, after "key=" in a Map, and whether all are scalars.
-func texts(n *datafile.Node) (items []string, flat bool) {
-	flat = true
-	for _, child := range n.Children {
-		flat = flat && child.Kind == datafile.Scalar
-		if n.Kind == datafile.Map {
-			items = append(items, child.Key+"="+child.Text)
-		} else {
-			items = append(items, child.Text)
-		}
-	}
-	return items, flat
 }

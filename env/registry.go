@@ -89,21 +89,29 @@ func New(name string, rules Rules) (Game, error) {
 	if err != nil {
 		return nil, err
 	}
-	o, err := newOptions(rules)
-	if err != nil {
-		return nil, input.Errorf("%s: %w", d.ID, err)
+	if rules.Drawn() {
+		return nil, input.Errorf("%s: these rules draw options at random, which only training does; give each one value", d.ID)
 	}
-	game, err := d.New(o)
-	if err == nil && game.Spec().Players < 2 { // whatever else was typed, this is the cause
-		return nil, fmt.Errorf("%s: %w", d.ID, brokenf("a table has two or more seats, and this has %d", game.Spec().Players))
-	}
-	if err = cmp.Or(o.check(rules), err); err == nil {
+	game, err := d.game(rules)
+	if err == nil {
 		err = tryOut(game)
 	}
 	if err != nil {
 		return nil, input.Errorf("%s: %w", d.ID, err)
 	}
 	return game, nil
+}
+
+func (d Definition) game(rules Rules) (Game, error) {
+	o, err := newOptions(rules)
+	if err != nil {
+		return nil, err
+	}
+	game, err := d.New(o)
+	if err == nil && game.Spec().Players < 2 { // whatever else was typed, this is the cause
+		return nil, brokenf("a table has two or more seats, and this has %d", game.Spec().Players)
+	}
+	return game, cmp.Or(o.check(rules), err)
 }
 
 // tryOut plays a few games at random, so that a game whose results mean nothing is refused before

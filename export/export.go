@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"path/filepath"
+	"slices"
 
 	"github.com/trashgym/trashgym/agents/policy"
 	"github.com/trashgym/trashgym/env"
@@ -48,13 +49,19 @@ type Written struct {
 	Needed int // cases, to have every table, and every input and action that was met there
 }
 
-// TrainedTables returns the tables that p trained on.
+// TrainedTables returns the tables that p trained on, and a sample of those that were drawn.
 func TrainedTables(p *policy.Policy) (tables []env.Game, _ error) {
+	const sample = 16
+	var chance env.Rand
 	info := p.Info()
-	for _, rules := range info.Tables {
-		g, err := env.New(info.Game, rules)
+	for _, rules := range slices.Concat(info.Tables, slices.Repeat(info.DrawnTables, sample)) {
+		family, err := env.NewFamily(info.Game, rules)
 		if err != nil {
 			return nil, fmt.Errorf("a table that the policy trained on: %w", err)
+		}
+		g, err := family.Draw(&chance)
+		if err != nil {
+			return nil, err
 		}
 		tables = append(tables, g)
 	}

@@ -19,10 +19,12 @@ type Config struct {
 	Seed            uint64        `key:"seed" help:"fixes the whole run"`
 	Threads         int           `key:"threads" min:"0" max:"1024" help:"cores to use; 0 is all. The weights do not depend on it"`
 	Backend         string        `key:"backend" choices:"simd gorgonia" help:"who works out the gradients: simd (fast) or gorgonia (easy to change)"`
+	Optimizer       string        `key:"optimizer" choices:"adam soap" help:"what turns gradients into steps: adam, or soap, which learns more from each and costs a little more"`
 	Init            string        `key:"init" help:"a policy to start from, in place of random weights; its shape replaces net.hidden"`
 	CheckpointEvery time.Duration `key:"checkpoint_every" help:"time between saves"`
 
 	Net    NetConfig    `key:"net"`
+	Critic CriticConfig `key:"critic"`
 	PPO    PPOConfig    `key:"ppo"`
 	League LeagueConfig `key:"league"`
 	Eval   EvalConfig   `key:"eval"`
@@ -33,7 +35,12 @@ type Config struct {
 
 // NetConfig shapes the network.
 type NetConfig struct {
-	Hidden []int `key:"hidden" help:"the width of each hidden layer"`
+	Hidden []int `key:"hidden" min:"1" help:"the width of each hidden layer"`
+}
+
+// CriticConfig shapes the critic: a second network, used only in training, that sees what every seat sees.
+type CriticConfig struct {
+	Hidden []int `key:"hidden" min:"0" help:"the widths of a second network that sees every seat's cards, to judge moves in training; none if empty"`
 }
 
 // PPOConfig holds the loss and the optimiser. A value with an end factor falls, as the steps go by,
@@ -82,7 +89,7 @@ const maxSnapshots = 128
 // DefaultConfig returns settings that suit a game for which none have been tuned.
 func DefaultConfig(game string) Config {
 	return Config{
-		Game: game, Steps: 2_000_000, Seed: 1, Backend: "simd",
+		Game: game, Steps: 2_000_000, Seed: 1, Backend: "simd", Optimizer: "adam",
 		Net: NetConfig{Hidden: []int{128, 128}},
 		PPO: PPOConfig{
 			Batch: 16384, Minibatch: 1024, Epochs: 2,

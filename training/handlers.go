@@ -23,7 +23,7 @@ func playRollout(ctx context.Context, t *remote.Thread, j rolloutJob) ([]byte, e
 	if err != nil {
 		return nil, err
 	}
-	job, err := j.unpack(ctx, t, tables.Games()[0].Spec())
+	job, err := j.unpack(ctx, t, tables.Families[0].Example.Spec())
 	if err != nil {
 		return nil, err
 	}
@@ -52,25 +52,31 @@ func (j rolloutJob) parseTables(data []byte) (_ *rollout.Mix, err error) {
 	if err := json.Unmarshal(data, &rules); err != nil || len(rules) < 1 || len(rules) > maxTables {
 		return nil, fmt.Errorf("the tables are not a list of 1 to %d sets of rules", maxTables)
 	}
-	games := make([]env.Game, len(rules))
+	if _, err := j.New(nil); err != nil { // which checks the game's version
+		return nil, err
+	}
+	families := make([]*env.Family, len(rules))
 	for i := range rules {
-		if games[i], err = j.New(rules[i]); err != nil {
+		if families[i], err = env.NewFamily(j.Game, rules[i]); err != nil {
 			return nil, err
 		}
 	}
-	return rollout.NewMix(games)
+	return rollout.NewMix(families)
 }
 
 func (j rolloutJob) unpack(ctx context.Context, t *remote.Thread, spec env.Spec) (_ rollout.Job, err error) {
 	const mostGames = 1 << 27 // over what the largest batch of the shortest games asks for
-	job := rollout.Job{Opponent: j.Opponent.Name, Seed: j.Seed, Games: j.Games, MaxSteps: j.MaxSteps, Targets: j.Targets.unpack()}
+	job := rollout.Job{Opponent: j.Opponent.Name, Seed: j.Seed, Games: j.Games, MaxSteps: j.MaxSteps}
 	if j.Games < 1 || j.Games > mostGames {
 		return job, fmt.Errorf("a rollout has 1 to %d games, not %d", mostGames, j.Games)
 	}
 	if j.Opponent.Policy != nil { // the player keeps instances by name, and two runs may mean different files by one
 		job.Opponent += " " + j.Opponent.Policy.Digest
 	}
-	if job.Net, err = loadNet(ctx, t, j.Net, spec); err != nil || j.Past == nil {
+	if job.Net, err = loadNet(ctx, t, j.Net, spec); err != nil {
+		return job, err
+	}
+	if job.Targets, err = j.Targets.unpack(ctx, t, job.Net.Shape); err != nil || j.Past == nil {
 		return job, err
 	}
 	if job.Past, err = loadNet(ctx, t, j.Past, spec); err == nil && !job.Past.Equal(job.Net.Shape) {
@@ -102,7 +108,7 @@ type player struct {
 // playerFor returns the thread's player if that fits, or else a new one.
 func playerFor(t *remote.Thread, tables *rollout.Mix, shape nn.Shape) (*player, error) {
 	const mostOpponents = 256 // at each table
-	if p, ok := t.Kept.(*player); ok && p.tables == tables && p.shape.Equal(shape) && p.made <= mostOpponents*len(tables.Games()) {
+	if p, ok := t.Kept.(*player); ok && p.tables == tables && p.shape.Equal(shape) && p.made <= mostOpponents*len(tables.Families) {
 		return p, nil
 	}
 	kernels, err := simd.Active()

@@ -1,6 +1,7 @@
 package training
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"regexp"
@@ -32,7 +33,8 @@ func keysOf(prefix string, group reflect.Value) (keys []Key) {
 		case field.Kind() == reflect.Struct:
 			keys = append(keys, keysOf(prefix+name+".", field)...)
 		default:
-			keys = append(keys, Key{prefix + name, spell(field.Interface()), f.Tag.Get("help"), field, f.Tag})
+			firstChoice, _, _ := strings.Cut(f.Tag.Get("choices"), " ") // which a blank field stands for
+			keys = append(keys, Key{prefix + name, cmp.Or(spell(field.Interface()), firstChoice), f.Tag.Get("help"), field, f.Tag})
 		}
 	}
 	return keys
@@ -96,7 +98,7 @@ func (k Key) parse(text string) (any, error) {
 	case time.Duration:
 		return parseDuration(text)
 	case []int:
-		return parseWidths(text)
+		return parseWidths(text, int(k.bound("min")))
 	case []string:
 		return parseLines(text), nil
 	}
@@ -125,19 +127,20 @@ func parseDuration(text string) (time.Duration, error) {
 // thousands finds what is more likely one width, like 1,024, than two.
 var thousands = regexp.MustCompile(`\b[1-4],\d{3}\b|\d, *0\d`)
 
-func parseWidths(text string) (widths []int, err error) {
+func parseWidths(text string, fewest int) (widths []int, err error) {
 	items := input.List(text)
-	if len(items) == 0 || len(items) > nn.MaxLayers {
-		return nil, input.Errorf("%s must list 1 to %d widths, like 128,128", input.Quote(text), nn.MaxLayers)
+	if len(items) < fewest || len(items) > nn.MaxLayers {
+		return nil, input.Errorf("%s must list %d to %d widths, like 128,128", input.Quote(text), fewest, nn.MaxLayers)
 	}
 	if thousands.MatchString(text) {
 		return nil, input.Errorf("%s is ambiguous: a comma ends a width, so write a thousand as 1000, and put a space after a comma between widths", input.Quote(text))
 	}
-	widths = make([]int, len(items))
-	for i, item := range items {
-		if widths[i], err = input.Int(item, 1, nn.MaxWidth); err != nil {
+	for _, item := range items {
+		width, err := input.Int(item, 1, nn.MaxWidth)
+		if err != nil {
 			return nil, err
 		}
+		widths = append(widths, width)
 	}
 	return widths, nil
 }

@@ -1,9 +1,17 @@
 package training
 
 import (
+	"context"
+	"errors"
+	"fmt"
 	"math"
+	"math/rand/v2"
 
+	"github.com/trashgym/trashgym/agents/policy"
+	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/nn"
+	"github.com/trashgym/trashgym/internal/remote"
+	"github.com/trashgym/trashgym/internal/simd"
 	"github.com/trashgym/trashgym/training/internal/optim"
 	"github.com/trashgym/trashgym/training/internal/ppo"
 	"github.com/trashgym/trashgym/training/internal/rollout"
@@ -21,7 +29,13 @@ type learner interface {
 }
 
 func newLearner(c *Config, m optim.Machine, net *nn.Net) (learner, error) {
-	l, err := ppo.NewLearner(m, c.Backend, net)
+	var critic *nn.Net
+	if len(c.Critic.Hidden) > 0 {
+		var chance env.Rand
+		chance.Seed(env.Derive(c.Seed, criticStream))
+		critic = ppo.RandomCritic(ppo.CriticShape(net.Shape, c.Critic.Hidden), rand.New(&chance))
+	}
+	l, err := ppo.NewLearner(m, c.Backend, c.Optimizer, net, critic)
 	return ppoLearner{l, c.PPO}, err
 }
 
@@ -31,7 +45,9 @@ type ppoLearner struct {
 	config PPOConfig
 }
 
-func (l ppoLearner) targets() rollout.Targets { return ppo.Targets{Lambda: float32(l.config.Lambda)} }
+func (l ppoLearner) targets() rollout.Targets {
+	return ppo.Targets{Lambda: float32(l.config.Lambda), Critic: l.Critic}
+}
 
 func (l ppoLearner) update(batch []*rollout.Sample, done float64, seed uint64, m *Metrics) error {
 	c := l.config
@@ -52,9 +68,33 @@ func (l ppoLearner) update(batch []*rollout.Sample, done float64, seed uint64, m
 
 // packedTargets is a learner's targets as a job carries them to another machine.
 type packedTargets struct {
-	Lambda float32 `json:"lambda"`
+	Lambda float32            `json:"lambda"`
+	Critic *remote.Attachment `json:"critic,omitempty"`
 }
 
-func packTargets(t rollout.Targets) packedTargets { return packedTargets{t.(ppo.Targets).Lambda} }
+func (s *sender) packTargets(targets rollout.Targets) (p packedTargets, err error) {
+	t := targets.(ppo.Targets)
+	if p.Lambda = t.Lambda; t.Critic != nil {
+		p.Critic, err = s.attach(t.Critic.Net)
+	}
+	return p, err
+}
 
-func (p packedTargets) unpack() rollout.Targets { return ppo.Targets{Lambda: p.Lambda} }
+func (p packedTargets) unpack(ctx context.Context, thread *remote.Thread, learner nn.Shape) (_ rollout.Targets, err error) {
+	t := ppo.Targets{Lambda: p.Lambda}
+	if p.Critic == nil {
+		return t, nil
+	}
+	t.Critic, err = remote.Load(ctx, thread, p.Critic, fmt.Sprint("critic of ", learner.Inputs), func(data []byte) (*ppo.Critic, error) {
+		m, err := policy.DecodeModel(data)
+		if err != nil {
+			return nil, err
+		}
+		if !m.Net.Equal(ppo.CriticShape(learner, m.Net.Hidden)) {
+			return nil, errors.New("the critic does not fit the learner")
+		}
+		kernels, err := simd.Active()
+		return ppo.NewCritic(kernels, m.Net), err
+	})
+	return t, err
+}

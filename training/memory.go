@@ -7,6 +7,8 @@ import (
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/input"
 	"github.com/trashgym/trashgym/internal/nn"
+	"github.com/trashgym/trashgym/training/internal/optim"
+	"github.com/trashgym/trashgym/training/internal/ppo"
 )
 
 const (
@@ -48,12 +50,21 @@ func (c *Config) needs(s nn.Shape) []need {
 	for _, width := range s.Hidden {
 		activations += 4 * 4 * nn.Rows * float64(width) // float32s, in four passes
 	}
+	inputs, critic, rotations := float64(s.Inputs), 0.0, 0.0
+	if len(c.Critic.Hidden) > 0 {
+		inputs, critic = 2*inputs, 4*float64(ppo.CriticShape(s, c.Critic.Hidden).Size())
+	}
+	if c.Optimizer == "soap" {
+		rotations = optim.SOAPBytes(slices.Concat(s.Hidden, c.Critic.Hidden))
+	}
 	return []need{
+		{(savedCopies*savedNets + gradientCopies + threads*threadCopies) * critic, "critic.hidden"},
+		{savedCopies * rotations, "net.hidden or critic.hidden"},
 		{(savedCopies*savedNets + gradientCopies) * net, "net.hidden"},
 		{savedCopies * snapshots * net, "league.snapshots or net.hidden"},
 		{threads * threadCopies * (net + activations), "threads or net.hidden"},
 		{threads * float64(len(c.TableRules())) * tableBytes, "threads, or the number of tables"},
-		{c.mostPlayed() * float64(stepBytes+inputBytes*s.Inputs), "ppo.batch"},
+		{c.mostPlayed() * (stepBytes + inputBytes*inputs), "ppo.batch"},
 	}
 }
 
@@ -61,6 +72,11 @@ func (c *Config) needs(s nn.Shape) []need {
 func (c *Config) checkSize(s nn.Shape) error {
 	if err := s.Validate(); err != nil {
 		return input.Errorf("net.hidden: %w", err)
+	}
+	if len(c.Critic.Hidden) > 0 {
+		if err := ppo.CriticShape(s, c.Critic.Hidden).Validate(); err != nil {
+			return input.Errorf("critic.hidden: %w", err)
+		}
 	}
 	needs, total := c.needs(s), 0.0
 	for _, n := range needs {

@@ -19,29 +19,26 @@ func (t *trainer) publish(steps int) {
 	}
 }
 
-func (t *trainer) resolvedTables() (tables []env.Rules) {
-	for _, g := range t.mix.Games() {
-		tables = append(tables, g.Spec().Rules)
-	}
-	return tables
-}
-
 // model returns the policy that a state publishes.
 func (t *trainer) model(s *state, planned int64) *policy.Model {
 	spec := t.spec()
 	m := policy.Model{
-		Game: spec.ID, LayoutVersion: spec.LayoutVersion, RulesVersion: spec.RulesVersion, Rules: env.Rules{},
+		Game: spec.ID, LayoutVersion: spec.LayoutVersion, RulesVersion: spec.RulesVersion, Rules: env.Rules{}, Tables: []env.Rules{},
 		Steps: s.Steps, Seed: t.config.Seed, Program: version.String(), Net: s.published,
 	}
 	if s.Steps < planned {
 		m.PlannedSteps = planned
 	}
-	if typed := t.config.TableRules(); len(typed) == 1 {
+	if typed := t.config.TableRules(); len(typed) == 1 && !typed[0].Drawn() {
 		m.Rules = m.Rules.With(typed[0])
 	}
-	for _, table := range t.resolvedTables() {
-		if !slices.ContainsFunc(m.Tables, func(seen env.Rules) bool { return maps.Equal(seen, table) }) {
-			m.Tables = append(m.Tables, table)
+	for _, table := range t.mix.Rules() {
+		list := &m.Tables
+		if table.Drawn() {
+			list = &m.DrawnTables
+		}
+		if !slices.ContainsFunc(*list, func(seen env.Rules) bool { return maps.Equal(seen, table) }) {
+			*list = append(*list, table)
 		}
 	}
 	return m.Sharpened(float32(t.config.PPO.Temperature))

@@ -46,11 +46,7 @@ func (t *trainer) newSender(runner remote.Runner) (_ *sender, err error) {
 			return nil, err
 		}
 	}
-	var rules []env.Rules
-	for _, g := range t.mix.Games() {
-		rules = append(rules, g.Spec().Rules)
-	}
-	data, err := json.Marshal(rules)
+	data, err := json.Marshal(t.mix.Rules())
 	s.tables = remote.Attach(data)
 	return s, err
 }
@@ -62,6 +58,13 @@ func (s *sender) play(ctx context.Context, jobs []rollout.Job, results []rollout
 		return err
 	}
 	defer s.Discard(learner) // the next batch has other weights
+	targets, err := s.packTargets(jobs[0].Targets)
+	if err != nil {
+		return err
+	}
+	if targets.Critic != nil {
+		defer s.Discard(targets.Critic)
+	}
 	for _, job := range jobs {
 		if job.Past != nil && s.snapshots[job.Past] == nil {
 			if s.snapshots[job.Past], err = s.attach(job.Past); err != nil {
@@ -74,11 +77,11 @@ func (s *sender) play(ctx context.Context, jobs []rollout.Job, results []rollout
 	group, ctx := errgroup.WithContext(ctx)
 	for i, job := range jobs {
 		group.Go(func() error {
-			made, err := s.Run(ctx, s.pack(job, learner))
+			made, err := s.Run(ctx, s.pack(job, learner, targets))
 			if err != nil {
 				return err
 			}
-			return s.decoders[i].Decode(&results[i], made, job.Net.Shape)
+			return s.decoders[i].Decode(&results[i], made, job.Net.Shape, job.Targets.SeesAll())
 		})
 	}
 	return group.Wait()
@@ -89,10 +92,10 @@ func (s *sender) attach(net *nn.Net) (*remote.Attachment, error) {
 	return remote.Attach(data), err
 }
 
-func (s *sender) pack(job rollout.Job, learner *remote.Attachment) remote.Job {
+func (s *sender) pack(job rollout.Job, learner *remote.Attachment, targets packedTargets) remote.Job {
 	j := rolloutJob{
 		Version: s.spec.Version(), Tables: s.tables, Net: learner, Past: s.snapshots[job.Past], Opponent: s.opponents[job.Opponent],
-		Seed: job.Seed, Games: job.Games, MaxSteps: job.MaxSteps, Targets: packTargets(job.Targets),
+		Seed: job.Seed, Games: job.Games, MaxSteps: job.MaxSteps, Targets: targets,
 	}
-	return remote.Job{Kind: rolloutKind, Body: j, Attachments: []*remote.Attachment{j.Tables, j.Net, j.Past, j.Opponent.Policy}}
+	return remote.Job{Kind: rolloutKind, Body: j, Attachments: []*remote.Attachment{j.Tables, j.Net, j.Past, j.Opponent.Policy, targets.Critic}}
 }

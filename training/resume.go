@@ -21,7 +21,7 @@ import (
 	"github.com/trashgym/trashgym/training/internal/optim"
 )
 
-var resumeFormat = tensorfile.Format{Name: "trashgym resume file", Version: 2, MaxBytes: (maxSnapshots + 6) * 4 * nn.MaxParameters}
+var resumeFormat = tensorfile.Format{Name: "trashgym resume file", Version: 2, MaxBytes: (maxSnapshots + 16) * 4 * nn.MaxParameters}
 
 // resumeHeader is the metadata of a resume file. Format version 1 has no rules version and no typed
 // tables, and only the settings that cannot change. It has the optimiser's count of steps here.
@@ -62,7 +62,7 @@ func (p *progress) history() (comment string) {
 func (t *trainer) resumeFile() ([]byte, error) {
 	h := resumeHeader{
 		progress: t.progress, Shape: t.Net.Shape, Settings: map[string]string{},
-		Tables: t.resolvedTables(), TypedTables: t.config.TableRules(),
+		Tables: t.mix.Rules(), TypedTables: t.config.TableRules(),
 		LayoutVersion: t.spec().LayoutVersion, RulesVersion: new(t.spec().RulesVersion), Kernels: t.machine.Kernels.Name(),
 	}
 	for _, k := range t.config.Keys() {
@@ -219,7 +219,7 @@ func (t *trainer) sameSettings(was Config) error {
 
 // sameGame names a difference between the run's tables and those of the config.
 func (t *trainer) sameGame(h *resumeHeader) error {
-	tables, spec := t.resolvedTables(), t.spec()
+	tables, spec := t.mix.Rules(), t.spec()
 	if h.RulesVersion != nil && *h.RulesVersion != spec.RulesVersion {
 		return input.Errorf("the run began under version %d of the rules of %s, and this program has version %d; --init starts a new run from its policy",
 			*h.RulesVersion, spec.ID, spec.RulesVersion)

@@ -17,6 +17,7 @@ const (
 	orderStream
 	evalStream
 	finalEvalStream
+	criticStream
 )
 
 // Run trains a policy, and leaves it in the folder o.Dir.

@@ -41,10 +41,10 @@ func small(t *testing.T, settings ...string) Config {
 func everything(t *testing.T, settings ...string) Config {
 	t.Helper()
 	c := small(t, append([]string{
-		"ppo.magnet=0.1", "ppo.barrier=0.01", "ppo.average=0.3",
+		"ppo.magnet=0.1", "ppo.barrier=0.01", "ppo.average=0.3", "optimizer=soap", "critic.hidden=8",
 		"league.past=0.5", "league.snapshots=4", "league.opponents=random", "league.opponent_share=0.2",
 	}, settings...)...)
-	c.Tables = []env.Rules{{"preset": "locked"}, {"players": "3"}}
+	c.Tables = []env.Rules{{"preset": "locked"}, {"players": "{uniform: [2, 4]}"}}
 	return c
 }
 

@@ -90,12 +90,12 @@ func (t *trainer) setUpGames(ctx context.Context) error {
 	if err := t.config.Validate(); err != nil {
 		return err
 	}
-	games, err := t.config.games()
+	families, err := t.config.families()
 	if err != nil {
 		return err
 	}
-	t.config.Game = games[0].Spec().ID
-	if t.mix, err = rollout.NewMix(games); err != nil {
+	t.config.Game = families[0].Example.Spec().ID
+	if t.mix, err = rollout.NewMix(families); err != nil {
 		return err
 	}
 	if err := t.openOpponents(); err != nil {
@@ -136,7 +136,7 @@ func (t *trainer) close() (err error) {
 	return err
 }
 
-func (t *trainer) spec() env.Spec { return t.mix.Games()[0].Spec() }
+func (t *trainer) spec() env.Spec { return t.mix.Families[0].Example.Spec() }
 
 func (t *trainer) firstState() (*state, error) {
 	net, err := t.firstWeights()

@@ -19,11 +19,11 @@ func (c *Config) Validate() error {
 	if c.PPO.Minibatch > c.PPO.Batch {
 		return input.Errorf("ppo.minibatch (%d) must not be over ppo.batch (%d)", c.PPO.Minibatch, c.PPO.Batch)
 	}
-	games, err := c.games()
+	families, err := c.families()
 	if err != nil || c.Init != "" { // the size of that policy is checked once it is read
 		return err
 	}
-	return c.checkSize(c.shape(games[0].Spec()))
+	return c.checkSize(c.shape(families[0].Example.Spec()))
 }
 
 // TableRules returns the rules, as typed, of each table that is trained on.
@@ -38,20 +38,29 @@ func (c *Config) TableRules() []env.Rules {
 	return tables
 }
 
-func (c *Config) games() ([]env.Game, error) {
+func (c *Config) families() ([]*env.Family, error) {
 	tables := c.TableRules()
 	if len(tables) > maxTables {
 		return nil, input.Errorf("tables has %d entries; the limit is %d", len(tables), maxTables)
 	}
-	games := make([]env.Game, len(tables))
+	families := make([]*env.Family, len(tables))
 	for i, rules := range tables {
 		var err error
-		if games[i], err = env.New(c.Game, rules); err != nil {
+		if families[i], err = env.NewFamily(c.Game, rules); err != nil {
 			if len(tables) > 1 {
 				err = fmt.Errorf("tables, entry %d: %w", i+1, err)
 			}
 			return nil, err
 		}
 	}
-	return games, nil
+	return families, nil
+}
+
+// FirstTable returns the game at which a run is measured. Of rules that are drawn it is one example.
+func (c *Config) FirstTable() (env.Game, error) {
+	f, err := env.NewFamily(c.Game, c.TableRules()[0])
+	if err != nil {
+		return nil, err
+	}
+	return f.Example, nil
 }

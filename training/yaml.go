@@ -3,6 +3,7 @@ package training
 import (
 	"bytes"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -24,7 +25,10 @@ func (c *Config) YAML() []byte {
 			groups[group] = &yaml.Node{Kind: yaml.MappingNode}
 			addYAML(root, group, groups[group])
 		}
-		value := yamlNode(k.field.Interface())
+		value := yamlNode(k.Value)
+		if k.field.Kind() == reflect.Slice {
+			value = yamlNode(k.field.Interface())
+		}
 		value.LineComment = k.Help
 		addYAML(groups[group], name, value)
 	}

@@ -71,7 +71,7 @@ type runner struct {
 }
 
 func newRunner(k *simd.Kernels, s nn.Shape) *runner {
-	return &runner{encoder: nn.NewEncoder(k, s), pass: nn.NewPass(k, s)}
+	return &runner{encoder: nn.NewEncoder(k, s, 0), pass: nn.NewPass(k, s)}
 }
 
 // run tells use, for each view, its legal actions, their chances and its value.

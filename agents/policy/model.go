@@ -22,6 +22,7 @@ type Model struct {
 	RulesVersion  int
 	Rules         env.Rules   // as typed, if it was trained on one table
 	Tables        []env.Rules // every table that it was trained on, resolved
+	DrawnTables   []env.Rules // and those with draws, as typed; a file without any does not have it
 	Steps         int64
 	PlannedSteps  int64 // of the run, if it had steps left; else 0, and the file does not have it
 	Seed          uint64
@@ -52,6 +53,9 @@ func (m *Model) Encode() ([]byte, error) {
 	if m.PlannedSteps > 0 {
 		f.Metadata["planned_steps"] = strconv.FormatInt(m.PlannedSteps, 10)
 	}
+	if drawn, _ := json.Marshal(m.DrawnTables); len(m.DrawnTables) > 0 {
+		f.Metadata["drawn_tables"] = string(drawn)
+	}
 	if err := f.Put(m.Net.Tensors()...); err != nil {
 		return nil, err
 	}
@@ -66,6 +70,9 @@ func DecodeModel(data []byte) (*Model, error) {
 	}
 	m := &Model{Game: f.Metadata["game"], Program: f.Metadata["program_version"]}
 	m.PlannedSteps, _ = strconv.ParseInt(f.Metadata["planned_steps"], 10, 64) // 0 without it
+	if err := json.Unmarshal([]byte(cmp.Or(f.Metadata["drawn_tables"], "null")), &m.DrawnTables); err != nil {
+		return nil, input.Errorf("its metadata \"drawn_tables\" cannot be read: %.200w", err)
+	}
 	var shape nn.Shape
 	for key, field := range m.jsonFields(&shape) {
 		if err := json.Unmarshal([]byte(f.Metadata[key]), field); err != nil {

@@ -31,9 +31,10 @@ type Policy struct {
 type Info struct {
 	Game           string      `json:"game"`
 	LayoutVersion  int         `json:"layout_version"`
-	Rules          env.Rules   `json:"rules"`  // as they were typed; empty if it trained on a mix
-	Tables         []env.Rules `json:"tables"` // all that it trained on, with every option
-	Hidden         []int       `json:"hidden"` // the widths of its layers
+	Rules          env.Rules   `json:"rules"`                  // as they were typed; empty if it trained on a mix
+	Tables         []env.Rules `json:"tables"`                 // all that it trained on, with every option
+	DrawnTables    []env.Rules `json:"drawn_tables,omitempty"` // and those whose options were drawn for each game
+	Hidden         []int       `json:"hidden"`                 // the widths of its layers
 	Steps          int64       `json:"steps"`
 	PlannedSteps   int64       `json:"planned_steps,omitempty"` // of its run, if that had steps left
 	Seed           uint64      `json:"seed,string"`
@@ -48,14 +49,14 @@ type Info struct {
 
 // TypedTables returns the tables that the policy trained on, each with only the options that have to be typed.
 func (i Info) TypedTables() []env.Rules {
-	if len(i.Rules) > 0 || len(i.Tables) == 0 {
+	if len(i.Rules) > 0 || len(i.Tables)+len(i.DrawnTables) == 0 {
 		return []env.Rules{i.Rules}
 	}
 	tables := make([]env.Rules, len(i.Tables))
 	for n, table := range i.Tables {
 		tables[n] = table.Brief(i.Game)
 	}
-	return tables
+	return append(tables, i.DrawnTables...)
 }
 
 // Load reads a policy file. Its game must be registered.
@@ -115,6 +116,9 @@ func (p *Policy) Info() Info {
 	for _, table := range m.Tables {
 		info.Tables = append(info.Tables, maps.Clone(table))
 	}
+	for _, table := range m.DrawnTables {
+		info.DrawnTables = append(info.DrawnTables, maps.Clone(table))
+	}
 	return info
 }
 
@@ -124,10 +128,10 @@ func (p *Policy) Fits(spec env.Spec) error { return p.model.Fits(spec) }
 // TrainedOn reports whether the policy has practised under just these rules.
 // Under others it plays legally, but maybe less well.
 func (p *Policy) TrainedOn(spec env.Spec) bool {
-	return spec.RulesVersion == p.model.RulesVersion && slices.ContainsFunc(p.model.Tables, func(table env.Rules) bool {
+	return spec.RulesVersion == p.model.RulesVersion && slices.ContainsFunc(slices.Concat(p.model.Tables, p.model.DrawnTables), func(table env.Rules) bool {
 		// Resolving again gives any option that is newer than the policy its default.
-		game, err := env.New(p.model.Game, table)
-		return err == nil && maps.Equal(game.Spec().Rules, spec.Rules)
+		family, err := env.NewFamily(p.model.Game, table)
+		return err == nil && family.Has(spec)
 	})
 }
 

@@ -17,19 +17,22 @@ func (in *Input) Legal() []int32 { return in.Outputs[:len(in.Outputs)-1] }
 type Encoder struct {
 	// The next decision: the caller fills these in, and calls Keep.
 	Observation []float32
+	Unseen      []float32 // if there is room for it, a second observation, whose features follow the first's
 	Legal       []int32
 
 	kernels *simd.Kernels
 	actions int
+	dense   []float32 // both observations, padded
 
 	pages []simd.Sparse
 	next  int         // the first page that is not in use
 	free  simd.Sparse // the rest of the one before it
 }
 
-// NewEncoder returns an encoder for networks of the given shape.
-func NewEncoder(k *simd.Kernels, s Shape) *Encoder {
-	return &Encoder{kernels: k, actions: s.Actions, Observation: simd.Floats(simd.Padded(s.Inputs))[:s.Inputs]}
+// NewEncoder returns an encoder for networks of the given shape, with room for so many unseen inputs.
+func NewEncoder(k *simd.Kernels, s Shape, unseen int) *Encoder {
+	dense, n := simd.Floats(simd.Padded(s.Inputs+unseen)), s.Inputs
+	return &Encoder{Observation: dense[:n:n], Unseen: dense[n : n+unseen], kernels: k, actions: s.Actions, dense: dense}
 }
 
 // Reset frees the storage of all earlier inputs for reuse.
@@ -37,9 +40,8 @@ func (e *Encoder) Reset() { e.next, e.free = 0, simd.Sparse{} }
 
 // Keep returns the input for the decision, which is good until the next Reset.
 func (e *Encoder) Keep() Input {
-	padded := e.Observation[:cap(e.Observation)]
-	e.reserve(len(padded) + e.actions + 1)
-	features := e.kernels.Compress(e.free, padded)
+	e.reserve(len(e.dense) + e.actions + 1)
+	features := e.kernels.Compress(e.free, e.dense)
 	index := append(append(e.free.Index[:features], e.Legal...), int32(e.actions))
 	in := Input{simd.Sparse{Index: index[:features], Value: e.free.Value[:features]}, index[features:]}
 	e.free = simd.Sparse{Index: e.free.Index[len(index):], Value: e.free.Value[len(index):]}

@@ -109,18 +109,25 @@ func (n *Net) MoveToward(target *Net, share float32) {
 	}
 }
 
-// Scale multiplies every parameter by a factor.
-func (n *Net) Scale(factor float32) { scale(n.Params, factor) }
+// Matrices returns each layer's weights. In the trunk, a last row holds the biases.
+func (n *Net) Matrices() []simd.Matrix {
+	all, rest := make([]simd.Matrix, 0, len(n.Trunk)+1), n.Params
+	for _, l := range n.Trunk {
+		size := len(l.W.Data) + len(l.B)
+		all, rest = append(all, simd.Matrix{Rows: l.W.Rows + 1, Cols: l.W.Cols, Data: rest[:size]}), rest[size:]
+	}
+	return append(all, n.Head.W)
+}
 
 // ScaleLogits multiplies every logit by a factor.
 func (n *Net) ScaleLogits(factor float32) {
-	scale(n.Head.W.Top(n.Actions).Data, factor)
-	scale(n.Head.B[:n.Actions], factor)
+	Scale(n.Head.W.Top(n.Actions).Data, factor)
+	Scale(n.Head.B[:n.Actions], factor)
 }
 
-// scale rounds tiny results to 0, or the weights of unused inputs would decay into denormal
+// Scale multiplies numbers by a factor. It rounds tiny results to 0, or the weights of unused inputs would decay into denormal
 // numbers, which are very slow.
-func scale(params []float32, factor float32) {
+func Scale(params []float32, factor float32) {
 	const flush = 0x1p-40
 	for i, x := range params {
 		if x *= factor; x*x < flush*flush {

@@ -38,7 +38,7 @@ func TestOutputsDoNotDependOnTheBatch(t *testing.T) {
 	rng := rand.New(rand.NewPCG(2, 0))
 	net := Random(shape, rng)
 	for _, k := range simd.Paths() {
-		encoder, together, alone := NewEncoder(k, shape), NewPass(k, shape), NewPass(k, shape)
+		encoder, together, alone := NewEncoder(k, shape, 0), NewPass(k, shape), NewPass(k, shape)
 		var inputs []Input
 		for i := range Rows { // from empty to full, so that both forms of the first layer are used
 			clear(encoder.Observation)

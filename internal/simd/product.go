@@ -22,6 +22,12 @@ func (k *Kernels) WeightGradient(dw, x, dy Matrix) {
 	k.multiply(product{c: dw, a: x.Data, aStride: 1, aStep: x.Cols, b: dy, start: dw.Data, startStride: dw.Cols})
 }
 
+// Product sets c to a b.
+func (k *Kernels) Product(c, a, b Matrix) {
+	require(a.is(c.Rows, b.Rows))
+	k.multiply(product{c: c, a: a.Data, aStride: a.Cols, aStep: 1, b: b})
+}
+
 var one = []float32{1}
 
 // BiasGradient adds the rows of dy to db.

@@ -13,6 +13,7 @@ package simd
 import (
 	"fmt"
 	"os"
+	"slices"
 	"sync"
 	"unsafe"
 
@@ -81,6 +82,12 @@ func (m Matrix) is(rows, cols int) bool {
 type Sparse struct {
 	Index []int32
 	Value []float32
+}
+
+// Below returns the entries whose indexes, which rise, are under the limit.
+func (s Sparse) Below(limit int) Sparse {
+	n, _ := slices.BinarySearch(s.Index, int32(limit))
+	return Sparse{s.Index[:n], s.Value[:n]}
 }
 
 func require(shapesFit bool) {

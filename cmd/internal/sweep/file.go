@@ -158,7 +158,7 @@ func (p *Plan) readConfig(top section) (err error) {
 		p.base, err = p.shared.Config(p.inherit)
 	}
 	if err == nil {
-		p.table, err = firstTable(p.base)
+		p.table, err = p.base.FirstTable()
 	}
 	if err != nil {
 		return n.Errorf("config: %w", err)

@@ -95,9 +95,6 @@ func (p *Plan) label(values []string) string {
 	return cmp.Or(strings.Join(pairs, " "), "the config")
 }
 
-// firstTable returns the game at which a config's runs are measured.
-func firstTable(c training.Config) (env.Game, error) { return env.New(c.Game, c.TableRules()[0]) }
-
 // entrant opens an agent, once however many settings name it, and seats it at a table.
 func (p *Plan) entrant(name string, table env.Game) (arena.Entrant, error) {
 	ref, err := p.agents.Open(name)
@@ -112,7 +109,7 @@ func (p *Plan) check(c training.Config) error {
 	if err := c.Validate(); err != nil {
 		return err
 	}
-	table, err := firstTable(c)
+	table, err := c.FirstTable()
 	if err != nil {
 		return err
 	}
@@ -201,11 +198,13 @@ func (p *Plan) facts() (map[string]string, error) {
 		"config.rules": p.table.Spec().Rules.String(), "config.tables": fmt.Sprint(max(1, len(p.base.Tables)), " tables"),
 	}
 	for i, rules := range p.base.Tables {
-		table, err := env.New(p.base.Game, rules)
-		if err != nil {
-			return nil, err
+		if table, err := env.New(p.base.Game, rules); err == nil { // or else it has draws
+			rules = table.Spec().Rules
 		}
-		facts[fmt.Sprint("config.tables, entry ", i+1)] = table.Spec().Rules.String()
+		facts[fmt.Sprint("config.tables, entry ", i+1)] = rules.String()
+	}
+	if p.base.Rules.Drawn() {
+		facts["config.rules"] = p.base.Rules.String()
 	}
 	for _, k := range p.base.Keys() {
 		if !slices.Contains([]string{"seed", "threads", "checkpoint_every"}, k.Name) && !slices.Contains(p.keys, k.Name) {

@@ -204,7 +204,7 @@ func (s *space) value(key string, n datafile.Node) (v value, err error) {
 		v.text = strings.ReplaceAll(keys[slices.Index(configs.Names(), key)].Value, "\n", ", ")
 		return v, nil
 	}
-	table, err := firstTable(c)
+	table, err := c.FirstTable()
 	if err != nil {
 		return v, n.Errorf("%w", err)
 	}

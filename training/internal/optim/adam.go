@@ -22,7 +22,6 @@ func (a *adam) tensors() []nn.Tensor {
 	return slices.Concat(nn.Prefixed("mean.", a.mean.Tensors()), nn.Prefixed("square.", a.square.Tensors()), []nn.Tensor{a.steps.Tensor()})
 }
 
-// step moves net by scale times grad, which it clears.
 func (a *adam) step(net, grad *nn.Net, scale float64, s Settings) {
 	a.steps.Set(a.steps.get() + 1)
 	step := simd.NewAdamStep(a.steps.get(), s.LearningRate, s.Beta1, s.Beta2, scale)

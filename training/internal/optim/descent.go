@@ -35,14 +35,27 @@ type Descent struct {
 	Net *nn.Net
 
 	Machine
-	optimizer *adam
+	optimizer optimizer
 	grads     []*nn.Net // by shard
 	squares   []float64 // by block
 }
 
-// New starts from net, which it changes in place.
-func New(m Machine, net *nn.Net) *Descent {
-	return &Descent{Net: net, Machine: m, optimizer: newAdam(m, net.Shape), squares: make([]float64, blocks(net))}
+// optimizer turns gradients into steps.
+type optimizer interface {
+	// step moves net by scale times grad, which it clears.
+	step(net, grad *nn.Net, scale float64, s Settings)
+	tensors() []nn.Tensor
+}
+
+// New starts from net, which it changes in place, with the optimiser "soap", or else with Adam.
+func New(m Machine, name string, net *nn.Net) *Descent {
+	d := &Descent{Net: net, Machine: m, squares: make([]float64, blocks(net))}
+	if name == "soap" {
+		d.optimizer = newSOAP(m, net.Shape)
+	} else {
+		d.optimizer = newAdam(m, net.Shape)
+	}
+	return d
 }
 
 // Tensors lists all that carries over from one step to the next.

@@ -39,15 +39,23 @@ type Learner struct {
 	policy *optim.Descent
 	magnet *nn.Net // a slow copy of the policy
 
+	// Critic is nil if there is none.
+	Critic        *Critic
+	criticDescent *optim.Descent
+
 	backends []backend      // by member of the team
 	forwards []*simdBackend // likewise, for the magnet, which needs no gradient
 	batch    []sample
 	logs     []float32 // holds the samples' magnet fields
 }
 
-// NewLearner starts from net, which it changes in place. The backend is one of [Backends].
-func NewLearner(m optim.Machine, backend string, net *nn.Net) (*Learner, error) {
-	l := &Learner{policy: optim.New(m, net), magnet: net.Clone()}
+// NewLearner starts from the weights of a policy, and of a critic unless that is nil. It changes them
+// in place. The backend is one of [Backends], and the optimiser is as for [optim.New].
+func NewLearner(m optim.Machine, backend, optimizer string, net, critic *nn.Net) (*Learner, error) {
+	l := &Learner{policy: optim.New(m, optimizer, net), magnet: net.Clone()}
+	if critic != nil {
+		l.Critic, l.criticDescent = NewCritic(m.Kernels, critic), optim.New(m, optimizer, critic)
+	}
 	for range m.Team.Size() {
 		b, err := newBackend(backend, m.Kernels, net.Shape)
 		if err != nil {
@@ -60,7 +68,11 @@ func NewLearner(m optim.Machine, backend string, net *nn.Net) (*Learner, error) 
 
 // Tensors lists all that carries over from one update to the next.
 func (l *Learner) Tensors() []nn.Tensor {
-	return append(l.policy.Tensors(), nn.Prefixed("magnet.", l.magnet.Tensors())...)
+	all := append(l.policy.Tensors(), nn.Prefixed("magnet.", l.magnet.Tensors())...)
+	if l.Critic != nil {
+		all = append(all, nn.Prefixed("critic.", l.criticDescent.Tensors())...)
+	}
+	return all
 }
 
 // Update learns from a batch, whose advantages it normalises. After an error the learner is of no use.
@@ -89,7 +101,10 @@ func (l *Learner) Update(batch []*rollout.Sample, s Settings) (Stats, error) {
 	}
 	steps, n := float64(s.Epochs*minibatches), float64(s.Epochs*len(batch))
 	if s.WeightDecay > 0 { // as in AdamW, but for all the steps at once
-		l.policy.Net.Scale(float32(math.Exp(-s.WeightDecay * s.LearningRate * steps)))
+		decay := float32(math.Exp(-s.WeightDecay * s.LearningRate * steps))
+		if nn.Scale(l.policy.Net.Params, decay); l.Critic != nil {
+			nn.Scale(l.Critic.Net.Params, decay)
+		}
 	}
 	if s.Magnet > 0 {
 		l.magnet.MoveToward(l.policy.Net, s.MagnetRate)
@@ -113,6 +128,14 @@ func (l *Learner) descend(minibatch []sample, s Settings) (sum tally, err error)
 	if err == nil && math.IsNaN(0*(sum.policy+sum.value+sum.entropy+sum.kl)) {
 		err = nn.ErrNotFinite
 	}
+	if err != nil || l.Critic == nil {
+		return sum, err
+	}
+	s.Beta1 = 0.9 // momentum may drive a policy round in circles, but it only helps a value
+	_, err = l.criticDescent.Step(s.Settings, func(_, shard, shards int, grad *nn.Net) error {
+		l.Critic.addGradient(grad, optim.Piece(minibatch, shard, shards), 1/float32(len(minibatch)))
+		return nil
+	})
 	return sum, err
 }
 

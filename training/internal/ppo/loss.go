@@ -35,7 +35,7 @@ var Backends = []string{"simd", "gorgonia"}
 
 func newBackend(name string, k *simd.Kernels, s nn.Shape) (backend, error) {
 	switch name {
-	case "simd":
+	case "simd", "":
 		return newSIMDBackend(k, s), nil
 	case "gorgonia":
 		return newGraphBackend(s)

@@ -181,7 +181,7 @@ func update(t *testing.T, backend string, threads int, net *nn.Net, steps []samp
 	t.Helper()
 	team := parallel.New(threads)
 	defer team.Close()
-	learner, err := NewLearner(optim.Machine{Kernels: simd.Paths()[0], Team: team}, backend, net)
+	learner, err := NewLearner(optim.Machine{Kernels: simd.Paths()[0], Team: team}, backend, "adam", net, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -8,32 +8,51 @@ import (
 	"github.com/trashgym/trashgym/training/internal/rollout"
 )
 
-// Targets estimates advantages along each seat's own decisions, by generalised advantage estimation
-// without discount.
+// Targets estimates advantages by generalised advantage estimation, without discount.
 type Targets struct {
 	Lambda float32
+	Critic *Critic // if set, its values replace the policy's
 }
 
-// Append appends a game's samples, seat by seat. The reward comes at the end, whether or not the
-// seat moved last. A game that was cut off has none, so the seat's last value stands in for it.
+// SeesAll reports whether there is a critic.
+func (t Targets) SeesAll() bool { return t.Critic != nil }
+
+// Append appends a game's samples. A seat's return runs along its own decisions. With a critic and
+// two seats it runs along those of both, since the one's loss is the other's gain: so a move is
+// judged by the very next position, before the opponent's luck is added to it.
 func (t Targets) Append(dst []rollout.Sample, game *rollout.Trajectory) []rollout.Sample {
-	for seat, reward := range game.Rewards {
-		first := len(dst)
-		next, nextLuck, advantage := float32(reward), game.Luck[seat], float32(0)
-		for i := len(game.Moves) - 1; i >= 0; i-- {
-			m := &game.Moves[i]
-			if m.Seat != seat {
+	if t.Critic != nil {
+		if t.Critic.revalue(game.Moves); len(game.Rewards) == 2 {
+			return t.appendChain(dst, game, 0, true)
+		}
+	}
+	for seat := range game.Rewards {
+		dst = t.appendChain(dst, game, seat, false)
+	}
+	return dst
+}
+
+// appendChain works backward from a seat's reward, over its moves, and over its one opponent's too
+// if both is set. A game that was cut off has no reward, so the last value stands in for it.
+func (t Targets) appendChain(dst []rollout.Sample, game *rollout.Trajectory, seat int, both bool) []rollout.Sample {
+	first := len(dst)
+	next, nextLuck, advantage := float32(game.Rewards[seat]), game.Luck[seat], float32(0)
+	for i := len(game.Moves) - 1; i >= 0; i-- {
+		m, sign := &game.Moves[i], float32(1)
+		if m.Seat != seat {
+			if sign = -1; !both {
 				continue
 			}
-			if len(dst) == first && !game.Finished {
-				next = m.Value
-			}
-			advantage = next - luckSince(m.Luck, nextLuck, m.Value) - m.Value + t.Lambda*advantage
-			dst = append(dst, rollout.Sample{Step: m.Step, Advantage: advantage, Return: advantage + m.Value})
-			next, nextLuck = m.Value, m.Luck
 		}
-		slices.Reverse(dst[first:])
+		value, luck := sign*m.Value, env.Luck{Surprise: m.Luck.Surprise, Reward: float64(sign) * m.Luck.Reward}
+		if len(dst) == first && !game.Finished {
+			next = value
+		}
+		advantage = next - luckSince(luck, nextLuck, value) - value + t.Lambda*advantage
+		dst = append(dst, rollout.Sample{Step: m.Step, Advantage: sign * advantage, Return: sign * (advantage + value)})
+		next, nextLuck = value, luck
 	}
+	slices.Reverse(dst[first:])
 	return dst
 }
 

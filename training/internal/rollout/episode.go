@@ -5,15 +5,22 @@ import (
 	"math/rand/v2"
 
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/internal/simd"
 )
+
+// table is a game's spec, and a state to play it in.
+type table struct {
+	spec  env.Spec
+	state env.State
+}
 
 // episode is where one game after another is played.
 type episode struct {
-	games  []env.Game
-	states []env.State // by game of the mix, made when first needed
-	specs  []env.Spec
-	view   env.View
-	chance env.Rand // for all choices, the opponents' too
+	tables []table  // by entry of the mix, as last dealt
+	view   env.View // of the seat that decides
+	other  env.View
+	all    simd.Sparse // of the decision that waits for the learner
+	chance env.Rand    // for all choices, the opponents' too
 	rng    *rand.Rand
 
 	table    env.State // nil between games
@@ -24,9 +31,9 @@ type episode struct {
 	feed     env.Feed
 }
 
-func newEpisode(t *Mix) *episode {
-	n := len(t.games)
-	e := &episode{games: t.games, states: make([]env.State, n), specs: make([]env.Spec, n), view: t.games[0].NewView()}
+func newEpisode(m *Mix) *episode {
+	g := m.Families[0].Example
+	e := &episode{tables: make([]table, len(m.Families)), view: g.NewView(), other: g.NewView()}
 	e.rng = rand.New(&e.chance)
 	return e
 }
@@ -35,13 +42,14 @@ func (e *episode) learns(seat int) bool {
 	return e.seat == env.NoSeat || e.spec.Side(e.seat) == e.spec.Side(seat)
 }
 
-func (e *episode) deal(table int, seed uint64, selfPlay bool, opponent env.Agent) {
-	if e.states[table] == nil {
-		e.states[table], e.specs[table] = e.games[table].NewState(), e.games[table].Spec()
+// deal starts a game of g, which was drawn from that entry of the mix.
+func (e *episode) deal(entry int, g env.Game, drawn bool, seed uint64, selfPlay bool, opponent env.Agent) {
+	t := &e.tables[entry]
+	if t.state == nil || drawn {
+		*t = table{g.Spec(), g.NewState()}
 	}
-	e.spec = &e.specs[table]
-	players := e.spec.Players
-	e.table, e.seat, e.opponent = e.states[table], env.NoSeat, opponent
+	players := t.spec.Players
+	e.table, e.spec, e.seat, e.opponent = t.state, &t.spec, env.NoSeat, opponent
 	if !selfPlay {
 		e.seat = e.chance.IntN(players)
 	}
@@ -51,6 +59,20 @@ func (e *episode) deal(table int, seed uint64, selfPlay bool, opponent env.Agent
 		e.feed.Follow(e.table, players)
 	}
 	e.table.Reset(seed)
+}
+
+// encodeOthers sets dst to the mean of the other seats' observations.
+func (e *episode) encodeOthers(dst, scratch []float32, seat int) {
+	n := e.spec.Players
+	e.table.Look(e.other, (seat+1)%n)
+	e.other.Encode(dst)
+	for i := 2; i < n; i++ {
+		e.table.Look(e.other, (seat+i)%n)
+		e.other.Encode(scratch)
+		for j, x := range scratch {
+			dst[j] += (x - dst[j]) / float32(i)
+		}
+	}
 }
 
 // luck returns the seat's so far.

@@ -75,7 +75,7 @@ type Worker struct {
 
 type seatedAgent struct {
 	name  string
-	table int
+	entry int // of the mix
 }
 
 // queue holds the episodes that wait for one network.
@@ -92,7 +92,7 @@ func (q *queue) add(e *episode, in nn.Input) {
 func NewWorker(t *Mix, k *simd.Kernels, s nn.Shape, newAgent NewAgent) *Worker {
 	w := &Worker{
 		mix: t, kernels: k, shape: s, newAgent: newAgent, agents: map[seatedAgent]env.Agent{},
-		scratch: nn.NewEncoder(k, s), pass: nn.NewPass(k, s),
+		scratch: nn.NewEncoder(k, s, 0), pass: nn.NewPass(k, s),
 	}
 	for i := range w.episodes {
 		w.episodes[i] = newEpisode(t)
@@ -114,8 +114,12 @@ func (w *Worker) Close() (err error) {
 
 // Play overwrites dst with the games of the job.
 func (w *Worker) Play(ctx context.Context, dst *Result, job Job) error {
-	if dst.encoder == nil {
-		dst.encoder = nn.NewEncoder(w.kernels, w.shape)
+	unseen := 0
+	if job.Targets.SeesAll() {
+		unseen = w.shape.Inputs
+	}
+	if dst.encoder == nil || len(dst.encoder.Unseen) != unseen {
+		dst.encoder = nn.NewEncoder(w.kernels, w.shape, unseen)
 	}
 	dst.encoder.Reset()
 	*dst = Result{Samples: dst.Samples[:0], encoder: dst.encoder}
@@ -164,7 +168,7 @@ func (w *Worker) advance(ctx context.Context, e *episode) error {
 		e.table.Look(e.view, seat)
 		switch {
 		case e.learns(seat):
-			w.learner.add(e, policy.Encode(w.dst.encoder, e.view))
+			w.learner.add(e, w.observe(e, seat))
 			return nil
 		case w.job.Past != nil:
 			w.past.add(e, policy.Encode(w.scratch, e.view))
@@ -176,23 +180,47 @@ func (w *Worker) advance(ctx context.Context, e *episode) error {
 	}
 }
 
-func (w *Worker) deal(e *episode) (err error) {
+// observe encodes the learner's decision. It leaves what the other seats see in e.all, and out of the input.
+func (w *Worker) observe(e *episode, seat int) nn.Input {
+	encoder := w.dst.encoder
+	if len(encoder.Unseen) == 0 {
+		e.all = simd.Sparse{}
+		return policy.Encode(encoder, e.view)
+	}
+	e.encodeOthers(encoder.Unseen, w.scratch.Observation, seat)
+	in := policy.Encode(encoder, e.view)
+	e.all, in.Features = in.Features, in.Features.Below(w.shape.Inputs)
+	return in
+}
+
+func (w *Worker) deal(e *episode) error {
 	seed := env.Derive(w.job.Seed, uint64(w.dealt))
 	w.dealt++
 	e.chance.Seed(env.Derive(seed, 0)) // apart from the cards' own stream
-	table := nn.Sample(w.mix.odds, e.chance.Float64())
-	var opponent env.Agent
-	if name := w.job.Opponent; name != "" {
-		key := seatedAgent{name, table}
-		if opponent = w.agents[key]; opponent == nil {
-			if opponent, err = w.newAgent(name, w.mix.games[table]); err != nil {
-				return err
-			}
-			w.agents[key] = opponent
-		}
+	entry := nn.Sample(w.mix.odds, e.chance.Float64())
+	g, err := w.mix.Families[entry].Draw(&e.chance)
+	if err != nil {
+		return err
 	}
-	e.deal(table, seed, w.job.SelfPlay(), opponent)
-	return nil
+	opponent, err := w.opponent(entry, g)
+	if err == nil {
+		e.deal(entry, g, w.mix.drawn[entry], seed, w.job.SelfPlay(), opponent)
+	}
+	return err
+}
+
+// opponent returns the job's fixed opponent, if it has one. Under drawn rules each game gets its own,
+// but for one that must be closed: that is a program, which reads the rules from its views.
+func (w *Worker) opponent(entry int, g env.Game) (a env.Agent, err error) {
+	key := seatedAgent{w.job.Opponent, entry}
+	if a = w.agents[key]; a != nil || key.name == "" {
+		return a, nil
+	}
+	a, err = w.newAgent(key.name, g)
+	if _, closes := a.(io.Closer); err == nil && (closes || !w.mix.drawn[entry]) {
+		w.agents[key] = a
+	}
+	return a, err
 }
 
 // decide runs a network for the episodes that wait for it, and takes the actions that it samples.
@@ -210,7 +238,7 @@ func (w *Worker) decide(net *nn.Net, q *queue) error {
 		choice := nn.Sample(w.chances, e.chance.Float64())
 		if seat := e.table.Seat(); e.learns(seat) {
 			p := w.chances[choice]
-			step := Step{Input: q.inputs[i], Choice: int32(choice), Probability: float32(p), LogProbability: float32(math.Log(p)), Value: *value}
+			step := Step{Input: q.inputs[i], All: e.all, Choice: int32(choice), Probability: float32(p), LogProbability: float32(math.Log(p)), Value: *value}
 			e.played.Moves = append(e.played.Moves, Move{step, seat, e.luck(seat)})
 		}
 		if err := e.table.Step(env.Action(q.inputs[i].Outputs[choice])); err != nil {

@@ -21,9 +21,16 @@ import (
 
 func bot(name string, g env.Game) (env.Agent, error) { return bots.New(g.Spec().ID, name) }
 
+func families(games ...env.Game) (all []*env.Family) {
+	for _, g := range games {
+		all = append(all, &env.Family{Example: g})
+	}
+	return all
+}
+
 func setUp(t *testing.T, newAgent NewAgent, games ...env.Game) (*Worker, *nn.Net) {
 	t.Helper()
-	mix, err := NewMix(games)
+	mix, err := NewMix(families(games...))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -32,7 +39,12 @@ func setUp(t *testing.T, newAgent NewAgent, games ...env.Game) (*Worker, *nn.Net
 }
 
 // outcomes gives each step its seat's final reward, and shows each game to see.
-type outcomes struct{ see func(*Trajectory) }
+type outcomes struct {
+	see func(*Trajectory)
+	all bool
+}
+
+func (o outcomes) SeesAll() bool { return o.all }
 
 func (o outcomes) Append(dst []Sample, game *Trajectory) []Sample {
 	if o.see != nil {
@@ -86,7 +98,7 @@ func TestEverySeatGetsItsReward(t *testing.T) {
 func TestAGameThatIsCutOffIsNotFinished(t *testing.T) {
 	for rule, job := range map[string]Job{"max_turns=3": {Games: 2}, "max_turns=1000": {Games: 2, MaxSteps: 6}} {
 		w, net := setUp(t, bot, gametest.New(t, "war", rule))
-		job.Net, job.Targets = net, outcomes{func(game *Trajectory) {
+		job.Net, job.Targets = net, outcomes{see: func(game *Trajectory) {
 			if game.Finished || len(game.Moves) == 0 {
 				t.Errorf("%s: got %+v", rule, game)
 			}
@@ -101,7 +113,7 @@ func TestLuckInPlayAddsNoBias(t *testing.T) {
 	w, net := setUp(t, bot, gametest.New(t, "traders"))
 	var sum, squares float64
 	// One seat a game, since the luck of two would cancel.
-	play(t, w, Job{Net: net, Opponent: "simple", Games: 2000, Targets: outcomes{func(game *Trajectory) {
+	play(t, w, Job{Net: net, Opponent: "simple", Games: 2000, Targets: outcomes{see: func(game *Trajectory) {
 		if len(game.Moves) > 0 {
 			luck := game.Luck[game.Moves[0].Seat].Reward - game.Moves[0].Luck.Reward
 			sum, squares = sum+luck, squares+luck*luck
@@ -122,7 +134,7 @@ func TestAgainstAnOpponentOnlyTheLearnerLearns(t *testing.T) {
 }
 
 func TestTablesGiveEqualSteps(t *testing.T) {
-	mix, err := NewMix([]env.Game{gametest.New(t, "war"), gametest.New(t, "war", "players=3")})
+	mix, err := NewMix(families(gametest.New(t, "war"), gametest.New(t, "war", "players=3")))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -168,5 +180,44 @@ func TestFailuresEndTheJob(t *testing.T) {
 	net.Trunk[0].B[0] = float32(math.NaN())
 	if err := w.Play(t.Context(), new(Result), Job{Net: net, Games: 5, Targets: outcomes{}}); !errors.Is(err, nn.ErrNotFinite) {
 		t.Errorf("a NaN: %v", err)
+	}
+}
+
+// The same games are played with and without the other seats' observations being recorded.
+func TestNoHiddenCardReachesAMove(t *testing.T) {
+	for _, rules := range []string{"players=2", "players=4"} {
+		w, net := setUp(t, bot, gametest.New(t, "war", rules))
+		blind, seeing := play(t, w, Job{Net: net, Games: 30}), play(t, w, Job{Net: net, Games: 30, Targets: outcomes{all: true}})
+		if len(blind.Samples) != len(seeing.Samples) {
+			t.Fatalf("%s: there are %d steps, and %d for a critic", rules, len(blind.Samples), len(seeing.Samples))
+		}
+		for i, s := range seeing.Samples {
+			if len(s.All.Index) <= len(s.Features.Index) {
+				t.Fatalf("%s: the critic sees no more than the policy in %+v", rules, s)
+			}
+			if s.All = (simd.Sparse{}); !reflect.DeepEqual(s, blind.Samples[i]) {
+				t.Fatalf("%s: the policy's step is %+v, and for a critic %+v", rules, blind.Samples[i], s)
+			}
+		}
+	}
+}
+
+func TestEachGameDrawsItsRules(t *testing.T) {
+	family, err := env.NewFamily("war", env.Rules{"players": "{uniform: [2, 5]}"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	mix, err := NewMix([]*env.Family{family})
+	if err != nil {
+		t.Fatal(err)
+	}
+	net, seats, opponents := modeltest.Random(family.Example, 1).Net, map[int]int{}, map[int]int{}
+	w := NewWorker(mix, simd.Paths()[0], net.Shape, func(name string, g env.Game) (env.Agent, error) {
+		opponents[g.Spec().Players]++
+		return bot(name, g)
+	})
+	play(t, w, Job{Net: net, Opponent: "simple", Games: 40, Targets: outcomes{see: func(game *Trajectory) { seats[len(game.Rewards)]++ }}})
+	if len(seats) != 4 || !reflect.DeepEqual(seats, opponents) {
+		t.Errorf("by their seats the games are %v, and the opponents were made for %v", seats, opponents)
 	}
 }

@@ -3,11 +3,15 @@ package rollout
 import (
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/nn"
+	"github.com/trashgym/trashgym/internal/simd"
 )
 
 // Step is a decision of the learner's.
 type Step struct {
 	nn.Input
+	// All is empty unless the targets see all. Then it has the seat's features, and after them
+	// the mean of the other seats' observations. No move depends on those.
+	All                         simd.Sparse
 	Choice                      int32   // the action taken, as an index into Legal
 	Probability, LogProbability float32 // that it had then
 	Value                       float32 // that the network gave then
@@ -38,6 +42,8 @@ type Sample struct {
 
 // Targets is an algorithm's part in a job. It is safe for concurrent use.
 type Targets interface {
+	// SeesAll reports whether it needs [Step.All].
+	SeesAll() bool
 	// Append appends the samples that a game gives.
 	Append(dst []Sample, game *Trajectory) []Sample
 }

@@ -25,11 +25,19 @@ func floatsOf(s *Sample) [5]*float32 {
 	return [...]*float32{&s.Probability, &s.LogProbability, &s.Value, &s.Advantage, &s.Return}
 }
 
+// sent returns the features that cross the wire. The policy's are the first of all.
+func (s *Sample) sent() simd.Sparse {
+	if len(s.All.Index) > 0 {
+		return s.All
+	}
+	return s.Features
+}
+
 // Encode returns the result as bytes for a [Decoder].
 func (r *Result) Encode() []byte {
 	indexes := 0
 	for i := range r.Samples {
-		indexes += len(r.Samples[i].Features.Index) + len(r.Samples[i].Outputs)
+		indexes += len(r.Samples[i].sent().Index) + len(r.Samples[i].Outputs)
 	}
 	b := append(make([]byte, 0, 2*indexes+32*len(r.Samples)), wireVersion)
 	b = binary.LittleEndian.AppendUint64(b, math.Float64bits(r.Margin))
@@ -39,10 +47,11 @@ func (r *Result) Encode() []byte {
 		for _, x := range floatsOf(s) {
 			b = appendFloat(b, *x)
 		}
-		b = appendCounts(b, int(s.Choice), len(s.Features.Index), len(s.Legal()))
+		features := s.sent()
+		b = appendCounts(b, int(s.Choice), len(features.Index), len(s.Legal()))
 		next := int32(0)
-		for j, index := range s.Features.Index {
-			if gap, x := 2*uint64(index-next), s.Features.Value[j]; x == 1 {
+		for j, index := range features.Index {
+			if gap, x := 2*uint64(index-next), features.Value[j]; x == 1 {
 				b = binary.AppendUvarint(b, gap)
 			} else {
 				b = appendFloat(binary.AppendUvarint(b, gap+1), x)
@@ -75,7 +84,11 @@ type Decoder struct {
 
 // Decode overwrites dst. The kernels trust the indexes in a step, so it makes sure of every one:
 // features and actions rise, and are within the shape.
-func (d *Decoder) Decode(dst *Result, data []byte, shape nn.Shape) error {
+func (d *Decoder) Decode(dst *Result, data []byte, shape nn.Shape, seesAll bool) error {
+	sent := shape
+	if seesAll {
+		sent.Inputs *= 2
+	}
 	const header, shortestStep = 9, 24
 	if len(data) < header || data[0] != wireVersion {
 		return fmt.Errorf("a rollout's result is not of format version %d", wireVersion)
@@ -88,7 +101,11 @@ func (d *Decoder) Decode(dst *Result, data []byte, shape nn.Shape) error {
 	dst.Samples = slices.Grow(dst.Samples[:0], steps)[:steps]
 	free := d.store
 	for i := 0; i < steps && !r.faulty; i++ {
-		used := r.step(&dst.Samples[i], free, shape)
+		s := &dst.Samples[i]
+		used := r.step(s, free, sent)
+		if seesAll {
+			s.All, s.Features = s.Features, s.Features.Below(shape.Inputs)
+		}
 		free = simd.Sparse{Index: free.Index[used:], Value: free.Value[used:]}
 	}
 	switch {

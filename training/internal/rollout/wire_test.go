@@ -16,10 +16,10 @@ func TestAResultCrossesTheWireUnchanged(t *testing.T) {
 	w, net := setUp(t, bot, gametest.New(t, "war"))
 	var d Decoder
 	var got Result
-	for _, job := range []Job{{Games: 5}, {Games: 3, Opponent: "random"}} {
-		job.Net, job.Targets = net, outcomes{}
+	for _, job := range []Job{{Games: 5}, {Games: 3, Opponent: "random"}, {Games: 2, Targets: outcomes{all: true}}} {
+		job.Net = net
 		want := play(t, w, job)
-		if err := d.Decode(&got, want.Encode(), net.Shape); err != nil || !reflect.DeepEqual(got.Samples, want.Samples) || got.Margin != want.Margin {
+		if err := d.Decode(&got, want.Encode(), net.Shape, job.Targets != nil); err != nil || !reflect.DeepEqual(got.Samples, want.Samples) || got.Margin != want.Margin {
 			t.Errorf("against %q the result changed: %v", job.Opponent, err)
 		}
 	}
@@ -49,7 +49,7 @@ var damages = map[string]func(*Sample){
 }
 
 func TestDamagedResultsAreRefused(t *testing.T) {
-	decode := func(data []byte) error { return new(Decoder).Decode(new(Result), data, wireShape) }
+	decode := func(data []byte) error { return new(Decoder).Decode(new(Result), data, wireShape, false) }
 	whole := encodeStep(func(*Sample) {})
 	if err := decode(whole); err != nil {
 		t.Fatal(err)
@@ -87,7 +87,7 @@ func FuzzDecode(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		var r Result
-		if new(Decoder).Decode(&r, data, wireShape) != nil {
+		if new(Decoder).Decode(&r, data, wireShape, false) != nil {
 			return
 		}
 		for _, s := range r.Samples {
