@@ -85,7 +85,7 @@ func (f *configFlags) resolve(log *slog.Logger, saved *training.Saved, files ...
 	if followed {
 		log.Info("the game and the rules come from the policy", "init", c.Init, "game", c.Game, "rules", tablesText(c))
 	}
-	for _, warning := range stack.Idle(c, base) {
+	for _, warning := range append(stack.Idle(c, base), c.Rules.Idle(c.Game)...) {
 		log.Warn(warning)
 	}
 	return c, c.Validate()

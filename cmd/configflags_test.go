@@ -37,6 +37,9 @@ func TestASettingWithoutEffectIsNamed(t *testing.T) {
 	trashgym(t, "train", saved(t, "a.yaml", brief+"init: trained\nnet: {hidden: [256, 256]}")).warns("net.hidden has no effect")
 	trashgym(t, tinyTrain("--opponent", "simple", "--set", "league.past=0.5")...).warns("league.past has no effect")
 	trashgym(t, tinyTrain("--rules", saved(t, "b.yaml", brief))...).warns("takes only the game and the rules", "steps")
+	for _, args := range [][]string{tinyTrain(), {"eval", "--agents", "simple,random", "--games", "2"}} {
+		trashgym(t, append(args, "--rule", "hands=3", "--rule", "match=round")...).warns("rule hands has no effect")
+	}
 	trashgym(t, "exploit", "random", "--game", "kuhn", "--steps", "5").warns("--steps has no effect")
 	trashgym(t, "eval", "--agents", "simple,random", "--games", "2", "--rules", saved(t, "c.yaml", "tables: [{}, {jokers: true}]")).warns("first of the mix")
 	for _, args := range [][]string{tinyTrain("--out", "plain"), {"train", "plain/config.yaml"}, {"train", "runs/trash-1/config.yaml"}} {

@@ -80,7 +80,11 @@ func (f *gameFlags) typed() (game string, rules env.Rules, err error) {
 	if s.IsMix() {
 		newLogger(f.command).Warn("this command plays at one table, so it takes the first of the mix")
 	}
-	return s.Table()
+	game, rules, err = s.Table()
+	for _, warning := range rules.Idle(cmp.Or(game, defaultGame)) {
+		newLogger(f.command).Warn(warning)
+	}
+	return game, rules, err
 }
 
 // newGame returns the game that was typed, under the typed rules, for the agents to play.

@@ -69,6 +69,7 @@ type Options struct {
 	typed    Rules // by folded key
 	declared []Option
 	resolved Rules
+	idle     []string
 	err      error
 }
 
@@ -142,6 +143,22 @@ func (o *Options) Choice(name string, choices []string, help string) (index int)
 func (o *Options) Typed(name string) bool {
 	_, ok := o.typed[input.Fold(name)]
 	return ok
+}
+
+// Idle notes that an option has been given a value to no effect, and why. Commands warn of it.
+func (o *Options) Idle(name, reason string) {
+	o.idle = append(o.idle, fmt.Sprintf("rule %s has no effect: %s", name, reason))
+}
+
+// Idle returns what a game notes of these rules by [Options.Idle].
+func (r Rules) Idle(game string) []string {
+	d, unknown := Lookup(game)
+	o, err := newOptions(r)
+	if unknown != nil || err != nil {
+		return nil
+	}
+	_, _ = d.New(o) // whoever makes the game reports its faults
+	return o.idle
 }
 
 // Resolved returns every option declared so far with its value, for [Spec.Rules].

@@ -107,7 +107,11 @@ func readOptions(o *env.Options) (r Rules, slots []int, err error) {
 		err := r.Match.UnmarshalText([]byte(text))
 		return r.Match.String(), err
 	})
-	r.Hands = o.Int("hands", 5, 1, mostHands, "end the ladder after this many rounds; setting it makes hands the default match")
+	const usualHands = 5
+	r.Hands = o.Int("hands", usualHands, 1, mostHands, "end the ladder after this many rounds; setting it makes hands the default match")
+	if r.Hands != usualHands && r.Match != Hands {
+		o.Idle("hands", "it counts only under match=hands")
+	}
 	r.LastTurn = o.Bool("last_turn", false, "when a player finishes, each of the others gets one more turn")
 	r.OpenDiscards = o.Bool("open_discards", false, "everyone may look through the discards")
 	r.AllowPass = o.Bool("allow_pass", false, "a top discard that does not fit may be taken and put back")
