@@ -59,3 +59,15 @@ func (e *Encoder) reserve(room int) {
 	e.free = e.pages[e.next]
 	e.next++
 }
+
+// warm reads a number from each cache line of the inputs' features. Shuffled inputs lie all over
+// memory, and these loads wait for it together, where the first layer would wait for each in turn.
+func warm(inputs []Input) (sum float32) {
+	for i := range inputs {
+		f := inputs[i].Features
+		for j := 0; j < len(f.Index); j += simd.Pad {
+			sum += float32(f.Index[j]) + f.Value[j]
+		}
+	}
+	return sum
+}

@@ -22,6 +22,7 @@ type Pass struct {
 	h       []simd.Matrix // the output of each hidden layer
 	starts  [Rows + 1]int // of each row in out
 	out     []float32
+	warmth  float32 // keeps the compiler from dropping warm
 
 	// These serve only Backward.
 	dh         []simd.Matrix
@@ -44,6 +45,7 @@ func (p *Pass) Forward(n *Net, inputs []Input) {
 		features += len(inputs[i].Features.Index)
 		p.starts[i+1] = p.starts[i] + len(inputs[i].Outputs)
 	}
+	p.warmth = warm(inputs)
 	p.inputs, p.out = inputs, slices.Grow(p.out[:0], p.starts[rows])[:p.starts[rows]]
 	p.dense = float64(features) > denseShare*float64(rows*n.Inputs)
 
