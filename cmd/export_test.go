@@ -55,6 +55,9 @@ func TestExport(t *testing.T) {
 }
 
 func TestExportedCasesSetWhatTheTrainedTablesSet(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it exports every shipped policy")
+	}
 	for _, game := range checkpoints.Games() {
 		f := exporttest.Folder{Dir: t.TempDir()}
 		trashgym(t, "export", "trained", "--game", game, "--out", f.Dir).prints(game + ": 100 cases")

@@ -23,6 +23,9 @@ import (
 )
 
 func TestActGivesTheGoldenOutputs(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it exports every shipped policy")
+	}
 	for _, f := range exporttest.Folders(t, 100) {
 		var cases []export.Case
 		f.Read(t, export.GoldenFile, &cases)
