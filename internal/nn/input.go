@@ -60,11 +60,12 @@ func (e *Encoder) reserve(room int) {
 	e.next++
 }
 
-// warm reads a number from each cache line of the inputs' features. Shuffled inputs lie all over
+// warm reads a number from each cache line of the inputs. Shuffled inputs lie all over
 // memory, and these loads wait for it together, where the first layer would wait for each in turn.
 func warm(inputs []Input) (sum float32) {
 	for i := range inputs {
 		f := inputs[i].Features
+		sum += float32(inputs[i].Outputs[0])
 		for j := 0; j < len(f.Index); j += simd.Pad {
 			sum += float32(f.Index[j]) + f.Value[j]
 		}

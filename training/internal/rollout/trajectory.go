@@ -8,13 +8,13 @@ import (
 
 // Step is a decision of the learner's.
 type Step struct {
-	nn.Input
-	// All is empty unless the targets see all. Then it has the seat's features, and after them
-	// the mean of the other seats' observations. No move depends on those.
-	All                         simd.Sparse
 	Choice                      int32   // the action taken, as an index into Legal
 	Probability, LogProbability float32 // that it had then
 	Value                       float32 // that the network gave then
+	nn.Input
+	// All is empty unless the targets see all. Then it has the seat's features, and after them
+	// the mean of the other seats' observations. No move depends on those.
+	All simd.Sparse
 }
 
 // Trajectory is what happened in one game.
@@ -35,9 +35,9 @@ type Move struct {
 
 // Sample is a step to learn from.
 type Sample struct {
-	Step
 	Return    float32 // the reward to be expected from there
 	Advantage float32 // by how much the choice raised that
+	Step              // last, so that all that a policy's loss reads lies together
 }
 
 // Targets is an algorithm's part in a job. It is safe for concurrent use.
