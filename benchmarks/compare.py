@@ -20,6 +20,7 @@ from typing import Any
 # The reference job, which is what ppo.py does by default.
 REFERENCE = ["net.hidden=128,128", "ppo.batch=16384", "ppo.minibatch=1024", "ppo.epochs=4"]
 NO_EXTRAS = ["ppo.magnet=0", "ppo.barrier=0", "league.past=0", "league.opponent_share=0"]
+NO_EXTRAS += ["optimizer=adam", "critic.hidden="]
 NO_MATCHES = ["eval.points=0", "eval.final_games=0"]
 
 

@@ -1,4 +1,4 @@
-# Training settings for the tossing game. They are also the run behind the shipped policy.
+# Training settings for the tossing game.
 game: toss
 steps: 20M
 
