@@ -53,6 +53,8 @@ func TestThePoliciesStillPlayWell(t *testing.T) {
 		least     float64
 	}{
 		{"trash", "random", []string{"preset=locked"}, 0.62},
+		{"trash", "expert", []string{"allow_pass=true", "wilds=Q,K"}, 0.5},
+		{"toss", "expert", []string{"paper.on_target=0.9,0.3,0.5", "can.on_target=0.3,0.3,0.9", "can.count=4"}, 0.49},
 		{"war", "simple", nil, 0.85},
 		{"war", "simple", []string{"players=4"}, 0.6},
 		{"traders", "simple", nil, 0.85},

@@ -10,7 +10,7 @@ import (
 
 func TestEachPolicyHasItsConfigAndNeverMetTheExpert(t *testing.T) {
 	for game, files := range map[string][]string{
-		"trash": {"trash.yaml"}, "toss": {"../configs/toss.yaml"},
+		"trash": {"trash.yaml"}, "toss": {"toss.yaml"},
 		"war": {"war.yaml", "war-first.yaml"}, "traders": {"traders.yaml", "traders-first.yaml"},
 	} {
 		p, err := checkpoints.Policy(game)

@@ -61,7 +61,10 @@ func TestExportedCasesSetWhatTheTrainedTablesSet(t *testing.T) {
 	for _, game := range checkpoints.Games() {
 		f := exporttest.Folder{Dir: t.TempDir()}
 		trashgym(t, "export", "trained", "--game", game, "--out", f.Dir).prints(game + ": 100 cases")
-		var manifest struct{ Policy policy.Info }
+		var manifest struct {
+			Policy policy.Info
+			Tables []env.Rules
+		}
 		var cases []struct {
 			View struct {
 				Rules   json.RawMessage
@@ -78,10 +81,10 @@ func TestExportedCasesSetWhatTheTrainedTablesSet(t *testing.T) {
 				set[i] = set[i] || x != 0
 			}
 		}
-		if len(tables) != len(manifest.Policy.Tables) {
+		if drawn := len(manifest.Policy.DrawnTables) > 0; len(tables) < len(manifest.Policy.Tables) || drawn == (len(tables) == len(manifest.Policy.Tables)) {
 			t.Errorf("%s: the cases come from %d of %d tables", game, len(tables), len(manifest.Policy.Tables))
 		}
-		for _, rules := range manifest.Policy.Tables {
+		for _, rules := range manifest.Tables {
 			g, err := env.New(game, rules)
 			exporttest.Check(t, err)
 			var chance env.Rand

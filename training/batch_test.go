@@ -6,15 +6,24 @@ import (
 	"errors"
 	"log/slog"
 	"math"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/internal/gametest"
+	"github.com/trashgym/trashgym/internal/modeltest"
 )
 
-// The shipped policy never met a table at which it may pass, and passes for ever there.
+// The first policy always takes the discard, so where it may put that back it stalls.
 func TestABatchKeepsItsSizeHoweverLongTheGamesAre(t *testing.T) {
-	c := small(t, "init=trained", "steps=20k", "ppo.batch=2000")
+	staller, path := modeltest.Random(gametest.New(t, "trash"), 1), filepath.Join(t.TempDir(), PolicyFile)
+	staller.Net.Head.B[1] = 100
+	if err := os.WriteFile(path, modeltest.File(t, staller), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	c := small(t, "init="+path, "steps=20k", "ppo.batch=2000")
 	c.Rules = env.Rules{"allow_pass": "true"}
 	var log bytes.Buffer
 	tr := must(newTrainer(t.Context(), c, Options{Dir: t.TempDir(), Log: slog.New(slog.NewTextHandler(&log, nil))}))
