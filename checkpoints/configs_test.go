@@ -1,6 +1,8 @@
 package checkpoints_test
 
 import (
+	"bytes"
+	"os"
 	"slices"
 	"testing"
 
@@ -25,6 +27,11 @@ func TestEachPolicyHasItsConfigAndNeverMetTheExpert(t *testing.T) {
 			info, first := p.Info(), i == len(files)-1
 			if i == 0 && (c.Steps != info.Steps || c.Seed != info.Seed) || first && !slices.Equal(c.Net.Hidden, info.Hidden) {
 				t.Errorf("%s does not describe %+v", file, info)
+			}
+			// A policy's file does not say how it was trained, and a game's own config may be retuned.
+			text, err := os.ReadFile(file)
+			if err != nil || !bytes.Contains(text, []byte("\noptimizer:")) || !bytes.Contains(text, []byte("\ncritic:")) {
+				t.Errorf("%s leaves its optimiser or its critic to the game's own config: %v", file, err)
 			}
 			if slices.Contains(c.League.Opponents, "expert") {
 				t.Errorf("%s trains against the expert", file)

@@ -2,6 +2,7 @@
 game: traders
 steps: 338085671
 seed: 1
+optimizer: adam
 tables:
   - {players: 2}
   - {players: 2}
@@ -28,6 +29,8 @@ tables:
   - {players: 6, preset: classic}
 net:
   hidden: [192, 128]
+critic:
+  hidden: []
 ppo:
   batch: 65536
   minibatch: 8192

@@ -4,6 +4,7 @@ game: traders
 init: runs/traders-first
 steps: 170M
 seed: 1
+optimizer: adam
 tables:
   - {players: 2}
   - {players: 2}
@@ -28,6 +29,8 @@ tables:
   - {players: 4, preset: classic}
   - {players: 5, preset: classic}
   - {players: 6, preset: classic}
+critic:
+  hidden: []
 ppo:
   batch: 65536
   minibatch: 8192

@@ -2,6 +2,7 @@
 game: war
 steps: 400M
 seed: 1
+optimizer: adam
 tables:
   - {players: 2}
   - {players: 2}
@@ -17,6 +18,8 @@ tables:
   - {players: 5}
 net:
   hidden: [192, 128]
+critic:
+  hidden: []
 ppo:
   batch: 65536
   minibatch: 8192

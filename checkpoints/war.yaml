@@ -4,6 +4,7 @@ game: war
 init: runs/war-first
 steps: 823447381
 seed: 2
+optimizer: adam
 tables:
   - {players: 2}
   - {players: 2}
@@ -26,6 +27,8 @@ tables:
   - {players: 5}
 net:
   hidden: [192, 128]
+critic:
+  hidden: []
 ppo:
   batch: 65536
   minibatch: 16384
