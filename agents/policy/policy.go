@@ -23,6 +23,7 @@ type Policy struct {
 	model       *Model
 	viewType    reflect.Type
 	runners     *sync.Pool
+	families    func() []*env.Family // of its tables, made when first needed
 	temperature float64
 	randomShare float64
 }
@@ -96,7 +97,7 @@ func New(m *Model) (*Policy, error) {
 		return nil, err
 	}
 	runners := &sync.Pool{New: func() any { return newRunner(kernels, m.Net.Shape) }}
-	return &Policy{model: m, viewType: reflect.TypeOf(game.NewView()), runners: runners, temperature: 1}, nil
+	return &Policy{model: m, viewType: reflect.TypeOf(game.NewView()), runners: runners, families: sync.OnceValue(m.families), temperature: 1}, nil
 }
 
 // Model returns what the policy plays, which must not be changed.
@@ -128,11 +129,18 @@ func (p *Policy) Fits(spec env.Spec) error { return p.model.Fits(spec) }
 // TrainedOn reports whether the policy has practised under just these rules.
 // Under others it plays legally, but maybe less well.
 func (p *Policy) TrainedOn(spec env.Spec) bool {
-	return spec.RulesVersion == p.model.RulesVersion && slices.ContainsFunc(slices.Concat(p.model.Tables, p.model.DrawnTables), func(table env.Rules) bool {
-		// Resolving again gives any option that is newer than the policy its default.
-		family, err := env.NewFamily(p.model.Game, table)
-		return err == nil && family.Has(spec)
-	})
+	return spec.RulesVersion == p.model.RulesVersion && slices.ContainsFunc(p.families(), func(f *env.Family) bool { return f.Has(spec) })
+}
+
+// families resolves the model's tables again, which gives any option that is newer than the model its
+// default. It leaves out those that the game now refuses.
+func (m *Model) families() (all []*env.Family) {
+	for _, table := range slices.Concat(m.Tables, m.DrawnTables) {
+		if f, err := env.NewFamily(m.Game, table); err == nil {
+			all = append(all, f)
+		}
+	}
+	return all
 }
 
 // WithTemperature returns the policy with its logits divided by t. At 1 it plays as it was
