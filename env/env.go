@@ -46,7 +46,8 @@ type Env struct {
 type TimeStep struct {
 	Seat        int       // whose observation this is: who decides now, or who decided last
 	Observation []float32 // as Spec.Segments lays it out
-	Mask        Mask      // the legal actions; empty once the game is over
+	Legal       []Action  // the legal actions, lowest first; none once the game is over
+	Mask        Mask      // those of them that are below MaxActions, which in most games is all
 	Rewards     []float64 // by seat; zeros until the game is over
 	Terminated  bool      // the rules ended the game
 	Truncated   bool      // the game was cut off, so its rewards say nothing about the play
@@ -165,7 +166,7 @@ func (e *Env) check(a Action) error {
 	switch {
 	case !e.dealt || e.state.Status() != Running:
 		return errNotDealt
-	case !e.step.Mask.Has(a):
+	case !slices.Contains(e.step.Legal, a):
 		return fmt.Errorf("%w: seat %d cannot choose %s now", ErrIllegal, e.step.Seat, e.spec.ActionName(a))
 	}
 	return nil
@@ -228,6 +229,7 @@ func (e *Env) observe() (*TimeStep, error) {
 	}
 	e.state.Look(e.view, t.Seat)
 	e.view.Encode(t.Observation)
-	t.Mask = e.view.Legal()
-	return t, nil
+	t.Legal = AppendLegal(t.Legal[:0], e.view)
+	t.Mask = MaskOf(t.Legal...)
+	return t, CheckLegal(t.Legal, len(e.spec.Actions))
 }

@@ -51,6 +51,7 @@ type State interface {
 // outside passes Validate before any other method is called.
 type View interface {
 	// Legal returns the actions open to the seat: none, unless it has to decide.
+	// A game with over [MaxActions] actions has a [Lister] for that.
 	Legal() Mask
 	// Encode overwrites dst, of length Spec.ObservationSize, with the observation.
 	Encode(dst []float32)

@@ -5,7 +5,7 @@ import (
 	"math/bits"
 )
 
-// MaxActions is the most actions that a game can have.
+// MaxActions is the most actions that a Mask holds. The view of a game with more is a [Lister].
 const MaxActions = 256
 
 // Mask is a set of actions. The zero value is empty, and masks compare with ==.

@@ -8,8 +8,11 @@ func Playout(table State, view View, chance *Rand, visit func()) (decisions int,
 		if visit != nil {
 			visit()
 		}
-		legal := view.Legal()
-		if err := table.Step(legal.Nth(chance.IntN(legal.Count()))); err != nil {
+		a, ok := RandomAction(view, chance)
+		if !ok {
+			return decisions, brokenf("seat %d has to decide, and has no legal action", table.Seat())
+		}
+		if err := table.Step(a); err != nil {
 			return decisions, err
 		}
 	}

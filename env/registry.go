@@ -119,20 +119,28 @@ func (d Definition) game(rules Rules) (Game, error) {
 func tryOut(g Game) error {
 	const mostGames, mostDecisions = 8, 1000
 	spec := g.Spec()
-	if n := len(spec.Actions); n > MaxActions {
-		return fmt.Errorf("it has %d actions; the limit is %d", n, MaxActions)
-	}
 	var chance Rand
 	var end Result
+	var legal []Action
 	table, view, decisions := g.NewState(), g.NewView(), 0
+	_, lists := view.(Lister)
+	switch n := len(spec.Actions); {
+	case n > MaxListedActions:
+		return fmt.Errorf("it has %d actions; the limit is %d, so split a move into stages", n, MaxListedActions)
+	case n > MaxActions && !lists:
+		return fmt.Errorf("it has %d actions, and a Mask holds %d; give its view the method AppendLegal of env.Lister", n, MaxActions)
+	}
 	for seed := range uint64(mostGames) {
 		for table.Reset(seed); table.Status() == Running; decisions++ {
 			if decisions == mostDecisions {
 				return nil
 			}
 			table.Look(view, table.Seat())
-			legal := view.Legal()
-			if legal.Count() == 0 || table.Step(legal.Nth(chance.IntN(legal.Count()))) != nil {
+			legal = AppendLegal(legal[:0], view)
+			if err := CheckLegal(legal, len(spec.Actions)); err != nil {
+				return err
+			}
+			if len(legal) == 0 || table.Step(legal[chance.IntN(len(legal))]) != nil {
 				return nil //nolint:nilerr // Whatever plays it stops here with an error, and package envtest explains that
 			}
 		}

@@ -142,7 +142,11 @@ func (v *Vector) writeDecision(dst *Buffers, row int, t *TimeStep) {
 	_, inputs, actions, _ := v.sizes()
 	dst.Seats[row] = t.Seat
 	copy(dst.Observations[row*inputs:], t.Observation)
-	t.Mask.Bools(dst.Masks[row*actions : (row+1)*actions])
+	mask := dst.Masks[row*actions : (row+1)*actions]
+	clear(mask)
+	for _, a := range t.Legal {
+		mask[a] = true
+	}
 }
 
 func (v *Vector) resize(b *Buffers, n int) {

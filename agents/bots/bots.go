@@ -52,22 +52,21 @@ var errNoDecision = errors.New("the seat has no decision to make")
 type random struct{}
 
 func (random) Act(_ context.Context, v env.View, rng *rand.Rand) (env.Action, error) {
-	legal := v.Legal()
-	if legal.Count() == 0 {
-		return 0, errNoDecision
+	if a, ok := env.RandomAction(v, rng); ok {
+		return a, nil
 	}
-	return legal.Nth(rng.IntN(legal.Count())), nil
+	return 0, errNoDecision
 }
 
 func (random) Probabilities(_ context.Context, dst [][]float64, views []env.View) error {
+	var legal []env.Action
 	for i, v := range views {
-		legal := v.Legal()
-		if legal.Count() == 0 {
+		if legal = env.AppendLegal(legal[:0], v); len(legal) == 0 {
 			return errNoDecision
 		}
 		clear(dst[i])
-		for a := range legal.All() {
-			dst[i][a] = 1 / float64(legal.Count())
+		for _, a := range legal {
+			dst[i][a] = 1 / float64(len(legal))
 		}
 	}
 	return nil

@@ -64,14 +64,14 @@ func spread(dst []float64, legal []int32, chances []float64) {
 
 // runner is the memory that one goroutine needs.
 type runner struct {
-	encoder *nn.Encoder
+	encoder Encoder
 	pass    *nn.Pass
 	inputs  []nn.Input
 	chances []float64
 }
 
 func newRunner(k *simd.Kernels, s nn.Shape) *runner {
-	return &runner{encoder: nn.NewEncoder(k, s, 0), pass: nn.NewPass(k, s)}
+	return &runner{encoder: Encoder{Encoder: nn.NewEncoder(k, s, 0)}, pass: nn.NewPass(k, s)}
 }
 
 // run tells use, for each view, its legal actions, their chances and its value.
@@ -113,21 +113,11 @@ func (p *Policy) encode(r *runner, views []env.View) error {
 		if shared, ok := v.(sharedView); ok && shared.GameID() != p.model.Game {
 			return input.Errorf("a policy for %s cannot read a view of %s", p.model.Game, shared.GameID())
 		}
-		in := Encode(r.encoder, v)
-		if len(in.Legal()) == 0 {
-			return input.Errorf("the seat has no decision to make")
+		in, err := r.encoder.Encode(v)
+		if err != nil {
+			return err
 		}
 		r.inputs = append(r.inputs, in)
 	}
 	return nil
-}
-
-// Encode returns a view as a network takes it, which is good until the encoder is reset.
-func Encode(e *nn.Encoder, v env.View) nn.Input {
-	v.Encode(e.Observation)
-	e.Legal = e.Legal[:0]
-	for a := range v.Legal().All() {
-		e.Legal = append(e.Legal, int32(a))
-	}
-	return e.Keep()
 }

@@ -82,8 +82,8 @@ func DecodeModel(data []byte) (*Model, error) {
 	if m.Temperature < 0 || m.Temperature > 1 {
 		return nil, input.Errorf("its published_temperature is %g; it must be from 0 to 1", m.Temperature)
 	}
-	if shape.Actions > env.MaxActions {
-		return nil, input.Errorf("it has %d actions; the limit is %d", shape.Actions, env.MaxActions)
+	if shape.Actions > env.MaxListedActions {
+		return nil, input.Errorf("it has %d actions; the limit is %d", shape.Actions, env.MaxListedActions)
 	}
 	if err := shape.Validate(); err != nil {
 		return nil, input.Errorf("%w", err)

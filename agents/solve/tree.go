@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/input"
@@ -115,9 +114,9 @@ func (b *builder) add(ctx context.Context, s env.State) (int, error) {
 	n := node{set: ended}
 	if s.Status() == env.Running {
 		s.Look(b.view, s.Seat())
-		legal := b.view.Legal()
-		n.moves = make([][]branch, 0, legal.Count())
-		for a := range legal.All() {
+		legal := env.AppendLegal(nil, b.view)
+		n.moves = make([][]branch, 0, len(legal))
+		for _, a := range legal {
 			branches, err := b.branches(ctx, b.game.Outcomes(s, a))
 			if err != nil {
 				return 0, err
@@ -154,7 +153,7 @@ func (b *builder) group(ctx context.Context) error {
 		if !known {
 			set = len(b.sets)
 			byView[seat][string(text)] = set
-			b.sets = append(b.sets, infoSet{seat, b.view, slices.Collect(b.view.Legal().All())})
+			b.sets = append(b.sets, infoSet{seat, b.view, env.AppendLegal(nil, b.view)})
 			b.view = b.game.NewView()
 		}
 		b.nodes[n].set = set

@@ -71,28 +71,31 @@ func (s *suite) checkDeterminism() error {
 func (s *suite) checkLegality() error {
 	trial := s.game.NewState()
 	return s.walk(func(table env.State) error {
-		var legal env.Mask
+		var legal []env.Action
 		if table.Status() == env.Running {
-			if legal = s.legal(table); legal.Count() < 2 {
-				return fmt.Errorf("seat %d is asked with %d legal actions", table.Seat(), legal.Count())
+			if legal = s.legal(table); len(legal) < 2 {
+				return fmt.Errorf("seat %d is asked with %d legal actions", table.Seat(), len(legal))
 			}
 		} else if table.Seat() != env.NoSeat {
 			return fmt.Errorf("seat %d is to decide after the end", table.Seat())
 		}
 		for seat := range s.spec.Players {
-			if seat != table.Seat() && s.look(table, seat).Legal().Count() > 0 {
+			if seat != table.Seat() && len(env.AppendLegal(nil, s.look(table, seat))) > 0 {
 				return fmt.Errorf("seat %d has legal actions but no decision", seat)
 			}
 		}
-		for a := range legal.All() {
+		if err := env.CheckLegal(legal, len(s.spec.Actions)); err != nil {
+			return err
+		}
+		for _, a := range legal {
 			trial.CopyFrom(table)
-			if trial.Step(a) != nil || int(a) >= len(s.spec.Actions) {
+			if trial.Step(a) != nil {
 				return fmt.Errorf("%s is in the mask, but is not a legal action", s.spec.ActionName(a))
 			}
 		}
 		trial.CopyFrom(table)
-		for a := env.Action(-1); a <= env.MaxActions; a++ {
-			if !legal.Has(a) && !errors.Is(trial.Step(a), env.ErrIllegal) {
+		for _, a := range s.actionsToTry() {
+			if !slices.Contains(legal, a) && !errors.Is(trial.Step(a), env.ErrIllegal) {
 				return fmt.Errorf("%s is not in the mask, but is not refused with ErrIllegal", s.spec.ActionName(a))
 			}
 		}
@@ -101,6 +104,17 @@ func (s *suite) checkLegality() error {
 		}
 		return nil
 	})
+}
+
+// actionsToTry returns the numbers just outside the game's actions, and all of those or a large sample.
+func (s *suite) actionsToTry() []env.Action {
+	n := max(len(s.spec.Actions), env.MaxActions)
+	stride := (n + 1023) / 1024
+	actions := []env.Action{-1, env.Action(n)}
+	for a := s.rng.IntN(stride); a < n; a += stride {
+		actions = append(actions, env.Action(a))
+	}
+	return actions
 }
 
 func (s *suite) checkResults() error {
@@ -127,10 +141,12 @@ func (s *suite) checkLuck() error {
 	}
 	view, games := s.game.NewView(), 50*s.Games
 	var sums, squares [2]float64
+	var legal []env.Action
 	for seed := range games {
 		for table.Reset(uint64(seed)); table.Status() == env.Running; {
 			table.Look(view, table.Seat())
-			if err := table.Step(pick(view.Legal(), s.rng)); err != nil {
+			legal = env.AppendLegal(legal[:0], view)
+			if err := table.Step(pick(legal, s.rng)); err != nil {
 				return err
 			}
 		}
@@ -170,6 +186,7 @@ func (s *suite) checkAllocation() error {
 	table, twin, view := s.game.NewState(), s.game.NewState(), s.game.NewView()
 	tensor := make([]float32, s.spec.ObservationSize())
 	var result env.Result
+	var legal []env.Action
 	var chance env.Rand
 	rng := rand.New(&chance)
 	// Several runs, because the count is process-wide and is rounded down.
@@ -181,7 +198,7 @@ func (s *suite) checkAllocation() error {
 				twin.CopyFrom(table)
 				table.Look(view, table.Seat())
 				view.Encode(tensor)
-				if table.Step(pick(view.Legal(), rng)) != nil {
+				if legal = env.AppendLegal(legal[:0], view); table.Step(pick(legal, rng)) != nil {
 					return // checkLegality reports it
 				}
 			}

@@ -41,10 +41,11 @@ func Playthrough(g env.Game, seed uint64) (string, error) {
 			s.describe(&text, view)
 		}
 		var names []string
-		for a := range view.Legal().All() {
+		legal := env.AppendLegal(nil, view)
+		for _, a := range legal {
 			names = append(names, s.spec.ActionName(a))
 		}
-		a := pick(view.Legal(), rng)
+		a := pick(legal, rng)
 		fmt.Fprintf(&text, "> seat %d: %s (of %s)\n", table.Seat(), s.spec.ActionName(a), strings.Join(names, ", "))
 		if err := table.Step(a); err != nil {
 			return "", err

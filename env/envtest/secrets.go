@@ -3,6 +3,7 @@ package envtest
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/trashgym/trashgym/env"
 )
@@ -44,7 +45,7 @@ func (s *suite) checkAlike(table env.State) error {
 	}
 	legal := s.legal(table)
 	a := pick(legal, s.rng)
-	for b := range legal.All() {
+	for _, b := range legal {
 		for seat := range s.spec.Players {
 			if a == b || seat == table.Seat() || !s.Secrets.Alike(a, b) {
 				continue
@@ -108,7 +109,7 @@ func (s *suite) follow(seat int, a, b world) error {
 			return nil
 		}
 		action := pick(s.legal(a.State), s.rng)
-		if !s.legal(b.State).Has(action) {
+		if !slices.Contains(s.legal(b.State), action) {
 			return nil
 		}
 		if err := errors.Join(a.Step(action), b.Step(action)); err != nil {
@@ -123,7 +124,7 @@ func (s *suite) keepQuiet(seat int, w world) bool {
 	if s.Secrets.Quiet == nil || w.Seat() == seat {
 		return false
 	}
-	for a := range s.legal(w.State).All() {
+	for _, a := range s.legal(w.State) {
 		if s.Secrets.Quiet(a) {
 			return w.Step(a) == nil
 		}

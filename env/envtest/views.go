@@ -174,7 +174,7 @@ func (s *suite) tryAltered(doc any) (tensor []float32, err error) {
 		}
 	}()
 	if valid = v.Validate() == nil; valid {
-		for a := range s.snapshot(v).legal.All() {
+		for _, a := range s.snapshot(v).legal {
 			env.Describe(s.spec, v, a)
 			_ = s.spec.Actions[a]
 		}

@@ -52,11 +52,11 @@ func (s *suite) walkDecisions(visit func(table env.State) error) error {
 	})
 }
 
-func pick(legal env.Mask, rng *rand.Rand) env.Action {
-	if legal.Count() == 0 {
+func pick(legal []env.Action, rng *rand.Rand) env.Action {
+	if len(legal) == 0 {
 		panic("the deciding seat has no legal action")
 	}
-	return legal.Nth(rng.IntN(legal.Count()))
+	return legal[rng.IntN(len(legal))]
 }
 
 func (s *suite) look(table env.State, seat int) env.View {
@@ -65,7 +65,9 @@ func (s *suite) look(table env.State, seat int) env.View {
 	return v
 }
 
-func (s *suite) legal(table env.State) env.Mask { return s.look(table, table.Seat()).Legal() }
+func (s *suite) legal(table env.State) []env.Action {
+	return env.AppendLegal(nil, s.look(table, table.Seat()))
+}
 
 func (s *suite) clone(table env.State) env.State {
 	twin := s.game.NewState()
@@ -77,7 +79,7 @@ func (s *suite) clone(table env.State) env.State {
 type snapshot struct {
 	json, text string
 	tensor     []float32
-	legal      env.Mask
+	legal      []env.Action
 }
 
 func (s *suite) snapshot(v env.View) snapshot {
@@ -85,7 +87,7 @@ func (s *suite) snapshot(v env.View) snapshot {
 	if err != nil {
 		panic(err)
 	}
-	return snapshot{string(data), v.String(), s.tensor(v), v.Legal()}
+	return snapshot{string(data), v.String(), s.tensor(v), env.AppendLegal(nil, v)}
 }
 
 func (s *suite) snapshotAt(table env.State, seat int) snapshot {
@@ -106,7 +108,7 @@ func (a snapshot) differs(b snapshot) error {
 		return fmt.Errorf("the texts differ:\n%s\n%s", a.text, b.text)
 	case !slices.Equal(a.tensor, b.tensor):
 		return errors.New("the tensors differ")
-	case a.legal != b.legal:
+	case !slices.Equal(a.legal, b.legal):
 		return errors.New("the masks differ")
 	}
 	return nil

@@ -18,10 +18,10 @@ type Encoder struct {
 	// The next decision: the caller fills these in, and calls Keep.
 	Observation []float32
 	Unseen      []float32 // if there is room for it, a second observation, whose features follow the first's
-	Legal       []int32
+	Legal       []int32   // rising, and within the shape: the kernels trust them
 
+	Shape
 	kernels *simd.Kernels
-	actions int
 	dense   []float32 // both observations, padded
 
 	pages []simd.Sparse
@@ -32,7 +32,7 @@ type Encoder struct {
 // NewEncoder returns an encoder for networks of the given shape, with room for so many unseen inputs.
 func NewEncoder(k *simd.Kernels, s Shape, unseen int) *Encoder {
 	dense, n := simd.Floats(simd.Padded(s.Inputs+unseen)), s.Inputs
-	return &Encoder{Observation: dense[:n:n], Unseen: dense[n : n+unseen], kernels: k, actions: s.Actions, dense: dense}
+	return &Encoder{Observation: dense[:n:n], Unseen: dense[n : n+unseen], Shape: s, kernels: k, dense: dense}
 }
 
 // Reset frees the storage of all earlier inputs for reuse.
@@ -40,21 +40,21 @@ func (e *Encoder) Reset() { e.next, e.free = 0, simd.Sparse{} }
 
 // Keep returns the input for the decision, which is good until the next Reset.
 func (e *Encoder) Keep() Input {
-	e.reserve(len(e.dense) + e.actions + 1)
+	e.reserve(len(e.dense) + len(e.Legal) + 1)
 	features := e.kernels.Compress(e.free, e.dense)
-	index := append(append(e.free.Index[:features], e.Legal...), int32(e.actions))
+	index := append(append(e.free.Index[:features], e.Legal...), int32(e.Actions))
 	in := Input{simd.Sparse{Index: index[:features], Value: e.free.Value[:features]}, index[features:]}
 	e.free = simd.Sparse{Index: e.free.Index[len(index):], Value: e.free.Value[len(index):]}
 	return in
 }
 
 func (e *Encoder) reserve(room int) {
-	const inputsPerPage = 16 // at the least
 	if len(e.free.Index) >= room {
 		return
 	}
 	if e.next == len(e.pages) {
-		e.pages = append(e.pages, simd.Sparse{Index: make([]int32, inputsPerPage*room), Value: make([]float32, inputsPerPage*room)})
+		size := 16*(len(e.dense)+1) + 2*e.Actions // so that little of a page is left unused
+		e.pages = append(e.pages, simd.Sparse{Index: make([]int32, size), Value: make([]float32, size)})
 	}
 	e.free = e.pages[e.next]
 	e.next++

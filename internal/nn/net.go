@@ -39,7 +39,7 @@ func (s Shape) Equal(o Shape) bool {
 // Validate refuses a shape that is impossible or over the limits.
 func (s Shape) Validate() error {
 	switch {
-	case s.Inputs < 1 || s.Inputs > MaxParameters || s.Actions < 1 || s.Actions > MaxWidth:
+	case s.Inputs < 1 || s.Inputs > MaxParameters || s.Actions < 1 || s.Actions > MaxParameters:
 		return fmt.Errorf("a network cannot have %d inputs and %d actions", s.Inputs, s.Actions)
 	case len(s.Hidden) < 1 || len(s.Hidden) > MaxLayers || slices.Min(s.Hidden) < 1 || slices.Max(s.Hidden) > MaxWidth:
 		return fmt.Errorf("a network has 1 to %d hidden layers, each 1 to %d wide", MaxLayers, MaxWidth)

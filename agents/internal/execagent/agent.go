@@ -91,7 +91,7 @@ func (a *Agent) Probabilities(ctx context.Context, dst [][]float64, views []env.
 // ask fills dst with the chance of each action, and tells whether the program stated those itself.
 func (a *Agent) ask(ctx context.Context, dst []float64, v env.View) (stated bool, err error) {
 	r := &a.next
-	r.View, r.Legal, r.LegalNames = v, slices.AppendSeq(r.Legal[:0], v.Legal().All()), r.LegalNames[:0]
+	r.View, r.Legal, r.LegalNames = v, env.AppendLegal(r.Legal[:0], v), r.LegalNames[:0]
 	for _, action := range r.Legal {
 		r.LegalNames = append(r.LegalNames, a.spec.Actions[action])
 	}

@@ -108,8 +108,8 @@ func (a *Agent) Act(ctx context.Context, v env.View, rng *rand.Rand) (env.Action
 
 // setRoot begins a new tree, whose root is v.
 func (a *Agent) setRoot(v env.View) error {
-	legal := v.Legal()
-	if legal.Count() == 0 {
+	legal := env.AppendLegal(a.tree.legal[:0], v)
+	if len(legal) == 0 {
 		return input.Errorf("the seat has no decision to make")
 	}
 	a.tree.reset()
@@ -119,7 +119,7 @@ func (a *Agent) setRoot(v env.View) error {
 	}
 	prior := a.batch.probabilities[0]
 	value, err := a.guide.Evaluate(prior, v)
-	for action := range legal.All() { // a sharpened policy hides how close its second choice was
+	for _, action := range legal { // a sharpened policy hides how close its second choice was
 		prior[action] = math.Pow(prior[action], a.temperature)
 	}
 	a.tree.inform(root, prior, value)

@@ -177,8 +177,8 @@ func (a *Agent) playOut(sim *simulation) (err error) {
 			n, added = a.tree.reach(sim.path[len(sim.path)-1], sim.view)
 			err = a.descend(sim, n)
 		} else {
-			legal := sim.view.Legal()
-			err = sim.table.Step(legal.Nth(sim.chance.IntN(legal.Count())))
+			action, _ := env.RandomAction(sim.view, &sim.chance) // if there is none, Step refuses it
+			err = sim.table.Step(action)
 		}
 	}
 	return err

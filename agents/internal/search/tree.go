@@ -30,9 +30,8 @@ type edge struct {
 
 // nodeKey names a node by the searcher's last move and what it sees now.
 type nodeKey struct {
-	after       int // an edge
-	observation uint64
-	legal       env.Mask
+	after              int    // an edge
+	observation, legal uint64 // their hashes
 }
 
 type tree struct {
@@ -41,7 +40,8 @@ type tree struct {
 	index map[nodeKey]int
 
 	observation []float32
-	seed        maphash.Seed // of the observation's hash, on which no choice depends
+	legal       []env.Action
+	seed        maphash.Seed // of the hashes, on which no choice depends
 	chances     []float64
 }
 
@@ -57,9 +57,9 @@ func (t *tree) reset() {
 func (t *tree) edgesOf(n int) []edge { return t.edges[t.nodes[n].first:t.nodes[n].end] }
 
 // add returns a new node, whose moves are all equally likely.
-func (t *tree) add(legal env.Mask) int {
-	first, prior := len(t.edges), 1/float64(legal.Count())
-	for action := range legal.All() {
+func (t *tree) add(legal []env.Action) int {
+	first, prior := len(t.edges), 1/float64(len(legal))
+	for _, action := range legal {
 		t.edges = append(t.edges, edge{action: action, prior: prior})
 	}
 	t.nodes = append(t.nodes, node{first: first, end: len(t.edges)})
@@ -68,18 +68,20 @@ func (t *tree) add(legal env.Mask) int {
 
 // reach returns the node where the searcher sees v after that edge, which it adds if it is new.
 func (t *tree) reach(after int, v env.View) (n int, added bool) {
-	key := nodeKey{after, t.hash(v), v.Legal()}
+	v.Encode(t.observation)
+	t.legal = env.AppendLegal(t.legal[:0], v)
+	key := nodeKey{after, hash(t.seed, t.observation), hash(t.seed, t.legal)}
 	n, known := t.index[key]
 	if !known {
-		n = t.add(key.legal)
+		n = t.add(t.legal)
 		t.index[key] = n
 	}
 	return n, !known
 }
 
-func (t *tree) hash(v env.View) uint64 {
-	v.Encode(t.observation)
-	return maphash.Bytes(t.seed, unsafe.Slice((*byte)(unsafe.Pointer(&t.observation[0])), 4*len(t.observation)))
+func hash[T float32 | env.Action](seed maphash.Seed, numbers []T) uint64 {
+	size := len(numbers) * int(unsafe.Sizeof(numbers[0]))
+	return maphash.Bytes(seed, unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(numbers))), size))
 }
 
 // inform gives a node the guide's probabilities, by action, and its value.

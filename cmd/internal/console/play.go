@@ -132,7 +132,7 @@ func (s *session) show() {
 
 func (s *session) playerMove(ctx context.Context) error {
 	s.show()
-	actions := slices.Collect(s.view.Legal().All())
+	actions := env.AppendLegal(nil, s.view)
 	moves := make([]string, len(actions))
 	for i, a := range actions {
 		moves[i] = address(env.Describe(s.spec, s.view, a), s.Seat, inEvents)

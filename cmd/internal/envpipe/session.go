@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 
 	"github.com/trashgym/trashgym/env"
 )
@@ -107,7 +108,7 @@ func (s *session) checkStep(e entry) *refusal {
 		return refuse(needsReset, "the game at table %d is over: reset it first", e.table)
 	case e.argument >= uint64(len(s.spec.Actions)):
 		return refuse(badRequest, "table %d: there is no action %d: the actions are 0 to %d", e.table, int64(e.argument), len(s.spec.Actions)-1)
-	case s.RefuseIllegal && !t.Mask.Has(action):
+	case s.RefuseIllegal && !slices.Contains(t.Legal, action):
 		return refuse(illegalAction, "table %d: seat %d cannot choose action %d (%s) now", e.table, t.Seat, action, s.spec.Actions[action])
 	}
 	s.stepped[e.table] = s.requests
@@ -137,7 +138,7 @@ func (s *session) obey(op operation, table *env.Env, e entry) (t *env.TimeStep, 
 		*forfeit = false
 	case opStep:
 		action := env.Action(e.argument)
-		if *forfeit = !t.Mask.Has(action); !*forfeit {
+		if *forfeit = !slices.Contains(t.Legal, action); !*forfeit {
 			t, err = table.Step(action)
 		}
 	case opCopy:
@@ -153,10 +154,10 @@ func (s *session) obey(op operation, table *env.Env, e entry) (t *env.TimeStep, 
 	if op == opLook {
 		table.Look(s.view, int(e.argument))
 		s.view.Encode(s.observation)
-		s.row.Seat, s.row.Observation, s.row.Mask = int(e.argument), s.observation, s.view.Legal()
+		s.row.Seat, s.row.Observation, s.row.Legal = int(e.argument), s.observation, env.AppendLegal(nil, s.view)
 	}
 	if *forfeit {
-		s.row.Mask = env.Mask{}
+		s.row.Legal = nil
 		s.row.Rewards, err = s.forfeitRewards(t.Seat)
 	}
 	return &s.row, err

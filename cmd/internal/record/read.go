@@ -128,11 +128,15 @@ func (r *reader) readHeader() error {
 			r.RulesVersion, spec.ID, spec.RulesVersion, input.Quote(r.Program))
 	case len(r.Agents) != spec.Players:
 		return r.altered("it names %d agents for %d players", len(r.Agents), spec.Players)
-	case len(r.Actions) > env.MaxActions:
+	case len(r.Actions) > env.MaxListedActions:
 		return r.altered("it names %d actions", len(r.Actions))
 	}
+	numbers := map[string]env.Action{} // from 1, so that a name which this build lacks comes out as -1
+	for a, name := range spec.Actions {
+		numbers[name] = env.Action(a + 1)
+	}
 	for _, name := range r.Actions {
-		r.moves = append(r.moves, env.Action(slices.Index(spec.Actions, name)))
+		r.moves = append(r.moves, numbers[name]-1)
 	}
 	r.table = r.game.NewState()
 	_, err = r.sum.add(r.Header)

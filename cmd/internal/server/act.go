@@ -41,7 +41,7 @@ func (s *Server) act(r *http.Request, req actRequest) (answer, error) {
 	if q.view, err = viewjson.Decode(q.game, req.View); err != nil {
 		return answer{}, err
 	}
-	if q.view.Legal().Count() == 0 {
+	if len(env.AppendLegal(nil, q.view)) == 0 {
 		return answer{}, input.Errorf("view: decision: the seat has no move to make")
 	}
 	choice, err := agent.ask(r.Context(), q)

@@ -130,7 +130,7 @@ func (a *servedAgent) ask(ctx context.Context, q question) (answer, error) {
 		if err != nil {
 			return err
 		}
-		if !q.view.Legal().Has(action) {
+		if !env.IsLegal(q.view, action) {
 			return fmt.Errorf("it chose %q: %w", spec.ActionName(action), env.ErrIllegal)
 		}
 		out.Move = bridge.MoveOf(spec, q.view, action)

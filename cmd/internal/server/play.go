@@ -85,7 +85,7 @@ func (s *Server) makeMove(r *http.Request, req moveRequest) (sight, error) {
 		if err != nil {
 			return err
 		}
-		if !view.Legal().Has(*req.Action) {
+		if !env.IsLegal(view, *req.Action) {
 			return input.Errorf("action %d is not legal now; it must be one of the table's moves", *req.Action)
 		}
 		t.moves++

@@ -115,7 +115,7 @@ func (t *table) hint(ctx context.Context, view env.View) (answer, error) {
 	if err != nil || hint.Probabilities == nil {
 		return hint, err
 	}
-	for a := range view.Legal().All() {
+	for _, a := range env.AppendLegal(nil, view) {
 		if hint.Probabilities[a] > hint.Probabilities[hint.Action] {
 			hint.Move = bridge.MoveOf(t.game.Spec(), view, a)
 		}
@@ -156,7 +156,7 @@ func (t *table) sight(id string) sight {
 			s.Agents[seat] = a.Name()
 		}
 	}
-	for a := range view.Legal().All() {
+	for _, a := range env.AppendLegal(nil, view) {
 		s.Moves = append(s.Moves, bridge.MoveOf(spec, view, a))
 	}
 	if t.state.Status() != env.Running {

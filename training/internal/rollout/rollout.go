@@ -43,7 +43,7 @@ type Result struct {
 	// How many games reached their end, the game's own limit on their length, and the job's.
 	Finished, Truncated, Cut int
 
-	encoder *nn.Encoder // holds the samples' inputs
+	encoder policy.Encoder // holds the samples' inputs
 }
 
 // Games returns the number that were dealt.
@@ -62,7 +62,7 @@ type Worker struct {
 
 	episodes      [sideBySide]*episode
 	learner, past queue
-	scratch       *nn.Encoder // for the inputs of a past opponent
+	scratch       policy.Encoder // for the inputs of a past opponent
 	pass          *nn.Pass
 	chances       []float64
 	end           env.Result
@@ -92,7 +92,7 @@ func (q *queue) add(e *episode, in nn.Input) {
 func NewWorker(t *Mix, k *simd.Kernels, s nn.Shape, newAgent NewAgent) *Worker {
 	w := &Worker{
 		mix: t, kernels: k, shape: s, newAgent: newAgent, agents: map[seatedAgent]env.Agent{},
-		scratch: nn.NewEncoder(k, s, 0), pass: nn.NewPass(k, s),
+		scratch: policy.Encoder{Encoder: nn.NewEncoder(k, s, 0)}, pass: nn.NewPass(k, s),
 	}
 	for i := range w.episodes {
 		w.episodes[i] = newEpisode(t)
@@ -118,8 +118,8 @@ func (w *Worker) Play(ctx context.Context, dst *Result, job Job) error {
 	if job.Targets.SeesAll() {
 		unseen = w.shape.Inputs
 	}
-	if dst.encoder == nil || len(dst.encoder.Unseen) != unseen {
-		dst.encoder = nn.NewEncoder(w.kernels, w.shape, unseen)
+	if dst.encoder.Encoder == nil || len(dst.encoder.Unseen) != unseen {
+		dst.encoder.Encoder = nn.NewEncoder(w.kernels, w.shape, unseen)
 	}
 	dst.encoder.Reset()
 	*dst = Result{Samples: dst.Samples[:0], encoder: dst.encoder}
@@ -168,11 +168,13 @@ func (w *Worker) advance(ctx context.Context, e *episode) error {
 		e.table.Look(e.view, seat)
 		switch {
 		case e.learns(seat):
-			w.learner.add(e, w.observe(e, seat))
-			return nil
+			in, err := w.observe(e, seat)
+			w.learner.add(e, in)
+			return err
 		case w.job.Past != nil:
-			w.past.add(e, policy.Encode(w.scratch, e.view))
-			return nil
+			in, err := w.scratch.Encode(e.view)
+			w.past.add(e, in)
+			return err
 		}
 		if err := e.playOpponent(ctx, seat); err != nil {
 			return fmt.Errorf("opponent %s: %w", w.job.Opponent, err)
@@ -181,16 +183,16 @@ func (w *Worker) advance(ctx context.Context, e *episode) error {
 }
 
 // observe encodes the learner's decision. It leaves what the other seats see in e.all, and out of the input.
-func (w *Worker) observe(e *episode, seat int) nn.Input {
-	encoder := w.dst.encoder
+func (w *Worker) observe(e *episode, seat int) (nn.Input, error) {
+	encoder := &w.dst.encoder
 	if len(encoder.Unseen) == 0 {
 		e.all = simd.Sparse{}
-		return policy.Encode(encoder, e.view)
+		return encoder.Encode(e.view)
 	}
 	e.encodeOthers(encoder.Unseen, w.scratch.Observation, seat)
-	in := policy.Encode(encoder, e.view)
+	in, err := encoder.Encode(e.view)
 	e.all, in.Features = in.Features, in.Features.Below(w.shape.Inputs)
-	return in
+	return in, err
 }
 
 func (w *Worker) deal(e *episode) error {
