@@ -64,7 +64,8 @@ func TestEnvFollowsTheTable(t *testing.T) {
 			}
 			table.Look(view, want.Seat)
 			view.Encode(want.Observation)
-			if want.Mask = view.Legal(); fmt.Sprint(*step, e.View()) != fmt.Sprint(want, view) {
+			want.Mask, want.Legal = view.Legal(), slices.Collect(view.Legal().All())
+			if fmt.Sprint(*step, e.View()) != fmt.Sprint(want, view) {
 				t.Fatalf("seed %d:\n%v\nwant\n%v", seed, *step, want)
 			}
 			if over(step) {

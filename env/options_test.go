@@ -23,7 +23,7 @@ type form struct {
 func (f form) Spec() env.Spec { return f.spec }
 
 func newForm(o *env.Options) (env.Game, error) {
-	players, actions := o.Int("players", 2, 2, 4, "seats"), o.Int("num_actions", 2, 0, 1000, "moves")
+	players, actions := o.Int("players", 2, 2, 4, "seats"), o.Int("num_actions", 3, 0, 1000, "moves")
 	values := []any{players, o.Float("luck", 0.5, 0, 1, "chance"), o.Bool("open", false, "cards"), o.Choice("size", []string{"small", "very-big"}, "table"), o.Typed("Open")}
 	if players == 4 {
 		return nil, errors.New("rule players: four do not fit")
@@ -40,7 +40,7 @@ func TestOptionsAreReadAsTyped(t *testing.T) {
 		values   []any
 		resolved string
 	}{
-		{nil, []any{2, 0.5, false, 0, false}, "luck=0.5 num_actions=2 open=false players=2 size=small"},
+		{nil, []any{2, 0.5, false, 0, false}, "luck=0.5 num_actions=3 open=false players=2 size=small"},
 		{env.Rules{"PLAYERS": " 3 ", "luck": "25%", "open": "Yes", "size": "Very_Big", "num-actions": "1e2"},
 			[]any{3, 0.25, true, 1, true}, "luck=0.25 num_actions=100 open=true players=3 size=very-big"},
 	} {
@@ -71,8 +71,9 @@ func TestBadRulesAreNamed(t *testing.T) {
 	}
 }
 
-func TestActionsMustFitAMask(t *testing.T) {
-	for count, fits := range map[string]bool{"256": true, "257": false} {
+// Kuhn poker offers three actions, in a Mask.
+func TestActionsMustFitTheView(t *testing.T) {
+	for count, fits := range map[string]bool{"2": false, "256": true, "257": false} {
 		if _, err := env.New("form", env.Rules{"num_actions": count}); (err == nil) != fits {
 			t.Errorf("%s actions: %v", count, err)
 		}
@@ -86,7 +87,7 @@ func TestOptionsAreDocumented(t *testing.T) {
 	}
 	want := []env.Option{
 		{Name: "players", Default: "2", Values: "2 to 4", Choices: []string{"2", "3", "4"}, Help: "seats"},
-		{Name: "num_actions", Default: "2", Values: "0 to 1000", Help: "moves"},
+		{Name: "num_actions", Default: "3", Values: "0 to 1000", Help: "moves"},
 		{Name: "luck", Default: "0.5", Values: "0 to 1", Help: "chance"},
 		{Name: "open", Default: "false", Values: "true, false", Choices: []string{"true", "false"}, Help: "cards"},
 		{Name: "size", Default: "small", Values: "small, very-big", Choices: []string{"small", "very-big"}, Help: "table"},
