@@ -9,14 +9,30 @@ import (
 
 // Result is how a game ended. Reusing one saves allocation.
 type Result struct {
-	Rewards []float64 `json:"rewards"` // by seat; they sum to 0
-	Shares  []float64 `json:"shares"`  // each seat's share of the win; they sum to 1
+	Rewards []float64 `json:"rewards"` // by seat; they sum to 0, and partners have the same
+	Shares  []float64 `json:"shares"`  // each seat's share of the win; they sum to 1, and partners have the same
 	Turns   int       `json:"turns"`
+
+	teams teams // of the table that it was last read from
+}
+
+// ReadResult fills dst with how the game at the table ended, and checks it. Unlike a bare call of
+// [State.Result], it lets dst know the teams.
+func (s Spec) ReadResult(dst *Result, table State) error {
+	dst.teams = s.Teams
+	table.Result(dst)
+	dst.teams = s.Teams // the game may have overwritten all of dst
+	return dst.Check(s.Players)
 }
 
 // SetWinners shares the win equally among the seats that won, of which there is at least one.
 // The rewards follow from the shares: +1 for a sole winner, and 0 in sum. In a truncated game
 // every seat counts as a winner.
+//
+// In a game with teams, won is true for all of a team's seats or for none. In a Result that
+// [Spec.ReadResult] hands to the game, teams then take the place of seats: each of a winning pair
+// gets +1. Where teams differ in size, each has as much at stake as the smallest, and its seats
+// divide that: one seat that beats two gets +1, and they get -0.5 each.
 func (r *Result) SetWinners(players int, won func(seat int) bool) {
 	r.Rewards = slices.Grow(r.Rewards[:0], players)[:players]
 	r.Shares = slices.Grow(r.Shares[:0], players)[:players]
@@ -28,10 +44,54 @@ func (r *Result) SetWinners(players int, won func(seat int) bool) {
 			winners++
 		}
 	}
+	if len(r.teams) == players {
+		r.payTeams()
+		return
+	}
 	for seat, won := range r.Shares {
 		r.Shares[seat] = won / winners
 		r.Rewards[seat] = (n*won/winners - 1) / (n - 1)
 	}
+}
+
+// payTeams completes r, whose shares are 1 for the seats that won and 0 for the others.
+func (r *Result) payTeams() {
+	winners := 0.0
+	for team := range r.teams.count() {
+		for seat, won := range r.Shares {
+			if won > 0 && r.teams[seat] == team {
+				winners++
+				break
+			}
+		}
+	}
+	for seat, won := range r.Shares {
+		team := r.teams[seat]
+		r.Shares[seat], r.Rewards[seat] = won/winners/r.teams.size(team), r.teams.reward(team, won/winners)
+	}
+}
+
+// teams is a Spec's, and not empty.
+type teams []int
+
+func (t teams) count() int { return slices.Max(t) + 1 }
+
+func (t teams) size(team int) (seats float64) {
+	for _, there := range t {
+		if there == team {
+			seats++
+		}
+	}
+	return seats
+}
+
+// reward returns what each seat of a team gets, if the team has this share of the win.
+func (t teams) reward(team int, share float64) float64 {
+	n, smallest := float64(t.count()), t.size(0)
+	for other := range t.count() {
+		smallest = min(smallest, t.size(other))
+	}
+	return (n*share - 1) / (n - 1) * smallest / t.size(team)
 }
 
 // rounding is how far sums may be off, since a game may work them out in single precision.
@@ -41,18 +101,28 @@ const rounding = 1e-6
 // by their rewards, since one can win most games and still lose.
 func (r *Result) InPoints() bool {
 	n := float64(len(r.Shares))
+	bySeat, byTeam := true, len(r.teams) == len(r.Shares) // the two ways in which SetWinners pays
 	for seat, share := range r.Shares {
-		if math.Abs(r.Rewards[seat]*(n-1)-(n*share-1)) > n*rounding {
-			return true
+		bySeat = bySeat && math.Abs(r.Rewards[seat]*(n-1)-(n*share-1)) <= n*rounding
+		if byTeam {
+			team := r.teams[seat]
+			byTeam = math.Abs(r.Rewards[seat]-r.teams.reward(team, share*r.teams.size(team))) <= n*rounding
 		}
 	}
-	return false
+	return !bySeat && !byTeam
 }
 
 // Check returns an error that names the contract which r breaks, as the result of a table of this size.
 func (r *Result) Check(players int) error {
 	if len(r.Rewards) != players || len(r.Shares) != players {
 		return brokenf("a Result has a reward and a share for each of the %d seats, and one has the rewards %v and the shares %v", players, r.Rewards, r.Shares)
+	}
+	for seat, team := range r.teams {
+		first := slices.Index(r.teams, team)
+		if math.Abs(r.Rewards[seat]-r.Rewards[first]) > rounding*max(1, math.Abs(r.Rewards[first])) || math.Abs(r.Shares[seat]-r.Shares[first]) > rounding {
+			return brokenf("partners are paid alike, and seats %d and %d are partners in a Result with the rewards %v and the shares %v; "+
+				"count all of a team's seats as winners, or none", first, seat, r.Rewards, r.Shares)
+		}
 	}
 	var rewards, stakes, shares float64
 	for seat, reward := range r.Rewards {

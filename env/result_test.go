@@ -1,6 +1,7 @@
 package env_test
 
 import (
+	"fmt"
 	"math"
 	"strings"
 	"testing"
@@ -60,5 +61,58 @@ func TestPointsAreToldFromSharesOfAWin(t *testing.T) {
 	pot := env.Result{Rewards: []float64{2, -2}, Shares: []float64{1, 0}}
 	if shared.InPoints() || !pot.InPoints() {
 		t.Errorf("a shared win counts as points: %v; a pot: %v", shared.InPoints(), pot.InPoints())
+	}
+}
+
+// ended is a table whose game is over.
+type ended struct {
+	env.State
+	result func(*env.Result)
+}
+
+func (s ended) Result(r *env.Result) { s.result(r) }
+
+func teamsOf(digits string) env.Spec {
+	spec := env.Spec{Players: len(digits)}
+	for _, digit := range digits {
+		spec.Teams = append(spec.Teams, int(digit-'0'))
+	}
+	return spec
+}
+
+func TestTeamsWinAsOne(t *testing.T) {
+	var r env.Result // reused, as callers do
+	for _, c := range [][3]string{
+		{"0101", "w-w-", "[0.5 0 0.5 0] [1 -1 1 -1]"},
+		{"0101", "wwww", "[0.25 0.25 0.25 0.25] [0 0 0 0]"},
+		{"011", "w--", "[1 0 0] [1 -0.5 -0.5]"},
+		{"011", "-ww", "[0 0.5 0.5] [-1 0.5 0.5]"},
+		{"011", "www", "[0.5 0.25 0.25] [0 0 0]"},
+		{"012012", "-w--w-", "[0 0.5 0 0 0.5 0] [-0.5 1 -0.5 -0.5 1 -0.5]"},
+		{"01212", "ww-w-", "[0.5 0.25 0 0.25 0] [0.25 0.125 -0.25 0.125 -0.25]"},
+		{"0101", "--w-", "seats 0 and 2 are partners"},
+	} {
+		err := teamsOf(c[0]).ReadResult(&r, ended{result: func(r *env.Result) {
+			r.SetWinners(len(c[1]), func(seat int) bool { return c[1][seat] == 'w' })
+		}})
+		have := fmt.Sprint(r.Shares, r.Rewards)
+		if err != nil {
+			have = err.Error()
+		}
+		if !strings.Contains(have, c[2]) || err == nil && r.InPoints() {
+			t.Errorf("%s in the teams %s gives %s, in points: %v; want %s", c[1], c[0], have, r.InPoints(), c[2])
+		}
+	}
+}
+
+func TestATeamsPointsAreToldFromItsWin(t *testing.T) {
+	for reward, want := range map[float64]bool{1: false, 1.0 / 3: false, 2: true} {
+		var r env.Result
+		err := teamsOf("0101").ReadResult(&r, ended{result: func(r *env.Result) {
+			*r = env.Result{Rewards: []float64{reward, -reward, reward, -reward}, Shares: []float64{0.5, 0, 0.5, 0}}
+		}})
+		if err != nil || r.InPoints() != want || r.Rewards[0] != reward {
+			t.Errorf("%v counts as points: %v; error %v", r.Rewards, r.InPoints(), err)
+		}
 	}
 }

@@ -1,6 +1,10 @@
 package env
 
-import "testing"
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
 
 func spell(s *Seating) (agents string) {
 	for seat := range s.sides {
@@ -10,8 +14,7 @@ func spell(s *Seating) (agents string) {
 }
 
 func TestSeatingMovesWholeSides(t *testing.T) {
-	alone, pairs := NewSeating(Spec{Players: 3}), NewSeating(Spec{Players: 3})
-	pairs.sides = []int{0, 1, 2, 0, 1, 2}
+	alone, pairs := NewSeating(Spec{Players: 3}), NewSeating(Spec{Players: 6, Teams: []int{0, 1, 2, 0, 1, 2}})
 	var chance Rand
 	drawn := map[string]bool{}
 	for _, c := range []struct {
@@ -34,5 +37,23 @@ func TestSeatingMovesWholeSides(t *testing.T) {
 	}
 	if len(drawn) != 6 || !drawn["cbacba"] {
 		t.Errorf("three pairs are shuffled into %v", drawn)
+	}
+}
+
+func TestTheOthersSitToTheLeftWhateverTheirTeamsNumbers(t *testing.T) {
+	s := NewSeating(Spec{Players: 5, Teams: []int{2, 2, 1, 0, 1}})
+	if s.Place(1); spell(s) != "aabcb" {
+		t.Errorf("the seating is %s, want aabcb", spell(s))
+	}
+}
+
+func TestBadTeamsAreNamed(t *testing.T) {
+	for want, teams := range map[string][]int{
+		"<nil>": {1, 0, 0, 0}, "each of the 4 seats": {0, 1}, "two or more teams": {0, 0, 0, 0},
+		"numbered 0 to 1": {1, 2, 1, 2}, "numbered 0 to 2": {0, 1, 3, 1}, "has [-1 1 1 1]": {-1, 1, 1, 1},
+	} {
+		if err := (Spec{Players: 4, Teams: teams}).CheckSeats(); !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("%v: got %v, want %q", teams, err, want)
+		}
 	}
 }

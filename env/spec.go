@@ -12,6 +12,9 @@ type Spec struct {
 	LayoutVersion int       `json:"layout_version"` // rises when the observation or the actions change
 	Segments      []Segment `json:"segments"`       // the parts of the observation, in order
 	Actions       []string  `json:"actions"`        // the name of each Action
+	// Teams is each seat's team, numbered from 0, or nil if every seat is alone. Partners win and
+	// lose together, and are paid alike. Teams may differ in size.
+	Teams []int `json:"teams,omitempty"`
 }
 
 // Segment is a named run of numbers in the observation.
