@@ -64,9 +64,12 @@ func NewEnv(g Game) *Env {
 
 // NewSeatEnv returns an environment in which the caller has one seat, and the opponents sit to its
 // left in the order given. With NoSeat, each game draws the caller's seat and that order anew.
+// In a game with teams the caller also decides for that seat's partners, and an opponent plays a team.
 func NewSeatEnv(g Game, seat int, opponents ...Agent) (*Env, error) {
 	e := NewEnv(g)
 	switch n, others := e.spec.Players, e.spec.Sides()-1; {
+	case (len(opponents) != others || slices.Contains(opponents, nil)) && others < n-1:
+		return nil, input.Errorf("a table of %d teams needs one opponent for each team but the caller's, which makes %d", others+1, others)
 	case len(opponents) != others || slices.Contains(opponents, nil):
 		return nil, input.Errorf("a table of %d needs an opponent for each of the other %d seats", n, others)
 	case seat < NoSeat || seat >= n:
@@ -221,8 +224,7 @@ func (e *Env) observe() (*TimeStep, error) {
 		t.Seat = e.state.Seat()
 		clear(t.Rewards)
 	} else {
-		e.state.Result(&e.end)
-		if err := e.end.Check(e.spec.Players); err != nil {
+		if err := e.spec.ReadResult(&e.end, e.state); err != nil {
 			return nil, err
 		}
 		copy(t.Rewards, e.end.Rewards)

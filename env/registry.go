@@ -108,8 +108,10 @@ func (d Definition) game(rules Rules) (Game, error) {
 		return nil, err
 	}
 	game, err := d.New(o)
-	if err == nil && game.Spec().Players < 2 { // whatever else was typed, this is the cause
-		return nil, brokenf("a table has two or more seats, and this has %d", game.Spec().Players)
+	if err == nil {
+		if err := game.Spec().CheckSeats(); err != nil { // whatever else was typed, this is the cause
+			return nil, err
+		}
 	}
 	return game, cmp.Or(o.check(rules), err)
 }
@@ -144,8 +146,7 @@ func tryOut(g Game) error {
 				return nil //nolint:nilerr // Whatever plays it stops here with an error, and package envtest explains that
 			}
 		}
-		table.Result(&end)
-		if err := end.Check(spec.Players); err != nil {
+		if err := spec.ReadResult(&end, table); err != nil {
 			return err
 		}
 	}

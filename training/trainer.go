@@ -144,7 +144,7 @@ func (t *trainer) firstState() (*state, error) {
 		return nil, err
 	}
 	s, err := t.newState(net)
-	s.SelfPlaySteps, s.OneSeatSteps = t.mix.Decisions, t.mix.Decisions/float64(t.spec().Players)
+	s.SelfPlaySteps, s.OneSeatSteps = t.mix.Decisions, t.mix.Decisions/float64(t.spec().Sides())
 	return s, err
 }
 

@@ -144,8 +144,7 @@ func (r *runner) advance(ctx context.Context, t *table) error {
 		}
 		seat := t.state.Seat()
 		if seat == env.NoSeat {
-			t.state.Result(&t.game.Result)
-			if err := t.game.Check(r.spec.Players); err != nil {
+			if err := r.spec.ReadResult(&t.game.Result, t.state); err != nil {
 				return err
 			}
 			t.game.Truncated = t.state.Status() == env.Truncated

@@ -16,8 +16,11 @@ import (
 
 func (s *suite) checkSpec() error {
 	spec := s.spec
+	if err := spec.CheckSeats(); err != nil {
+		return err
+	}
 	switch {
-	case spec.Players < 2 || spec.Rules["players"] != strconv.Itoa(spec.Players):
+	case spec.Rules["players"] != strconv.Itoa(spec.Players):
 		return fmt.Errorf("it has %d players, and the rule players=%q", spec.Players, spec.Rules["players"])
 	case spec.RulesVersion < 1 || spec.LayoutVersion < 1:
 		return errors.New("versions start at 1")
@@ -123,12 +126,15 @@ func (s *suite) checkResults() error {
 		if table.Status() == env.Running {
 			return nil
 		}
-		table.Result(&r)
-		if err := r.Check(s.spec.Players); err != nil {
+		if err := s.spec.ReadResult(&r, table); err != nil || table.Status() != env.Truncated {
 			return err
 		}
-		if table.Status() == env.Truncated && slices.Min(r.Shares) != slices.Max(r.Shares) {
-			return fmt.Errorf("a truncated game has the unequal shares %v", r.Shares)
+		bySide := make([]float64, s.spec.Sides())
+		for seat, share := range r.Shares {
+			bySide[s.spec.Side(seat)] += share
+		}
+		if slices.Max(bySide)-slices.Min(bySide) > 1e-6 {
+			return fmt.Errorf("a truncated game has the unequal shares %v", bySide)
 		}
 		return nil
 	})

@@ -133,6 +133,16 @@ func (s *state) Result(dst *env.Result) {
 
 func (s *state) CopyFrom(src env.State) { *s = *src.(*state) }
 
+// Scramble deals the other seats new cards.
+func Scramble(table env.State, seat int, rng *rand.Rand) {
+	s := table.(*state)
+	for other := range s.cards {
+		if other != seat {
+			s.cards[other] = env.Action(rng.IntN(cards))
+		}
+	}
+}
+
 // View is what a seat knows.
 type View struct {
 	Seat   int  `json:"seat"`

@@ -61,8 +61,12 @@ func (e *episode) deal(entry int, g env.Game, drawn bool, seed uint64, selfPlay 
 	e.table.Reset(seed)
 }
 
-// encodeOthers sets dst to the mean of the other seats' observations.
+// encodeOthers sets dst to the mean of the other seats' observations, unless there are teams.
 func (e *episode) encodeOthers(dst, scratch []float32, seat int) {
+	if len(e.spec.Teams) > 0 {
+		e.encodeTeams(dst, scratch, seat)
+		return
+	}
 	n := e.spec.Players
 	e.table.Look(e.other, (seat+1)%n)
 	e.other.Encode(dst)
@@ -71,6 +75,30 @@ func (e *episode) encodeOthers(dst, scratch []float32, seat int) {
 		e.other.Encode(scratch)
 		for j, x := range scratch {
 			dst[j] += (x - dst[j]) / float32(i)
+		}
+	}
+}
+
+// encodeTeams sets dst to the mean of the partners' observations less that of the opponents'.
+// One mean of them all would hide which team holds a card.
+func (e *episode) encodeTeams(dst, scratch []float32, seat int) {
+	n, teams := e.spec.Players, e.spec.Teams
+	clear(dst)
+	partners := -1
+	for _, team := range teams {
+		if team == teams[seat] {
+			partners++
+		}
+	}
+	for i := 1; i < n; i++ {
+		other, weight := (seat+i)%n, -1/float32(n-1-partners)
+		if teams[other] == teams[seat] {
+			weight = 1 / float32(partners)
+		}
+		e.table.Look(e.other, other)
+		e.other.Encode(scratch)
+		for j, x := range scratch {
+			dst[j] += weight * x
 		}
 	}
 }
@@ -87,14 +115,15 @@ func (e *episode) luck(seat int) env.Luck {
 func (e *episode) end(r *env.Result) error {
 	if e.table.Status() == env.Running {
 		r.SetWinners(e.spec.Players, func(int) bool { return true })
-	} else {
-		e.table.Result(r)
+	} else if err := e.spec.ReadResult(r, e.table); err != nil {
+		return err
 	}
+	e.played.Teams = e.spec.Teams
 	e.played.Finished, e.played.Rewards, e.played.Luck = e.table.Status() == env.Finished, r.Rewards, e.played.Luck[:0]
 	for seat := range e.spec.Players {
 		e.played.Luck = append(e.played.Luck, e.luck(seat))
 	}
-	return r.Check(e.spec.Players)
+	return nil
 }
 
 // playOpponent lets the fixed opponent take the decision in e.view.

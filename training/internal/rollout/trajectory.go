@@ -13,7 +13,7 @@ type Step struct {
 	Value                       float32 // that the network gave then
 	nn.Input
 	// All is empty unless the targets see all. Then it has the seat's features, and after them
-	// the mean of the other seats' observations. No move depends on those.
+	// a blend of the other seats' observations. No move depends on those.
 	All simd.Sparse
 }
 
@@ -22,6 +22,7 @@ type Trajectory struct {
 	Moves []Move // the learner's, in order over all its seats
 	// Finished is false if the game was cut off. Its rewards then mean nothing.
 	Finished bool
+	Teams    []int      // by seat, or nil
 	Rewards  []float64  // by seat
 	Luck     []env.Luck // by seat, at the end
 }
