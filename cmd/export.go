@@ -20,6 +20,8 @@ func init() { register(groupPlay, exportCommand) }
 type exportFlags struct {
 	gameFlags
 	out    string
+	format string
+	name   string
 	cases  int
 	mask   string
 	seed   uint64
@@ -27,17 +29,21 @@ type exportFlags struct {
 }
 
 func exportCommand() *cobra.Command {
-	f := exportFlags{mask: "bool", seed: 1}
+	f := exportFlags{format: export.ONNX, mask: "bool", seed: 1}
 	c := &cobra.Command{
 		Use:   "export AGENT --out DIR",
-		Short: "Write a policy as an ONNX model, with a manifest and test cases",
-		Long: `Write a policy as an ONNX model, with a manifest and test cases.
+		Short: "Write a policy as an ONNX model or as source code, with a manifest and test cases",
+		Long: `Write a policy as an ONNX model or as source code, with a manifest and test cases.
 
 AGENT is trained, a policy file or a run folder. Its level and temperature become part of the model.
 The model plays any table of its game. The cases come from all the tables that the policy trained
-on, or else from the one whose rules you give.`,
+on, or else from the one whose rules you give.
+
+Source code is one file of C, C# or JavaScript that needs no library. Beside it is a small program
+that checks it against the cases.`,
 		Example: `  trashgym export trained --game war --out war-export
-  trashgym export runs/trash-1@level=easy --out easy --rule players=4`,
+  trashgym export runs/trash-1@level=easy --out easy --rule players=4
+  trashgym export runs/trash-1 --format csharp --out Opponent`,
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: completePolicies,
 		RunE:              func(c *cobra.Command, args []string) error { return f.run(c, args[0]) },
@@ -45,7 +51,10 @@ on, or else from the one whose rules you give.`,
 	f.add(c)
 	c.Flags().StringVar(&f.out, "out", "", "the folder `DIR` to write to; nothing in it is overwritten")
 	completeFlag(c, "out", cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs))
-	choiceFlag(c, &f.mask, "mask", []string{"bool", "float"}, "the type of the model's mask")
+	choiceFlag(c, &f.format, "format", export.Formats, "what to write the policy as")
+	choiceFlag(c, &f.mask, "mask", []string{"bool", "float"}, "the type of the ONNX model's mask")
+	c.Flags().StringVar(&f.name, "name", "", "a `WORD` to put before \"policy\" in source code, so that a program can hold several")
+	completeFlag(c, "name", cobra.NoFileCompletions)
 	help := fmt.Sprintf("positions in %s (default %d, or as many as set every input)", export.GoldenFile, export.UsualCases)
 	parsedFlag(c, "cases", "N", "", help, func(text string) (err error) {
 		f.cases, err = input.Int(text, 1, export.MaxCases)
@@ -68,8 +77,8 @@ func (f *exportFlags) run(c *cobra.Command, name string) error {
 	if err != nil {
 		return err
 	}
-	if w.Cases < w.Needed {
-		newLogger(c).Warn(fmt.Sprintf("%d cases leave tables, inputs or actions unchecked, so a wrong port may pass; leave out --cases", w.Cases))
+	if !w.Complete {
+		newLogger(c).Warn(fmt.Sprintf("%d cases leave tables, inputs or actions unchecked, so a wrong port of the encoder may pass; ask for more with --cases", w.Cases))
 	}
 	spec := e.Tables[0].Spec()
 	o := origin{version.String(), spec.ID, spec.Rules, f.seed}
@@ -102,7 +111,7 @@ func (f *exportFlags) newExport(c *cobra.Command, name string) (e export.Export,
 	if err != nil {
 		return e, err
 	}
-	e = export.Export{Tables: []env.Game{g}, Cases: f.cases, Seed: f.seed, FloatMask: f.mask == "float"}
+	e = export.Export{Format: f.format, Name: f.name, Tables: []env.Game{g}, Cases: f.cases, Seed: f.seed, FloatMask: f.mask == "float"}
 	if e.Policy, err = barePolicy(ref, g); err != nil {
 		return e, err
 	}

@@ -1,52 +1,50 @@
-// Package export writes a policy in a form that needs no trashgym: an ONNX model, a manifest that
-// says how a view becomes its inputs, and cases by which a port can check itself.
+// Package export writes a policy in a form that needs no trashgym: an ONNX model or source code, a
+// manifest that says how a view becomes its inputs, and cases by which a port can check itself.
 package export
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"path/filepath"
-	"slices"
+	"regexp"
+	"strings"
 
 	"github.com/trashgym/trashgym/agents/policy"
 	"github.com/trashgym/trashgym/env"
-	"github.com/trashgym/trashgym/export/internal/onnx"
-	"github.com/trashgym/trashgym/export/viewjson"
+	"github.com/trashgym/trashgym/export/internal/source"
 	"github.com/trashgym/trashgym/internal/atomicfile"
-	"github.com/trashgym/trashgym/internal/version"
+	"github.com/trashgym/trashgym/internal/input"
 )
 
-// The files of an export.
+// The files of an export, but for those of source code.
 const (
 	ModelFile    = "policy.onnx"
 	GoldenFile   = "golden.json"
 	ManifestFile = "manifest.json"
 )
 
-// The numbers of cases that golden.json has unless it needs more, and that may be asked for.
-const (
-	UsualCases = 100
-	MaxCases   = 10_000
-)
+// ONNX is the format of a model for a runtime. Each other is a language.
+const ONNX = "onnx"
 
-// formatVersion is that of all three files.
-const formatVersion = 1
+// Formats are those that a policy can be written in.
+var Formats = []string{ONNX, "c", "csharp", "js"}
 
 // Export says what to write.
 type Export struct {
 	Policy    *policy.Policy // with its level and temperature
+	Format    string         // one of Formats
 	Tables    []env.Game     // at which the cases are played; one or more
-	Cases     int            // 0 for UsualCases, or as many more as are needed
+	Cases     int            // 0 for UsualCases, or as many more as are needed, as far as they fit
 	Seed      uint64         // of the cases
-	FloatMask bool           // the model takes its mask as numbers, for runtimes that have no booleans
+	FloatMask bool           // the ONNX model takes its mask as numbers, for runtimes that have no booleans
+	Name      string         // if any, it goes before "policy" in the names of source code
 }
 
 // Written says what an export holds.
 type Written struct {
-	Paths  []string
-	Cases  int
-	Needed int // cases, to have every table, and every input and action that was met there
+	Paths    []string
+	Cases    int
+	Complete bool // the cases have every table, and every input and action that was met there
 }
 
 // TrainedTables returns the tables that p trained on, and a sample of those that were drawn.
@@ -54,103 +52,85 @@ func TrainedTables(p *policy.Policy) (tables []env.Game, _ error) {
 	const sample = 16
 	var chance env.Rand
 	info := p.Info()
-	for _, rules := range slices.Concat(info.Tables, slices.Repeat(info.DrawnTables, sample)) {
+	for i, rules := range append(info.Tables, info.DrawnTables...) {
 		family, err := env.NewFamily(info.Game, rules)
 		if err != nil {
 			return nil, fmt.Errorf("a table that the policy trained on: %w", err)
 		}
-		g, err := family.Draw(&chance)
-		if err != nil {
-			return nil, err
+		draws := 1
+		if i >= len(info.Tables) {
+			draws = sample
 		}
-		tables = append(tables, g)
+		for range draws {
+			g, err := family.Draw(&chance)
+			if err != nil {
+				return nil, err
+			}
+			tables = append(tables, g)
+		}
 	}
 	return tables, nil
 }
 
 // Write puts the files in the folder dir, which must not hold any of them yet.
 // It writes all or none.
-func (e Export) Write(ctx context.Context, dir string) (Written, error) {
-	if err := e.Policy.Fits(e.Tables[0].Spec()); err != nil {
-		return Written{}, err
+func (e Export) Write(ctx context.Context, dir string) (w Written, _ error) {
+	if err := e.check(); err != nil {
+		return w, err
 	}
-	s := newSurvey(e.Tables, e.Seed)
-	positions, needed, err := e.choosePositions(ctx, s)
+	cases, complete, err := e.chooseCases(ctx)
 	if err != nil {
-		return Written{}, err
+		return w, err
 	}
-	files := []atomicfile.File{{Name: ModelFile}, {Name: GoldenFile}, {Name: ManifestFile}}
-	files[0].Data = encodeONNX(e.Policy, e.FloatMask)
-	if files[1].Data, err = e.encodeGolden(s, positions); err != nil {
-		return Written{}, err
+	golden, err := encodeGolden(cases)
+	if err != nil {
+		return w, err
 	}
-	if files[2].Data, err = e.encodeManifest(); err != nil {
-		return Written{}, err
+	tolerance := tolerance(e.Policy.Info().Temperature, cases)
+	manifest, err := e.encodeManifest(tolerance)
+	if err != nil {
+		return w, err
 	}
+	files, err := e.encodeModel(tolerance)
+	if err != nil {
+		return w, err
+	}
+	files = append(files, atomicfile.File{Name: GoldenFile, Data: golden}, atomicfile.File{Name: ManifestFile, Data: manifest})
 	if err := atomicfile.CreateAll(dir, files...); err != nil {
-		return Written{}, err
+		return w, err
 	}
-	w := Written{Cases: len(positions), Needed: needed}
+	w = Written{Cases: len(cases), Complete: complete}
 	for _, f := range files {
 		w.Paths = append(w.Paths, filepath.Join(dir, f.Name))
 	}
 	return w, nil
 }
 
-type manifest struct {
-	Format          string         `json:"format"`
-	FormatVersion   int            `json:"format_version"`
-	Version         string         `json:"version"` // of the program that exported
-	Game            string         `json:"game"`
-	Rules           env.Rules      `json:"rules"`
-	Tables          []env.Rules    `json:"tables"`
-	RulesVersion    int            `json:"rules_version"`
-	LayoutVersion   int            `json:"layout_version"`
-	Seed            uint64         `json:"seed,string"`
-	Policy          policy.Info    `json:"policy"`
-	Opset           int            `json:"opset"`
-	MaskType        string         `json:"mask_type"`
-	Tolerance       float64        `json:"tolerance"`
-	ObservationSize int            `json:"observation_size"`
-	Segments        []segment      `json:"segments"`
-	NumActions      int            `json:"num_actions"`
-	Actions         []string       `json:"actions"`
-	ViewSchema      map[string]any `json:"view_schema"`
+var identifier = regexp.MustCompile(`^[a-z][a-z0-9]*(_[a-z0-9]+)*$`)
+
+func (e Export) check() error {
+	const longestName = 40
+	spec := e.Tables[0].Spec()
+	switch most := casesWithin(mostNumbers, spec); {
+	case e.FloatMask && e.Format != ONNX:
+		return input.Errorf("a float mask is for the format onnx; leave it out for %s", e.Format)
+	case e.Name != "" && e.Format == ONNX:
+		return input.Errorf("a name is for source code; leave it out for the format onnx")
+	case e.Name != "" && !identifier.MatchString(e.Name) || len(e.Name) > longestName:
+		return input.Errorf("the name %s must be like easy or war_2: up to %d lower-case letters, digits and underscores, starting with a letter",
+			input.Quote(e.Name), longestName)
+	case e.Cases > most:
+		return input.Errorf("%d cases are too many for a game with %d inputs and %d actions; the limit is %d", e.Cases, spec.ObservationSize(), len(spec.Actions), most)
+	}
+	return e.Policy.Fits(spec)
 }
 
-type segment struct {
-	env.Segment
-	Offset int `json:"offset"`
-}
-
-func (e Export) encodeManifest() ([]byte, error) {
-	spec, info := e.Tables[0].Spec(), e.Policy.Info()
-	m := manifest{
-		Format: "trashgym export", FormatVersion: formatVersion, Version: version.String(),
-		Game: spec.ID, Rules: spec.Rules, RulesVersion: spec.RulesVersion, LayoutVersion: spec.LayoutVersion,
-		Seed: e.Seed, Policy: info, Opset: onnx.Opset, Tolerance: tolerance(info.Temperature),
-		NumActions: len(spec.Actions), Actions: spec.Actions, ViewSchema: viewjson.Schema(e.Tables[0]), MaskType: "bool",
+func (e Export) encodeModel(tolerance float64) ([]atomicfile.File, error) {
+	if e.Format == ONNX {
+		return []atomicfile.File{{Name: ModelFile, Data: encodeONNX(e.Policy, e.FloatMask)}}, nil
 	}
-	if e.FloatMask {
-		m.MaskType = "float"
-	}
-	for _, g := range e.Tables {
-		m.Tables = append(m.Tables, g.Spec().Rules)
-	}
-	for _, s := range spec.Segments {
-		m.Segments = append(m.Segments, segment{s, m.ObservationSize})
-		m.ObservationSize += s.Size
-	}
-	text, err := json.MarshalIndent(m, "", "  ")
-	return append(text, '\n'), err
-}
-
-// tolerance is how far a correct port's outputs may be from the golden ones. Runtimes add up a
-// logit in different orders, and a temperature below 1 magnifies the difference.
-func tolerance(temperature float64) float64 {
-	const rounding = 1e-5
-	if temperature > 0 && temperature < 1 {
-		return rounding / temperature
-	}
-	return rounding
+	return source.Policy{
+		Info: e.Policy.Info(), Net: e.Policy.Model().Net, Actions: e.Tables[0].Spec().Actions,
+		Name: strings.TrimPrefix(e.Name+"_policy", "_"), Tolerance: tolerance,
+	}.Files(e.Format)
 }

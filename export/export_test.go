@@ -77,7 +77,7 @@ func newExport(t *testing.T, game string, cases int) export.Export {
 	check(t, err)
 	p, err := policy.Parse(modeltest.File(t, modeltest.Random(g, 1)))
 	check(t, err)
-	return export.Export{Policy: p, Tables: []env.Game{g}, Cases: cases}
+	return export.Export{Policy: p, Format: export.ONNX, Tables: []env.Game{g}, Cases: cases}
 }
 
 func TestCasesCoverEveryDecision(t *testing.T) {

@@ -4,10 +4,28 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"math"
 
-	"github.com/trashgym/trashgym/agents/policy"
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/export/bridge"
 )
+
+// The numbers of cases that golden.json has unless it needs more, and that may be asked for.
+const (
+	UsualCases = 100
+	MaxCases   = 10_000
+)
+
+// How many inputs, mask entries and probabilities golden.json holds at most: unless cases are asked
+// for, and if they are. Each takes about four bytes.
+const (
+	usualNumbers = 2 << 20
+	mostNumbers  = 64 << 20
+)
+
+func casesWithin(numbers int, spec env.Spec) int {
+	return max(1, numbers/(spec.ObservationSize()+2*len(spec.Actions)))
+}
 
 // Case is an entry of golden.json: a view, and all that follows from it.
 type Case struct {
@@ -18,36 +36,54 @@ type Case struct {
 	Value         float64         `json:"value"`
 }
 
-// choosePositions returns those of the cases: first what shows every feature that the survey meets,
-// and then ordinary ones from each table in turn.
-func (e Export) choosePositions(ctx context.Context, s *survey) (positions []position, needed int, err error) {
+// chooseCases returns first what shows the features that a survey meets, and then ordinary positions
+// from each table in turn.
+func (e Export) chooseCases(ctx context.Context) (cases []Case, complete bool, _ error) {
 	const patience = 5000 // for each case, up to the usual number
-	cases := cmp.Or(e.Cases, UsualCases)
-	if err := s.explore(ctx, patience*min(cases, UsualCases)); err != nil {
-		return nil, 0, err
+	most := cmp.Or(e.Cases, casesWithin(usualNumbers, e.Tables[0].Spec()))
+	s := newSurvey(e.Tables, e.Seed)
+	if err := s.explore(ctx, patience*min(most, UsualCases)); err != nil {
+		return nil, false, err
 	}
-	positions = s.cover()
-	needed = len(positions)
-	for i := needed; i < cases; i++ {
+	positions, complete := s.cover(most)
+	for i := len(positions); i < cmp.Or(e.Cases, min(most, UsualCases)); i++ {
 		p, err := s.anyPosition(ctx, i%len(e.Tables))
 		if err != nil {
-			return nil, 0, err
+			return nil, false, err
 		}
 		positions = append(positions, p)
 	}
-	return positions[:cmp.Or(e.Cases, len(positions))], needed, nil
-}
-
-// encodeGolden returns a JSON list with a case on each line.
-func (e Export) encodeGolden(s *survey, positions []position) ([]byte, error) {
-	text, separator := []byte("["), "\n"
 	for _, p := range positions {
 		t, err := s.reach(p)
 		if err != nil {
-			return nil, err
+			return nil, false, err
 		}
 		t.state.Look(t.view, t.state.Seat())
-		line, err := encodeCase(e.Policy, t.game.Spec(), t.view)
+		c, err := e.newCase(t.view)
+		if err != nil {
+			return nil, false, err
+		}
+		cases = append(cases, c)
+	}
+	return cases, complete, nil
+}
+
+func (e Export) newCase(v env.View) (c Case, err error) {
+	spec := e.Tables[0].Spec()
+	c.Probabilities = make([]float64, len(spec.Actions))
+	if c.Value, err = e.Policy.Evaluate(c.Probabilities, v); err != nil {
+		return c, err
+	}
+	c.Observation, c.Mask = bridge.Inputs(spec, v)
+	c.View, err = json.Marshal(v)
+	return c, err
+}
+
+// encodeGolden returns a JSON list with a case on each line.
+func encodeGolden(cases []Case) ([]byte, error) {
+	text, separator := []byte("["), "\n"
+	for _, c := range cases {
+		line, err := json.Marshal(c)
 		if err != nil {
 			return nil, err
 		}
@@ -56,18 +92,16 @@ func (e Export) encodeGolden(s *survey, positions []position) ([]byte, error) {
 	return append(text, "\n]\n"...), nil
 }
 
-func encodeCase(p *policy.Policy, spec env.Spec, v env.View) (_ []byte, err error) {
-	c := Case{
-		Observation: make([]float32, spec.ObservationSize()),
-		Mask:        make([]bool, len(spec.Actions)), Probabilities: make([]float64, len(spec.Actions)),
+// tolerance is how far a correct port's outputs may be from the golden ones. Runtimes add up an output
+// in different orders. A temperature below 1 magnifies the difference, and so do values in many points.
+func tolerance(temperature float64, cases []Case) float64 {
+	const rounding, smallValue = 1e-5, 8
+	scale := 1.0
+	if temperature > 0 && temperature < 1 {
+		scale = 1 / temperature
 	}
-	v.Encode(c.Observation)
-	v.Legal().Bools(c.Mask)
-	if c.Value, err = p.Evaluate(c.Probabilities, v); err != nil {
-		return nil, err
+	for _, c := range cases {
+		scale = max(scale, math.Ceil(math.Abs(c.Value)/smallValue))
 	}
-	if c.View, err = json.Marshal(v); err != nil {
-		return nil, err
-	}
-	return json.Marshal(c)
+	return rounding * scale
 }

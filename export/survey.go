@@ -25,16 +25,17 @@ type position struct {
 
 // survey plays at some tables of a game, and keeps a position for each feature that it meets.
 type survey struct {
-	tables []surveyed
-	chance env.Rand
-	taste  []float64 // the weight of each action in the game under way
+	tables  []surveyed
+	chance  env.Rand
+	actions int // of the game
 
-	met      []int      // by feature: how often
-	examples []position // by feature
-	stale    int        // positions since the last new feature
+	met         []int      // by feature: how often
+	examples    []position // by feature
+	seen, stale int        // positions in all, and since the last new feature
 
 	now         position
 	observation []float32
+	legal       []env.Action
 }
 
 type surveyed struct {
@@ -47,7 +48,7 @@ func newSurvey(games []env.Game, seed uint64) *survey {
 	spec := games[0].Spec()
 	features := 2*spec.ObservationSize() + len(spec.Actions) + len(games)
 	s := &survey{
-		taste: make([]float64, len(spec.Actions)), observation: make([]float32, spec.ObservationSize()),
+		actions: len(spec.Actions), observation: make([]float32, spec.ObservationSize()),
 		met: make([]int, features), examples: make([]position, features),
 	}
 	s.chance.Seed(seed)
@@ -57,11 +58,12 @@ func newSurvey(games []env.Game, seed uint64) *survey {
 	return s
 }
 
-// explore goes on until so many positions in a row have shown nothing new. Whole games alone would
-// take millions of positions to meet the rarest features, which tend to lie near each other.
+// explore goes on until so many positions in a row have shown nothing new, or for ten times as many
+// in all. Whole games alone would take millions of positions to meet the rarest features, which tend
+// to lie near each other.
 func (s *survey) explore(ctx context.Context, patience int) error {
 	const detours, stepsBack, detourLength = 24, 24, 32
-	for game := 0; s.stale < patience || game < len(s.tables); game++ {
+	for game := 0; s.stale < patience && s.seen < 10*patience || game < len(s.tables); game++ {
 		start, err := s.deal(game % len(s.tables))
 		if err == nil {
 			err = s.playOn(ctx, start, math.MaxInt, s.note)
@@ -118,18 +120,21 @@ func (s *survey) reach(p position) (surveyed, error) {
 // playOn plays at random from p, and calls visit at each decision, which s.now then holds.
 // It favours other actions each time, since even play seldom hoards or spends all.
 func (s *survey) playOn(ctx context.Context, p position, decisions int, visit func()) error {
-	for a := range s.taste {
-		s.taste[a] = float64(int(1) << s.chance.IntN(12))
-	}
+	taste := s.chance.Uint64()
 	t, err := s.reach(p)
 	s.now.table, s.now.deal, s.now.actions = p.table, p.deal, append(s.now.actions[:0], p.actions...)
 	for ; err == nil && decisions > 0 && t.state.Status() == env.Running; decisions-- {
 		t.state.Look(t.view, t.state.Seat())
+		s.legal = env.AppendLegal(s.legal[:0], t.view)
+		if err := env.CheckLegal(s.legal, s.actions); err != nil {
+			return err
+		}
 		visit()
 		var choice env.Action
 		var sum float64
-		for a := range t.view.Legal().All() {
-			if sum += s.taste[a]; s.chance.Float64()*sum < s.taste[a] {
+		for _, a := range s.legal {
+			weight := float64(int(1) << (env.Derive(taste, uint64(a)) % 12))
+			if sum += weight; s.chance.Float64()*sum < weight {
 				choice = a
 			}
 		}
@@ -150,12 +155,12 @@ func (s *survey) note() {
 			features = append(features, feature(inputs+i))
 		}
 	}
-	for a := range view.Legal().All() {
+	for _, a := range s.legal {
 		features = append(features, feature(2*inputs+int(a)))
 	}
-	features = append(features, feature(2*inputs+len(s.taste)+s.now.table))
+	features = append(features, feature(2*inputs+s.actions+s.now.table))
 	s.now.features = features
-	s.stale++
+	s.seen, s.stale = s.seen+1, s.stale+1
 	for _, f := range features {
 		if s.met[f]++; s.met[f] == 1 {
 			s.stale = 0
@@ -178,24 +183,30 @@ func (s *survey) rareExample() position {
 	return s.examples[rarest]
 }
 
-// cover returns few positions that have every feature met among them, those that add most first.
-func (s *survey) cover() (chosen []position) {
-	shown := make([]bool, len(s.met))
+// cover returns few positions, those that add most first, and whether they have every feature met
+// among them. Where the actions may be too many to show them all, the other features come first.
+func (s *survey) cover(most int) (chosen []position, complete bool) {
+	others := 1
+	if s.actions > env.MaxActions {
+		others = s.actions
+	}
+	worth := slices.Repeat([]int{others}, len(s.met)) // by feature; 0 once it is shown
+	for a := range s.actions {
+		worth[2*len(s.observation)+a] = 1
+	}
 	adds := func(p position) (n int) {
 		for _, f := range p.features {
-			if !shown[f] {
-				n++
-			}
+			n += worth[f]
 		}
 		return n
 	}
 	for {
 		best := slices.MaxFunc(s.examples, func(a, b position) int { return adds(a) - adds(b) })
-		if adds(best) == 0 {
-			return chosen
+		if complete := adds(best) == 0; complete || len(chosen) == most {
+			return chosen, complete
 		}
 		for _, f := range best.features {
-			shown[f] = true
+			worth[f] = 0
 		}
 		chosen = append(chosen, best)
 	}

@@ -33,10 +33,7 @@ func encode(p bridge.Policy, r request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	spec := p.Game.Spec()
-	observation, mask := make([]float32, spec.ObservationSize()), make([]bool, len(spec.Actions))
-	v.Encode(observation)
-	v.Legal().Bools(mask)
+	observation, mask := bridge.Inputs(p.Game.Spec(), v)
 	return map[string]any{"observation": observation, "mask": mask}, nil
 }
 

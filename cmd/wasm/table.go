@@ -66,7 +66,7 @@ func (t *table) position() position {
 		return p
 	}
 	v := t.look(p.Seat)
-	for a := range v.Legal().All() {
+	for _, a := range env.AppendLegal(nil, v) {
 		p.Legal = append(p.Legal, bridge.MoveOf(t.game.Spec(), v, a))
 	}
 	return p

@@ -50,6 +50,16 @@ func MoveOf(spec env.Spec, v env.View, a env.Action) Move {
 	return Move{a, spec.ActionName(a), env.Describe(spec, v, a)}
 }
 
+// Inputs returns a view as an exported model takes it.
+func Inputs(spec env.Spec, v env.View) (observation []float32, mask []bool) {
+	observation, mask = make([]float32, spec.ObservationSize()), make([]bool, len(spec.Actions))
+	v.Encode(observation)
+	for _, a := range env.AppendLegal(nil, v) {
+		mask[a] = true
+	}
+	return observation, mask
+}
+
 // Decision is what a policy makes of a view.
 type Decision struct {
 	Move

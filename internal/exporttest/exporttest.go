@@ -73,7 +73,7 @@ func (f Folder) write(t testing.TB, p *policy.Policy, cases int) {
 	Check(t, err)
 	tables, err := export.TrainedTables(p)
 	Check(t, err)
-	_, err = export.Export{Policy: p, Tables: tables, Cases: cases, Seed: 1, FloatMask: f.floatMask}.Write(t.Context(), f.Dir)
+	_, err = export.Export{Policy: p, Format: export.ONNX, Tables: tables, Cases: cases, Seed: 1, FloatMask: f.floatMask}.Write(t.Context(), f.Dir)
 	Check(t, err)
 	data, err := p.MarshalBinary()
 	Check(t, err)
