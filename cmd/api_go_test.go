@@ -21,7 +21,7 @@ var jsonTag = regexp.MustCompile(`json:"[^"]*"`)
 
 // goNames describes every exported name of the public packages, from the compiler's own data.
 func goNames(t *testing.T) (names []string) {
-	out, err := exec.Command(testenv.Program(t, "go"), "list", "-export", "-deps", "-f", "{{.ImportPath}} {{.Export}}", ".", "../env/envtest").Output()
+	out, err := exec.Command(testenv.Program(t, "go"), "list", "-export", "-deps", "-f", "{{.ImportPath}} {{.Export}}", ".", "../env/envtest", "../export/library").Output()
 	if err != nil {
 		t.Fatalf("go list: %v", err)
 	}

@@ -81,11 +81,12 @@ class Policy {
 class Table {
   #remote;
 
-  /** @param {{ handle: number, spec: { id: string, players: number, rules: Record<string, string> }, position: Position }} opened */
+  /** @param {{ handle: number, spec: { id: string, players: number, teams?: number[], rules: Record<string, string> }, position: Position }} opened */
   constructor({ handle, spec, position }) {
     this.#remote = new Remote("table", handle);
     this.game = spec.id;
     this.players = spec.players;
+    this.teams = spec.teams ?? null;
     this.rules = spec.rules;
     this.status = position.status;
     this.seat = position.seat;

@@ -39,7 +39,7 @@ async function start(wasm) {
 }
 
 /**
- * Calls a method of cmd/wasm, once init has finished.
+ * Calls a method of export/library, once init has finished.
  * @param {string} method
  * @param {object} request
  * @param {Uint8Array} data

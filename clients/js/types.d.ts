@@ -95,6 +95,8 @@ export interface TableOptions {
 export interface Table {
   readonly game: string;
   readonly players: number;
+  /** The team of each seat, or null if every seat is alone. */
+  readonly teams: readonly number[] | null;
   /** Every option with its value in force. */
   readonly rules: Record<string, string>;
   readonly status: "running" | "finished" | "truncated";
@@ -121,7 +123,7 @@ export interface Table {
 /** Loads a policy file. */
 export function loadPolicy(source: Source, options?: PolicyOptions): Promise<Policy>;
 
-/** Deals a game, such as "trash" or "war". */
+/** Deals a game, such as "trash" or "war", or your own in a package that was built from it. */
 export function newTable(game: string, options?: TableOptions): Promise<Table>;
 
 /**

@@ -37,6 +37,14 @@ func TestFromC(t *testing.T) {
 	}
 }
 
+// The compiler refuses a function that the header and Go declare differently.
+func TestTheHeaderDeclaresWhatGoExports(t *testing.T) {
+	cc, dir := testenv.Program(t, "gcc", "clang"), t.TempDir()
+	fromGo := filepath.Join(dir, "go.h")
+	exporttest.Run(t, "../../export/library", testenv.Program(t, "go"), "tool", "cgo", "-objdir", dir, "-exportheader", fromGo, "c.go")
+	exporttest.Run(t, ".", cc, "-fsyntax-only", "-include", "trashgym.h", fromGo)
+}
+
 func TestStaticArchive(t *testing.T) {
 	dir := exporttest.Workplace(t)
 	program := linkExample(t, testenv.Program(t, "gcc", "clang"), dir, "c-archive", "libtrashgym.a", "-pthread")

@@ -4,4 +4,9 @@
 //	go build -buildmode=c-shared -o dist/libtrashgym.so ./cmd/libtrashgym
 package main
 
-func main() {}
+import (
+	_ "github.com/trashgym/trashgym/env/builtin"
+	"github.com/trashgym/trashgym/export/library"
+)
+
+func main() { library.Main() }

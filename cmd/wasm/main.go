@@ -1,89 +1,9 @@
-//go:build js && wasm
-
-// Wasm is policies and games as a WebAssembly module. The package in clients/js builds it and is
-// its only caller, so what passes between the two may change at any time.
+// Wasm is the built-in games and their policies as a WebAssembly module, which clients/js builds.
 package main
 
 import (
-	"encoding/json"
-	"syscall/js"
-
-	"github.com/trashgym/trashgym/env"
-	"github.com/trashgym/trashgym/export/bridge"
+	_ "github.com/trashgym/trashgym/env/builtin"
+	"github.com/trashgym/trashgym/export/library"
 )
 
-// request holds the arguments of any method.
-type request struct {
-	Handle      bridge.Handle
-	Level       string
-	Temperature float64
-	Game        string
-	Rules       env.Rules
-	Seed        string
-	Seat        int
-	Action      env.Action
-
-	data []byte // a policy file, or a view
-}
-
-type method func(request) (any, error)
-
-var methods = map[string]method{
-	"policy.open":   openPolicy,
-	"policy.act":    on(&policies, act),
-	"policy.encode": on(&policies, encode),
-	"policy.free":   free(&policies),
-
-	"table.open":   openTable,
-	"table.reset":  on(&tables, (*table).reset),
-	"table.step":   on(&tables, (*table).step),
-	"table.view":   seated((*table).view),
-	"table.text":   seated((*table).text),
-	"table.events": seated((*table).events),
-	"table.free":   free(&tables),
-}
-
-// on makes a method that works on the value behind the request's handle.
-func on[T any](handles *bridge.Handles[T], f func(T, request) (any, error)) method {
-	return func(r request) (any, error) {
-		value, err := handles.Get(r.Handle)
-		if err != nil {
-			return nil, err
-		}
-		return f(value, r)
-	}
-}
-
-func free[T any](handles *bridge.Handles[T]) method {
-	return func(r request) (any, error) {
-		handles.Remove(r.Handle)
-		return nil, nil
-	}
-}
-
-// call takes a method's name, its request in JSON and a Uint8Array.
-// It returns an object with either the result in JSON, or an error's message.
-func call(_ js.Value, args []js.Value) any {
-	var reply []byte
-	err := bridge.Guard(func() error {
-		r := request{data: make([]byte, args[2].Length())}
-		js.CopyBytesToGo(r.data, args[2])
-		if err := json.Unmarshal([]byte(args[1].String()), &r); err != nil {
-			return err
-		}
-		result, err := methods[args[0].String()](r)
-		if err == nil {
-			reply, err = json.Marshal(result)
-		}
-		return err
-	})
-	if err != nil {
-		return map[string]any{"error": err.Error()}
-	}
-	return map[string]any{"result": string(reply)}
-}
-
-func main() {
-	js.Global().Set("trashgym", js.FuncOf(call))
-	select {}
-}
+func main() { library.Main() }

@@ -3,18 +3,12 @@ package bridge
 import (
 	"encoding/json"
 	"math"
-	"strings"
 	"testing"
 
 	"github.com/trashgym/trashgym/env"
+	_ "github.com/trashgym/trashgym/env/poker"
 	"github.com/trashgym/trashgym/internal/modeltest"
 )
-
-func TestGuardTurnsAPanicIntoAnError(t *testing.T) {
-	if err := Guard(func() error { panic("boom") }); err == nil || !strings.Contains(err.Error(), "boom") {
-		t.Errorf("the error is %v", err)
-	}
-}
 
 func TestCountingSeedsDrawByTheProbabilities(t *testing.T) {
 	const draws = 4000

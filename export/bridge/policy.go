@@ -1,5 +1,5 @@
-// Package bridge is what the routes to other languages have in common: moves as JSON, policies that
-// read views as JSON, and handles by which C and JavaScript can refer to them.
+// Package bridge is what the routes to other languages have in common: moves as JSON, and
+// policies that read views as JSON.
 package bridge
 
 import (
@@ -7,11 +7,6 @@ import (
 
 	"github.com/trashgym/trashgym/agents/policy"
 	"github.com/trashgym/trashgym/env"
-	_ "github.com/trashgym/trashgym/env/poker"   // kuhn and leduc
-	_ "github.com/trashgym/trashgym/env/toss"    // toss
-	_ "github.com/trashgym/trashgym/env/traders" // traders
-	_ "github.com/trashgym/trashgym/env/trash"   // trash
-	_ "github.com/trashgym/trashgym/env/war"     // war
 	"github.com/trashgym/trashgym/export/viewjson"
 	"github.com/trashgym/trashgym/internal/nn"
 )

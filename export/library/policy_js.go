@@ -1,6 +1,4 @@
-//go:build js && wasm
-
-package main
+package library
 
 import (
 	"fmt"
@@ -10,14 +8,12 @@ import (
 	"github.com/trashgym/trashgym/internal/input"
 )
 
-var policies bridge.Handles[bridge.Policy]
-
 func openPolicy(r request) (any, error) {
 	p, err := bridge.Open(r.data, r.Level, r.Temperature)
 	if err != nil {
 		return nil, err
 	}
-	return map[string]any{"handle": policies.Add(p), "info": p.Info(), "actions": p.Game.Spec().Actions}, nil
+	return map[string]any{"handle": policies.add(p), "info": p.Info(), "actions": p.Game.Spec().Actions}, nil
 }
 
 func act(p bridge.Policy, r request) (any, error) {

@@ -1,11 +1,11 @@
-package main
+package library
 
 /*
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
-// The compiler holds the functions below to this header. Go can say "const" only through a typedef.
-#include "trashgym.h"
+// A test holds the functions below to cmd/libtrashgym/trashgym.h. Go can say "const" only through a typedef.
 typedef const char const_char;
 typedef const void *const_pointer;
 
@@ -24,12 +24,10 @@ import (
 	"github.com/trashgym/trashgym/export/bridge"
 )
 
-var policies bridge.Handles[bridge.Policy]
-
 // attempt returns the result of f, or else leaves the reason for trashgym_last_error and returns
 // failed. A call from C stays on its thread, so the reason reaches the right one.
 func attempt[T any](failed T, f func() (T, error)) (result T) {
-	err := bridge.Guard(func() (err error) {
+	err := guard(func() (err error) {
 		result, err = f()
 		return err
 	})
@@ -45,9 +43,9 @@ func attempt[T any](failed T, f func() (T, error)) (result T) {
 //export trashgym_last_error
 func trashgym_last_error() *C.const_char { return C.trashgym_private_error() }
 
-func withPolicy[T any](handle C.trashgym_policy, failed T, f func(bridge.Policy) (T, error)) T {
+func withPolicy[T any](h C.uint64_t, failed T, f func(bridge.Policy) (T, error)) T {
 	return attempt(failed, func() (T, error) {
-		p, err := policies.Get(bridge.Handle(handle))
+		p, err := policies.get(handle(h))
 		if err != nil {
 			return failed, fmt.Errorf("policy: %w", err)
 		}
@@ -56,8 +54,8 @@ func withPolicy[T any](handle C.trashgym_policy, failed T, f func(bridge.Policy)
 }
 
 //export trashgym_load
-func trashgym_load(file C.const_pointer, size C.size_t, level *C.const_char, temperature C.double) C.trashgym_policy {
-	return attempt(0, func() (C.trashgym_policy, error) {
+func trashgym_load(file C.const_pointer, size C.size_t, level *C.const_char, temperature C.double) C.uint64_t {
+	return attempt(0, func() (C.uint64_t, error) {
 		switch {
 		case file == nil:
 			return 0, errors.New("file is NULL; it must point to the bytes of a policy file")
@@ -72,13 +70,13 @@ func trashgym_load(file C.const_pointer, size C.size_t, level *C.const_char, tem
 		if err != nil {
 			return 0, err
 		}
-		return C.trashgym_policy(policies.Add(p)), nil
+		return C.uint64_t(policies.add(p)), nil
 	})
 }
 
 //export trashgym_num_actions
-func trashgym_num_actions(handle C.trashgym_policy) C.int32_t {
-	return withPolicy(handle, -1, func(p bridge.Policy) (C.int32_t, error) {
+func trashgym_num_actions(h C.uint64_t) C.int32_t {
+	return withPolicy(h, -1, func(p bridge.Policy) (C.int32_t, error) {
 		return C.int32_t(len(p.Game.Spec().Actions)), nil
 	})
 }
@@ -91,8 +89,8 @@ var names = struct {
 }{inC: map[string]*C.char{}}
 
 //export trashgym_action_name
-func trashgym_action_name(handle C.trashgym_policy, action C.int32_t) *C.const_char {
-	return withPolicy(handle, nil, func(p bridge.Policy) (*C.const_char, error) {
+func trashgym_action_name(h C.uint64_t, action C.int32_t) *C.const_char {
+	return withPolicy(h, nil, func(p bridge.Policy) (*C.const_char, error) {
 		actions := p.Game.Spec().Actions
 		if action < 0 || int(action) >= len(actions) {
 			return nil, fmt.Errorf("action is %d; it must be from 0 to %d", action, len(actions)-1)
@@ -108,8 +106,8 @@ func trashgym_action_name(handle C.trashgym_policy, action C.int32_t) *C.const_c
 }
 
 //export trashgym_act
-func trashgym_act(handle C.trashgym_policy, view *C.const_char, seed C.uint64_t, probabilities *C.double, capacity C.int32_t, value *C.double) C.int32_t {
-	return withPolicy(handle, -1, func(p bridge.Policy) (C.int32_t, error) {
+func trashgym_act(h C.uint64_t, view *C.const_char, seed C.uint64_t, probabilities *C.double, capacity C.int32_t, value *C.double) C.int32_t {
+	return withPolicy(h, -1, func(p bridge.Policy) (C.int32_t, error) {
 		switch actions := len(p.Game.Spec().Actions); {
 		case view == nil:
 			return 0, errors.New("view is NULL; it must be JSON")
@@ -131,4 +129,4 @@ func trashgym_act(handle C.trashgym_policy, view *C.const_char, seed C.uint64_t,
 }
 
 //export trashgym_free
-func trashgym_free(handle C.trashgym_policy) { policies.Remove(bridge.Handle(handle)) }
+func trashgym_free(h C.uint64_t) { policies.remove(handle(h)) }

@@ -1,6 +1,4 @@
-//go:build js && wasm
-
-package main
+package library
 
 import (
 	"fmt"
@@ -9,7 +7,7 @@ import (
 	"github.com/trashgym/trashgym/export/bridge"
 )
 
-var tables bridge.Handles[*table]
+var tables handles[*table]
 
 type table struct {
 	game  env.Game
@@ -38,7 +36,7 @@ func openTable(r request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return map[string]any{"handle": tables.Add(t), "spec": g.Spec(), "position": start}, nil
+	return map[string]any{"handle": tables.add(t), "spec": g.Spec(), "position": start}, nil
 }
 
 func (t *table) reset(r request) (any, error) {
@@ -48,28 +46,27 @@ func (t *table) reset(r request) (any, error) {
 	}
 	t.log.Clear()
 	t.state.Reset(seed)
-	return t.position(), nil
+	return t.position()
 }
 
 func (t *table) step(r request) (any, error) {
 	if err := t.state.Step(r.Action); err != nil {
 		return nil, err
 	}
-	return t.position(), nil
+	return t.position()
 }
 
-func (t *table) position() position {
+func (t *table) position() (position, error) {
 	p := position{Status: t.state.Status().String(), Seat: t.state.Seat(), Legal: []bridge.Move{}}
 	if t.state.Status() != env.Running {
 		p.Result = new(env.Result)
-		t.state.Result(p.Result)
-		return p
+		return p, t.game.Spec().ReadResult(p.Result, t.state)
 	}
 	v := t.look(p.Seat)
 	for _, a := range env.AppendLegal(nil, v) {
 		p.Legal = append(p.Legal, bridge.MoveOf(t.game.Spec(), v, a))
 	}
-	return p
+	return p, nil
 }
 
 func (t *table) look(seat int) env.View {
