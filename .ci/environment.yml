@@ -3,6 +3,7 @@ channels: [conda-forge]
 dependencies:
   - python=3.12
   - gymnasium>=1.2
+  - llvm-tools=22 # reads the NEON kernels; internal/simd/llvm_test.go names the version too
   - mypy=1.20
   - numpy>=2
   - onnx>=1.21

@@ -28,7 +28,7 @@ func benchCommand() *cobra.Command {
 		Short: "Time the games, the kernels, inference and training on this machine",
 		Long: `Time the games, the kernels, inference and training on this machine.
 
-It takes every game unless one is named. TRASHGYM_KERNELS=avx512, avx2 or portable forces a kernel path.`,
+It takes every game unless one is named. TRASHGYM_KERNELS=avx512, avx2, neon or portable forces a kernel path.`,
 		Example: `  trashgym bench
   trashgym bench --game war --only training --time 2s --threads 1`,
 		Args: cobra.NoArgs,

@@ -5,7 +5,7 @@
 package simd
 
 //go:noescape
-func tileAVX2_6x16(c *float32, start *float32, gate *float32, cStride int, startStride int, a *float32, aStride int, aStep int, b *float32, bStride int, k int, f int)
+func tileNarrow6(c *float32, start *float32, gate *float32, cStride int, startStride int, a *float32, aStride int, aStep int, b *float32, bStride int, k int, f int)
 
 //go:noescape
 func tileAVX512_6x64(c *float32, start *float32, gate *float32, cStride int, startStride int, a *float32, aStride int, aStep int, b *float32, bStride int, k int, f int)
@@ -17,7 +17,7 @@ func tileAVX512_6x32(c *float32, start *float32, gate *float32, cStride int, sta
 func tileAVX512_6x16(c *float32, start *float32, gate *float32, cStride int, startStride int, a *float32, aStride int, aStep int, b *float32, bStride int, k int, f int)
 
 //go:noescape
-func tileAVX2_4x16(c *float32, start *float32, gate *float32, cStride int, startStride int, a *float32, aStride int, aStep int, b *float32, bStride int, k int, f int)
+func tileNarrow4(c *float32, start *float32, gate *float32, cStride int, startStride int, a *float32, aStride int, aStep int, b *float32, bStride int, k int, f int)
 
 //go:noescape
 func tileAVX512_4x64(c *float32, start *float32, gate *float32, cStride int, startStride int, a *float32, aStride int, aStep int, b *float32, bStride int, k int, f int)
@@ -29,7 +29,7 @@ func tileAVX512_4x32(c *float32, start *float32, gate *float32, cStride int, sta
 func tileAVX512_4x16(c *float32, start *float32, gate *float32, cStride int, startStride int, a *float32, aStride int, aStep int, b *float32, bStride int, k int, f int)
 
 //go:noescape
-func tileAVX2_2x16(c *float32, start *float32, gate *float32, cStride int, startStride int, a *float32, aStride int, aStep int, b *float32, bStride int, k int, f int)
+func tileNarrow2(c *float32, start *float32, gate *float32, cStride int, startStride int, a *float32, aStride int, aStep int, b *float32, bStride int, k int, f int)
 
 //go:noescape
 func tileAVX512_2x64(c *float32, start *float32, gate *float32, cStride int, startStride int, a *float32, aStride int, aStep int, b *float32, bStride int, k int, f int)
@@ -41,7 +41,7 @@ func tileAVX512_2x32(c *float32, start *float32, gate *float32, cStride int, sta
 func tileAVX512_2x16(c *float32, start *float32, gate *float32, cStride int, startStride int, a *float32, aStride int, aStep int, b *float32, bStride int, k int, f int)
 
 //go:noescape
-func tileAVX2_1x16(c *float32, start *float32, gate *float32, cStride int, startStride int, a *float32, aStride int, aStep int, b *float32, bStride int, k int, f int)
+func tileNarrow1(c *float32, start *float32, gate *float32, cStride int, startStride int, a *float32, aStride int, aStep int, b *float32, bStride int, k int, f int)
 
 //go:noescape
 func tileAVX512_1x64(c *float32, start *float32, gate *float32, cStride int, startStride int, a *float32, aStride int, aStep int, b *float32, bStride int, k int, f int)
@@ -135,7 +135,7 @@ func compressAVX2(index *int32, value *float32, x *float32, vectors int) int
 func compressAVX512(index *int32, value *float32, x *float32, vectors int) int
 
 //go:noescape
-func packAVX2(dst *float32, src *float32, stride int, n int)
+func packNarrow(dst *float32, src *float32, stride int, n int)
 
 //go:noescape
 func transposeAVX2(dst *float32, dstStride int, src *float32, srcStride int)

@@ -4,9 +4,9 @@
 
 #include "textflag.h"
 
-// func tileAVX2_6x16(c *float32, start *float32, gate *float32, cStride int, startStride int, a *float32, aStride int, aStep int, b *float32, bStride int, k int, f int)
+// func tileNarrow6(c *float32, start *float32, gate *float32, cStride int, startStride int, a *float32, aStride int, aStep int, b *float32, bStride int, k int, f int)
 // Requires: AVX, FMA3
-TEXT ·tileAVX2_6x16(SB), NOSPLIT, $0-96
+TEXT ·tileNarrow6(SB), NOSPLIT, $0-96
 	MOVQ    start+8(FP), AX
 	MOVQ    startStride+32(FP), CX
 	VMOVUPS (AX), Y0
@@ -735,9 +735,9 @@ store:
 	VZEROUPPER
 	RET
 
-// func tileAVX2_4x16(c *float32, start *float32, gate *float32, cStride int, startStride int, a *float32, aStride int, aStep int, b *float32, bStride int, k int, f int)
+// func tileNarrow4(c *float32, start *float32, gate *float32, cStride int, startStride int, a *float32, aStride int, aStep int, b *float32, bStride int, k int, f int)
 // Requires: AVX, FMA3
-TEXT ·tileAVX2_4x16(SB), NOSPLIT, $0-96
+TEXT ·tileNarrow4(SB), NOSPLIT, $0-96
 	MOVQ    start+8(FP), AX
 	MOVQ    startStride+32(FP), CX
 	VMOVUPS (AX), Y0
@@ -1172,9 +1172,9 @@ store:
 	VZEROUPPER
 	RET
 
-// func tileAVX2_2x16(c *float32, start *float32, gate *float32, cStride int, startStride int, a *float32, aStride int, aStep int, b *float32, bStride int, k int, f int)
+// func tileNarrow2(c *float32, start *float32, gate *float32, cStride int, startStride int, a *float32, aStride int, aStep int, b *float32, bStride int, k int, f int)
 // Requires: AVX, FMA3
-TEXT ·tileAVX2_2x16(SB), NOSPLIT, $0-96
+TEXT ·tileNarrow2(SB), NOSPLIT, $0-96
 	MOVQ    start+8(FP), AX
 	MOVQ    startStride+32(FP), CX
 	VMOVUPS (AX), Y0
@@ -1457,9 +1457,9 @@ store:
 	VZEROUPPER
 	RET
 
-// func tileAVX2_1x16(c *float32, start *float32, gate *float32, cStride int, startStride int, a *float32, aStride int, aStep int, b *float32, bStride int, k int, f int)
+// func tileNarrow1(c *float32, start *float32, gate *float32, cStride int, startStride int, a *float32, aStride int, aStep int, b *float32, bStride int, k int, f int)
 // Requires: AVX, FMA3
-TEXT ·tileAVX2_1x16(SB), NOSPLIT, $0-96
+TEXT ·tileNarrow1(SB), NOSPLIT, $0-96
 	MOVQ    start+8(FP), AX
 	MOVQ    startStride+32(FP), CX
 	VMOVUPS (AX), Y0
@@ -3234,9 +3234,9 @@ vectorDone:
 	VZEROUPPER
 	RET
 
-// func packAVX2(dst *float32, src *float32, stride int, n int)
+// func packNarrow(dst *float32, src *float32, stride int, n int)
 // Requires: AVX
-TEXT ·packAVX2(SB), NOSPLIT, $0-32
+TEXT ·packNarrow(SB), NOSPLIT, $0-32
 	MOVQ  dst+0(FP), AX
 	MOVQ  src+8(FP), CX
 	MOVQ  stride+16(FP), DX

@@ -3,7 +3,7 @@ package simd
 // Kernels is one path. Its assembly is nil on the portable one.
 type Kernels struct {
 	name  string
-	lanes int // floats in a vector
+	lanes int // floats in a vector; for NEON, in four
 
 	product func(product) // of at most maxDepth terms
 	// transposedDepth is the most terms if a is read down its columns, which takes a cache line for each.
@@ -21,7 +21,7 @@ type Kernels struct {
 	peak       func(n int)
 }
 
-// Name returns "avx512", "avx2" or "portable".
+// Name returns "avx512", "avx2", "neon" or "portable".
 func (k *Kernels) Name() string { return k.name }
 
 func (k *Kernels) portable() bool { return k.lanes == 0 }

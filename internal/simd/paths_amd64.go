@@ -24,7 +24,7 @@ func vectorPaths() []*Kernels {
 	}
 	return append(paths, &Kernels{
 		name: "avx2", lanes: 8,
-		product: multiplyAVX2, transposedDepth: maxDepth,
+		product: multiplyNarrow, transposedDepth: maxDepth,
 		bands: []band{{64, gatherAVX2_64, scatterAVX2_64}, {32, gatherAVX2_32, scatterAVX2_32}, {16, gatherAVX2_16, scatterAVX2_16}},
 		dots:  dotsAVX2, compress: compressAVX2, transpose: transposeAVX2,
 		drain: drainAVX2, sumSquares: sumSquaresAVX2, adam: adamAVX2, exp: expAVX2, peak: peakAVX2,

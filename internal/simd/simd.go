@@ -1,14 +1,15 @@
 // Package simd holds the float32 kernels that training and inference spend their time in.
 //
-// Each has three forms: AVX-512 and AVX2 assembly, which gen writes, and plain Go, which runs
+// Each has four forms: AVX-512, AVX2 and NEON assembly, which gen writes, and plain Go, which runs
 // everywhere else and is the twin that the others are tested against. A [Kernels] is one of
-// those paths. Paths round differently, but on each of them a row of a result depends only on
+// those paths. Paths may round differently, but on each of them a row of a result depends only on
 // that row of the input, and skipping zeros does not change it.
 //
 // Widths are multiples of [Pad]. Wrong shapes panic; the indexes in a [Sparse] are trusted.
 package simd
 
 //go:generate go run -C gen . -out ../asm_amd64.s -stubs ../asm_amd64.go -pkg simd
+//go:generate go run -C gen ./neon ..
 
 import (
 	"fmt"

@@ -1,6 +1,8 @@
 package simd
 
 import (
+	"encoding/binary"
+	"hash/crc32"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -33,6 +35,9 @@ func (b *bench) matrix(rows, cols int) Matrix { return Matrix{rows, cols, b.floa
 
 func (b *bench) width() int { return Pad * (1 + b.IntN(17)) }
 
+// height is often 1, for which NEON has a tile of its own.
+func (b *bench) height() int { return []int{1, b.IntN(20), b.IntN(20)}[b.IntN(3)] }
+
 func (b *bench) sparse(size int) Sparse {
 	var index []int32
 	for _, i := range b.Perm(size)[:b.IntN(size+1)] {
@@ -44,19 +49,19 @@ func (b *bench) sparse(size int) Sparse {
 // kernelCases run each kernel on random shapes and return all that it wrote.
 var kernelCases = map[string]func(k *Kernels, b *bench) []float32{
 	"Layer": func(k *Kernels, b *bench) []float32 {
-		m, n, d := b.IntN(20), b.width(), 1+b.IntN(300)
+		m, n, d := b.height(), b.width(), 1+b.IntN(300)
 		y := b.matrix(m, n)
 		k.Layer(y, b.matrix(m, d), b.matrix(d, n), b.floats(n))
 		return y.Data
 	},
 	"InputGradient": func(k *Kernels, b *bench) []float32 {
-		m, n, d := b.IntN(20), b.width(), 1+b.IntN(300)
+		m, n, d := b.height(), b.width(), 1+b.IntN(300)
 		dx := b.matrix(m, n)
 		k.InputGradient(dx, b.matrix(m, d), b.matrix(d, n), b.matrix(m, n))
 		return dx.Data
 	},
 	"WeightGradient": func(k *Kernels, b *bench) []float32 {
-		m, n, d := 1+b.IntN(20), b.width(), 1+b.IntN(300)
+		m, n, d := max(1, b.height()), b.width(), 1+b.IntN(300)
 		dw := b.matrix(m, n)
 		k.WeightGradient(dw, b.matrix(d, m), b.matrix(d, n))
 		return dw.Data
@@ -136,21 +141,38 @@ var kernelCases = map[string]func(k *Kernels, b *bench) []float32{
 func near(a, b float32) bool { return math.Abs(float64(a-b)) <= 1e-4*(1+math.Abs(float64(b))) }
 
 func TestKernelsMatchTheirTwins(t *testing.T) {
-	twin, _ := choose("portable")
-	for _, k := range Paths() {
-		for name, run := range kernelCases {
-			t.Run(k.name+"/"+name, func(t *testing.T) {
-				for seed := range uint64(60) {
+	for name, run := range kernelCases {
+		t.Run(name, func(t *testing.T) {
+			for seed := range uint64(60) {
+				var want []float32
+				for _, k := range slices.Backward(Paths()) {
 					b := &bench{Rand: rand.New(rand.NewPCG(seed, 0))}
-					got, want := run(k, b), run(twin, &bench{Rand: rand.New(rand.NewPCG(seed, 0))})
-					if !slices.EqualFunc(got, want, near) {
-						t.Fatalf("seed %d:\ngot  %v\nwant %v", seed, got, want)
+					if got := run(k, b); k.portable() {
+						want = got
+					} else if !slices.EqualFunc(got, want, near) {
+						t.Fatalf("%s, seed %d:\ngot  %v\nwant %v", k.name, seed, got, want)
 					}
 					if slices.ContainsFunc(slices.Concat(b.guards...), func(x float32) bool { return !math.IsNaN(float64(x)) }) {
-						t.Fatalf("seed %d: a guard was overwritten", seed)
+						t.Fatalf("%s, seed %d: a guard was overwritten", k.name, seed)
 					}
 				}
-			})
+			}
+		})
+	}
+}
+
+// No processor has all the paths, so each is compared with a checksum.
+func TestVectorPathsGiveANetworkTheSameNumbers(t *testing.T) {
+	const want = 0xb92bceaa
+	for _, k := range vectorPaths() {
+		sum, b := crc32.NewIEEE(), &bench{Rand: rand.New(rand.NewPCG(4, 0))}
+		for _, name := range slices.Repeat([]string{"Layer", "SparseLayer", "Dots"}, 10) {
+			for _, x := range kernelCases[name](k, b) {
+				sum.Write(binary.LittleEndian.AppendUint32(nil, math.Float32bits(x+0))) // -0 + 0 is 0
+			}
+		}
+		if got := sum.Sum32(); got != want {
+			t.Errorf("%s: the checksum is %#x, want %#x", k.name, got, want)
 		}
 	}
 }
@@ -190,17 +212,19 @@ func TestProductsMatchGonum(t *testing.T) {
 
 func TestARowDependsOnNothingElse(t *testing.T) {
 	for _, k := range Paths() {
-		b := &bench{Rand: rand.New(rand.NewPCG(2, 0))}
-		x, w, bias, y := b.matrix(13, 301), b.matrix(301, 240), b.floats(240), b.matrix(13, 240)
-		k.Layer(y, x, w, bias)
-		for i := range x.Rows {
-			alone, skipping := b.matrix(1, 240), b.floats(240)
-			k.Layer(alone, Matrix{1, x.Cols, x.Row(i)}, w, bias)
-			s := Sparse{make([]int32, x.Cols), make([]float32, x.Cols)}
-			n := k.Compress(s, x.Row(i))
-			k.SparseLayer(skipping, Sparse{s.Index[:n], s.Value[:n]}, w, bias)
-			if !slices.Equal(alone.Data, y.Row(i)) || !slices.Equal(skipping, y.Row(i)) {
-				t.Errorf("%s: row %d differs in its bits", k.name, i)
+		for _, width := range []int{192, 240} {
+			b := &bench{Rand: rand.New(rand.NewPCG(2, 0))}
+			x, w, bias, y := b.matrix(13, 301), b.matrix(301, width), b.floats(width), b.matrix(13, width)
+			k.Layer(y, x, w, bias)
+			for i := range x.Rows {
+				alone, skipping := b.matrix(1, width), b.floats(width)
+				k.Layer(alone, Matrix{1, x.Cols, x.Row(i)}, w, bias)
+				s := Sparse{make([]int32, x.Cols), make([]float32, x.Cols)}
+				n := k.Compress(s, x.Row(i))
+				k.SparseLayer(skipping, Sparse{s.Index[:n], s.Value[:n]}, w, bias)
+				if !slices.Equal(alone.Data, y.Row(i)) || !slices.Equal(skipping, y.Row(i)) {
+					t.Errorf("%s: row %d of width %d differs in its bits", k.name, i, width)
+				}
 			}
 		}
 	}

@@ -1,14 +1,17 @@
-// Command gen writes the amd64 kernels of package simd. It is a module of its own, so that
-// programs that use trashgym do not depend on avo.
+// Command gen writes the amd64 kernels of package simd, and gen/neon those of arm64. They are a
+// module of their own, so that programs that use trashgym do not depend on avo.
 //
-// Each kernel is described once, for both instruction sets. Strides are in bytes. The contracts
-// are those of the kernel types in kernels.go.
+// Each kernel is described once, for both instruction sets.
 package main
 
 import (
+	"fmt"
+
 	. "github.com/mmcloughlin/avo/build"   //nolint:revive // The instructions read as assembly this way.
 	. "github.com/mmcloughlin/avo/operand" //nolint:revive // Likewise.
 	"github.com/mmcloughlin/avo/reg"
+
+	"github.com/trashgym/trashgym/internal/simd/gen/kernel"
 )
 
 // isa is an instruction set.
@@ -23,18 +26,12 @@ var (
 	avx512 = isa{"AVX512", 16, ZMM}
 )
 
-// The values of simd's finish type.
-const (
-	finishReLU = 1
-	finishGate = 2
-)
-
 func main() {
 	ConstraintExpr("!purego")
-	for _, rows := range []int{6, 4, 2, 1} {
-		avx2.tile(rows, 2)
+	for _, rows := range kernel.TileHeights {
+		avx2.tile(fmt.Sprint("tileNarrow", rows), rows, 2)
 		for _, vectors := range []int{4, 2, 1} {
-			avx512.tile(rows, vectors)
+			avx512.tile(fmt.Sprintf("tileAVX512_%dx%d", rows, vectors*avx512.lanes), rows, vectors)
 		}
 	}
 	for _, s := range []isa{avx2, avx512} {

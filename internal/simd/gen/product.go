@@ -1,17 +1,16 @@
 package main
 
 import (
-	"fmt"
-
 	. "github.com/mmcloughlin/avo/build"   //nolint:revive // The instructions read as assembly this way.
 	. "github.com/mmcloughlin/avo/operand" //nolint:revive // Likewise.
 	"github.com/mmcloughlin/avo/reg"
+
+	"github.com/trashgym/trashgym/internal/simd/gen/kernel"
 )
 
 // tile keeps rows x vectors of the result in registers, and adds an outer product to it for each k.
-func (s isa) tile(rows, vectors int) {
-	TEXT(fmt.Sprintf("tile%s_%dx%d", s.name, rows, vectors*s.lanes), NOSPLIT,
-		"func(c, start, gate *float32, cStride, startStride int, a *float32, aStride, aStep int, b *float32, bStride, k int, f int)")
+func (s isa) tile(name string, rows, vectors int) {
+	TEXT(name, NOSPLIT, kernel.Tile)
 	Pragma("noescape")
 	sums := s.loadRows(rows, vectors, arg("start"), arg("startStride"))
 
@@ -111,13 +110,13 @@ func (s isa) finish(sums [][]reg.VecVirtual, stride reg.Register) {
 		}
 	}
 	f, zero := arg("f"), s.zero()
-	CMPQ(f, U8(finishReLU))
+	CMPQ(f, U8(kernel.FinishReLU))
 	JNE(LabelRef("gate"))
 	each(nil, func(sum reg.VecVirtual, _ Mem) {
 		VMAXPS(sum, zero, sum) // in this order a NaN gets through, to be noticed
 	})
 	Label("gate")
-	CMPQ(f, U8(finishGate))
+	CMPQ(f, U8(kernel.FinishGate))
 	JNE(LabelRef("store"))
 	each(arg("gate"), func(sum reg.VecVirtual, m Mem) {
 		const less = U8(1)
@@ -138,7 +137,7 @@ func (s isa) finish(sums [][]reg.VecVirtual, stride reg.Register) {
 
 // pack copies the first cache line of each row.
 func pack() {
-	TEXT("packAVX2", NOSPLIT, "func(dst, src *float32, stride, n int)")
+	TEXT("packNarrow", NOSPLIT, kernel.Pack)
 	Pragma("noescape")
 	dst, src, stride := arg("dst"), arg("src"), arg("stride")
 	repeat("row", arg("n"), func() {
@@ -153,7 +152,7 @@ func pack() {
 
 // transpose turns an 8 x 8 block. AVX-512 machines use it too.
 func transpose() {
-	TEXT("transposeAVX2", NOSPLIT, "func(dst *float32, dstStride int, src *float32, srcStride int)")
+	TEXT("transposeAVX2", NOSPLIT, kernel.Transpose)
 	Pragma("noescape")
 	var r [8]reg.VecVirtual
 	for i, row := range avx2.loadRows(8, 1, arg("src"), arg("srcStride")) {
@@ -187,7 +186,7 @@ func transpose() {
 
 // peak does nothing but independent multiply-adds: 12 vectors of them, n times.
 func (s isa) peak() {
-	TEXT("peak"+s.name, NOSPLIT, "func(n int)")
+	TEXT("peak"+s.name, NOSPLIT, kernel.Peak)
 	x := s.zero()
 	var sums [12]reg.VecVirtual
 	for i := range sums {

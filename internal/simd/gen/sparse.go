@@ -2,11 +2,12 @@ package main
 
 import (
 	"fmt"
-	"math/bits"
 
 	. "github.com/mmcloughlin/avo/build"   //nolint:revive // The instructions read as assembly this way.
 	. "github.com/mmcloughlin/avo/operand" //nolint:revive // Likewise.
 	"github.com/mmcloughlin/avo/reg"
+
+	"github.com/trashgym/trashgym/internal/simd/gen/kernel"
 )
 
 // eachEntry runs body with the row of w and the address of the value, for each of the n entries.
@@ -23,10 +24,8 @@ func eachEntry(body func(row reg.Register, value Mem)) {
 	})
 }
 
-const entries = "w *float32, stride int, index *int32, value *float32, n int"
-
 func (s isa) gather(vectors int) {
-	TEXT(fmt.Sprintf("gather%s_%d", s.name, vectors*s.lanes), NOSPLIT, "func(c, start, gate, "+entries+", f int)")
+	TEXT(fmt.Sprintf("gather%s_%d", s.name, vectors*s.lanes), NOSPLIT, kernel.Gather)
 	Pragma("noescape")
 	sums := s.loadRows(1, vectors, arg("start"), nil)
 	eachEntry(func(row reg.Register, value Mem) {
@@ -39,7 +38,7 @@ func (s isa) gather(vectors int) {
 }
 
 func (s isa) scatter(vectors int) {
-	TEXT(fmt.Sprintf("scatter%s_%d", s.name, vectors*s.lanes), NOSPLIT, "func(y, "+entries+")")
+	TEXT(fmt.Sprintf("scatter%s_%d", s.name, vectors*s.lanes), NOSPLIT, kernel.Scatter)
 	Pragma("noescape")
 	y := s.loadRows(1, vectors, arg("y"), nil)[0]
 	eachEntry(func(row reg.Register, value Mem) {
@@ -54,7 +53,7 @@ func (s isa) scatter(vectors int) {
 }
 
 func (s isa) dots() {
-	TEXT("dots"+s.name, NOSPLIT, "func(y *float32, width int, "+entries+")")
+	TEXT("dots"+s.name, NOSPLIT, kernel.Dots)
 	Pragma("noescape")
 	y, width := arg("y"), arg("width")
 	eachEntry(func(row reg.Register, value Mem) {
@@ -99,17 +98,14 @@ func (s isa) compress(pack func(x, zero, first reg.VecVirtual, index, value Mem)
 	done()
 }
 
-const (
-	compressSignature = "func(index *int32, value, x *float32, vectors int) int"
-	notEqual          = U8(4)
-)
+const notEqual = U8(4)
 
 func compressAVX512() {
 	lanes := GLOBL("laneNumbers", RODATA|NOPTR)
 	for i := range 16 {
 		DATA(4*i, U32(i))
 	}
-	TEXT("compressAVX512", NOSPLIT, compressSignature)
+	TEXT("compressAVX512", NOSPLIT, kernel.Compress)
 	Pragma("noescape")
 	numbers := avx512.load(lanes)
 	avx512.compress(func(x, zero, first reg.VecVirtual, index, value Mem) reg.Register {
@@ -132,12 +128,12 @@ func compressAVX2() {
 	orders := GLOBL("laneOrders", RODATA|NOPTR)
 	for set := range 256 {
 		order := uint64(0)
-		for rest, i := uint(set), 0; rest != 0; rest, i = rest&(rest-1), i+1 {
-			order |= uint64(bits.TrailingZeros(rest)) << (8 * i)
+		for i, lane := range kernel.Lanes(set) {
+			order |= uint64(lane) << (8 * i)
 		}
 		DATA(8*set, U64(order))
 	}
-	TEXT("compressAVX2", NOSPLIT, compressSignature)
+	TEXT("compressAVX2", NOSPLIT, kernel.Compress)
 	Pragma("noescape")
 	table := GP64()
 	LEAQ(orders, table)

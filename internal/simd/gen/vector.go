@@ -4,6 +4,8 @@ import (
 	. "github.com/mmcloughlin/avo/build"   //nolint:revive // The instructions read as assembly this way.
 	. "github.com/mmcloughlin/avo/operand" //nolint:revive // Likewise.
 	"github.com/mmcloughlin/avo/reg"
+
+	"github.com/trashgym/trashgym/internal/simd/gen/kernel"
 )
 
 // constants broadcasts the first n numbers that the argument k points to.
@@ -16,7 +18,7 @@ func (s isa) constants(n int) []reg.VecVirtual {
 }
 
 func (s isa) drain() {
-	TEXT("drain"+s.name, NOSPLIT, "func(dst, src *float32, vectors int)")
+	TEXT("drain"+s.name, NOSPLIT, kernel.Drain)
 	Pragma("noescape")
 	dst, src, zero := arg("dst"), arg("src"), s.zero()
 	repeat("vector", arg("vectors"), func() {
@@ -30,7 +32,7 @@ func (s isa) drain() {
 }
 
 func (s isa) sumSquares() {
-	TEXT("sumSquares"+s.name, NOSPLIT, "func(x *float32, vectors int) float32")
+	TEXT("sumSquares"+s.name, NOSPLIT, kernel.SumSquares)
 	Pragma("noescape")
 	p, sum := arg("x"), s.zero()
 	repeat("vector", arg("vectors"), func() {
@@ -47,7 +49,7 @@ func (s isa) sumSquares() {
 }
 
 func (s isa) adam() {
-	TEXT("adam"+s.name, NOSPLIT, "func(w, mean, square, grad *float32, vectors int, k *float32)")
+	TEXT("adam"+s.name, NOSPLIT, kernel.Adam)
 	Pragma("noescape")
 	k := s.constants(8)
 	scale, beta1, rest1, beta2, rest2, rate, epsilon, flush := k[0], k[1], k[2], k[3], k[4], k[5], k[6], k[7]
@@ -79,7 +81,7 @@ func (s isa) adam() {
 
 // exp splits x into n ln 2 + r, takes a polynomial for e^r, and adds n to its exponent.
 func (s isa) exp() {
-	TEXT("exp"+s.name, NOSPLIT, "func(dst, src *float32, vectors int, k *float32)")
+	TEXT("exp"+s.name, NOSPLIT, kernel.Exp)
 	Pragma("noescape")
 	k := s.constants(12)
 	floor, log2e, round, ln2High, ln2Low, terms := k[0], k[1], k[2], k[3], k[4], k[5:]
