@@ -8,7 +8,9 @@
 package agents
 
 import (
+	"errors"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"sync"
@@ -28,6 +30,10 @@ type Definition struct {
 	Options []string
 	// Plays tells whether it can play the game with this ID. Nil stands for every game.
 	Plays func(game string) bool
+	// Baseline makes it one of the bots of each game that it plays. Those are listed and served, and
+	// training measures against them. Register the weakest first: the last gives the hints, and is
+	// the default opponent.
+	Baseline bool
 	// New makes an instance for one goroutine, and may be called from several at once.
 	// It opens no path and runs no command that an option names, since servers call it too.
 	New func(Setup) (env.Agent, error)
@@ -48,7 +54,7 @@ var registry = struct {
 	sync.RWMutex
 	kinds []Definition
 }{kinds: []Definition{
-	bot("random"), bot("simple"), bot("expert"),
+	{Name: "random", Baseline: true, New: newBot("random")}, bot("simple"), bot("expert"),
 	{
 		Name: trained, Options: policyOptions, New: newPolicyAgent,
 		Plays: func(game string) bool { return slices.Contains(checkpoints.Games(), game) },
@@ -57,26 +63,48 @@ var registry = struct {
 
 func bot(name string) Definition {
 	return Definition{
-		Name:  name,
+		Name: name, Baseline: true, New: newBot(name),
 		Plays: func(game string) bool { return slices.Contains(bots.Names(game), name) },
-		New:   func(s Setup) (env.Agent, error) { return bots.New(s.Game.Spec().ID, name) },
 	}
+}
+
+func newBot(name string) func(Setup) (env.Agent, error) {
+	return func(s Setup) (env.Agent, error) { return bots.New(s.Game.Spec().ID, name) }
 }
 
 var word = regexp.MustCompile(`^[\pL\pN_-]+$`)
 
 // Register makes a kind of agent known to [Open], and so to every command. Call it from an init
-// function. It panics if the name is taken.
+// function. Kinds that play different games may share a name, so a game's own bots can be "simple"
+// and "expert". It panics if the name is taken for one of its games.
 func Register(d Definition) {
 	if !word.MatchString(d.Name) || d.New == nil {
 		panic("agents: a Definition needs New, and a Name of letters, digits, - and _")
 	}
 	registry.Lock()
 	defer registry.Unlock()
-	if _, taken := find(registry.kinds, d.Name); taken {
-		panic(fmt.Sprintf("agents: %q is registered twice", d.Name))
+	if namesake, taken := find(registry.kinds, d.Name); taken {
+		if err := clash(d, namesake); err != nil {
+			panic(fmt.Sprintf("agents: %q is registered twice: %v", d.Name, err))
+		}
 	}
 	registry.kinds = append(registry.kinds, d)
+}
+
+// clash says why d cannot have the name of another kind, as far as the games registered by now show.
+func clash(d, namesake Definition) error {
+	switch {
+	case namesake.Name == trained:
+		return errors.New("that name is for the shipped policies")
+	case d.Plays == nil:
+		return errors.New("give it Plays, so that it has that name only in its own games")
+	}
+	for _, game := range env.Definitions() {
+		if d.plays(game.ID) && namesake.plays(game.ID) {
+			return fmt.Errorf("both play %s", game.ID)
+		}
+	}
+	return nil
 }
 
 func kinds() []Definition {
@@ -85,19 +113,66 @@ func kinds() []Definition {
 	return slices.Clone(registry.kinds)
 }
 
+// find returns the kind with this name. Several become one, which is whichever of them plays the game.
 func find(kinds []Definition, name string) (Definition, bool) {
-	i := slices.IndexFunc(kinds, func(d Definition) bool { return input.Fold(d.Name) == input.Fold(name) })
-	if i < 0 {
-		return Definition{}, false
+	var named namesakes
+	for _, d := range kinds {
+		if input.Fold(d.Name) == input.Fold(name) {
+			named = append(named, d)
+		}
 	}
-	return kinds[i], true
+	switch len(named) {
+	case 0:
+		return Definition{}, false
+	case 1:
+		return named[0], true
+	}
+	joint := Definition{Name: named[0].Name, Plays: func(game string) bool { return len(named.playing(game)) > 0 }, New: named.newAgent}
+	for _, d := range named {
+		joint.Options = append(joint.Options, d.Options...)
+	}
+	return joint, true
+}
+
+// namesakes are the kinds that share a name.
+type namesakes []Definition
+
+func (n namesakes) playing(game string) namesakes {
+	return slices.DeleteFunc(slices.Clone(n), func(d Definition) bool { return !d.plays(game) })
+}
+
+func (n namesakes) newAgent(s Setup) (env.Agent, error) {
+	game := s.Game.Spec().ID
+	if n = n.playing(game); len(n) != 1 {
+		return nil, input.Errorf("%d agents are registered under this name for %s; give each a name of its own", len(n), game)
+	}
+	for _, key := range slices.Sorted(maps.Keys(s.Options)) {
+		if !slices.Contains(n[0].Options, key) {
+			return nil, input.Errorf("it takes no option %s in %s", input.Quote(key), game)
+		}
+	}
+	return n[0].New(s)
 }
 
 // Names lists the registered agents that can play the game with this ID, or all of them for "".
 func Names(game string) []string {
-	var names []string
+	return namesOf(func(d Definition) bool { return game == "" || d.plays(game) })
+}
+
+// Baselines lists the bots of the game with this ID, in the order registered. The first is "random".
+func Baselines(game string) []string {
+	return namesOf(func(d Definition) bool { return d.Baseline && d.plays(game) })
+}
+
+// StrongestBaseline returns the last of [Baselines].
+func StrongestBaseline(game string) string {
+	names := Baselines(game)
+	return names[len(names)-1]
+}
+
+func namesOf(wanted func(Definition) bool) (names []string) {
 	for _, d := range kinds() {
-		if game == "" || d.plays(game) {
+		if !slices.Contains(names, d.Name) && wanted(d) {
 			names = append(names, d.Name)
 		}
 	}

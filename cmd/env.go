@@ -1,6 +1,8 @@
 package cmd
 
 import (
+	"fmt"
+
 	"github.com/spf13/cobra"
 
 	"github.com/trashgym/trashgym/cmd/internal/envpipe"
@@ -23,7 +25,8 @@ It prints one line of JSON, then answers binary requests on standard input until
 ends. docs/python.md gives the protocol.
 
 Without --opponent the caller decides for every seat. The opponents set the number of
-players; with --rule players=N, a single one fills the other seats.`,
+players; with --rule players=N, a single one fills the other seats. In a game with teams
+the caller plays all the seats of one team, and each opponent those of another.`,
 		Example: `  trashgym env --game war --opponent simple
   trashgym env --game traders --opponent expert --rule players=4 --seat 0`,
 		Args: cobra.NoArgs,
@@ -53,7 +56,7 @@ players; with --rule players=N, a single one fills the other seats.`,
 	return c
 }
 
-// seatOpponents fills in the game, and an opponent for each seat but the caller's.
+// seatOpponents fills in the game, and an opponent for each side but the caller's.
 func seatOpponents(c *cobra.Command, flags *matchFlags, config *envpipe.Config) (err error) {
 	if len(flags.agents) == 0 {
 		if config.Seat != env.NoSeat {
@@ -62,17 +65,13 @@ func seatOpponents(c *cobra.Command, flags *matchFlags, config *envpipe.Config) 
 		config.Game, err = flags.newGame()
 		return err
 	}
-	m, err := flags.seatAgents(c, func(typed int) int {
-		if len(flags.agents) == 1 {
-			return max(typed, 2)
-		}
-		return len(flags.agents) + 1
-	})
+	n := len(flags.agents)
+	m, err := flags.seatAgents(c, sides{count: n + 1, orMore: n == 1, who: fmt.Sprintf("the caller and these %d opponents", n)})
 	if err != nil {
 		return err
 	}
 	config.Game = m.Game
-	for i := range m.Game.Spec().Players - 1 {
+	for i := range m.Game.Spec().Sides() - 1 {
 		config.Opponents = append(config.Opponents, m.Entrants[i%len(m.Entrants)])
 	}
 	config.Checksums = map[string]string{}

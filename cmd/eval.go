@@ -10,6 +10,7 @@ import (
 
 	"github.com/trashgym/trashgym/agents/arena"
 	"github.com/trashgym/trashgym/cmd/internal/record"
+	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/atomicfile"
 	"github.com/trashgym/trashgym/internal/input"
 	"github.com/trashgym/trashgym/internal/terminal"
@@ -31,7 +32,8 @@ func evalCommand() *cobra.Command {
 		Long: `Play a match, and give win rates with 95% intervals.
 
 Every deal is played from every seat. The agents listed set the number of players;
-with --rule players=N and two agents, the second fills the other seats.`,
+with --rule players=N and two agents, the second fills the other seats.
+In a game with teams, each agent plays a whole team.`,
 		Example: `  trashgym eval --game trash --agents expert,simple
   trashgym eval --game traders --agents expert,simple --rule players=4 --precision 0.005
   trashgym eval --agents "exec:python3 bot.py,simple" --games 100 --record games.jsonl`,
@@ -51,12 +53,7 @@ func (f *evalFlags) run(c *cobra.Command) error {
 	if f.precision > 0 && c.Flags().Changed("games") {
 		return input.Errorf("give --games or --precision, not both")
 	}
-	m, err := f.newMatch(c, func(typed int) int {
-		if len(f.agents) == 2 {
-			return max(typed, 2)
-		}
-		return len(f.agents)
-	})
+	m, err := f.newMatch(c, sides{count: len(f.agents), orMore: len(f.agents) == 2, who: fmt.Sprintf("these %d agents", len(f.agents))})
 	if err != nil {
 		return err
 	}
@@ -65,7 +62,8 @@ func (f *evalFlags) run(c *cobra.Command) error {
 		if err != nil {
 			return err
 		}
-		return printResult(c, f.asJSON, newEvalJSON(originOf(m), result), evalText(originOf(m), result))
+		spec := m.Game.Spec()
+		return printResult(c, f.asJSON, newEvalJSON(originOf(m), spec, result), evalText(originOf(m), spec, result))
 	}
 	if f.record == "" {
 		return report(m)
@@ -100,6 +98,7 @@ func (f *evalFlags) play(c *cobra.Command, m arena.Match) (result arena.Result, 
 type evalJSON struct {
 	origin
 	Games         int          `json:"games"`
+	Teams         []int        `json:"teams,omitempty"`
 	Agents        []scoreJSON  `json:"agents"`
 	SeatWinRate   []float64    `json:"seat_win_rate"`
 	SeatCI95      [][2]float64 `json:"seat_ci95"`
@@ -121,9 +120,9 @@ type scoreJSON struct {
 	RewardCI95 [2]float64 `json:"reward_ci95"`
 }
 
-func newEvalJSON(o origin, r arena.Result) evalJSON {
+func newEvalJSON(o origin, spec env.Spec, r arena.Result) evalJSON {
 	j := evalJSON{
-		origin: o, Games: r.Games, MeanTurns: r.Turns.Mean, MeanDecisions: r.MeanDecisions, Turns: r.Turns,
+		origin: o, Games: r.Games, Teams: spec.Teams, MeanTurns: r.Turns.Mean, MeanDecisions: r.MeanDecisions, Turns: r.Turns,
 		Ties: r.Ties, Truncated: r.Truncated, NoDecision: r.NoDecision, Points: r.Points, Significant: r.Lead() != 0,
 	}
 	for _, a := range r.Agents {
@@ -137,7 +136,7 @@ func newEvalJSON(o origin, r arena.Result) evalJSON {
 
 func ci95(r arena.Rate) [2]float64 { return [2]float64{r.Low, r.High} }
 
-func evalText(o origin, r arena.Result) string {
+func evalText(o origin, spec env.Spec, r arena.Result) string {
 	agents := terminal.NewTable("Agent", "Win rate [95% interval]", "Mean reward [95% interval]")
 	seats := terminal.NewTable("Seat", "Win rate [95% interval]")
 	for _, a := range r.Agents {
@@ -146,12 +145,16 @@ func evalText(o origin, r arena.Result) string {
 	for seat, rate := range r.Seats {
 		seats.Add(seat, rate)
 	}
+	bySeat := seats.String()
+	if len(spec.Teams) > 0 {
+		bySeat += teamsText(spec) + " An agent plays a whole team, and each win rate is a team's.\n"
+	}
 	t := r.Turns
 	lengths := fmt.Sprintf("Turns a game: mean %.1f, median %d, 90%% from %d to %d, longest %d. Decisions a game: %.1f.\n"+
 		"Games tied: %d. Truncated: %d. Over before any decision: %d.\n",
 		t.Mean, t.Median, t.P5, t.P95, t.Max, r.MeanDecisions, r.Ties, r.Truncated, r.NoDecision)
 	return strings.Join([]string{
-		o.heading(fmt.Sprint(r.Games, " games")), agents.String(), terminal.Safe(verdict(r)) + "\n", seats.String(), lengths,
+		o.heading(fmt.Sprint(r.Games, " games")), agents.String(), terminal.Safe(verdict(r)) + "\n", bySeat, lengths,
 	}, "\n")
 }
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/trashgym/trashgym/agents/bots"
+	"github.com/trashgym/trashgym/agents"
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/input"
 	"github.com/trashgym/trashgym/internal/terminal"
@@ -79,7 +79,7 @@ func describeGames(flags *gameFlags) ([]gameInfo, error) {
 		}
 		infos = append(infos, gameInfo{
 			Spec: spec, Title: d.Title, Summary: d.Summary, Aliases: append([]string{}, d.Aliases...),
-			ObservationSize: spec.ObservationSize(), NumActions: len(spec.Actions), Bots: bots.Names(d.ID), Options: d.Options(),
+			ObservationSize: spec.ObservationSize(), NumActions: len(spec.Actions), Bots: agents.Baselines(d.ID), Options: d.Options(),
 		})
 	}
 	return infos, nil
@@ -101,6 +101,9 @@ func printGames(w io.Writer, games []gameInfo) {
 
 func printGame(w io.Writer, g gameInfo) {
 	fmt.Fprintf(w, "%s (%s): %s\n", g.Title, strings.Join(append([]string{g.ID}, g.Aliases...), ", "), g.Summary)
+	if len(g.Teams) > 0 {
+		fmt.Fprintln(w, teamsText(g.Spec))
+	}
 
 	fmt.Fprintf(w, "\nOptions, set with --rule KEY=VALUE (rules version %d)\n", g.RulesVersion)
 	for _, o := range g.Options {
@@ -119,4 +122,17 @@ func printGame(w io.Writer, g gameInfo) {
 		actions.Add(a, name)
 	}
 	fmt.Fprintf(w, "\nActions: %d\n%s\nBots: %s\n", g.NumActions, actions, strings.Join(g.Bots, ", "))
+}
+
+// teamsText is like "Teams: seats 0 and 2 against seats 1 and 3."
+func teamsText(spec env.Spec) string {
+	teams := make([]string, spec.Sides())
+	for team := range teams {
+		seats := strings.Fields(strings.Trim(fmt.Sprint(spec.Seats(team)), "[]"))
+		last := len(seats) - 1
+		if teams[team] = "seat " + seats[last]; last > 0 {
+			teams[team] = "seats " + strings.Join(seats[:last], ", ") + " and " + seats[last]
+		}
+	}
+	return "Teams: " + strings.Join(teams, " against ") + "."
 }

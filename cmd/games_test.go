@@ -40,7 +40,7 @@ func TestGames(t *testing.T) {
 			t.Errorf("got %+v", g)
 		}
 		trashgym(t, "games").prints("\n" + g.ID + " ")
-		trashgym(t, "games", g.ID).prints("players=2", spec.Segments[0].Name, spec.Actions[0], "Bots: random")
+		trashgym(t, "games", g.ID).prints("players="+spec.Rules["players"], spec.Segments[0].Name, spec.Actions[0], "Bots: random")
 	}
 	trashgym(t, "games", "trsh").refuses(`the nearest is "trash"`)
 	trashgym(t, "games", "trash", "--game", "trash").refuses("once")

@@ -3,7 +3,6 @@ package cmd
 import (
 	"cmp"
 	"fmt"
-	"strconv"
 
 	"github.com/spf13/cobra"
 
@@ -14,9 +13,6 @@ import (
 	"github.com/trashgym/trashgym/internal/terminal"
 	"github.com/trashgym/trashgym/internal/version"
 )
-
-// maxPlayers bounds what flags take. Each game has its own, lower limit.
-const maxPlayers = 1000
 
 // matchFlags are the flags that eval and tournament share.
 type matchFlags struct {
@@ -42,16 +38,15 @@ func (f *matchFlags) add(c *cobra.Command, gamesHelp string) {
 }
 
 // newMatch is seatAgents for agents that play each other.
-func (f *matchFlags) newMatch(c *cobra.Command, seats func(typed int) int) (arena.Match, error) {
+func (f *matchFlags) newMatch(c *cobra.Command, want sides) (arena.Match, error) {
 	if len(f.agents) < 2 {
 		return arena.Match{}, input.Errorf("--agents needs two or more agents, as in --agents expert,simple")
 	}
-	return f.seatAgents(c, seats)
+	return f.seatAgents(c, want)
 }
 
-// seatAgents opens the agents, and seats them at a table for as many players as seats returns.
-// That is told the number of players that was typed, or 0.
-func (f *matchFlags) seatAgents(c *cobra.Command, seats func(typed int) int) (m arena.Match, err error) {
+// seatAgents opens the agents, and seats them at a table that has the sides wanted.
+func (f *matchFlags) seatAgents(c *cobra.Command, want sides) (m arena.Match, err error) {
 	if f.refs, err = openAgents(f.agents); err != nil {
 		return m, err
 	}
@@ -59,39 +54,17 @@ func (f *matchFlags) seatAgents(c *cobra.Command, seats func(typed int) int) (m 
 	if err != nil {
 		return m, err
 	}
-	typed, err := playersIn(rules)
-	if err != nil {
-		return m, err
-	}
-	// The number in a --rules file gives way, but a flag that cannot be obeyed is a mistake.
-	players := seats(typed)
-	if flagged, _ := playersIn(f.rules); flagged != 0 && flagged != players {
-		return m, input.Errorf("--rule players=%d does not fit: %s seats these %d agents at a table of %d", flagged, c.Name(), len(f.refs), players)
-	}
-
 	m = arena.Match{Games: f.games, Seed: f.seed, Threads: f.threads}
-	rules = rules.With(env.Rules{"players": strconv.Itoa(players)})
-	if m.Game, err = env.New(inferGame(game, rules, f.refs...)); err != nil {
+	m.Game, err = want.table(rules, f.rules, func(rules env.Rules) (env.Game, error) {
+		return env.New(inferGame(game, rules, f.refs...))
+	})
+	if err != nil {
 		return m, err
 	}
 	if m.Entrants, err = entrantsOf(m.Game, f.refs); err == nil {
 		warnOfAgents(c, m.Game, f.refs...)
 	}
 	return m, err
-}
-
-// playersIn returns the number of players that the rules ask for, or 0.
-func playersIn(rules env.Rules) (int, error) {
-	for key, value := range rules {
-		if input.Fold(key) == "players" {
-			n, err := input.Int(value, 2, maxPlayers)
-			if err != nil {
-				return 0, input.Errorf("rule players: %s is not a number of players, which is 2 or more", input.Quote(value))
-			}
-			return n, nil
-		}
-	}
-	return 0, nil
 }
 
 // equip gives m a progress display and, with --nats, the cluster. The caller calls stop, even after an error.

@@ -10,9 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/trashgym/trashgym/agents"
-	"github.com/trashgym/trashgym/agents/bots"
+	"github.com/trashgym/trashgym/agents/arena"
 	"github.com/trashgym/trashgym/agents/policy"
-	"github.com/trashgym/trashgym/checkpoints"
 	"github.com/trashgym/trashgym/cmd/internal/console"
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/input"
@@ -23,9 +22,10 @@ func init() { register(groupPlay, playCommand) }
 
 type playFlags struct {
 	gameFlags
-	agents []string
-	seat   int
-	seed   uint64
+	agents  []string
+	partner string
+	seat    int
+	seed    uint64
 }
 
 func playCommand() *cobra.Command {
@@ -36,7 +36,8 @@ func playCommand() *cobra.Command {
 		Long: `Play a game in the terminal.
 
 Type the number of a move, or hint, help or quit. The agents listed are your opponents,
-and set the number of players; with --rule players=N the last one fills the other seats.`,
+and set the number of players; with --rule players=N the last one fills the other seats.
+In a game with teams you have one seat, and each opponent plays a whole team.`,
 		Example: `  trashgym play
   trashgym play --game war --agents simple
   trashgym play --game traders --rule players=4`,
@@ -51,6 +52,8 @@ and set the number of players; with --rule players=N the last one fills the othe
 	}
 	f.add(c)
 	f.addAgents(c, &f.agents, "your opponents (default: trained, or else the strongest bot)")
+	c.Flags().StringVar(&f.partner, "partner", "", "the `AGENT` in your team's other seats (default: the same as your first opponent)")
+	completeFlag(c, "partner", f.completeAgents)
 	parsedFlag(c, "seat", "N", "", "your seat; 0 starts (default: drawn by lot)", func(text string) (err error) {
 		f.seat, err = input.Int(text, 0, maxPlayers-1)
 		return err
@@ -65,7 +68,13 @@ func (f *playFlags) run(c *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	if _, err := f.newTable(game.ID, rules, refs); err != nil { // a mistake is told before anything is asked
+	partner := refs[0]
+	if f.partner != "" {
+		if partner, err = agents.Open(f.partner); err != nil {
+			return err
+		}
+	}
+	if _, err := f.newTable(game.ID, rules, partner, refs); err != nil { // a mistake is told before anything is asked
 		return err
 	}
 	screen := console.New(c.InOrStdin(), c.OutOrStdout())
@@ -73,11 +82,13 @@ func (f *playFlags) run(c *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	t, err := f.newTable(game.ID, rules.With(length), refs)
+	t, err := f.newTable(game.ID, rules.With(length), partner, refs)
 	if err != nil {
 		return err
 	}
-	warnOfAgents(c, t.Game, refs...)
+	if warnOfAgents(c, t.Game, refs...); partner != refs[0] {
+		warnOfAgents(c, t.Game, partner)
+	}
 	if err := screen.Play(c.Context(), t); err != nil {
 		return err
 	}
@@ -102,14 +113,12 @@ func (f *playFlags) open() (game env.Definition, rules env.Rules, refs []*agents
 		ref, err := agents.Open(strongest(game.ID))
 		return game, rules, []*agents.Ref{ref}, err
 	}
-	players, err := playersIn(rules)
-	if needed := len(refs) + 1; err == nil && players < needed {
-		if flagged, _ := playersIn(f.rules); flagged != 0 {
-			return game, nil, nil, input.Errorf("--rule players=%d does not fit: you and these %d agents need %d seats", flagged, len(refs), needed)
-		}
-		rules = rules.With(env.Rules{"players": strconv.Itoa(needed)})
+	want := sides{count: len(refs) + 1, orMore: true, who: fmt.Sprintf("you and these %d agents", len(refs))}
+	table, err := want.table(rules, f.rules, func(rules env.Rules) (env.Game, error) { return env.New(id, rules) })
+	if err != nil {
+		return game, nil, nil, err
 	}
-	return game, rules, refs, err
+	return game, rules.With(env.Rules{"players": strconv.Itoa(table.Spec().Players)}), refs, nil
 }
 
 // strongest names the shipped policy of a game, or else its best bot.
@@ -117,39 +126,45 @@ func strongest(game string) string {
 	if slices.Contains(agents.Names(game), "trained") {
 		return "trained"
 	}
-	names := bots.Names(game)
-	return names[len(names)-1]
+	return agents.StrongestBaseline(game)
 }
 
-func (f *playFlags) newTable(game string, rules env.Rules, refs []*agents.Ref) (t console.Table, err error) {
+func (f *playFlags) newTable(game string, rules env.Rules, partner *agents.Ref, refs []*agents.Ref) (t console.Table, err error) {
 	t = console.Table{Seat: f.seat, Seed: f.seed}
 	if t.Game, err = env.New(game, rules); err != nil {
 		return t, err
 	}
-	if players := t.Game.Spec().Players; f.seat >= players {
-		return t, input.Errorf("--seat %d is not at the table: the seats are 0 to %d", f.seat, players-1)
+	switch spec := t.Game.Spec(); {
+	case f.seat >= spec.Players:
+		return t, input.Errorf("--seat %d is not at the table: the seats are 0 to %d", f.seat, spec.Players-1)
+	case f.partner != "" && spec.Sides() == spec.Players:
+		return t, input.Errorf("--partner needs a game with teams, and in %s for %d players every seat is alone", spec.ID, spec.Players)
 	}
 	if t.Opponents, err = entrantsOf(t.Game, refs); err != nil {
 		return t, err
 	}
-	t.AdviserName, t.Adviser, err = adviser(game, refs)
+	if t.Partner, err = partner.Entrant(t.Game); err != nil {
+		return t, err
+	}
+	t.Adviser, err = adviser(t.Game, append(slices.Clip(refs), partner))
 	return t, err
 }
 
-// adviser returns who gives hints: an opponent's policy file at its full strength, or else the
-// strongest agent, unless that plays at random.
-func adviser(game string, opponents []*agents.Ref) (name string, s env.Strategy, err error) {
-	if i := slices.IndexFunc(opponents, func(r *agents.Ref) bool { return r.Path() != "" }); i >= 0 {
-		s, err = policy.Load(opponents[i].Path())
-		return "The policy", s, err
+// adviser returns who gives hints: a policy file at the table, at its full strength, or else the
+// strongest agent. That is nobody if it plays at random, or not by these rules.
+func adviser(g env.Game, seated []*agents.Ref) (arena.Entrant, error) {
+	if i := slices.IndexFunc(seated, func(r *agents.Ref) bool { return r.Path() != "" }); i >= 0 {
+		p, err := policy.Load(seated[i].Path())
+		return arena.Entrant{Name: "The policy", New: func() (env.Agent, error) { return p, nil }}, err
 	}
-	switch name = strongest(game); name {
-	case "random":
-	case "trained":
-		s, err = checkpoints.Policy(game)
-		return "The trained policy", s, err
-	default:
-		s, err = bots.New(game, name)
+	name := strongest(g.Spec().ID)
+	ref, err := agents.Open(name)
+	if err != nil || name == "random" {
+		return arena.Entrant{}, err
 	}
-	return "The " + name + " bot", s, err
+	e, _ := ref.Entrant(g)
+	if e.Name = "The " + name + " bot"; name == "trained" {
+		e.Name = "The trained policy"
+	}
+	return e, nil
 }

@@ -56,6 +56,7 @@ type replayJSON struct {
 type shownGame struct {
 	Number int           `json:"number"`
 	Seats  []string      `json:"seats"` // the agent in each
+	Teams  []int         `json:"teams,omitempty"`
 	Steps  []record.Step `json:"steps"`
 	env.Result
 	Truncated bool `json:"truncated"`
@@ -94,11 +95,11 @@ func (f *replayFlags) show(r *record.Record, t arena.Transcript) (*shownGame, er
 	switch {
 	case f.number > r.Games:
 		return nil, input.Errorf("--number %d is out of range: the record has %d games", f.number, r.Games)
-	case f.seat >= len(r.Agents):
-		return nil, input.Errorf("--seat %d is not at the table: the seats are 0 to %d", f.seat, len(r.Agents)-1)
+	case f.seat >= len(t.Seating):
+		return nil, input.Errorf("--seat %d is not at the table: the seats are 0 to %d", f.seat, len(t.Seating)-1)
 	}
 	steps, err := r.Replay(t, f.seat)
-	g := &shownGame{Number: t.Game, Steps: steps, Result: t.Result, Truncated: t.Truncated}
+	g := &shownGame{Number: t.Game, Teams: r.Spec().Teams, Steps: steps, Result: t.Result, Truncated: t.Truncated}
 	for _, agent := range t.Seating {
 		g.Seats = append(g.Seats, r.Agents[agent])
 	}
@@ -110,6 +111,10 @@ func (g *shownGame) text(views bool) string {
 	fmt.Fprintf(&text, "\nGame %d\n", g.Number)
 	for seat, name := range g.Seats {
 		fmt.Fprintf(&text, "Seat %d is %s\n", seat, terminal.Safe(name))
+	}
+	table := env.Spec{Players: len(g.Seats), Teams: g.Teams}
+	if len(g.Teams) > 0 {
+		fmt.Fprintln(&text, teamsText(table))
 	}
 	text.WriteString("\n")
 	for _, step := range g.Steps {
@@ -129,7 +134,7 @@ func (g *shownGame) text(views bool) string {
 	}
 	outcome := terminal.NewTable("Seat", "Agent", ">Share of the win", ">Reward")
 	for seat, name := range g.Seats {
-		outcome.Add(seat, name, fmt.Sprintf("%.3g", g.Shares[seat]), fmt.Sprintf("%+.3g", g.Rewards[seat]))
+		outcome.Add(seat, name, fmt.Sprintf("%.3g", table.Share(&g.Result, seat)), fmt.Sprintf("%+.3g", g.Rewards[seat]))
 	}
 	fmt.Fprintf(&text, "\n%s after %d turns.\n%s", ending, g.Turns, outcome)
 	return text.String()

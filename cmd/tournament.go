@@ -40,7 +40,7 @@ func tournamentCommand() *cobra.Command {
 }
 
 func (f *tournamentFlags) run(c *cobra.Command) error {
-	m, err := f.newMatch(c, func(int) int { return 2 })
+	m, err := f.newMatch(c, sides{count: 2, who: "the two agents of each pair"})
 	if err != nil {
 		return err
 	}

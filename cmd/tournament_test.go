@@ -28,5 +28,5 @@ func TestTournament(t *testing.T) {
 		t.Errorf("%v\n%s", err, text)
 	}
 	trashgym(t, args...).refuses("pairs.csv exists already")
-	trashgym(t, "tournament", "--agents", "random,simple", "--rule", "players=3").refuses("table of 2")
+	trashgym(t, "tournament", "--agents", "random,simple", "--rule", "players=3").refuses("need 2 seats")
 }

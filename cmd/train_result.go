@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/trashgym/trashgym/agents"
-	"github.com/trashgym/trashgym/agents/bots"
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/terminal"
 	"github.com/trashgym/trashgym/internal/version"
@@ -66,8 +65,7 @@ func (r trainResult) text(learned bool) string {
 
 // nextCommand plays the policy against the strongest bot, at the table of the evaluation.
 func (r trainResult) nextCommand() []string {
-	names := bots.Names(r.Game)
-	args := []string{"eval", "--agents", agents.Listed(r.Policy) + "," + names[len(names)-1]}
+	args := []string{"eval", "--agents", agents.Listed(r.Policy) + "," + agents.StrongestBaseline(r.Game)}
 	rules := env.Rules{} // those that eval does not take from the policy
 	if r.mix {
 		rules = r.Rules
@@ -94,7 +92,11 @@ func printEvaluation(w io.Writer, e *training.Evaluation) {
 		truncated, games = truncated+s.Truncated, games+s.Games
 	}
 	fmt.Fprintf(w, "\n%s", table)
-	if e.Players > 2 && !e.Points {
+	switch {
+	case e.Points || e.Sides() <= 2:
+	case e.Sides() < e.Players:
+		fmt.Fprintf(w, "Among %d teams, an equal share is %.3f.\n", e.Sides(), 1/float64(e.Sides()))
+	default:
 		fmt.Fprintf(w, "At a table of %d, an equal share is %.3f.\n", e.Players, 1/float64(e.Players))
 	}
 	if note := truncation(truncated, games); note != "" {

@@ -30,6 +30,18 @@ func (s Spec) Seats(side int) []int {
 	return seats
 }
 
+// Share returns the share of the win that the seat's side has in r: 1 if it won alone.
+func (s Spec) Share(r *Result, seat int) float64 {
+	if len(s.Teams) == 0 {
+		return r.Shares[seat]
+	}
+	share := r.Shares[seat] * teams(s.Teams).size(s.Teams[seat])
+	if share > 1-rounding {
+		return 1
+	}
+	return share
+}
+
 // CheckSeats returns an error that names the contract which Players or Teams breaks.
 // [New] refuses such a game.
 func (s Spec) CheckSeats() error {

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/trashgym/trashgym/agents"
 	"github.com/trashgym/trashgym/agents/arena"
-	"github.com/trashgym/trashgym/agents/bots"
 	"github.com/trashgym/trashgym/agents/policy"
 	"github.com/trashgym/trashgym/agents/solve"
 	"github.com/trashgym/trashgym/env"
@@ -14,16 +14,24 @@ import (
 
 func (t *trainer) setUpEvaluation(ctx context.Context) (err error) {
 	game := t.mix.Games()[0]
-	for _, name := range bots.Names(t.config.Game) {
-		t.rivals = append(t.rivals, arena.Entrant{Name: name, New: func() (env.Agent, error) { return bots.New(t.config.Game, name) }})
+	if c := t.config.Eval; c.Points == 0 && c.FinalGames == 0 {
+		return nil
+	}
+	for _, name := range agents.Baselines(t.config.Game) {
+		ref, err := agents.OpenSealed(name, nil)
+		if err != nil {
+			return err
+		}
+		if bot, err := ref.Entrant(game); err != nil { // a bot need not know every rule of its game
+			t.log.Warn("a bot is left out of the evaluations: " + err.Error())
+		} else {
+			t.rivals = append(t.rivals, bot)
+		}
 	}
 	for _, name := range t.config.League.Opponents {
 		if !slices.ContainsFunc(t.rivals, func(e arena.Entrant) bool { return e.Name == name }) {
 			t.rivals = append(t.rivals, arena.Entrant{Name: name, New: func() (env.Agent, error) { return t.newOpponent(name, game) }})
 		}
-	}
-	if c := t.config.Eval; c.Points == 0 && c.FinalGames == 0 {
-		return nil
 	}
 	if t.tree, err = solve.New(ctx, game); errors.Is(err, solve.ErrNotEnumerable) || errors.Is(err, solve.ErrTooBig) {
 		return nil
@@ -42,6 +50,9 @@ func (t *trainer) evaluate(ctx context.Context, games int, stream uint64) (*Eval
 	}
 	learner := arena.Entrant{Name: "the policy", New: func() (env.Agent, error) { return p, nil }}
 	e := &Evaluation{Players: t.spec().Players}
+	if len(t.spec().Teams) > 0 {
+		e.Teams = t.spec().Sides()
+	}
 	for _, rival := range t.rivals {
 		r, err := arena.Play(ctx, arena.Match{
 			Game: t.mix.Games()[0], Entrants: []arena.Entrant{learner, rival},

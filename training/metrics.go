@@ -51,14 +51,19 @@ type Metrics struct {
 
 // Evaluation measures the published policy at the first table that it trains on.
 type Evaluation struct {
-	// Players is the size of that table. One bot fills all its other seats.
-	Players   int     `json:"players"`
+	// Players is the size of that table. One bot fills all the seats that the policy does not.
+	Players int `json:"players"`
+	// Teams is how many teams it has, or 0 if every seat is alone. The policy plays a whole team.
+	Teams     int     `json:"teams,omitempty"`
 	Opponents []Score `json:"opponents"` // the game's bots, weakest first, then any fixed opponents
 	// Points is set if the games paid in points, so that the mean reward counts, not the win rate.
 	Points bool `json:"points,omitempty"`
 	// Exploitability is set for games that can be solved exactly.
 	Exploitability *float64 `json:"exploitability,omitempty"`
 }
+
+// Sides returns how many agents share the wins.
+func (e *Evaluation) Sides() int { return cmp.Or(e.Teams, e.Players) }
 
 // Score is how the policy did against one opponent.
 type Score struct {

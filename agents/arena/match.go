@@ -90,6 +90,8 @@ func (m Match) check() error {
 	switch {
 	case m.Game == nil:
 		return errors.New("the match has no game")
+	case len(m.Entrants) > m.sides() && len(m.Game.Spec().Teams) > 0:
+		return input.Errorf("%d agents cannot play %d teams: one agent plays a whole team", len(m.Entrants), m.sides())
 	case len(m.Entrants) == 0 || len(m.Entrants) > m.sides():
 		return input.Errorf("%d agents cannot sit at a table of %d", len(m.Entrants), m.sides())
 	case m.Games < 1 || m.Games > MaxGames:

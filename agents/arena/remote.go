@@ -55,8 +55,8 @@ func Handlers(unpack func(context.Context, *remote.Thread, Packed, env.Game) (En
 		if m.Game, err = j.New(j.Rules); err != nil {
 			return nil, err
 		}
-		if players := m.Game.Spec().Players; len(j.Agents) > players {
-			return nil, fmt.Errorf("the job has %d agents for a table of %d", len(j.Agents), players)
+		if sides := m.sides(); len(j.Agents) > sides {
+			return nil, fmt.Errorf("the job has %d agents for a table of %d", len(j.Agents), sides)
 		}
 		if j.Record {
 			m.Record = func(Transcript) error { return nil } // so that the tally holds them

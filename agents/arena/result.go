@@ -17,15 +17,16 @@ type Result struct {
 	// Agents has an entry for each side, in the order of the entrants.
 	// An entrant that fills several sides has one for each.
 	Agents        []Score `json:"agents"`
-	Seats         []Rate  `json:"seats"`       // the win rate of each seat, whoever sat there
-	Ties          int     `json:"ties"`        // finished games whose win was shared
+	Seats         []Rate  `json:"seats"`       // the win rate of each seat's side, whoever sat there
+	Ties          int     `json:"ties"`        // finished games whose win was shared between sides
 	Truncated     int     `json:"truncated"`   // games cut off at the limit on their length; all seats share those
 	NoDecision    int     `json:"no_decision"` // games that ended before anyone had a choice
 	Turns         Spread  `json:"turns"`       // the lengths of the games
 	MeanDecisions float64 `json:"mean_decisions"`
 }
 
-// Score is how one side did.
+// Score is how one side did. A team's reward is that of each of its seats, or where teams differ
+// in size, the sum of its seats' divided by the size of the smallest.
 type Score struct {
 	Name       string     `json:"name"`
 	WinRate    Rate       `json:"win_rate"` // its mean share of the win

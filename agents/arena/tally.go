@@ -21,6 +21,11 @@ type sums struct {
 	Decisions   int64        `json:"decisions"`
 	Turns       map[int]int  `json:"turns"` // the number of games of each length
 	Transcripts []Transcript `json:"transcripts,omitempty"`
+
+	spec env.Spec
+	// smallest is the number of seats on the smallest side. Every side's rewards are divided by it,
+	// and not by its own size, so that the agents' sum to 0 where teams differ in size too.
+	smallest float64
 }
 
 // game is a Transcript whose actions are kept only for a record.
@@ -29,15 +34,15 @@ type game struct {
 	decisions int
 }
 
-// score returns what an agent's side got: its share of the win, and the mean reward of its seats.
-func (g *game) score(agent int) (share, reward float64) {
-	seats := 0.0
+// score returns what an agent's side got: its share of the win, and the sum of its seats' rewards.
+func (g *game) score(spec *env.Spec, agent int) (share, reward float64) {
+	first := slices.Index(g.Seating, agent)
 	for seat, there := range g.Seating {
 		if there == agent {
-			share, reward, seats = share+g.Shares[seat], reward+g.Rewards[seat], seats+1
+			reward += g.Rewards[seat]
 		}
 	}
-	return share, reward / seats
+	return spec.Share(&g.Result, first), reward
 }
 
 // tied reports whether more than one side has a share of the win.
@@ -55,7 +60,12 @@ func (g *game) tied() bool {
 }
 
 func newSums(spec env.Spec) sums {
+	smallest := spec.Players
+	for side := range spec.Sides() {
+		smallest = min(smallest, len(spec.Seats(side)))
+	}
 	return sums{
+		spec: spec, smallest: float64(smallest),
 		Agents: make([]moments, spec.Sides()), Seats: make([]moments, spec.Players),
 		Rewards: make([]moments, spec.Sides()), Turns: map[int]int{},
 	}
@@ -67,7 +77,8 @@ func (t *sums) addBlock(block []game) {
 	for agent := range t.Agents {
 		var shares, rewards float64
 		for i := range block {
-			share, reward := block[i].score(agent)
+			share, reward := block[i].score(&t.spec, agent)
+			reward /= t.smallest
 			shares, rewards, t.Stake = shares+share, rewards+reward, max(t.Stake, math.Abs(reward))
 		}
 		t.Agents[agent].add(shares / games)
@@ -76,7 +87,7 @@ func (t *sums) addBlock(block []game) {
 	for seat := range t.Seats {
 		var shares float64
 		for i := range block {
-			shares += block[i].Shares[seat]
+			shares += t.spec.Share(&block[i].Result, seat)
 		}
 		t.Seats[seat].add(shares / games)
 	}

@@ -58,14 +58,14 @@ type Rating struct {
 }
 
 // Tournament plays a match like m between every two of m's entrants, each on its own deals.
-// The game must be for two players. Progress counts the games of all the matches.
+// The game must be for two players or two teams. Progress counts the games of all the matches.
 func Tournament(ctx context.Context, m Match) (Standings, error) {
 	n := len(m.Entrants)
 	switch {
 	case n < 2 || n > MaxEntrants:
 		return Standings{}, input.Errorf("a tournament takes 2 to %d agents, not %d", MaxEntrants, n)
 	case m.Game != nil && m.sides() != 2:
-		return Standings{}, input.Errorf("a tournament is played at tables of 2, not %d", m.sides())
+		return Standings{}, input.Errorf("a tournament is played at tables of 2 players or teams, not %d", m.sides())
 	}
 	s := Standings{WinRates: make([][]Rate, n), Rewards: make([][]Rate, n)}
 	for i := range n {

@@ -3,6 +3,7 @@
 // A simulation deals a world that fits the searcher's view and plays on in it. The tree holds only
 // the searcher's own decisions, told apart by what it sees. The other seats play from their own
 // views and learn nothing from the search, so they cannot come to know the searcher's cards.
+// That goes for a partner too, whom the guide plays for the team's good.
 package search
 
 import (
@@ -48,6 +49,7 @@ var (
 type Agent struct {
 	tuning
 	game        env.Dealer
+	spec        env.Spec
 	guide       *policy.Policy // may be nil
 	temperature float64        // what the guide's logits were divided by after training
 	budget      int            // simulations for a move
@@ -68,7 +70,7 @@ func New(g env.Game, guide *policy.Policy, simulations int) (*Agent, error) {
 	if !ok {
 		return nil, input.Errorf("search cannot play %s: the game does not deal tables from a view (it is no env.Dealer)", spec.ID)
 	}
-	a := &Agent{tuning: unguided, game: dealer, guide: guide, budget: simulations, tree: newTree(spec)}
+	a := &Agent{tuning: unguided, game: dealer, spec: spec, guide: guide, budget: simulations, tree: newTree(spec)}
 	a.rewards = make([][]float64, len(spec.Actions))
 	width := 1
 	if guide != nil {

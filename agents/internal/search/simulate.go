@@ -157,10 +157,13 @@ func (a *Agent) finish(sim *simulation, last float64) {
 	a.rewards[sim.path[0]][sim.world], sim.busy = reward, false
 }
 
-// reward returns what the searcher got from a game that is over.
-func (a *Agent) reward(sim *simulation) float64 {
-	sim.table.Result(&a.result)
-	return a.result.Rewards[sim.seat]
+// finishGame ends a simulation with what the searcher got from a game that is over.
+func (a *Agent) finishGame(sim *simulation) error {
+	if err := a.spec.ReadResult(&a.result, sim.table); err != nil {
+		return err
+	}
+	a.finish(sim, a.result.Rewards[sim.seat])
+	return nil
 }
 
 // playOut follows the tree until it has added a node. All other moves are made at random.
@@ -168,8 +171,7 @@ func (a *Agent) playOut(sim *simulation) (err error) {
 	for added := false; err == nil; {
 		seat := sim.table.Seat()
 		if seat == env.NoSeat {
-			a.finish(sim, a.reward(sim))
-			break
+			return a.finishGame(sim)
 		}
 		sim.table.Look(sim.view, seat)
 		if seat == sim.seat && !added {
@@ -190,8 +192,7 @@ func (a *Agent) followGuide(sim *simulation) error {
 	for {
 		seat := sim.table.Seat()
 		if seat == env.NoSeat {
-			a.finish(sim, a.reward(sim))
-			return nil
+			return a.finishGame(sim)
 		}
 		sim.table.Look(sim.view, seat)
 		if seat != sim.seat || sim.returns == horizon {

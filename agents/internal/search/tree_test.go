@@ -49,11 +49,13 @@ func (riddle) Deal(dst env.State, v env.View, seed uint64) error {
 	return nil
 }
 
-func (s *riddleState) Reset(seed uint64)      { *s = riddleState{riddle: s.riddle, coin: int(seed % 2)} }
-func (s *riddleState) Seat() int              { return s.seat }
-func (s *riddleState) Status() env.Status     { panic("search goes by Seat") }
-func (s *riddleState) CopyFrom(env.State)     { panic("search only deals") }
-func (s *riddleState) Result(dst *env.Result) { dst.Rewards = []float64{s.reward, -s.reward} }
+func (s *riddleState) Reset(seed uint64)  { *s = riddleState{riddle: s.riddle, coin: int(seed % 2)} }
+func (s *riddleState) Seat() int          { return s.seat }
+func (s *riddleState) Status() env.Status { panic("search goes by Seat") }
+func (s *riddleState) CopyFrom(env.State) { panic("search only deals") }
+func (s *riddleState) Result(dst *env.Result) {
+	dst.Rewards, dst.Shares = []float64{s.reward, -s.reward}, []float64{0.5, 0.5}
+}
 
 func (s *riddleState) Step(a env.Action) error {
 	switch {

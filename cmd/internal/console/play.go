@@ -22,11 +22,10 @@ type Table struct {
 	Game env.Game
 	Seat int // the player's, or env.NoSeat to draw for it
 	Seed uint64
-	// Opponents fill the other seats in order. The last one also takes any that are left.
+	// Opponents fill the other sides in order. The last one also takes any that are left.
 	Opponents []arena.Entrant
-	// Adviser gives the hints, under its name. It may be nil.
-	Adviser     env.Strategy
-	AdviserName string
+	Partner   arena.Entrant // fills the other seats of the player's team
+	Adviser   arena.Entrant // gives the hints, under its name, if it has New
 }
 
 // The streams of chance that come from a table's seed.
@@ -34,6 +33,7 @@ const (
 	dealStream = iota
 	seatStream
 	agentStream
+	hintStream
 )
 
 // opponent is an agent in its seat.
@@ -77,7 +77,11 @@ func (c *Console) Play(ctx context.Context, t Table) (err error) {
 		}
 	}
 	s.show()
-	s.say("\n%s", s.verdict())
+	var result env.Result
+	if err := s.spec.ReadResult(&result, s.state); err != nil {
+		return err
+	}
+	s.say("\n%s", s.verdict(&result))
 	return nil
 }
 
@@ -88,12 +92,18 @@ func (s *session) sitDown() error {
 		if seat == s.Seat {
 			continue
 		}
-		entrant := s.Opponents[min(len(names), len(s.Opponents)-1)]
+		entrant, role := s.Partner, "your partner, "
+		if side, own := s.spec.Side(seat), s.spec.Side(s.Seat); side != own {
+			if side > own {
+				side--
+			}
+			entrant, role = s.Opponents[min(side, len(s.Opponents)-1)], ""
+		}
 		agent, err := entrant.New()
 		if err != nil {
 			return entrant.Blame(err)
 		}
-		s.opponents[seat], names = opponent{entrant, agent}, append(names, fmt.Sprintf("Seat %d is %s.", seat, entrant.Name))
+		s.opponents[seat], names = opponent{entrant, agent}, append(names, fmt.Sprintf("Seat %d is %s%s.", seat, role, entrant.Name))
 	}
 	s.say("You are Seat %d. %s\nAt any choice you can type hint, help or quit.", s.Seat, strings.Join(names, " "))
 	return nil
@@ -144,37 +154,61 @@ func (s *session) playerMove(ctx context.Context) error {
 	return s.state.Step(actions[i])
 }
 
-// hint shows what the adviser would do. It draws no chance, so asking changes nothing in the game.
+// hint shows what the adviser would do. It has chance of its own, so asking changes nothing in the game.
 func (s *session) hint(ctx context.Context, actions []env.Action, moves []string) error {
-	if s.Adviser == nil {
+	if s.Adviser.New == nil {
 		s.say("There is no policy or bot to ask in this game. Play against a policy file, and it gives hints.")
 		return nil
 	}
-	chances := make([]float64, len(s.spec.Actions))
-	if err := s.Adviser.Probabilities(ctx, [][]float64{chances}, []env.View{s.view}); err != nil {
+	chances, err := s.advice(ctx)
+	if err != nil {
 		return fmt.Errorf("hint: %w", err)
 	}
 	if i := slices.IndexFunc(actions, func(a env.Action) bool { return chances[a] == 1 }); i >= 0 {
-		s.say("%s would choose %d: %s.", s.AdviserName, i+1, moves[i])
+		s.say("%s would choose %d: %s.", s.Adviser.Name, i+1, moves[i])
 		return nil
 	}
-	s.say("%s mixes its moves. This is how often it would choose each, not your chance of winning:", s.AdviserName)
+	s.say("%s mixes its moves. This is how often it would choose each, not your chance of winning:", s.Adviser.Name)
 	for i, a := range actions {
 		s.say("%3d. %5.1f%%  %s", i+1, 100*chances[a], moves[i])
 	}
 	return nil
 }
 
-func (s *session) verdict() string {
-	var result env.Result
-	s.state.Result(&result)
-	switch share := result.Shares[s.Seat]; {
+// advice returns the adviser's chance of each action. One that cannot state them gives 1 to its choice.
+func (s *session) advice(ctx context.Context) (chances []float64, err error) {
+	adviser, err := s.Adviser.New()
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = cmp.Or(err, s.Adviser.Close(adviser)) }()
+	chances = make([]float64, len(s.spec.Actions))
+	if strategy, ok := adviser.(env.Strategy); ok {
+		return chances, strategy.Probabilities(ctx, [][]float64{chances}, []env.View{s.view})
+	}
+	switch a, err := adviser.Act(ctx, s.view, rand.New(rand.NewPCG(env.Derive(s.Seed, hintStream), 0))); {
+	case err != nil:
+		return nil, err
+	case !env.IsLegal(s.view, a):
+		return nil, fmt.Errorf("%s chose %q: %w", s.Adviser.Name, s.spec.ActionName(a), env.ErrIllegal)
+	default:
+		chances[a] = 1
+	}
+	return chances, nil
+}
+
+func (s *session) verdict(result *env.Result) string {
+	wins, shares, loses := "You win!", "You share the win.", "You lose."
+	if len(s.spec.Seats(s.spec.Side(s.Seat))) > 1 {
+		wins, shares, loses = "Your team wins!", "Your team shares the win.", "Your team loses."
+	}
+	switch share := s.spec.Share(result, s.Seat); {
 	case s.state.Status() == env.Truncated:
 		return "Nobody wins: the game reached its limit on turns."
 	case share == 1:
-		return "You win!"
+		return wins
 	case share > 0:
-		return "You share the win."
+		return shares
 	}
-	return "You lose."
+	return loses
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/trashgym/trashgym/agents/arena"
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/gametest"
+	"github.com/trashgym/trashgym/internal/gametest/pairtest"
 	"github.com/trashgym/trashgym/internal/input"
 )
 
@@ -102,7 +103,7 @@ func must[T any](value T, err error) T {
 
 func against(g env.Game, name string) Config {
 	opponent := must(must(agents.Open(name)).Entrant(g))
-	return Config{Game: g, Opponents: slices.Repeat([]arena.Entrant{opponent}, g.Spec().Players-1), Seat: env.NoSeat, ForfeitCost: 1}
+	return Config{Game: g, Opponents: slices.Repeat([]arena.Entrant{opponent}, g.Spec().Sides()-1), Seat: env.NoSeat, ForfeitCost: 1}
 }
 
 func firstIllegal(m env.Mask) (a uint64) {
@@ -175,6 +176,26 @@ func TestForfeitLookAndDescribe(t *testing.T) {
 	}
 	if want := must(json.Marshal([]description{{view, view.String()}})); got[7].kind != replyJSON || !bytes.Equal(got[7].body, want) {
 		t.Errorf("the description is %s, want %s", got[7].body, want)
+	}
+}
+
+func TestTheCallerPlaysAWholeTeam(t *testing.T) {
+	g, fold := gametest.New(t, "pairs", "players=5"), uint64(pairtest.Fold)
+	c := against(g, "expert")
+	c.Seat = 4
+	got := mustTalk(t, c, frame(opReset, 0, 7), frame(opStep, 0, fold), frame(opStep, 0, fold))
+	rewards := make([]float64, 5)
+	must(binary.Decode(got[2].body, le, rewards))
+	if !slices.Equal(rewards, []float64{0.25, 0.125, -0.25, 0.125, -0.25}) {
+		t.Errorf("two folds beside two teams of experts give %v", rewards)
+	}
+	for i, want := range []uint32{2, 4} {
+		if seat := le.Uint32(got[i].body[8*5+4*g.Spec().ObservationSize():]); seat != want {
+			t.Errorf("decision %d is seat %d's, want %d", i, seat, want)
+		}
+	}
+	if lost := must(must(newSession(c, nil)).forfeitRewards(4)); !slices.Equal(lost, []float64{1, 0.5, -1, 0.5, -1}) {
+		t.Errorf("a forfeit gives %v", lost)
 	}
 }
 

@@ -19,7 +19,9 @@ func largestLoss(g env.Game) (float64, error) {
 		if _, err := env.Playout(table, view, &chance, nil); err != nil {
 			return 0, err
 		}
-		table.Result(&end)
+		if err := g.Spec().ReadResult(&end, table); err != nil {
+			return 0, err
+		}
 		loss = max(loss, -slices.Min(end.Rewards))
 	}
 	return loss, nil
@@ -32,8 +34,9 @@ func (s *session) forfeitRewards(offender int) (_ []float64, err error) {
 			return nil, err
 		}
 	}
-	for seat := range s.rewards {
-		s.rewards[seat] = s.ForfeitCost / float64(s.spec.Sides()-1)
+	size := func(seat int) float64 { return float64(len(s.spec.Seats(s.spec.Side(seat)))) }
+	for seat := range s.rewards { // the other sides divide what the offender's loses
+		s.rewards[seat] = s.ForfeitCost * size(offender) / float64(s.spec.Sides()-1) / size(seat)
 		if s.spec.Side(seat) == s.spec.Side(offender) {
 			s.rewards[seat] = -s.ForfeitCost
 		}

@@ -24,7 +24,7 @@ type Config struct {
 	Seat      int
 	// Checksums, by name, let the caller tell whether the opponents are those of an earlier process.
 	Checksums map[string]string
-	// An illegal action ends the game at ForfeitCost to its seat, unless RefuseIllegal is set.
+	// An illegal action ends the game at ForfeitCost to each seat of its side, unless RefuseIllegal is set.
 	RefuseIllegal bool
 	ForfeitCost   float64
 }

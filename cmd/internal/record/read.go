@@ -126,8 +126,8 @@ func (r *reader) readHeader() error {
 	case r.RulesVersion != spec.RulesVersion:
 		return fmt.Errorf("the record follows version %d of the rules of %s, and this build version %d: replay it with trashgym %s",
 			r.RulesVersion, spec.ID, spec.RulesVersion, input.Quote(r.Program))
-	case len(r.Agents) != spec.Players:
-		return r.altered("it names %d agents for %d players", len(r.Agents), spec.Players)
+	case len(r.Agents) != spec.Sides():
+		return r.altered("it names %d agents for %d players or teams", len(r.Agents), spec.Sides())
 	case len(r.Actions) > env.MaxListedActions:
 		return r.altered("it names %d actions", len(r.Actions))
 	}
@@ -191,10 +191,9 @@ func (r *reader) checkGame(t arena.Transcript) error {
 	if t.Game != r.Games+1 {
 		return fmt.Errorf("game %d stands where game %d should", t.Game, r.Games+1)
 	}
-	for player := range r.Agents {
-		if len(t.Seating) != len(r.Agents) || !slices.Contains(t.Seating, player) {
-			return fmt.Errorf("the seating of game %d does not hold each of the %d agents once", t.Game, len(r.Agents))
-		}
+	spec := r.game.Spec()
+	if !seats(spec, t.Seating) {
+		return fmt.Errorf("the seating of game %d does not hold each of the %d agents once, in one seat or team", t.Game, len(r.Agents))
 	}
 	r.table.Reset(t.Seed)
 	for i, a := range t.Actions {
@@ -206,7 +205,9 @@ func (r *reader) checkGame(t arena.Transcript) error {
 	if r.table.Status() == env.Running {
 		return fmt.Errorf("game %d is not over after its last action", t.Game)
 	}
-	r.table.Result(&r.result)
+	if err := spec.ReadResult(&r.result, r.table); err != nil {
+		return err
+	}
 	near := func(a, b float64) bool { return math.Abs(a-b) < 1e-9 } // processors may round rewards differently
 	if t.Turns != r.result.Turns || t.Truncated != (r.table.Status() == env.Truncated) ||
 		!slices.EqualFunc(t.Shares, r.result.Shares, near) || !slices.EqualFunc(t.Rewards, r.result.Rewards, near) {
@@ -215,6 +216,23 @@ func (r *reader) checkGame(t arena.Transcript) error {
 	}
 	return nil
 }
+
+// seats reports whether the seating gives each side, whole, to another of as many agents.
+func seats(spec env.Spec, seating []int) bool {
+	if len(seating) != spec.Players {
+		return false
+	}
+	for seat, agent := range seating {
+		first := slices.Index(seating, agent)
+		if agent < 0 || agent >= spec.Sides() || spec.Side(first) != spec.Side(seat) || agent != seating[spec.Seats(spec.Side(seat))[0]] {
+			return false
+		}
+	}
+	return true
+}
+
+// Spec describes the record's game.
+func (r *Record) Spec() env.Spec { return r.game.Spec() }
 
 // move returns this build's number for an action of the record, or -1, which is never legal.
 func (r *Record) move(a env.Action) env.Action {

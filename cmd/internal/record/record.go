@@ -37,7 +37,7 @@ type Header struct {
 	Rules        env.Rules `json:"rules"`
 	RulesVersion int       `json:"rules_version"`
 	Seed         uint64    `json:"seed,string"`
-	Agents       []string  `json:"agents"`  // one for each player
+	Agents       []string  `json:"agents"`  // one for each player, or each team
 	Actions      []string  `json:"actions"` // the names behind the games' action numbers
 }
 

@@ -14,7 +14,7 @@ import (
 	"github.com/trashgym/trashgym/agents/arena"
 	"github.com/trashgym/trashgym/agents/bots"
 	"github.com/trashgym/trashgym/env"
-
+	_ "github.com/trashgym/trashgym/internal/gametest/pairtest"
 	"github.com/trashgym/trashgym/internal/input"
 )
 
@@ -46,6 +46,15 @@ func TestEveryGameRoundTrips(t *testing.T) {
 	for _, d := range env.Definitions() {
 		if r, games, err := read(t, sample(t, d.ID, 100)); err != nil || r.Games != 100 || len(games) != 100 || r.Seed != 1<<64-1 {
 			t.Errorf("%s: %+v, %v", d.ID, r, err)
+		}
+	}
+}
+
+func TestPartnersAreRecordedTogether(t *testing.T) {
+	clean := sample(t, "pairs", 2)
+	for _, seating := range []string{"[0,0,1,1]", "[0,0,0,0]", "[0,1,2,1]", "[0,1]", "[2,1,2,1]"} {
+		if _, _, err := read(t, strings.Replace(clean, "[0,1,0,1]", seating, 1)); !input.IsBad(err) || !strings.Contains(err.Error(), "the seating of game") {
+			t.Errorf("%s: %v", seating, err)
 		}
 	}
 }

@@ -70,13 +70,13 @@ func (r *Report) learningCharts() (charts []chart) {
 
 // rival is an opponent at a kind of table. Only results against the same one share a chart.
 type rival struct {
-	game, name string
-	players    int
-	points     bool
+	game, name     string
+	players, sides int
+	points         bool
 }
 
 func (r run) rival(e *training.Evaluation, s training.Score) rival {
-	return rival{r.config.Game, s.Opponent, e.Players, e.Points}
+	return rival{r.config.Game, s.Opponent, e.Players, e.Sides(), e.Points}
 }
 
 // strengthCharts has one for each opponent, and one of exploitability.
@@ -113,7 +113,7 @@ func (r *Report) strengthCharts() (charts []chart) {
 func (r *Report) resultChart(v rival) chart {
 	name, figure := label(v.name, 20), figureName(v.points)
 	c := chart{
-		name: fileName(figure + " " + name), title: figure + " against " + name, even: new(equalShare(v.players, v.points)),
+		name: fileName(figure + " " + name), title: figure + " against " + name, even: new(equalShare(v.sides, v.points)),
 		note: fmt.Sprintf("%s, %d players. 95%% bands; dashed: equal share", label(v.game, 12), v.players),
 	}
 	for i, run := range r.runs {

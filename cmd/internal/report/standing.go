@@ -27,18 +27,18 @@ func figureName(points bool) string {
 	return "Win rate"
 }
 
-// equalShare is the figure of a player who is as good as the rest.
-func equalShare(players int, points bool) float64 {
+// equalShare is the figure of an agent that is as good as the rest.
+func equalShare(sides int, points bool) float64 {
 	if points {
 		return 0
 	}
-	return 1 / float64(max(1, players))
+	return 1 / float64(max(1, sides))
 }
 
 // standing says in words how an update's policy did against each opponent, or "" if it met none.
 func standing(m training.Metrics) string {
 	e := m.Evaluation
-	even, format, scale := equalShare(e.Players, e.Points), "%.1f%%", 100.0
+	even, format, scale := equalShare(e.Sides(), e.Points), "%.1f%%", 100.0
 	meaning := fmt.Sprintf("These are the shares of games that it wins; an equal share is %.1f%%.", 100*even)
 	if e.Points {
 		format, scale, meaning = "%.3f", 1, "These are its mean rewards a game; 0 breaks even."

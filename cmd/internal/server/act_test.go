@@ -54,7 +54,9 @@ func TestEveryDefaultAgentAnswers(t *testing.T) {
 		view := firstView(gametest.New(t, g.ID))
 		for _, name := range g.Agents {
 			got := decoded[answer](s.call("POST /v1/act", object{"game": g.ID, "agent": name, "view": view}))
-			if !view.Legal().Has(got.Action) || got.Name != g.Actions[got.Action] || got.Agent != name || got.Probabilities[got.Action] == 0 {
+			states := g.ID != "pairs" // whose bots give no probabilities
+			if !view.Legal().Has(got.Action) || got.Name != g.Actions[got.Action] || got.Agent != name ||
+				states && got.Probabilities[got.Action] == 0 {
 				t.Errorf("%s, %s: %+v", g.ID, name, got)
 			}
 		}

@@ -16,6 +16,7 @@ func TestBrowser(t *testing.T) {
 		"tells agents apart, and shows them as text": tellsAgentsApart,
 
 		"deals the rules that were chosen": dealsWhatWasChosen,
+		"seats a partner":                  seatsAPartner,
 		"deals a number of hands":          dealsHands,
 		"explains its house rules":         explainsHouseRules,
 		"teaches each game before a deal":  teachesEachGame,

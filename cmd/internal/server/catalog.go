@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/trashgym/trashgym/agents"
-	"github.com/trashgym/trashgym/agents/bots"
 	"github.com/trashgym/trashgym/checkpoints"
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/input"
@@ -81,7 +80,7 @@ func isFor(ref *agents.Ref, game string) bool {
 }
 
 func defaultAgents(game string) (refs []*agents.Ref, err error) {
-	names := bots.Names(game)
+	names := agents.Baselines(game)
 	if slices.Contains(checkpoints.Games(), game) {
 		names = append(names, "trained", "trained@level=easy", "trained@level=medium", "trained@level=hard")
 	}
@@ -164,6 +163,7 @@ type gameInfo struct {
 	LayoutVersion int          `json:"layout_version"`
 	Options       []env.Option `json:"options"`
 	Rules         env.Rules    `json:"rules"`
+	Teams         []int        `json:"teams,omitempty"`
 	Actions       []string     `json:"actions"`
 	Agents        []string     `json:"agents"`
 	DefaultAgent  string       `json:"default_agent"`
@@ -174,7 +174,7 @@ func (c catalog) describe() (list []gameInfo) {
 		spec := g.game.Spec()
 		list = append(list, gameInfo{
 			ID: g.ID, Title: g.Title, Summary: g.Summary, LayoutVersion: spec.LayoutVersion, Options: g.tableOptions(),
-			Rules: g.rules, Actions: spec.Actions, Agents: g.agentNames(), DefaultAgent: g.defaultAgent().Name(),
+			Rules: g.rules, Teams: spec.Teams, Actions: spec.Actions, Agents: g.agentNames(), DefaultAgent: g.defaultAgent().Name(),
 		})
 	}
 	return list

@@ -47,7 +47,7 @@ func (s *Server) visit(ctx context.Context, id string, do func(*table) error) (s
 	if t.state.Status() != env.Running {
 		s.tables.finish(id)
 	}
-	return t.sight(id), nil
+	return t.sight(id)
 }
 
 func (s *Server) getTable(r *http.Request) (any, error) {

@@ -21,6 +21,7 @@ type tableRequest struct {
 	Game      string     `json:"game"`
 	Rules     ruleValues `json:"rules,omitempty"`
 	Opponents []string   `json:"opponents,omitempty"`
+	Partner   string     `json:"partner,omitempty"`
 	Seat      *int       `json:"seat,omitempty"`
 }
 
@@ -30,6 +31,7 @@ type setup struct {
 	served    *servedGame
 	game      env.Game
 	opponents []*servedAgent // one or more
+	partner   *servedAgent   // in the other seats of the player's team
 	warnings  []string       // of policies that are new to these rules, or not fully trained
 }
 
@@ -51,9 +53,14 @@ func (c catalog) resolve(req tableRequest) (s setup, err error) {
 			return s, input.Errorf("opponents[%d]: %w", i, err)
 		}
 	}
+	if s.partner = s.opponents[0]; req.Partner != "" {
+		if s.partner, err = s.served.agent(req.Partner); err != nil {
+			return s, input.Errorf("partner: %w", err)
+		}
+	}
 	for _, a := range s.served.agents {
 		// Asking the policy first spares reading its file again.
-		if slices.Contains(s.opponents, a) && (a.policy == nil || !a.policy.TrainedOn(s.game.Spec()) || a.Unfinished() != "") {
+		if (a == s.partner || slices.Contains(s.opponents, a)) && (a.policy == nil || !a.policy.TrainedOn(s.game.Spec()) || a.Unfinished() != "") {
 			if warning := a.Warning(s.game); warning != "" {
 				s.warnings = append(s.warnings, warning)
 			}
@@ -85,6 +92,7 @@ func (g *servedGame) tableOptions() []env.Option {
 // preview is what a table would be like, were it dealt.
 type preview struct {
 	Players  int       `json:"players"`
+	Teams    []int     `json:"teams,omitempty"`
 	Rules    env.Rules `json:"rules"`
 	Warnings []string  `json:"warnings,omitempty"`
 }
@@ -95,7 +103,7 @@ func (s *Server) previewTable(_ *http.Request, req tableRequest) (preview, error
 		return preview{}, err
 	}
 	spec := resolved.game.Spec()
-	return preview{spec.Players, spec.Rules, resolved.warnings}, nil
+	return preview{spec.Players, spec.Teams, spec.Rules, resolved.warnings}, nil
 }
 
 func (s *Server) deal(req tableRequest) (*table, error) {
@@ -103,14 +111,20 @@ func (s *Server) deal(req tableRequest) (*table, error) {
 	if err != nil {
 		return nil, err
 	}
-	players, seed := resolved.game.Spec().Players, s.seed()
+	spec := resolved.game.Spec()
+	players, sides, seed := spec.Players, spec.Sides(), s.seed()
 	seat := int(env.Derive(seed, seatStream) % uint64(players))
 	if req.Seat != nil {
 		if seat = *req.Seat; seat < 0 || seat >= players {
 			return nil, input.Errorf("seat is %d; it must be from 0 to %d", seat, players-1)
 		}
 	}
-	if len(req.Opponents) >= players {
+	switch {
+	case req.Partner != "" && sides == players:
+		return nil, input.Errorf("partner needs a game with teams, and in %s for %d players every seat is alone", spec.ID, players)
+	case len(req.Opponents) >= sides && sides < players:
+		return nil, input.Errorf("opponents has %d names, which is too many for %d teams; each plays a whole team, and partner names your own", len(req.Opponents), sides)
+	case len(req.Opponents) >= sides:
 		return nil, input.Errorf("opponents has %d names, which is too many for %d players; set rules.players", len(req.Opponents), players)
 	}
 	return newTable(resolved, seed, seat), nil

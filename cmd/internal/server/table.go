@@ -37,12 +37,17 @@ type table struct {
 	history history // the player's
 }
 
-// newTable deals. The opponents sit in order from the player's left, and the last fills the rest.
+// newTable deals. The opponents sit in order from the player's left, each on a whole side, and
+// the last fills the rest.
 func newTable(s setup, seed uint64, seat int) *table {
 	players := s.game.Spec().Players
 	t := &table{setup: s, busy: newLock(), state: s.game.NewState(), seed: seed, seat: seat, seats: make([]*servedAgent, players)}
-	for i := range players - 1 {
-		t.seats[(seat+1+i)%players] = s.opponents[min(i, len(s.opponents)-1)]
+	seating, seated := env.NewSeating(s.game.Spec()), append([]*servedAgent{s.partner}, s.opponents...)
+	seating.Place(seat)
+	for other := range players {
+		if other != seat {
+			t.seats[other] = seated[min(seating.Agent(other), len(seated)-1)]
+		}
 	}
 	t.feed.Follow(t.state, players)
 	t.state.Reset(env.Derive(seed, dealStream))
@@ -130,6 +135,7 @@ type sight struct {
 	Request   tableRequest  `json:"request"`
 	Rules     env.Rules     `json:"rules"`
 	Seat      int           `json:"seat"`
+	Teams     []int         `json:"teams,omitempty"`
 	Agents    []string      `json:"agents"`
 	Status    string        `json:"status"`
 	MovesMade int           `json:"moves_made"`
@@ -144,10 +150,10 @@ type sight struct {
 	EarlierEvents []env.Event `json:"earlier_events,omitempty"`
 }
 
-func (t *table) sight(id string) sight {
+func (t *table) sight(id string) (sight, error) {
 	spec, view := t.game.Spec(), t.look(t.seat)
 	s := sight{
-		ID: id, Game: spec.ID, Request: t.request, Rules: spec.Rules, Seat: t.seat, Agents: make([]string, len(t.seats)),
+		ID: id, Game: spec.ID, Request: t.request, Rules: spec.Rules, Seat: t.seat, Teams: spec.Teams, Agents: make([]string, len(t.seats)),
 		Status: t.state.Status().String(), MovesMade: t.moves, View: view, Text: view.String(),
 		Moves: []bridge.Move{}, Events: t.history.latest(), EventsCut: t.history.cut(), Warnings: t.warnings,
 	}
@@ -161,7 +167,7 @@ func (t *table) sight(id string) sight {
 	}
 	if t.state.Status() != env.Running {
 		s.Result = new(env.Result)
-		t.state.Result(s.Result)
+		return s, spec.ReadResult(s.Result, t.state)
 	}
-	return s
+	return s, nil
 }

@@ -15,8 +15,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/trashgym/trashgym/agents"
 	"github.com/trashgym/trashgym/agents/arena"
-	"github.com/trashgym/trashgym/agents/bots"
 	"github.com/trashgym/trashgym/agents/pinned"
 	"github.com/trashgym/trashgym/agents/solve"
 	"github.com/trashgym/trashgym/configs"
@@ -170,8 +170,8 @@ func (p *Plan) seatOpponents() error {
 	if p.by == ByExploitability {
 		return nil
 	}
-	if names := bots.Names(p.base.Game); len(p.against) == 0 {
-		p.against = names[len(names)-1:]
+	if len(p.against) == 0 {
+		p.against = []string{agents.StrongestBaseline(p.base.Game)}
 	}
 	for _, name := range p.against {
 		opponent, err := p.entrant(name, p.table)

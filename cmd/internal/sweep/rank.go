@@ -66,7 +66,7 @@ func (p *Plan) rank(trials [][]Trial) Result {
 			trials[i][j].scoreBy(r.By)
 		}
 	}
-	if p.by == "" && r.By == ByWinRate && inPoints(trials, spec.Players) {
+	if p.by == "" && r.By == ByWinRate && inPoints(trials, spec.Sides()) {
 		p.log.Warn(`this sweep began with a ranking by win rate, but its game pays in points: add "rank: {by: reward}" to its file`)
 	}
 	var ranked, unranked []Standing
@@ -105,16 +105,16 @@ func (p *Plan) rank(trials [][]Trial) Result {
 
 // rankedBy returns what the file says, or else what the game pays. A sweep of version 1 keeps the win rate.
 func (p *Plan) rankedBy(trials [][]Trial) string {
-	if inPoints(trials, p.table.Spec().Players) && p.begun.Version != 1 {
+	if inPoints(trials, p.table.Spec().Sides()) && p.begun.Version != 1 {
 		return cmp.Or(p.by, ByReward)
 	}
 	return cmp.Or(p.by, ByWinRate)
 }
 
 // inPoints reports whether any trial earned another reward than follows from its win rate.
-func inPoints(trials [][]Trial, players int) bool {
+func inPoints(trials [][]Trial, sides int) bool {
 	const rounding = 1e-9
-	n := float64(players)
+	n := float64(sides)
 	return slices.ContainsFunc(slices.Concat(trials...), func(t Trial) bool {
 		return slices.ContainsFunc(t.Opponents, func(s training.Score) bool {
 			return math.Abs(s.MeanReward-(n*s.WinRate-1)/(n-1)) > rounding

@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 
+	"github.com/trashgym/trashgym/agents"
 	"github.com/trashgym/trashgym/env"
 )
 
@@ -27,6 +28,8 @@ var teams = map[int][]int{3: {0, 1, 1}, 4: {0, 1, 0, 1}, 5: {0, 1, 2, 1, 2}, 6: 
 
 func init() {
 	env.Register(env.Definition{ID: "pairs", Title: "Pairs", Summary: "Call your own card, if your partner will", New: newGame})
+	register("simple", func(*View) env.Action { return Fold })
+	register("expert", func(v *View) env.Action { return env.Action(v.Card) })
 }
 
 type game struct {
@@ -174,16 +177,17 @@ func (v *View) Validate() error {
 
 func (v *View) String() string { return fmt.Sprintf("You hold card %d.\n", v.Card) }
 
-// Bot plays by a function of its view.
-type Bot func(*View) env.Action
+// bot plays by a function of its view. Like most of a user's, it is no [env.Strategy].
+type bot func(*View) env.Action
 
-// Act calls the function.
-func (b Bot) Act(_ context.Context, v env.View, _ *rand.Rand) (env.Action, error) {
+func (b bot) Act(_ context.Context, v env.View, _ *rand.Rand) (env.Action, error) {
 	return b(v.(*View)), nil
 }
 
-// The game's bots.
-var (
-	Simple Bot = func(*View) env.Action { return Fold }
-	Expert Bot = func(v *View) env.Action { return env.Action(v.Card) }
-)
+func register(name string, b bot) {
+	agents.Register(agents.Definition{
+		Name: name, Baseline: true,
+		Plays: func(game string) bool { return game == "pairs" },
+		New:   func(agents.Setup) (env.Agent, error) { return b, nil },
+	})
+}

@@ -72,3 +72,31 @@ func TestTheCriticsGradientMatchesFiniteDifferences(t *testing.T) {
 		}
 	}
 }
+
+func TestWithACriticTheReturnsOfATeamRunOverItsSeats(t *testing.T) {
+	// Seats 0, 1 and 2 move in turn, at the values 0.5, 0.25 and 0.75.
+	for _, c := range []struct {
+		teams   []int
+		rewards []float64
+		want    []float32 // each move's return, which with lambda 0 is the value of the next position
+	}{
+		{[]int{0, 1, 0, 1}, []float64{1, -1, 1, -1}, []float32{-0.25, -0.75, 1}},
+		{[]int{0, 1, 1}, []float64{1, -0.5, -0.5}, []float32{-0.5, 0.75, -0.5}},
+		{[]int{1, 1, 0}, []float64{-0.5, -0.5, 1}, []float32{0.25, -0.375, 1}},
+		{[]int{0, 1, 0, 2}, []float64{0.5, -0.5, 0.5, -0.5}, []float32{0.75, 0.5, -0.5}}, // team by team
+	} {
+		game := &rollout.Trajectory{Finished: true, Teams: c.teams, Rewards: c.rewards, Luck: make([]env.Luck, len(c.teams))}
+		for seat, value := range []float32{0.5, 0.25, 0.75} {
+			game.Moves = append(game.Moves, rollout.Move{Seat: seat, Step: rollout.Step{All: simd.Sparse{Index: []int32{1}, Value: []float32{value}}}})
+		}
+		var have []float32
+		for _, s := range (Targets{Critic: echo()}).Append(nil, game) {
+			if have = append(have, s.Return); s.Return != s.Advantage+s.All.Value[0] {
+				t.Errorf("teams %v: got %+v", c.teams, s)
+			}
+		}
+		if !slices.Equal(have, c.want) {
+			t.Errorf("teams %v: the returns are %v, want %v", c.teams, have, c.want)
+		}
+	}
+}

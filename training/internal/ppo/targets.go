@@ -17,39 +17,57 @@ type Targets struct {
 // SeesAll reports whether there is a critic.
 func (t Targets) SeesAll() bool { return t.Critic != nil }
 
-// Append appends a game's samples. A seat's return runs along its own decisions. With a critic and
-// two seats it runs along those of both, since the one's loss is the other's gain: so a move is
-// judged by the very next position, before the opponent's luck is added to it.
+// Append appends a game's samples. A seat's return runs along its own decisions. With a critic it
+// runs along those of its whole side, who are paid alike. With two sides it runs along those of both,
+// since the one's loss is the other's gain: so a move is judged by the very next position, before
+// another seat's luck is added to it.
 func (t Targets) Append(dst []rollout.Sample, game *rollout.Trajectory) []rollout.Sample {
+	table := env.Spec{Players: len(game.Rewards)}
 	if t.Critic != nil {
-		if t.Critic.revalue(game.Moves); len(game.Rewards) == 2 {
-			return t.appendChain(dst, game, 0, true)
-		}
+		t.Critic.revalue(game.Moves)
+		table.Teams = game.Teams
 	}
-	for seat := range game.Rewards {
-		dst = t.appendChain(dst, game, seat, false)
+	var room [8]float32
+	for side := range table.Sides() {
+		worth, own := room[:0], 0
+		for seat := range table.Players {
+			if worth = append(worth, 0); table.Side(seat) == side {
+				worth[seat] = 1
+				own++
+			}
+		}
+		first := slices.Index(worth, 1)
+		if t.Critic != nil && table.Sides() == 2 {
+			for seat := range worth {
+				if worth[seat] == 0 { // all the seats' rewards sum to 0
+					worth[seat] = -float32(table.Players-own) / float32(own)
+				}
+			}
+			return t.appendChain(dst, game, first, worth)
+		}
+		dst = t.appendChain(dst, game, first, worth)
 	}
 	return dst
 }
 
-// appendChain works backward from a seat's reward, over its moves, and over its one opponent's too
-// if both is set. A game that was cut off has no reward, so the last value stands in for it.
-func (t Targets) appendChain(dst []rollout.Sample, game *rollout.Trajectory, seat int, both bool) []rollout.Sample {
+// appendChain works backward from a seat's reward. Worth gives, by seat, the factor that turns that
+// seat's reward into this one's; the moves of a seat that has 0 are passed over. A game that was cut
+// off has no reward, so the last value stands in for it.
+func (t Targets) appendChain(dst []rollout.Sample, game *rollout.Trajectory, seat int, worth []float32) []rollout.Sample {
 	first := len(dst)
 	next, nextLuck, advantage := float32(game.Rewards[seat]), game.Luck[seat], float32(0)
 	for i := len(game.Moves) - 1; i >= 0; i-- {
-		m, sign := &game.Moves[i], float32(1)
-		if m.Seat != seat {
-			if sign = -1; !both {
-				continue
-			}
+		m := &game.Moves[i]
+		factor := worth[m.Seat]
+		if factor == 0 {
+			continue
 		}
-		value, luck := sign*m.Value, env.Luck{Surprise: m.Luck.Surprise, Reward: float64(sign) * m.Luck.Reward}
+		value, luck := factor*m.Value, env.Luck{Surprise: m.Luck.Surprise, Reward: float64(factor) * m.Luck.Reward}
 		if len(dst) == first && !game.Finished {
 			next = value
 		}
 		advantage = next - luckSince(luck, nextLuck, value) - value + t.Lambda*advantage
-		dst = append(dst, rollout.Sample{Step: m.Step, Advantage: sign * advantage, Return: sign * (advantage + value)})
+		dst = append(dst, rollout.Sample{Step: m.Step, Advantage: advantage / factor, Return: (advantage + value) / factor})
 		next, nextLuck = value, luck
 	}
 	slices.Reverse(dst[first:])

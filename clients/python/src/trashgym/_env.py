@@ -27,6 +27,7 @@ class Env(gymnasium.Env[Observation, SupportsIndex]):
     """One seat at a table of opponents, which are named as on the command line.
 
     The info holds "action_mask", "seat" and "forfeited". Without a seat, each game draws one.
+    In a game with teams the caller plays all the seats of that seat's team, and "seat" says which.
     """
 
     metadata = {"render_modes": ["ansi", "human"], "render_fps": 1}  # noqa: RUF012 (as the base declares it)

@@ -101,6 +101,8 @@ class Game:
     """Where each named part of an observation lies."""
     actions: tuple[str, ...]
     """The name of each action."""
+    teams: tuple[int, ...] | None = None
+    """Each seat's team, or None if every seat is alone."""
 
 
 def read_game(spec: dict[str, Any]) -> Game:
@@ -118,6 +120,7 @@ def read_game(spec: dict[str, Any]) -> Game:
         observation_size=size,
         segments=segments,
         actions=tuple(spec["actions"]),
+        teams=tuple(spec["teams"]) if "teams" in spec else None,
     )
 
 

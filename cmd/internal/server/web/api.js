@@ -2,12 +2,12 @@
 
 /** @typedef {Record<string, string>} Rules */
 /** @typedef {{name: string, default: string, values: string, choices?: string[], help: string}} Option */
-/** @typedef {{id: string, title: string, summary: string, options: Option[], rules: Rules, agents: string[], default_agent: string}} Game */
+/** @typedef {{id: string, title: string, summary: string, options: Option[], rules: Rules, teams?: number[], agents: string[], default_agent: string}} Game */
 /** @typedef {{action: number, name: string, text: string}} Move */
 /** @typedef {Move & {agent: string, probabilities?: number[]}} Hint */
 /** @typedef {{kind: string, seat: number, text: string}} GameEvent */
-/** @typedef {{game: string, rules?: Rules, opponents?: string[], seat?: number}} TableRequest */
-/** @typedef {{players: number, rules: Rules, warnings?: string[]}} Preview */
+/** @typedef {{game: string, rules?: Rules, opponents?: string[], partner?: string, seat?: number}} TableRequest */
+/** @typedef {{players: number, teams?: number[], rules: Rules, warnings?: string[]}} Preview */
 /**
  * @typedef {object} Table
  * @property {string} id
@@ -15,6 +15,7 @@
  * @property {TableRequest} request what was chosen
  * @property {Rules} rules what that came to
  * @property {number} seat
+ * @property {number[]} [teams] by seat
  * @property {string[]} agents
  * @property {"running" | "finished" | "truncated"} status
  * @property {number} moves_made

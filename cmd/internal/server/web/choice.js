@@ -13,7 +13,7 @@ export class Choice {
 
   /** Starts from what was chosen last time, as far as it is still served. @param {Game} game */
   constructor(game) {
-    const { rules = {}, opponents = [], seat } = recall(`choice.${game.id}`) ?? {};
+    const { rules = {}, opponents = [], partner, seat } = recall(`choice.${game.id}`) ?? {};
     this.game = game;
     this.drawing = drawingOf(game.id);
     /** What the page suggests where the player has not chosen. */
@@ -24,10 +24,12 @@ export class Choice {
     this.rules = Object.fromEntries(game.options.filter(({ name }) => name in rules).map(({ name }) => [name, rules[name]]));
     /** @type {string[]} */
     this.opponents = opponents.filter((/** @type {string} */ name) => this.agents.includes(name));
+    /** @type {string | undefined} */
+    this.partner = this.agents.includes(partner) ? partner : undefined;
     /** @type {number | undefined} */
     this.seat = seat;
     const defaults = { ...Object.fromEntries(game.options.map((option) => [option.name, option.default])), ...game.rules, ...this.offered };
-    this.resolved = { players: Number(defaults.players), rules: defaults };
+    this.resolved = { players: Number(defaults.players), teams: game.teams, rules: defaults };
   }
 
   /** The value to show for a rule. @param {string} name */
@@ -42,16 +44,23 @@ export class Choice {
     this.drawing.reconcile?.(this.rules, name);
   }
 
-  /** @returns {Required<Omit<TableRequest, "seat">> & TableRequest} */
+  /** @returns {Required<Omit<TableRequest, "partner" | "seat">> & TableRequest} */
   get request() {
     const { game, opponents } = this;
     const usual = this.agents.includes(game.default_agent) ? game.default_agent : "trained@level=hard";
-    const players = Number(this.rules.players) || this.resolved.players;
-    return { game: game.id, rules: { ...this.offered, ...this.rules }, opponents: times(players - 1, (i) => opponents[i] ?? opponents.at(-1) ?? usual), seat: this.seat };
+    const { teams = [], players } = this.resolved;
+    const sides = new Set(teams).size || Number(this.rules.players) || players;
+    return {
+      game: game.id,
+      rules: { ...this.offered, ...this.rules },
+      opponents: times(sides - 1, (i) => opponents[i] ?? opponents.at(-1) ?? usual),
+      partner: sides < teams.length ? this.partner ?? usual : undefined,
+      seat: this.seat,
+    };
   }
 
   save() {
-    remember(`choice.${this.game.id}`, { rules: this.rules, opponents: this.opponents, seat: this.seat });
+    remember(`choice.${this.game.id}`, { rules: this.rules, opponents: this.opponents, partner: this.partner, seat: this.seat });
   }
 
   /**

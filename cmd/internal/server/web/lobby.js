@@ -42,17 +42,25 @@ function settings(game, deal) {
     group(false).length > 0 && h("details", "", h("summary", "", "House rules", changes), h("div", "fields", group(false)), reset),
     h("div", "dealing", remark, button({ id: "learn" }, () => showRules(game, choice.resolved.rules, choice.request.rules), "How to play"), submit));
 
+  /** @param {string} label @param {string} name @param {string} agent */
+  function agentField(label, name, agent) {
+    const control = select(name, choice.agents.map((offered) => [offered, agentLabel(offered, game.agents)]), agent);
+    control.onchange = () => {
+      if (name === "partner") choice.partner = control.value;
+      else choice.opponents = new FormData(form).getAll(name).map(String);
+      update();
+    };
+    return field(label, control);
+  }
+
   function seatOpponents() {
-    const seated = choice.request.opponents;
-    if (String(new FormData(form).getAll("opponent")) === String(seated)) return;
-    opponents.replaceChildren(...seated.map((agent, i) => {
-      const control = select("opponent", choice.agents.map((name) => [name, agentLabel(name, game.agents)]), agent);
-      control.onchange = () => {
-        choice.opponents = new FormData(form).getAll("opponent").map(String);
-        update();
-      };
-      return field(seated.length > 1 ? `Opponent ${i + 1}` : "Opponent", control);
-    }));
+    const { opponents: seated, partner } = choice.request;
+    const shown = new FormData(form);
+    if (String(shown.getAll("opponent")) === String(seated) && (shown.get("partner") ?? undefined) === partner) return;
+    const label = partner ? "Opposing team" : "Opponent";
+    opponents.replaceChildren(
+      ...(partner ? [agentField("Your partner", "partner", partner)] : []),
+      ...seated.map((agent, i) => agentField(seated.length > 1 ? `${label} ${i + 1}` : label, "opponent", agent)));
   }
 
   function showChoice() {

@@ -48,7 +48,7 @@ export class Scene {
   text = "";
 
   /** @param {Table} table @param {Drawing<any>} drawing @param {string[]} served all the agents of the game */
-  constructor({ seat, agents }, drawing, served) {
+  constructor({ seat, agents, teams }, drawing, served) {
     this.drawing = drawing;
     this.served = served;
     this.seat = seat;
@@ -56,6 +56,8 @@ export class Scene {
     this.players = agents.length;
     /** The other seats, from the player's left. */
     this.others = times(this.players - 1, (i) => (seat + 1 + i) % this.players);
+    /** The other seats of the player's team. */
+    this.partners = this.others.filter((other) => teams && teams[other] === teams[seat]);
     const names = ["You", ...opponentNames(this.others.map((other) => agents[other]), served)];
     this.names = agents.map((_, at) => names[this.left(at)]);
   }
@@ -67,9 +69,10 @@ export class Scene {
 
   /** @param {Table["status"]} status */
   verdict(status) {
-    const { shares, seat, names } = this;
+    const { shares, seat, names, partners } = this;
     if (status === "truncated") return "Nobody won.";
-    if (shares[seat] > 0) return shares[seat] === 1 ? "You won!" : "You share the win.";
+    const [alone, shared] = partners.length > 0 ? ["Your team won!", "Your team shares the win."] : ["You won!", "You share the win."];
+    if (shares[seat] > 0) return this.others.some((other) => shares[other] > 0 && !partners.includes(other)) ? shared : alone;
     return `${names.filter((_, at) => shares[at] > 0).join(" and ")} won.`;
   }
 
@@ -121,7 +124,8 @@ export class Scene {
     const name = this.names[seat];
     return h("div", { class: "player", "--seat": this.colour(seat) },
       h("div", { class: `plate${active ? " active" : ""}`, "data-spot": `seat${seat}` },
-        h("span", { class: "name", title: this.agents[seat] }, name), ...details, this.shares[seat] > 0 && h("span", "winner", "Winner")),
+        h("span", { class: "name", title: this.agents[seat] }, name), this.partners.includes(seat) && h("small", "partner", "Partner"),
+        ...details, this.shares[seat] > 0 && h("span", "winner", "Winner")),
       seat !== this.seat && h("p", said && said === this.event ? "said now" : "said", said && h("span", "", this.#withoutSubject(said))));
   }
 
