@@ -119,6 +119,9 @@ func (n *Net) Matrices() []simd.Matrix {
 	return append(all, n.Head.W)
 }
 
+// HeadStart returns where in Params the head's weights begin.
+func (n *Net) HeadStart() int { return len(n.Params) - len(n.Head.W.Data) - simd.Padded(len(n.Head.B)) }
+
 // ScaleLogits multiplies every logit by a factor.
 func (n *Net) ScaleLogits(factor float32) {
 	Scale(n.Head.W.Top(n.Actions).Data, factor)

@@ -22,11 +22,13 @@ func (a *adam) tensors() []nn.Tensor {
 	return slices.Concat(nn.Prefixed("mean.", a.mean.Tensors()), nn.Prefixed("square.", a.square.Tensors()), []nn.Tensor{a.steps.Tensor()})
 }
 
-func (a *adam) step(net, grad *nn.Net, scale float64, s Settings) {
+func (a *adam) step(net *nn.Net, grad *Gradient, scale float64, s Settings) {
 	a.steps.Set(a.steps.get() + 1)
 	step := simd.NewAdamStep(a.steps.get(), s.LearningRate, s.Beta1, s.Beta2, scale)
-	a.Team.Each(blocks(net), func(_, i int) {
-		a.Kernels.Adam(block(net, i), block(a.mean, i), block(a.square, i), block(grad, i), &step)
+	a.Team.Each(grad.blocks(), func(_, block int) {
+		for from, to := range grad.runs(block) {
+			a.Kernels.Adam(net.Params[from:to], a.mean.Params[from:to], a.square.Params[from:to], grad.Params[from:to], &step)
+		}
 	})
 }
 

@@ -13,9 +13,8 @@ import (
 // Sums of floats depend on their order. So that the weights do not depend on the number of
 // threads, work is cut by sizes that do not either, and the pieces are added in order.
 const (
-	shardSamples = 256  // a minibatch is cut into shards of about this many samples
-	MaxShards    = 16   // each has a gradient of its own
-	blockSize    = 4096 // parameters are summed and updated in blocks of this many
+	shardSamples = 256 // a minibatch is cut into shards of about this many samples
+	MaxShards    = 16  // each has a gradient of its own
 )
 
 // Settings are those of one step.
@@ -36,20 +35,21 @@ type Descent struct {
 
 	Machine
 	optimizer optimizer
-	grads     []*nn.Net // by shard
-	squares   []float64 // by block
+	grads     []*Gradient // by shard
+	squares   []float64   // by block
 }
 
 // optimizer turns gradients into steps.
 type optimizer interface {
 	// step moves net by scale times grad, which it clears.
-	step(net, grad *nn.Net, scale float64, s Settings)
+	step(net *nn.Net, grad *Gradient, scale float64, s Settings)
 	tensors() []nn.Tensor
 }
 
 // New starts from net, which it changes in place, with the optimiser "soap", or else with Adam.
 func New(m Machine, name string, net *nn.Net) *Descent {
-	d := &Descent{Net: net, Machine: m, squares: make([]float64, blocks(net))}
+	d := &Descent{Net: net, Machine: m, grads: []*Gradient{newGradient(net.Shape)}}
+	d.squares = make([]float64, d.grads[0].blocks())
 	if name == "soap" {
 		d.optimizer = newSOAP(m, net.Shape)
 	} else {
@@ -65,13 +65,13 @@ func (d *Descent) Tensors() []nn.Tensor {
 
 // AddGradient adds the gradient of the loss on one shard of a minibatch to grad. Calls at the same
 // time have different members of the team.
-type AddGradient func(member, shard, shards int, grad *nn.Net) error
+type AddGradient func(member, shard, shards int, grad *Gradient) error
 
 // Step takes one step down the sum of the shards' gradients, and returns the length of that sum.
 func (d *Descent) Step(s Settings, add AddGradient) (norm float64, _ error) {
 	shards := min(max(2, s.Minibatch/(2*shardSamples)*2), MaxShards)
 	for len(d.grads) < shards {
-		d.grads = append(d.grads, nn.New(d.Net.Shape))
+		d.grads = append(d.grads, newGradient(d.Net.Shape))
 	}
 	var errs [MaxShards]error
 	d.Team.Each(shards, func(member, i int) { errs[i] = add(member, i, shards, d.grads[i]) })
@@ -86,17 +86,30 @@ func (d *Descent) Step(s Settings, add AddGradient) (norm float64, _ error) {
 		scale = s.MaxGradNorm / norm
 	}
 	d.optimizer.step(d.Net, d.grads[0], scale, s)
+	for _, grad := range d.grads {
+		clear(grad.used)
+	}
 	return norm, nil
 }
 
 // sum drains the shards' gradients into the first, and returns its length.
 func (d *Descent) sum(shards int) (norm float64) {
-	d.Team.Each(len(d.squares), func(_, i int) {
-		total := block(d.grads[0], i)
-		for _, grad := range d.grads[1:shards] {
-			d.Kernels.Drain(total, block(grad, i))
+	total, rest := d.grads[0], d.grads[1:shards]
+	for _, grad := range rest {
+		for row, used := range grad.used {
+			total.used[row] = total.used[row] || used
 		}
-		d.squares[i] = float64(d.Kernels.SumSquares(total))
+	}
+	d.Team.Each(len(d.squares), func(_, block int) {
+		for _, grad := range rest {
+			for from, to := range grad.runs(block) {
+				d.Kernels.Drain(total.Params[from:to], grad.Params[from:to])
+			}
+		}
+		d.squares[block] = 0
+		for from, to := range total.runs(block) {
+			d.squares[block] += float64(d.Kernels.SumSquares(total.Params[from:to]))
+		}
 	})
 	for _, square := range d.squares {
 		norm += square
@@ -106,9 +119,3 @@ func (d *Descent) sum(shards int) (norm float64) {
 
 // Piece returns the i'th of n nearly equal pieces.
 func Piece[T any](all []T, i, n int) []T { return all[i*len(all)/n : (i+1)*len(all)/n] }
-
-func blocks(n *nn.Net) int { return (len(n.Params) + blockSize - 1) / blockSize }
-
-func block(n *nn.Net, i int) []float32 {
-	return n.Params[i*blockSize : min((i+1)*blockSize, len(n.Params))]
-}

@@ -58,7 +58,7 @@ func (o *soap) tensors() []nn.Tensor {
 	return all
 }
 
-func (o *soap) step(net, grad *nn.Net, scale float64, s Settings) {
+func (o *soap) step(net *nn.Net, grad *Gradient, scale float64, s Settings) {
 	weights, grads, means, squares := net.Matrices(), grad.Matrices(), o.mean.Matrices(), o.square.Matrices()
 	done := o.steps.get()
 	o.Team.Each(len(o.layers), func(_, i int) {

@@ -21,7 +21,7 @@ func fit(t *testing.T, k *simd.Kernels, optimizer string, net *nn.Net) (loss flo
 	const steps = 200
 	for step := range steps {
 		loss = 0
-		_, err := d.Step(Settings{LearningRate: 0.01 * (1 - float64(step)/steps), Beta1: 0.9, Beta2: 0.99}, func(_, _, shards int, grad *nn.Net) error {
+		_, err := d.Step(Settings{LearningRate: 0.01 * (1 - float64(step)/steps), Beta1: 0.9, Beta2: 0.99}, func(_, _, shards int, grad *Gradient) error {
 			inputs, targets := make([]nn.Input, nn.Rows), make([]float32, nn.Rows)
 			for i := range inputs {
 				f, common := &inputs[i].Features, rng.Float32()
@@ -38,7 +38,7 @@ func fit(t *testing.T, k *simd.Kernels, optimizer string, net *nn.Net) (loss flo
 				*value -= target
 				loss += float64(*value**value) / float64(shards*nn.Rows)
 			}
-			pass.Backward(grad, net)
+			pass.Backward(grad.Net, net)
 			return nil
 		})
 		if err != nil {

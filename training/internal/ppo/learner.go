@@ -118,8 +118,12 @@ func (l *Learner) Update(batch []*rollout.Sample, s Settings) (Stats, error) {
 // descend takes one step on the mean loss of a minibatch.
 func (l *Learner) descend(minibatch []sample, s Settings) (sum tally, err error) {
 	var tallies [optim.MaxShards]tally
-	sum.norm, err = l.policy.Step(s.Settings, func(member, shard, shards int, grad *nn.Net) (err error) {
-		tallies[shard], err = l.backends[member].addGradient(grad, l.policy.Net, optim.Piece(minibatch, shard, shards), s.Loss, 1/float32(len(minibatch)))
+	sum.norm, err = l.policy.Step(s.Settings, func(member, shard, shards int, grad *optim.Gradient) (err error) {
+		piece := optim.Piece(minibatch, shard, shards)
+		for i := 0; i < len(piece) && grad.Sparse(); i++ {
+			grad.Use(&piece[i].Input)
+		}
+		tallies[shard], err = l.backends[member].addGradient(grad.Net, l.policy.Net, piece, s.Loss, 1/float32(len(minibatch)))
 		return err
 	})
 	for _, t := range tallies {
@@ -132,8 +136,8 @@ func (l *Learner) descend(minibatch []sample, s Settings) (sum tally, err error)
 		return sum, err
 	}
 	s.Beta1 = 0.9 // momentum may drive a policy round in circles, but it only helps a value
-	_, err = l.criticDescent.Step(s.Settings, func(_, shard, shards int, grad *nn.Net) error {
-		l.Critic.addGradient(grad, optim.Piece(minibatch, shard, shards), 1/float32(len(minibatch)))
+	_, err = l.criticDescent.Step(s.Settings, func(_, shard, shards int, grad *optim.Gradient) error {
+		l.Critic.addGradient(grad.Net, optim.Piece(minibatch, shard, shards), 1/float32(len(minibatch)))
 		return nil
 	})
 	return sum, err
