@@ -1,6 +1,10 @@
 # Training settings for Kuhn poker. docs/training.md says why games of bluffing need each term.
 game: kuhn
 steps: 5M
+optimizer: adam
+
+critic:
+  hidden: []
 
 ppo:
   batch: 16384
@@ -8,6 +12,7 @@ ppo:
   epochs: 1
   learning_rate: 8e-3
   beta1: 0 # momentum drives self-play round in circles
+  lambda: 0.9
   value: 0.05 # rewards are in chips
   entropy: 0
   barrier: 0.05 # keeps rare bluffs alive

@@ -1,9 +1,13 @@
 # Training settings for the tossing game.
 game: toss
 steps: 20M
+optimizer: adam
 
 net:
   hidden: [32] # the equilibrium is simple, and a bigger network only fits more noise
+
+critic:
+  hidden: []
 
 ppo:
   batch: 32768 # few, accurate updates: the mix of lanes must be right to within a percent

@@ -1,6 +1,7 @@
 # Training settings for Trash. docs/configuration.md explains every key, and those left out.
 game: trash
 steps: 5M # seconds on two cores; there is little to learn, and this learns it
+optimizer: adam # the quickest, and enough
 
 # The table. `trashgym games trash` lists the options.
 # rules:
@@ -9,6 +10,9 @@ steps: 5M # seconds on two cores; there is little to learn, and this learns it
 
 net:
   hidden: [64, 64]
+
+critic:
+  hidden: [] # no seat knows more than another
 
 ppo:
   batch: 16384 # steps played between updates

@@ -41,7 +41,7 @@ func TestABatchKeepsItsSizeHoweverLongTheGamesAre(t *testing.T) {
 }
 
 func TestAnAveragedPolicyKeepsUpWhereverTheRunStops(t *testing.T) {
-	c := small(t, "steps=10B", "ppo.batch=1024", "ppo.minibatch=512", "ppo.learning_rate=0.02", "ppo.average=0.05")
+	c := small(t, "steps=10B", "ppo.batch=1024", "ppo.minibatch=512", "ppo.learning_rate=0.02", "ppo.average=0.05", "eval.final_games=1")
 	c.Rules = env.Rules{"preset": "locked"}
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()

@@ -89,13 +89,14 @@ const maxSnapshots = 128
 // DefaultConfig returns settings that suit a game for which none have been tuned.
 func DefaultConfig(game string) Config {
 	return Config{
-		Game: game, Steps: 2_000_000, Seed: 1, Backend: "simd", Optimizer: "adam",
-		Net: NetConfig{Hidden: []int{128, 128}},
+		Game: game, Steps: 10_000_000, Seed: 1, Backend: "simd", Optimizer: "soap",
+		Net:    NetConfig{Hidden: []int{128, 128}},
+		Critic: CriticConfig{Hidden: []int{64, 64}},
 		PPO: PPOConfig{
-			Batch: 16384, Minibatch: 1024, Epochs: 2,
-			LearningRate: 2e-3, Beta1: 0.9, Beta2: 0.99, MaxGradNorm: 0.5,
-			Lambda: 0.9, Clip: 0.2, Value: 0.5,
-			Entropy: 0.02, EntropyEndFactor: 0.2, BarrierEndFactor: 0.2, MagnetRate: 0.02, Temperature: 1,
+			Batch: 16384, Minibatch: 1024, Epochs: 1,
+			LearningRate: 3e-3, Beta1: 0.9, Beta2: 0.99, MaxGradNorm: 0.5,
+			Lambda: 0.8, Clip: 0.2, Value: 1,
+			Entropy: 0.04, EntropyEndFactor: 0.2, BarrierEndFactor: 0.2, MagnetRate: 0.02, Temperature: 1,
 		},
 		League:          LeagueConfig{Snapshots: 16, OpponentShare: 1},
 		Eval:            EvalConfig{Points: 20, Games: 1000, FinalGames: 20_000},

@@ -21,7 +21,7 @@ func TestAKeyThatARunLacksIsNotTakenFromTheDefaults(t *testing.T) {
 	dir := t.TempDir()
 	train(t, small(t), Options{Dir: dir})
 	f := must(ReadSaved(dir)).file
-	f.Metadata["run"] = strings.Replace(f.Metadata["run"], `"ppo.entropy":"0.02",`, "", 1)
+	f.Metadata["run"] = strings.Replace(f.Metadata["run"], `"ppo.entropy":"0.04",`, "", 1)
 	var older Saved
 	if err := older.decode(must(resumeFormat.Encode(f)), dir); err != nil || older.Config.PPO.Entropy != 0 || older.Config.PPO.Batch != 600 {
 		t.Errorf("got %+v, %v", older.Config, err)

@@ -28,7 +28,7 @@ func must[T any](v T, err error) T {
 func small(t *testing.T, settings ...string) Config {
 	t.Helper()
 	c := DefaultConfig("trash")
-	for _, s := range append([]string{"steps=6000", "net.hidden=24", "ppo.batch=600", "ppo.minibatch=200", "eval.points=0", "eval.final_games=0"}, settings...) {
+	for _, s := range append([]string{"steps=6000", "optimizer=adam", "net.hidden=24", "critic.hidden=", "ppo.epochs=2", "ppo.batch=600", "ppo.minibatch=200", "eval.points=0", "eval.final_games=0"}, settings...) {
 		key, value, _ := strings.Cut(s, "=")
 		if err := c.Set(key, value); err != nil {
 			t.Fatal(err)
@@ -253,7 +253,7 @@ func TestMetricsFollowTheSchedules(t *testing.T) {
 	s := train(t, small(t, "game=kuhn", "eval.points=3", "eval.games=100", "eval.final_games=200"), Options{})
 	evaluations, before := 0, int64(0)
 	for _, m := range must(ReadMetrics(s.Run)) {
-		if want := 2e-3 * (1 - float64(before)/6000); math.Abs(m.LearningRate-want) > 1e-12 || m.Entropy <= 0 || m.Entropy > math.Ln2+1e-6 {
+		if want := 3e-3 * (1 - float64(before)/6000); math.Abs(m.LearningRate-want) > 1e-12 || m.Entropy <= 0 || m.Entropy > math.Ln2+1e-6 {
 			t.Errorf("after %d steps: %+v", before, m)
 		}
 		if before = m.Steps; m.Evaluation != nil && *m.Evaluation.Exploitability > 0 {

@@ -145,7 +145,7 @@ func timeTraining(ctx context.Context, g env.Game, d time.Duration, threads int)
 	c := training.DefaultConfig(spec.ID)
 	c.Rules, c.Steps, c.Time, c.Threads = spec.Rules, 1e12, max(d, 1), threads
 	c.Net.Hidden, c.PPO.Batch, c.PPO.Minibatch, c.PPO.Epochs = referenceHidden, 16384, 1024, 4
-	c.Eval.Points, c.Eval.FinalGames = 0, 0
+	c.Optimizer, c.Critic.Hidden, c.Eval.Points, c.Eval.FinalGames = "adam", nil, 0, 0
 	summary, err := training.Run(ctx, c, training.Options{Dir: dir.Path})
 	return Training{spec.ID, threads, summary.StepsPerSecond}, err
 }

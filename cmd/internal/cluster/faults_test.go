@@ -50,6 +50,7 @@ func evalOf(games int, names ...string) command {
 func smallRun(opponents ...string) training.Config {
 	c := training.DefaultConfig("trash")
 	c.Tables, c.Steps, c.Threads, c.Net.Hidden = []env.Rules{{"players": "2"}, {"players": "3"}}, 3000, 1, []int{16}
+	c.Optimizer, c.Critic.Hidden = "adam", nil
 	c.PPO.Batch, c.PPO.Minibatch, c.Eval = 512, 256, training.EvalConfig{Games: 1}
 	c.League = training.LeagueConfig{Past: 0.5, Snapshots: 4, Opponents: opponents, OpponentShare: 0.5}
 	return c
