@@ -8,6 +8,7 @@ import (
 
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/export/bridge"
+	"github.com/trashgym/trashgym/internal/input"
 )
 
 // The numbers of cases that golden.json has unless it needs more, and that may be asked for.
@@ -38,34 +39,48 @@ type Case struct {
 
 // chooseCases returns first what shows the features that a survey meets, and then ordinary positions
 // from each table in turn.
-func (e Export) chooseCases(ctx context.Context) (cases []Case, complete bool, _ error) {
-	const patience = 5000 // for each case, up to the usual number
+func (e Export) chooseCases(ctx context.Context) (cases []Case, complete bool, err error) {
 	most := cmp.Or(e.Cases, casesWithin(usualNumbers, e.Tables[0].Spec()))
-	s := newSurvey(e.Tables, e.Seed)
-	if err := s.explore(ctx, patience*min(most, UsualCases)); err != nil {
+	views, complete, err := coveringViews(ctx, e.Tables, e.Seed, most)
+	if err != nil {
 		return nil, false, err
 	}
-	positions, complete := s.cover(most)
-	for i := len(positions); i < cmp.Or(e.Cases, min(most, UsualCases)); i++ {
-		p, err := s.anyPosition(ctx, i%len(e.Tables))
-		if err != nil {
+	for i := len(views); i < cmp.Or(e.Cases, min(most, UsualCases)); i++ {
+		v, err := anyView(e.Tables[i%len(e.Tables)], env.Derive(e.Seed, uint64(i)))
+		if err := cmp.Or(ctx.Err(), err); err != nil {
 			return nil, false, err
 		}
-		positions = append(positions, p)
+		views = append(views, v)
 	}
-	for _, p := range positions {
-		t, err := s.reach(p)
-		if err != nil {
+	cases = make([]Case, len(views))
+	for i, v := range views {
+		if cases[i], err = e.newCase(v); err != nil {
 			return nil, false, err
 		}
-		t.state.Look(t.view, t.state.Seat())
-		c, err := e.newCase(t.view)
-		if err != nil {
-			return nil, false, err
-		}
-		cases = append(cases, c)
 	}
 	return cases, complete, nil
+}
+
+const mostDeals = 10_000
+
+var errNoDecision = input.Errorf("under these rules none of %d games asked for a decision", mostDeals)
+
+// anyView returns one of the decisions of a random game, each as likely.
+func anyView(g env.Game, seed uint64) (env.View, error) {
+	var chance env.Rand
+	chance.Seed(seed)
+	table, view, kept, decisions := g.NewState(), g.NewView(), g.NewView(), 0
+	for range mostDeals {
+		_, err := env.Playout(table, view, &chance, func() {
+			if decisions++; chance.IntN(decisions) == 0 {
+				table.Look(kept, table.Seat())
+			}
+		})
+		if err != nil || decisions > 0 {
+			return kept, err
+		}
+	}
+	return nil, errNoDecision
 }
 
 func (e Export) newCase(v env.View) (c Case, err error) {

@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/trashgym/trashgym/env"
-	"github.com/trashgym/trashgym/internal/input"
 )
 
 // A feature is something that a port can get wrong only where a case shows it: that an input is
@@ -58,6 +57,27 @@ func newSurvey(games []env.Game, seed uint64) *survey {
 	return s
 }
 
+// coveringViews returns few views, and at most so many, that show what a survey of the tables meets.
+// It reports whether they show all of that.
+func coveringViews(ctx context.Context, tables []env.Game, seed uint64, most int) (views []env.View, complete bool, _ error) {
+	const patience = 5000 // for each view, up to the usual number
+	s := newSurvey(tables, seed)
+	if err := s.explore(ctx, patience*min(most, UsualCases)); err != nil {
+		return nil, false, err
+	}
+	positions, complete := s.cover(most)
+	for _, p := range positions {
+		t, err := s.reach(p)
+		if err != nil {
+			return nil, false, err
+		}
+		v := t.game.NewView()
+		t.state.Look(v, t.state.Seat())
+		views = append(views, v)
+	}
+	return views, complete, nil
+}
+
 // explore goes on until so many positions in a row have shown nothing new, or for ten times as many
 // in all. Whole games alone would take millions of positions to meet the rarest features, which tend
 // to lie near each other.
@@ -66,12 +86,12 @@ func (s *survey) explore(ctx context.Context, patience int) error {
 	for game := 0; s.stale < patience && s.seen < 10*patience || game < len(s.tables); game++ {
 		start, err := s.deal(game % len(s.tables))
 		if err == nil {
-			err = s.playOn(ctx, start, math.MaxInt, s.note)
+			err = s.playOn(ctx, start, math.MaxInt)
 		}
 		for i := 0; i < detours && err == nil; i++ {
 			near := s.rareExample()
 			near.actions = near.actions[:max(0, len(near.actions)-s.chance.IntN(stepsBack))]
-			err = s.playOn(ctx, near, detourLength, s.note)
+			err = s.playOn(ctx, near, detourLength)
 		}
 		if err != nil {
 			return err
@@ -80,21 +100,8 @@ func (s *survey) explore(ctx context.Context, patience int) error {
 	return nil
 }
 
-// anyPosition returns one of the decisions of a new game, each as likely.
-func (s *survey) anyPosition(ctx context.Context, table int) (position, error) {
-	p, err := s.deal(table)
-	if err == nil {
-		err = s.playOn(ctx, p, math.MaxInt, func() {})
-	}
-	if err == nil {
-		p.actions = slices.Clone(s.now.actions[:s.chance.IntN(len(s.now.actions))])
-	}
-	return p, err
-}
-
 // deal returns the start of a game that asks for a decision.
 func (s *survey) deal(table int) (position, error) {
-	const mostDeals = 10_000
 	state := s.tables[table].state
 	for range mostDeals {
 		seed := s.chance.Uint64()
@@ -102,7 +109,7 @@ func (s *survey) deal(table int) (position, error) {
 			return position{table: table, deal: seed}, nil
 		}
 	}
-	return position{}, input.Errorf("under these rules none of %d games asked for a decision", mostDeals)
+	return position{}, errNoDecision
 }
 
 // reach puts p's table in that position.
@@ -117,9 +124,9 @@ func (s *survey) reach(p position) (surveyed, error) {
 	return t, nil
 }
 
-// playOn plays at random from p, and calls visit at each decision, which s.now then holds.
+// playOn plays at random from p, and notes each decision.
 // It favours other actions each time, since even play seldom hoards or spends all.
-func (s *survey) playOn(ctx context.Context, p position, decisions int, visit func()) error {
+func (s *survey) playOn(ctx context.Context, p position, decisions int) error {
 	taste := s.chance.Uint64()
 	t, err := s.reach(p)
 	s.now.table, s.now.deal, s.now.actions = p.table, p.deal, append(s.now.actions[:0], p.actions...)
@@ -129,7 +136,7 @@ func (s *survey) playOn(ctx context.Context, p position, decisions int, visit fu
 		if err := env.CheckLegal(s.legal, s.actions); err != nil {
 			return err
 		}
-		visit()
+		s.note()
 		var choice env.Action
 		var sum float64
 		for _, a := range s.legal {
