@@ -27,7 +27,7 @@ var check = exporttest.Check
 func TestONNXRuntimeMatchesGo(t *testing.T) {
 	python := testenv.Python(t, "numpy", "onnx", "onnxruntime", "safetensors")
 	args := []string{"testdata/check_onnx.py"}
-	for _, f := range exporttest.Folders(t, 1000) {
+	for _, f := range exporttest.Folders(t, export.ONNX, 1000) {
 		args = append(args, f.Dir)
 	}
 	out := exporttest.Run(t, ".", python, args...)
@@ -37,7 +37,7 @@ func TestONNXRuntimeMatchesGo(t *testing.T) {
 }
 
 func TestManifestDescribesTheCases(t *testing.T) {
-	for _, f := range exporttest.Folders(t, 50) {
+	for _, f := range exporttest.Folders(t, export.ONNX, 50) {
 		var cases []export.Case
 		var m struct {
 			Game       string
@@ -123,16 +123,16 @@ func TestAFailureWritesNothing(t *testing.T) {
 }
 
 func TestPythonExample(t *testing.T) {
-	python, dir := testenv.Python(t, "numpy", "onnxruntime"), exporttest.Workplace(t)
-	if out := exporttest.Run(t, dir, python, exporttest.Example(t, "python", filepath.Join(dir, "example.py"))); !strings.Contains(out, "with chance 0.") {
+	python, dir := testenv.Python(t, "numpy", "onnxruntime"), exporttest.Workplace(t, export.ONNX)
+	if out := exporttest.Run(t, dir, python, exporttest.Example(t, "export.md", "python", filepath.Join(dir, "example.py"))); !strings.Contains(out, "with chance 0.") {
 		t.Errorf("the example prints %q", out)
 	}
 }
 
 func TestGoExample(t *testing.T) {
-	dir := exporttest.Workplace(t)
+	dir := exporttest.Workplace(t, export.ONNX)
 	program := filepath.Join(dir, "example.exe")
-	exporttest.Run(t, ".", testenv.Program(t, "go"), "build", "-ldflags=-w", "-o", program, exporttest.Example(t, "go", filepath.Join(dir, "example.go")))
+	exporttest.Run(t, ".", testenv.Program(t, "go"), "build", "-ldflags=-w", "-o", program, exporttest.Example(t, "embedding.md", "go", filepath.Join(dir, "example.go")))
 	if out := exporttest.Run(t, dir, program); !strings.Contains(out, "Seat 1") {
 		t.Errorf("the example prints %q", out)
 	}

@@ -23,7 +23,7 @@ function fail(message) {
 /** @param {string[]} words */
 function go(...words) {
   try {
-    const env = { ...process.env, GOOS: "js", GOARCH: "wasm" };
+    const env = { ...process.env, GOOS: "js", GOARCH: "wasm", CGO_ENABLED: "0" };
     return execFileSync("go", words, { cwd: args.length ? "." : here, env, encoding: "utf8", stdio: ["ignore", "pipe", "inherit"] }).trim();
   } catch (error) {
     fail(`Building trashgym.wasm takes Go and the source of trashgym. ${error}`);

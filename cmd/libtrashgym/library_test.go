@@ -18,7 +18,7 @@ import (
 )
 
 func TestFromC(t *testing.T) {
-	cc, dir := testenv.Program(t, "gcc", "clang"), exporttest.Workplace(t)
+	cc, dir := testenv.Program(t, "gcc", "clang"), exporttest.Workplace(t, export.ONNX)
 	t.Setenv("CGO_ENABLED", "1")
 	t.Setenv("CC", cc)
 	exporttest.Run(t, ".", testenv.Program(t, "go"), "build", "-buildmode=c-shared", "-ldflags=-w", "-o", filepath.Join(dir, "libtrashgym.so"), ".")
@@ -29,10 +29,10 @@ func TestFromC(t *testing.T) {
 	}
 
 	check := compile("testdata/check.c")
-	for _, f := range exporttest.Folders(t, 100) {
+	for _, f := range exporttest.Folders(t, export.ONNX, 100) {
 		t.Run(filepath.Base(f.Dir), func(t *testing.T) { checkGolden(t, check, f) })
 	}
-	if out := exporttest.Run(t, dir, compile(exporttest.Example(t, "c", filepath.Join(dir, "example.c")))); !strings.Contains(out, "with chance 0.") {
+	if out := exporttest.Run(t, dir, compile(exporttest.Example(t, "embedding.md", "c", filepath.Join(dir, "example.c")))); !strings.Contains(out, "with chance 0.") {
 		t.Errorf("the example prints %q", out)
 	}
 }
@@ -46,7 +46,7 @@ func TestTheHeaderDeclaresWhatGoExports(t *testing.T) {
 }
 
 func TestStaticArchive(t *testing.T) {
-	dir := exporttest.Workplace(t)
+	dir := exporttest.Workplace(t, export.ONNX)
 	program := linkExample(t, testenv.Program(t, "gcc", "clang"), dir, "c-archive", "libtrashgym.a", "-pthread")
 	if out := exporttest.Run(t, dir, program); !strings.Contains(out, "with chance 0.") {
 		t.Errorf("the example prints %q", out)
@@ -67,7 +67,7 @@ func linkExample(t *testing.T, cc, dir, mode, name string, flags ...string) (pro
 	t.Setenv("CC", cc)
 	library, program := filepath.Join(dir, name), filepath.Join(dir, "example.exe")
 	exporttest.Run(t, ".", testenv.Program(t, "go"), "build", "-buildmode="+mode, "-ldflags=-w", "-o", library, ".")
-	source := exporttest.Example(t, "c", filepath.Join(t.TempDir(), "example.c"))
+	source := exporttest.Example(t, "embedding.md", "c", filepath.Join(t.TempDir(), "example.c"))
 	exporttest.Run(t, ".", cc, append([]string{"-Wall", "-Wextra", "-Werror", "-I.", source, library, "-o", program}, flags...)...)
 	return program
 }

@@ -27,14 +27,14 @@ var check = exporttest.Check
 
 // TestPackage packs clients/js, and uses it as installed in a project outside the repository.
 func TestPackage(t *testing.T) {
-	node, npm, dir := testenv.Program(t, "node"), testenv.Program(t, "npm"), exporttest.Workplace(t)
+	node, npm, dir := testenv.Program(t, "node"), testenv.Program(t, "npm"), exporttest.Workplace(t, export.ONNX)
 	write(t, dir, "package.json", `{"type": "module"}`)
 	exporttest.Run(t, "../../clients/js", npm, "pack", "--pack-destination", dir)
 	archives, _ := filepath.Glob(filepath.Join(dir, "*.tgz"))
 	exporttest.Run(t, dir, npm, append([]string{"install", "--offline", "--no-audit"}, archives...)...)
 	check(t, os.CopyFS(dir, os.DirFS("../../clients/js/test")))
 	want := addFolders(t, dir)
-	example := exporttest.Example(t, "js", filepath.Join(dir, "example.js"))
+	example := exporttest.Example(t, "embedding.md", "js", filepath.Join(dir, "example.js"))
 
 	t.Run("node", func(t *testing.T) {
 		out := exporttest.Run(t, dir, node, "--input-type=module", "--eval", `
@@ -74,7 +74,7 @@ func write(t *testing.T, dir, name, text string) {
 
 // addFolders puts the exports in dir, lists them in folders.json, and returns their number of cases.
 func addFolders(t *testing.T, dir string) (total int) {
-	folders := exporttest.Folders(t, 100)
+	folders := exporttest.Folders(t, export.ONNX, 100)
 	for i, f := range folders {
 		var cases []export.Case
 		f.Read(t, export.GoldenFile, &cases)

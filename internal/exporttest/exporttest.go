@@ -1,5 +1,5 @@
-// Package exporttest holds what the tests of ONNX, JavaScript and C share: the exports that each
-// must reproduce, and the examples of docs/export.md.
+// Package exporttest holds what the tests of ONNX, source code and the libraries share: the exports that each
+// must reproduce, and the examples of the manual.
 package exporttest
 
 import (
@@ -28,16 +28,17 @@ type Folder struct {
 	Level       string  `json:"level"`
 	Temperature float64 `json:"temperature"`
 
+	format    string
 	floatMask bool
 }
 
 // Folders exports every shipped policy with so many cases. With a few, it adds a random
 // policy for each game, and one at each kind of level, temperature and mask.
-func Folders(t testing.TB, cases int) (all []Folder) {
+func Folders(t testing.TB, format string, cases int) (all []Folder) {
 	t.Helper()
 	root, few := t.TempDir(), min(cases/10, 20)
 	add := func(name string, p *policy.Policy, cases int, level string, temperature float64) {
-		all = append(all, Folder{filepath.Join(root, name), level, temperature, strings.HasSuffix(name, "-float")})
+		all = append(all, Folder{filepath.Join(root, name), level, temperature, format, strings.HasSuffix(name, "-float")})
 		all[len(all)-1].write(t, p, cases)
 	}
 	for _, game := range checkpoints.Games() {
@@ -52,9 +53,11 @@ func Folders(t testing.TB, cases int) (all []Folder) {
 	add("greedy", p, few, "hard", 0)
 	add("easy-greedy", p, few, "easy", 0)
 	add("medium-hot", p, few, "medium", 2.5)
-	add("medium-float", p, few, "medium", 1)
-	add("greedy-float", p, few, "hard", 0)
 	add("cold", p, few, "hard", 0.001)
+	if format == export.ONNX {
+		add("medium-float", p, few, "medium", 1)
+		add("greedy-float", p, few, "hard", 0)
+	}
 	return all
 }
 
@@ -73,7 +76,7 @@ func (f Folder) write(t testing.TB, p *policy.Policy, cases int) {
 	Check(t, err)
 	tables, err := export.TrainedTables(p)
 	Check(t, err)
-	_, err = export.Export{Policy: p, Format: export.ONNX, Tables: tables, Cases: cases, Seed: 1, FloatMask: f.floatMask}.Write(t.Context(), f.Dir)
+	_, err = export.Export{Policy: p, Format: f.format, Tables: tables, Cases: cases, Seed: 1, FloatMask: f.floatMask}.Write(t.Context(), f.Dir)
 	Check(t, err)
 	data, err := p.MarshalBinary()
 	Check(t, err)
@@ -90,10 +93,10 @@ func (f Folder) Read(t testing.TB, name string, dst any) {
 
 // Workplace returns a folder that holds what the examples read: a policy for Trash, a view of
 // that game as view.json, and the policy's export in the folder "export".
-func Workplace(t testing.TB) string {
+func Workplace(t testing.TB, format string) string {
 	t.Helper()
 	dir := t.TempDir()
-	f := Folder{filepath.Join(dir, "export"), "hard", 1, false}
+	f := Folder{filepath.Join(dir, "export"), "hard", 1, format, false}
 	f.write(t, random(t, "trash"), 3)
 	Check(t, os.Rename(filepath.Join(f.Dir, PolicyFile), filepath.Join(dir, PolicyFile)))
 	var cases []export.Case
@@ -102,16 +105,16 @@ func Workplace(t testing.TB) string {
 	return dir
 }
 
-// Example saves the first block of code in this language from docs/export.md at path, which it
+// Example saves the first block of code in this language from a page in docs at path, which it
 // returns.
-func Example(t testing.TB, language, path string) string {
+func Example(t testing.TB, name, language, path string) string {
 	t.Helper()
-	page, err := os.ReadFile(filepath.Join(filepath.Dir(strings.TrimSpace(Run(t, ".", testenv.Program(t, "go"), "env", "GOMOD"))), "docs", "export.md"))
+	page, err := os.ReadFile(filepath.Join(filepath.Dir(strings.TrimSpace(Run(t, ".", testenv.Program(t, "go"), "env", "GOMOD"))), "docs", name))
 	Check(t, err)
 	_, rest, _ := strings.Cut(strings.ReplaceAll(string(page), "\r", ""), "```"+language+"\n")
 	code, _, found := strings.Cut(rest, "```")
 	if !found {
-		t.Fatalf("docs/export.md has no example in %s", language)
+		t.Fatalf("docs/%s has no example in %s", name, language)
 	}
 	Check(t, os.WriteFile(path, []byte(code), 0o644))
 	return path
