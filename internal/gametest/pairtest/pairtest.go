@@ -8,6 +8,7 @@ package pairtest
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 
@@ -188,6 +189,11 @@ func register(name string, b bot) {
 	agents.Register(agents.Definition{
 		Name: name, Baseline: true,
 		Plays: func(game string) bool { return game == "pairs" },
-		New:   func(agents.Setup) (env.Agent, error) { return b, nil },
+		New: func(s agents.Setup) (env.Agent, error) {
+			if name == "simple" && s.Game.Spec().Players == 2 {
+				return nil, errors.New("it needs a game with teams")
+			}
+			return b, nil
+		},
 	})
 }
