@@ -14,24 +14,25 @@ import (
 
 func (t *trainer) setUpEvaluation(ctx context.Context) (err error) {
 	game := t.mix.Games()[0]
-	if c := t.config.Eval; c.Points == 0 && c.FinalGames == 0 {
-		return nil
-	}
+	wanted := t.config.Eval.Points > 0 || t.config.Eval.FinalGames > 0
 	for _, name := range agents.Baselines(t.config.Game) {
 		ref, err := agents.OpenSealed(name, nil)
 		if err != nil {
 			return err
 		}
-		if bot, err := ref.Entrant(game); err != nil { // a bot need not know every rule of its game
-			t.log.Warn("a bot is left out of the evaluations: " + err.Error())
-		} else {
+		if bot, err := ref.Entrant(game); err == nil {
 			t.rivals = append(t.rivals, bot)
+		} else if wanted { // a bot need not know every rule of its game
+			t.log.Warn("a bot is left out of the evaluations: " + err.Error())
 		}
 	}
 	for _, name := range t.config.League.Opponents {
 		if !slices.ContainsFunc(t.rivals, func(e arena.Entrant) bool { return e.Name == name }) {
 			t.rivals = append(t.rivals, arena.Entrant{Name: name, New: func() (env.Agent, error) { return t.newOpponent(name, game) }})
 		}
+	}
+	if !wanted {
+		return nil
 	}
 	if t.tree, err = solve.New(ctx, game); errors.Is(err, solve.ErrNotEnumerable) || errors.Is(err, solve.ErrTooBig) {
 		return nil
