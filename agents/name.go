@@ -8,10 +8,7 @@ import (
 	"github.com/trashgym/trashgym/internal/input"
 )
 
-const (
-	maxName    = 8192
-	execPrefix = "exec:"
-)
+const maxName = 8192
 
 // lastOption splits off a final "@key=value".
 var lastOption = regexp.MustCompile(`(?s)^(.*)@\s*([\w-]+)\s*=(.*)$`)
@@ -42,13 +39,11 @@ func parse(name string) (*Ref, error) {
 }
 
 // IsCommand reports whether a name is that of another program.
-func IsCommand(name string) bool {
-	return len(name) >= len(execPrefix) && strings.EqualFold(name[:len(execPrefix)], execPrefix)
-}
+func IsCommand(name string) bool { return input.IsCommand(name) }
 
 func (r *Ref) parseExec() error {
 	r.kind.Options = []string{"timeout"}
-	command, err := r.cutOptions(r.name[len(execPrefix):])
+	command, err := r.cutOptions(r.name[len(input.CommandPrefix):])
 	if err != nil {
 		return err
 	}
@@ -58,8 +53,8 @@ func (r *Ref) parseExec() error {
 	if r.command, err = input.Words(command); err != nil {
 		return err
 	}
-	r.kind.New, err = r.execMaker()
-	return err
+	r.kind.New = r.newExecAgent
+	return r.readTimeout()
 }
 
 func (r *Ref) parseRegistered() error {

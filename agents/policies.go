@@ -49,7 +49,9 @@ func (r *Ref) load() error {
 	if filepath.Base(r.path) == runPolicy {
 		r.planned = PlannedSteps(filepath.Dir(r.path))
 	}
-	r.loaded, err = policy.Load(r.path)
+	if r.loaded, err = policy.Load(r.path); errors.Is(err, env.ErrNotKnown) {
+		return explainUnknownGame(err, filepath.Dir(r.path))
+	}
 	return err
 }
 

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/trashgym/trashgym/agents/arena"
 	"github.com/trashgym/trashgym/agents/policy"
@@ -21,6 +22,7 @@ type Ref struct {
 	kind    Definition // without a Name for a path or a command
 	options map[string]string
 	command []string
+	timeout time.Duration  // for each answer of a command
 	folder  string         // in which a command runs; "" is the working one
 	source  string         // of its policy: "", "trained" or a path
 	path    string         // the policy file that source led to

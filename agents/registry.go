@@ -19,6 +19,7 @@ import (
 	"github.com/trashgym/trashgym/agents/policy"
 	"github.com/trashgym/trashgym/checkpoints"
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/env/engine"
 	"github.com/trashgym/trashgym/internal/input"
 )
 
@@ -38,7 +39,8 @@ type Definition struct {
 	// It opens no path and runs no command that an option names, since servers call it too.
 	New func(Setup) (env.Agent, error)
 
-	needs string // ends the sentence that says that it does not play a game
+	needs  string         // ends the sentence that says that it does not play a game
+	engine *engine.Engine // whose bot it is, or nil
 }
 
 // Setup is what an agent is made from.
@@ -81,14 +83,21 @@ func Register(d Definition) {
 	if !word.MatchString(d.Name) || d.New == nil {
 		panic("agents: a Definition needs New, and a Name of letters, digits, - and _")
 	}
+	if err := add(d); err != nil {
+		panic("agents: " + err.Error())
+	}
+}
+
+func add(d Definition) error {
 	registry.Lock()
 	defer registry.Unlock()
 	if namesake, taken := find(registry.kinds, d.Name); taken {
 		if err := clash(d, namesake); err != nil {
-			panic(fmt.Sprintf("agents: %q is registered twice: %v", d.Name, err))
+			return fmt.Errorf("%q is registered twice: %w", d.Name, err)
 		}
 	}
 	registry.kinds = append(registry.kinds, d)
+	return nil
 }
 
 // clash says why d cannot have the name of another kind, as far as the games registered by now show.

@@ -1,11 +1,13 @@
 package agents
 
 import (
+	"fmt"
 	"math"
 	"path/filepath"
 
 	"github.com/trashgym/trashgym/internal/datafile"
 	"github.com/trashgym/trashgym/internal/input"
+	"github.com/trashgym/trashgym/internal/terminal"
 )
 
 // The files of a run folder that say what its agent is.
@@ -16,15 +18,29 @@ const (
 
 // PlannedSteps returns the steps that the run's config asks for, or 0 if that cannot be told.
 // A run of format version 1 has them nowhere else.
-func PlannedSteps(dir string) (steps int64) {
+func PlannedSteps(dir string) int64 {
+	steps, _ := input.Int[int64](runSetting(dir, "steps"), 1, math.MaxInt64)
+	return steps
+}
+
+// explainUnknownGame adds what to type if another program runs the game of a policy in this folder.
+func explainUnknownGame(err error, dir string) error {
+	if game := runSetting(dir, "game"); IsCommand(game) {
+		return fmt.Errorf("%w. A policy starts no program, so add the game that its run had: %s", err, terminal.Command("--game", game))
+	}
+	return fmt.Errorf("%w. If another program runs that game, add --game exec:COMMAND", err)
+}
+
+// runSetting returns a key at the top of the run's config, or "".
+func runSetting(dir, key string) (text string) {
 	root, err := datafile.Read(filepath.Join(dir, runConfig))
 	if err != nil {
-		return 0
+		return ""
 	}
 	for _, n := range root.Children {
-		if n.Key == "steps" {
-			steps, _ = input.Int[int64](n.Text, 1, math.MaxInt64)
+		if n.Key == key {
+			text = n.Text
 		}
 	}
-	return steps
+	return text
 }

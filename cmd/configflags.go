@@ -19,6 +19,7 @@ type configFlags struct {
 	game      gameFlags
 	set       configs.Layer
 	opponents []string
+	resumed   string // the folder of the run that goes on, or ""
 }
 
 func (f *configFlags) add(c *cobra.Command) {
@@ -51,8 +52,12 @@ func (f *configFlags) add(c *cobra.Command) {
 
 // resolve returns the valid config that the flags and variables give over these files. Under them
 // all is the saved config of a run, or if that is nil the game's own.
+// It starts a game that is another program.
 func (f *configFlags) resolve(log *slog.Logger, saved *training.Saved, files ...string) (c training.Config, err error) {
 	stack, err := f.game.stack(f.set, files...)
+	if err == nil {
+		err = f.game.startEngine(stack.Game(), f.resumed)
+	}
 	if err != nil {
 		return c, err
 	}

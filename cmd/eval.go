@@ -73,7 +73,7 @@ func (f *evalFlags) run(c *cobra.Command) error {
 		return cmp.Or(record.Write(file, m, report), file.err)
 	})
 	if err == nil && !f.asJSON {
-		fmt.Fprintf(c.OutOrStdout(), "\nSee the games with: %s\n", commandLine("replay", f.record))
+		fmt.Fprintf(c.OutOrStdout(), "\nSee the games with: %s\n", commandLine(append([]string{"replay", f.record}, f.engineArgs()...)...))
 	}
 	return err
 }

@@ -19,14 +19,16 @@ type gameFlags struct {
 	file  string
 
 	command *cobra.Command
+	engine  *agents.Engine // nil unless the game is another program, and has been started
 }
 
+// add gives the flags to a command that has its RunE.
 func (f *gameFlags) add(c *cobra.Command) {
-	f.command = c
+	f.hostEngine(c)
 	c.Flags().Var(&parsed{kind: "string", parse: func(text string) error {
 		f.game = text
 		return new(configs.Layer).Set("game", text)
-	}}, "game", "the `GAME` to play; 'trashgym games' lists them")
+	}}, "game", "the `GAME` to play; 'trashgym games' lists them, and exec:COMMAND runs your own")
 	c.Flags().Var(&parsed{kind: "KEY=VALUE", parse: func(text string) error {
 		key, value, err := cutPair(text)
 		f.rules = f.rules.With(env.Rules{key: value})

@@ -40,12 +40,15 @@ func gamesCommand() *cobra.Command {
   trashgym games trash --rule preset=locked --json`,
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: completeGames,
-		RunE: func(c *cobra.Command, args []string) error {
+		PreRunE: func(_ *cobra.Command, args []string) error {
 			if len(args) == 1 && flags.game != "" {
 				return input.Errorf("name the game once: as an argument or with --game")
 			} else if len(args) == 1 {
 				flags.game = args[0]
 			}
+			return nil
+		},
+		RunE: func(c *cobra.Command, _ []string) error {
 			games, err := describeGames(&flags)
 			switch {
 			case err != nil:

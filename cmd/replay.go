@@ -1,6 +1,7 @@
 package cmd
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
@@ -17,6 +18,7 @@ import (
 func init() { register(groupMeasure, replayCommand) }
 
 type replayFlags struct {
+	game                 gameFlags // of which it has only --game
 	number, seat         int
 	check, views, asJSON bool
 }
@@ -36,6 +38,9 @@ and has to end as written.`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(c *cobra.Command, args []string) error { return f.run(c, args[0]) },
 	}
+	f.game.hostEngine(c)
+	c.Flags().StringVar(&f.game.game, "game", "", "`exec:COMMAND`, if another program runs the record's game")
+	completeFlag(c, "game", cobra.NoFileCompletions)
 	countFlag(c, &f.number, "number", 1, arena.MaxGames, "which game to show")
 	parsedFlag(c, "seat", "N", "", "show only what this seat saw (default: every secret)", func(text string) (err error) {
 		f.seat, err = input.Int(text, 0, maxPlayers-1)
@@ -74,8 +79,13 @@ func (f *replayFlags) run(c *cobra.Command, path string) error {
 			chosen = t
 		}
 	})
-	if err != nil {
+	if errors.Is(err, env.ErrNotKnown) {
+		return fmt.Errorf("%s: %w. If another program runs that game, add --game exec:COMMAND", path, err)
+	} else if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
+	}
+	if d, _ := env.Lookup(f.game.game); f.game.game != "" && d.ID != r.Game {
+		return input.Errorf("%s is a record of %s, not of %s", path, r.Game, input.Quote(f.game.game))
 	}
 
 	out := replayJSON{origin: origin{r.Program, r.Game, r.Rules, r.Seed}, Games: r.Games}

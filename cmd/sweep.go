@@ -59,17 +59,18 @@ Ctrl-C saves every trial, and the same command goes on from there.`,
 	return c
 }
 
-func (f *sweepFlags) run(c *cobra.Command, file string) error {
+func (f *sweepFlags) run(c *cobra.Command, file string) (err error) {
 	if f.dir == "" {
 		f.dir = filepath.Join(runsFolder, "sweep-"+strings.TrimSuffix(filepath.Base(file), filepath.Ext(file)))
 	}
 	if f.resume && !sweep.Holds(f.dir) {
 		return input.Errorf("%s holds no sweep to resume; leave out --resume to start one", f.dir)
 	}
-	plan, err := sweep.Read(file, f.dir, newLogger(c))
+	plan, err := sweep.Read(c.Context(), file, f.dir, newLogger(c))
 	if err != nil {
 		return err
 	}
+	defer func() { err = plan.Stop(err) }()
 	var result sweep.Result
 	err = thenWrite(f.csv, func() (err error) {
 		if result, err = f.sweep(c, plan); err != nil {

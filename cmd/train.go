@@ -73,14 +73,15 @@ func (f *trainFlags) run(c *cobra.Command, files []string) (err error) {
 		page = leaveReport(c, summary.Run)
 	}
 	interrupted := err != nil && errors.Is(err, c.Context().Err())
-	if err != nil && !interrupted {
+	stopped := interrupted || f.config.game.engine.Caused(err) // and saved
+	if err != nil && !stopped {
 		return err
 	}
 	again := []string{"train", "--resume", "--out", f.out}
 	switch {
 	case summary.Run == "":
-	case interrupted || summary.Steps < config.Steps:
-		if !interrupted {
+	case stopped || summary.Steps < config.Steps:
+		if !stopped {
 			again = append(again, "--time", "0")
 		}
 		fmt.Fprintf(c.ErrOrStderr(), "Saved at %s of %s steps. To go on:\n  %s\n", terminal.Count(summary.Steps), terminal.Count(config.Steps), commandLine(again...))
@@ -88,10 +89,11 @@ func (f *trainFlags) run(c *cobra.Command, files []string) (err error) {
 		fmt.Fprintf(c.ErrOrStderr(), "The run is finished already. To train it further, raise --steps:\n  %s\n",
 			commandLine(append(again, "--steps", fmt.Sprint(2*config.Steps))...))
 	}
-	if interrupted {
+	if stopped {
 		return err
 	}
 	result := newTrainResult(config, summary, page)
+	result.gameArgs = f.config.game.engineArgs()
 	return printResult(c, f.asJSON, result, result.text(learned))
 }
 

@@ -52,6 +52,7 @@ func (f *trainFlags) resolveResumed(c *cobra.Command, files []string) (config tr
 		}
 		return config, input.Errorf("%s holds no run to resume: check the name, or leave out --resume to start one", f.out)
 	}
+	f.config.resumed = f.out
 	return f.config.resolve(newLogger(c), saved, files...)
 }
 
@@ -72,6 +73,11 @@ func (f *trainFlags) resolveRepeat(c *cobra.Command, saved *training.Saved, file
 	for _, name := range config.Agents() {
 		if ref, err := agents.Open(name); err == nil && kept.Changed(ref) {
 			log.Warn("this agent has changed since that run began, so this one will have other weights", "agent", name, "run", run)
+		}
+	}
+	if e := f.config.game.engine; e != nil {
+		if ref, err := agents.Open(e.Name()); err == nil && kept.Changed(ref) {
+			log.Warn("a file of this game's command has changed since that run began, so this one may have other weights", "game", e.Name(), "run", run)
 		}
 	}
 	return config, nil

@@ -24,7 +24,8 @@ type trainResult struct {
 	training.Summary
 	Report string `json:"report,omitempty"` // the page, if it could be drawn
 
-	mix bool // it trained on more tables than that one
+	mix      bool     // it trained on more tables than that one
+	gameArgs []string // that a later command needs to find the game
 }
 
 func newTrainResult(config training.Config, summary training.Summary, page string) trainResult {
@@ -33,7 +34,7 @@ func newTrainResult(config training.Config, summary training.Summary, page strin
 	if g, err := config.FirstTable(); drawn && err == nil {
 		rules = g.Spec().Rules.Brief(config.Game)
 	}
-	return trainResult{version.String(), config.Game, env.Rules{}.With(rules), config.Seed, summary, page, drawn || len(config.Tables) > 1}
+	return trainResult{version.String(), config.Game, env.Rules{}.With(rules), config.Seed, summary, page, drawn || len(config.Tables) > 1, nil}
 }
 
 // text words the result. If the command learned nothing, the run had finished before.
@@ -76,7 +77,7 @@ func (r trainResult) nextCommand() []string {
 	for _, key := range slices.Sorted(maps.Keys(rules)) {
 		args = append(args, "--rule", key+"="+rules[key])
 	}
-	return args
+	return append(args, r.gameArgs...)
 }
 
 func printEvaluation(w io.Writer, e *training.Evaluation) {

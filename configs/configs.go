@@ -10,6 +10,7 @@ import (
 
 	"github.com/trashgym/trashgym/agents"
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/env/engine"
 	"github.com/trashgym/trashgym/internal/datafile"
 	"github.com/trashgym/trashgym/training"
 )
@@ -17,7 +18,8 @@ import (
 //go:embed *.yaml
 var files embed.FS
 
-// For returns the tuned config of a game, or [training.DefaultConfig] if it has none.
+// For returns the tuned config of a game, or [training.DefaultConfig] if it has none. That has no
+// critic if the game is a program that cannot show one the other seats.
 func For(game string) (training.Config, error) {
 	d, err := env.Lookup(game)
 	if err != nil {
@@ -26,6 +28,9 @@ func For(game string) (training.Config, error) {
 	defaults, name := training.DefaultConfig(d.ID), d.ID+".yaml"
 	text, err := files.ReadFile(name)
 	if errors.Is(err, fs.ErrNotExist) {
+		if g, err := env.New(d.ID, nil); err == nil && !engine.ShowsAllSeats(g) {
+			defaults.Critic.Hidden = nil
+		}
 		return defaults, nil
 	}
 	return Parse("configs/"+name, text, func(string) (training.Config, error) { return defaults, nil })
@@ -47,13 +52,17 @@ func Parse(name string, text []byte, base func(game string) (training.Config, er
 
 // Load reads and validates a YAML, JSON or TOML config file. What the file leaves out comes from
 // the policy file that its init names, which gives a game and rules, and then from [For], for that
-// game or else for Trash. Environment variables play no part.
+// game or else for Trash. Environment variables play no part. It never starts a game that is
+// another program: unless that is running, the config has its command as the game, and is not validated.
 func Load(path string) (training.Config, error) {
 	file, err := ReadFile(path)
 	if err != nil {
 		return training.Config{}, err
 	}
 	stack := Stack{Files: []Layer{file}}
+	if _, err := env.Lookup(stack.Game()); err != nil && agents.IsCommand(stack.Game()) {
+		return stack.layOver(training.DefaultConfig(""), stack.Game())
+	}
 	if _, err := stack.FollowInit(agents.Open); err != nil {
 		return training.Config{}, err
 	}

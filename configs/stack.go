@@ -43,16 +43,20 @@ func (s Stack) viper() *viper.Viper {
 // Config lays the stack over the config that base gives for the game. It does not validate the
 // whole, so the caller may change it further.
 func (s Stack) Config(base func(game string) (training.Config, error)) (training.Config, error) {
-	v := s.viper()
-	d, err := env.Lookup(cmp.Or(v.GetString("game"), DefaultGame))
+	d, err := env.Lookup(cmp.Or(s.viper().GetString("game"), DefaultGame))
 	if err != nil {
 		return training.Config{}, err
 	}
-	v.Set("game", d.ID)
 	c, err := base(d.ID)
 	if err != nil {
 		return c, err
 	}
+	return s.layOver(c, d.ID)
+}
+
+func (s Stack) layOver(c training.Config, game string) (_ training.Config, err error) {
+	v := s.viper()
+	v.Set("game", game)
 	for _, k := range c.Keys() {
 		v.SetDefault(k.Name, k.Value)
 		if text := v.GetString(k.Name); text != k.Value {
@@ -70,6 +74,10 @@ func (s Stack) Config(base func(game string) (training.Config, error)) (training
 	}
 	return c, err
 }
+
+// Game returns the game as the highest layer names it, or "". That may be a command, which the caller
+// starts before it asks for more.
+func (s Stack) Game() string { return strings.TrimSpace(s.viper().GetString("game")) }
 
 // IsMix reports whether the stack names more than one table.
 func (s Stack) IsMix() bool { return len(s.tables(s.viper())) > 1 }

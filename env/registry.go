@@ -2,6 +2,7 @@ package env
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"sync"
@@ -38,18 +39,30 @@ var registry struct {
 // Register makes a game known to [New], and so to every command. Call it from an init function.
 // It panics if the name is taken.
 func Register(d Definition) {
+	if _, err := Add(d); err != nil {
+		panic("env: " + err.Error())
+	}
+}
+
+// Add is [Register] for a game that comes and goes while the program runs.
+func Add(d Definition) (remove func(), _ error) {
 	if d.ID == "" || d.New == nil {
-		panic("env: a Definition needs an ID and New")
+		return nil, errors.New("a Definition needs an ID and New")
 	}
 	registry.Lock()
 	defer registry.Unlock()
 	for _, name := range d.names() {
 		if _, taken := find(registry.games, name); taken {
-			panic(fmt.Sprintf("env: game %q is registered twice", name))
+			return nil, fmt.Errorf("game %q is registered twice", name)
 		}
 	}
 	registry.games = append(registry.games, d)
 	slices.SortFunc(registry.games, func(a, b Definition) int { return cmp.Compare(a.ID, b.ID) })
+	return sync.OnceFunc(func() {
+		registry.Lock()
+		defer registry.Unlock()
+		registry.games = slices.DeleteFunc(registry.games, func(other Definition) bool { return other.ID == d.ID })
+	}), nil
 }
 
 // Definitions lists the registered games in order of ID.
@@ -69,17 +82,23 @@ func find(games []Definition, name string) (Definition, bool) {
 	return Definition{}, false
 }
 
+// ErrNotKnown is wrapped by the error for a game that is not registered.
+var ErrNotKnown = errors.New("is not known")
+
 // Lookup finds a registered game by its ID or an alias.
 func Lookup(name string) (Definition, error) {
 	games := Definitions()
 	if d, ok := find(games, name); ok {
 		return d, nil
 	}
+	if input.IsCommand(name) {
+		return Definition{}, input.Errorf("game %s is a command, which is not run here: only --game, a config and a sweep file start one", input.Quote(name))
+	}
 	ids := make([]string, len(games))
 	for i, d := range games {
 		ids[i] = d.ID
 	}
-	return Definition{}, input.Errorf("game %s is not known%s", input.Quote(name), input.Suggest(name, ids))
+	return Definition{}, input.Errorf("game %s %w%s", input.Quote(name), ErrNotKnown, input.Suggest(name, ids))
 }
 
 // New returns the named game under the given rules; nil gives the defaults.
@@ -120,6 +139,9 @@ func (d Definition) game(rules Rules) (Game, error) {
 // any work begins.
 func tryOut(g Game) error {
 	const mostGames, mostDecisions = 8, 1000
+	if own, ok := g.(interface{ TryOut() error }); ok { // as one that another program runs
+		return own.TryOut()
+	}
 	spec := g.Spec()
 	var chance Rand
 	var end Result

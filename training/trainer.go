@@ -14,6 +14,7 @@ import (
 	"github.com/trashgym/trashgym/agents/pinned"
 	"github.com/trashgym/trashgym/agents/solve"
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/env/engine"
 	"github.com/trashgym/trashgym/internal/nn"
 	"github.com/trashgym/trashgym/internal/parallel"
 	"github.com/trashgym/trashgym/internal/simd"
@@ -115,14 +116,30 @@ func (t *trainer) start() (err error) {
 	for range t.machine.Team.Size() {
 		t.workers = append(t.workers, rollout.NewWorker(t.mix, t.machine.Kernels, shape, t.newOpponent))
 	}
+	stored, err := t.storedConfig()
+	if err != nil {
+		return err
+	}
 	if err := t.agents.Save(t.config.Game); err != nil {
 		return err
 	}
-	if err := t.folder.begin(append([]byte(t.history()), t.config.YAML()...), t.Updates); err != nil {
+	if err := t.folder.begin(append([]byte(t.history()), stored.YAML()...), t.Updates); err != nil {
 		return err
 	}
 	t.startedAt, t.updatedAt = time.Now(), time.Now()
 	return t.save()
+}
+
+// storedConfig returns the config for the run's folder. It names a game that is another program by
+// its command, which is pinned like an agent's.
+func (t *trainer) storedConfig() (c Config, err error) {
+	c = t.config
+	if e := engine.Of(t.mix.Games()[0]); e != nil {
+		if c.Game = e.Name(); !t.agents.Has(c.Game) {
+			_, err = t.agents.Open(c.Game)
+		}
+	}
+	return c, err
 }
 
 func (t *trainer) close() (err error) {

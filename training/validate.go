@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/env/engine"
 	"github.com/trashgym/trashgym/internal/input"
 )
 
@@ -20,8 +21,14 @@ func (c *Config) Validate() error {
 		return input.Errorf("ppo.minibatch (%d) must not be over ppo.batch (%d)", c.PPO.Minibatch, c.PPO.Batch)
 	}
 	families, err := c.families()
-	if err != nil || c.Init != "" { // the size of that policy is checked once it is read
+	if err != nil {
 		return err
+	}
+	if len(c.Critic.Hidden) > 0 && !engine.ShowsAllSeats(families[0].Example) {
+		return input.Errorf(`critic.hidden: a critic needs what the other seats see, and the program of %s does not list "observe" among its "extras"`, c.Game)
+	}
+	if c.Init != "" { // the size of that policy is checked once it is read
+		return nil
 	}
 	return c.checkSize(c.shape(families[0].Example.Spec()))
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/env/engine"
 	"github.com/trashgym/trashgym/internal/input"
 )
 
@@ -36,6 +37,10 @@ type runner struct {
 	seating   *env.Seating // of the game dealt last
 	shuffler  env.Rand
 	listens   bool // whether any agent does
+
+	// The rest serves only a game that another program runs.
+	batch *engine.Batch
+	moved []*table // those that have an order
 }
 
 // instance is an entrant's agent, and the decisions that wait for it.
@@ -61,10 +66,13 @@ type table struct {
 }
 
 // open makes the agents and tables.
-func (r *runner) open() error {
+func (r *runner) open(ctx context.Context) error {
 	r.spec = r.match.Game.Spec()
 	r.seating = env.NewSeating(r.spec)
-	tables := 1
+	tables, many := 1, min(batchTables, r.match.jobSize()*r.spec.Sides())
+	if e := engine.Of(r.match.Game); e != nil {
+		r.batch, tables = e.NewBatch(ctx), many
+	}
 	for _, e := range r.match.Entrants {
 		agent, err := e.New()
 		if err != nil {
@@ -75,12 +83,17 @@ func (r *runner) open() error {
 		case env.Listener: // hears just before each Act, so it gets no batches
 			r.listens = true
 		case env.BatchAgent:
-			m.batcher, tables = agent, min(batchTables, r.match.jobSize()*r.spec.Sides())
+			m.batcher, tables = agent, many
 		}
 		r.instances = append(r.instances, m)
 	}
-	for range tables {
-		t := &table{state: r.match.Game.NewState(), view: r.match.Game.NewView()}
+	for place := range tables {
+		t := &table{view: r.match.Game.NewView()}
+		if r.batch != nil {
+			t.state = r.batch.Table(place, r.match.Game)
+		} else {
+			t.state = r.match.Game.NewState()
+		}
 		t.rng = rand.New(&t.chance)
 		r.tables = append(r.tables, t)
 	}
@@ -88,6 +101,9 @@ func (r *runner) open() error {
 }
 
 func (r *runner) close() error {
+	if r.batch != nil {
+		r.batch.Close()
+	}
 	var errs []error
 	for _, m := range r.instances {
 		errs = append(errs, m.Close(m.agent))
@@ -98,7 +114,7 @@ func (r *runner) close() error {
 // play plays one job. After an error the runner can only be closed.
 func (r *runner) play(ctx context.Context, job int) (sums, error) {
 	if r.tables == nil {
-		if err := r.open(); err != nil {
+		if err := r.open(ctx); err != nil {
 			return sums{}, err
 		}
 	}
@@ -107,6 +123,11 @@ func (r *runner) play(ctx context.Context, job int) (sums, error) {
 	r.games, r.first, r.dealt = slices.Grow(r.games[:0], games)[:games], first*r.spec.Sides(), 0
 	for _, t := range r.tables {
 		if err := r.advance(ctx, t); err != nil {
+			return sums{}, err
+		}
+	}
+	for len(r.moved) > 0 {
+		if err := r.playRound(ctx); err != nil {
 			return sums{}, err
 		}
 	}
@@ -129,6 +150,36 @@ func (r *runner) play(ctx context.Context, job int) (sums, error) {
 	return tally, nil
 }
 
+// playRound has the program carry out the orders, and then gives each table its next one.
+func (r *runner) playRound(ctx context.Context) error {
+	if err := r.batch.Sync(); err != nil {
+		return err
+	}
+	moved := r.moved
+	r.moved = r.moved[:0] // each adds only itself, so none is overwritten before its turn
+	for _, t := range moved {
+		if err := r.advance(ctx, t); err != nil {
+			return err
+		}
+	}
+	for _, m := range r.instances {
+		if len(m.waiting) > 0 {
+			if err := r.decideBatch(ctx, m); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// waits reports whether t, which has just been reset or stepped, has to wait for the next round.
+func (r *runner) waits(t *table) bool {
+	if r.batch != nil {
+		r.moved = append(r.moved, t)
+	}
+	return r.batch != nil
+}
+
 func (r *runner) busiest() *instance {
 	return slices.MaxFunc(r.instances, func(a, b *instance) int { return len(a.waiting) - len(b.waiting) })
 }
@@ -140,7 +191,9 @@ func (r *runner) advance(ctx context.Context, t *table) error {
 			if r.dealt == len(r.games) {
 				return nil
 			}
-			r.deal(t)
+			if r.deal(t); r.waits(t) {
+				return nil
+			}
 		}
 		seat := t.state.Seat()
 		if seat == env.NoSeat {
@@ -167,7 +220,7 @@ func (r *runner) advance(ctx context.Context, t *table) error {
 		if err != nil {
 			return m.blame(t, err)
 		}
-		if err := r.step(t, m, action); err != nil {
+		if err := r.step(t, m, action); err != nil || r.waits(t) {
 			return err
 		}
 	}
@@ -215,6 +268,9 @@ func (r *runner) decideBatch(ctx context.Context, m *instance) error {
 	for i, t := range m.deciding {
 		if err := r.step(t, m, m.actions[i]); err != nil {
 			return err
+		}
+		if r.waits(t) {
+			continue
 		}
 		if err := r.advance(ctx, t); err != nil {
 			return err

@@ -2,10 +2,11 @@
 // runs/rival or trained may stand for other weights later, or in another working folder.
 //
 // A policy is copied. A program cannot be, so its working folder is noted, with a checksum of the
-// files that its command names.
+// files that its command names. So is that of a game that another program runs.
 package pinned
 
 import (
+	"context"
 	"fmt"
 	"log/slog"
 	"os"
@@ -85,10 +86,28 @@ func (s *Set) Open(name string) (ref *agents.Ref, err error) {
 	return ref, err
 }
 
-func (s *Set) reopen(name string, was pin) (*agents.Ref, error) {
-	if _, err := os.Stat(was.Folder); err != nil { // as on another machine
-		was.Folder = ""
+// StartEngine starts a game that is another program: where it ran before, if the folder keeps it.
+// [Set.Save] then keeps it.
+func (s *Set) StartEngine(ctx context.Context, name string) (*agents.Engine, error) {
+	folder := s.pins[name].folder()
+	if ref, err := agents.Reopen(name, folder, nil); err == nil { // or else the start says what is wrong
+		if s.refs[name] = ref; s.Changed(ref) {
+			s.log.Warn("a file of this game's command has changed since the start, so the game may differ from here on", "game", name)
+		}
 	}
+	return agents.StartEngine(ctx, name, folder, s.log)
+}
+
+// folder returns the working folder, or "" if it is gone, as on another machine.
+func (p pin) folder() string {
+	if _, err := os.Stat(p.Folder); err != nil {
+		return ""
+	}
+	return p.Folder
+}
+
+func (s *Set) reopen(name string, was pin) (*agents.Ref, error) {
+	was.Folder = was.folder()
 	now, err := agents.Reopen(name, was.Folder, nil)
 	changed := err == nil && s.Changed(now)
 	if was.Copy == "" {

@@ -20,17 +20,24 @@ var (
 	shellBlock = regexp.MustCompile("(?s)```sh\n(.*?)```")
 )
 
+// section returns what stands under a heading of a page of the manual.
+func section(t *testing.T, page, heading string) string {
+	data, err := os.ReadFile(filepath.Join("..", "..", "docs", page))
+	_, text, found := strings.Cut(strings.ReplaceAll(string(data), "\r\n", "\n"), "\n## "+heading+"\n")
+	if err != nil || !found {
+		t.Fatalf("%s has no section %q: %v", page, heading, err)
+	}
+	text, _, _ = strings.Cut(text, "\n## ")
+	return text
+}
+
 func TestAddingAGame(t *testing.T) {
 	testenv.Program(t, "go")
 	clone, err := filepath.Abs("../..")
 	if err != nil {
 		t.Fatal(err)
 	}
-	data, err := os.ReadFile(filepath.Join(clone, "docs", "adding-a-game.md"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	page, module := strings.ReplaceAll(string(data), "\r\n", "\n"), t.TempDir()
+	page, module := section(t, "adding-a-game.md", "In Go"), t.TempDir()
 	for _, file := range goBlock.FindAllStringSubmatch(page, -1) {
 		if err := os.WriteFile(filepath.Join(module, file[1]), []byte(file[2]), 0o644); err != nil {
 			t.Fatal(err)

@@ -5,6 +5,14 @@ import (
 	"unicode"
 )
 
+// CommandPrefix begins the name of an agent or a game that is another program.
+const CommandPrefix = "exec:"
+
+// IsCommand reports whether a name begins with [CommandPrefix].
+func IsCommand(name string) bool {
+	return len(name) >= len(CommandPrefix) && strings.EqualFold(name[:len(CommandPrefix)], CommandPrefix)
+}
+
 // Words splits a command at spaces outside single or double quotes. Nothing else is special, so
 // that a command means the same on every system and a Windows path keeps its backslashes.
 func Words(command string) ([]string, error) {

@@ -26,6 +26,9 @@ func decoder() transform.Transformer {
 
 // Decode returns a whole text, such as a request's body, as UTF-8 without a mark.
 func Decode(data []byte) []byte {
+	if utf8.Valid(data) && !bytes.HasPrefix(data, []byte("\ufeff")) { // as nearly all are
+		return bytes.Clone(data)
+	}
 	text, _, _ := transform.Bytes(decoder(), data) // it replaces what it cannot decode
 	return text
 }

@@ -4,21 +4,24 @@ package execagent
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"math/rand/v2"
 	"slices"
-	"time"
 
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/internal/child"
 )
 
 // protocolVersion rises when a program that speaks the old protocol would go wrong.
 const protocolVersion = 1
 
+const maxReply = 1 << 20
+
 // Agent is a running program. It is an env.Strategy and an env.Listener, and must be closed.
 type Agent struct {
 	spec    env.Spec
-	process *process
+	process *child.Process
 	next    request
 	chances []float64
 }
@@ -34,10 +37,9 @@ type request struct {
 	LegalNames  []string     `json:"legal_names"`
 }
 
-// Start runs the command, whose words come from [input.Words], in a folder; "" is the working one.
-// It has timeout for each answer.
-func Start(command []string, folder string, spec env.Spec, timeout time.Duration) (*Agent, error) {
-	p, err := start(command, folder, timeout)
+// Start runs the program, for a game.
+func Start(program child.Program, spec env.Spec) (*Agent, error) {
+	p, err := child.Start(program, child.Protocol{Longest: maxReply, Knock: true})
 	if err != nil {
 		return nil, err
 	}
@@ -96,8 +98,11 @@ func (a *Agent) ask(ctx context.Context, dst []float64, v env.View) (stated bool
 		r.LegalNames = append(r.LegalNames, a.spec.Actions[action])
 	}
 	v.Encode(r.Observation)
-	line, err := a.process.exchange(ctx, r)
+	line, err := json.Marshal(r)
 	r.Table, r.Events, r.View = "", r.Events[:0], nil
+	if err == nil {
+		line, err = a.process.Exchange(ctx, line)
+	}
 	if err != nil {
 		return false, err
 	}
@@ -106,8 +111,8 @@ func (a *Agent) ask(ctx context.Context, dst []float64, v env.View) (stated bool
 
 // Close ends the program and all that it started. It fails if an answer is left over.
 func (a *Agent) Close() error {
-	if _, err := parseReply(a.process.close()); err == nil {
-		return errUnasked
+	if _, err := parseReply(a.process.Close()); err == nil {
+		return child.ErrUnasked
 	}
 	return nil
 }

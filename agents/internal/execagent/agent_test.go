@@ -19,6 +19,7 @@ import (
 	"time"
 
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/internal/child"
 	"github.com/trashgym/trashgym/internal/input"
 )
 
@@ -77,7 +78,7 @@ func (*view) String() string       { return "" }
 
 func bot(t *testing.T, timeout time.Duration, args ...string) *Agent {
 	t.Helper()
-	a, err := Start(append([]string{os.Args[0], "bot"}, args...), "", spec, timeout)
+	a, err := Start(child.Program{Command: append([]string{os.Args[0], "bot"}, args...), Timeout: timeout}, spec)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -157,7 +158,7 @@ func TestFaults(t *testing.T) {
 	if err := act(ctx, bot(t, time.Hour, "hang")); !errors.Is(err, context.Canceled) {
 		t.Errorf("after a cancel: %v", err)
 	}
-	if _, err := Start([]string{"no such program"}, "", spec, time.Minute); !input.IsBad(err) {
+	if _, err := Start(child.Program{Command: []string{"no such program"}}, spec); !input.IsBad(err) {
 		t.Errorf("a missing program: %v", err)
 	}
 }
@@ -181,7 +182,7 @@ func TestNoShiftedAnswerIsUsed(t *testing.T) {
 		for range c.sound + 1 {
 			err = act(t.Context(), a)
 		}
-		if !errors.Is(err, errUnasked) {
+		if !errors.Is(err, child.ErrUnasked) {
 			t.Errorf("a spare answer %s: the error is %v", name, err)
 		}
 	}

@@ -96,7 +96,7 @@ func BenchmarkCost(b *testing.B) {
 		{"search_rollout", rollouts(4000, "search")},
 		{"trial", func(r remote.Runner) time.Duration {
 			o := sweep.Options{Threads: 1, Remote: r}
-			must(must(sweep.Read(trials, b.TempDir(), slog.Default())).Run(b.Context(), o))
+			must(must(sweep.Read(b.Context(), trials, b.TempDir(), slog.Default())).Run(b.Context(), o))
 			return 0
 		}},
 	}

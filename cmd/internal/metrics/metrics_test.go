@@ -72,7 +72,7 @@ func TestValues(t *testing.T) {
 	for line := range strings.SplitSeq(`train_run_steps 500|train_run_games 50|train_run_updates 3|train_steps_total 500|train_games_total 50|train_updates_total 2|`+
 		`train_steps_per_second 6|`+
 		`train_learning_rate 0.07|train_policy_loss -0.08|train_value_loss 0.09|train_entropy_nats 0.1|train_kl_nats 0.11|`+
-		`train_clip_ratio 0.12|train_gradient_norm 13|train_explained_variance_ratio 0.14|train_non_finite 0|train_target_steps 2e+06|`+
+		`train_clip_ratio 0.12|train_gradient_norm 13|train_explained_variance_ratio 0.14|train_non_finite 0|train_target_steps 1e+07|`+
 		`train_last_checkpoint_timestamp_seconds 15.5|eval_exploitability 0.17|eval_games{opponent="random"} 16|`+
 		`train_truncated_ratio 0.21|eval_pays_points 1|eval_reward{opponent="random"} -0.2|eval_reward_lower{opponent="random"} -0.3|eval_reward_upper{opponent="random"} -0.1|`+
 		`cluster_workers 18|cluster_lost_workers_total 19|eval_win_ratio{opponent="random"} 0.6|eval_win_lower_ratio{opponent="random"} 0.5|eval_win_upper_ratio{opponent="random"} 0.7`, "|") {

@@ -112,7 +112,7 @@ func TestComparedRuns(t *testing.T) {
 	b := writeRun(t, filepath.Join(dir, "b", "run"), 22, updates(15, "expert"))
 	r, err := Read(a, filepath.Join(b, training.MetricsFile), a)
 	check(t, err)
-	page := pageOf(t, r, "2 runs compared", "<b>0.750</b><small>0.700 to 0.800, 1,000 games", "last measured at step 1,000", "of 2,000,000",
+	page := pageOf(t, r, "2 runs compared", "<b>0.750</b><small>0.700 to 0.800, 1,000 games", "last measured at step 1,000", "of 10,000,000",
 		"<b>0.0010</b>", "<th>Run</th><th>seed</th></tr>", "<td>22</td>", "border-top-color: #d55e00")
 	for _, outside := range []string{"<script", "<link", "src=", "href=", "url("} {
 		if strings.Contains(page, outside) {

@@ -26,7 +26,7 @@ func TestActGivesTheGoldenOutputs(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it exports every shipped policy")
 	}
-	for _, f := range exporttest.Folders(t, 100) {
+	for _, f := range exporttest.Folders(t, export.ONNX, 100) {
 		var cases []export.Case
 		f.Read(t, export.GoldenFile, &cases)
 		name := fmt.Sprintf("%s@level=%s@temperature=%v", filepath.Join(f.Dir, exporttest.PolicyFile), f.Level, f.Temperature)

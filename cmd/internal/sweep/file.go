@@ -1,6 +1,7 @@
 package sweep
 
 import (
+	"context"
 	"log/slog"
 	"math"
 	"path/filepath"
@@ -20,7 +21,8 @@ const formatVersion = 1
 
 // Read returns the plan of a sweep file, which may be YAML, JSON or TOML, for the folder dir.
 // A sweep that has begun there keeps the defaults and the agents that it began with.
-func Read(path, dir string, log *slog.Logger) (*Plan, error) {
+// It starts a game that is another program, so the caller ends with [Plan.Stop].
+func Read(ctx context.Context, path, dir string, log *slog.Logger) (*Plan, error) {
 	root, err := datafile.Read(path)
 	if err != nil {
 		return nil, err
@@ -36,9 +38,10 @@ func Read(path, dir string, log *slog.Logger) (*Plan, error) {
 	if err := p.recall(); err != nil {
 		return nil, err
 	}
-	for _, read := range []func(section) error{p.readConfig, p.readSeeds, p.readRank, p.readSettings} {
+	readConfig := func(top section) error { return p.readConfig(ctx, top) }
+	for _, read := range []func(section) error{readConfig, p.readSeeds, p.readRank, p.readSettings} {
 		if err := read(top); err != nil {
-			return nil, err
+			return nil, p.Stop(err)
 		}
 	}
 	return p, nil
@@ -131,7 +134,7 @@ func items(n *datafile.Node, name string, most int, example string) ([]*datafile
 }
 
 // readConfig reads what all trials share: config keys, or the path of a config file.
-func (p *Plan) readConfig(top section) (err error) {
+func (p *Plan) readConfig(ctx context.Context, top section) (err error) {
 	n := top["config"]
 	var shared configs.Layer
 	switch {
@@ -151,6 +154,11 @@ func (p *Plan) readConfig(top section) (err error) {
 		shared.SetTables(nil)
 	}
 	p.shared = configs.Stack{Files: []configs.Layer{shared}}
+	if game := p.shared.Game(); agents.IsCommand(game) {
+		if p.engine, err = p.agents.StartEngine(ctx, game); err != nil {
+			return err
+		}
+	}
 	if p.begun.Version != 1 {
 		err = p.followInit()
 	}

@@ -24,7 +24,7 @@ func readFor(t *testing.T, dir, name, text string) (*Plan, error) {
 	if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
 		t.Fatal(err)
 	}
-	return Read(path, dir, slog.New(slog.DiscardHandler))
+	return Read(t.Context(), path, dir, slog.New(slog.DiscardHandler))
 }
 
 func plan(t *testing.T, text string) *Plan {
@@ -82,7 +82,7 @@ func TestConfigMayBeAFileBesideTheSweep(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if p, err := Read(filepath.Join(dir, "sweep.yaml"), t.TempDir(), slog.Default()); err != nil || p.Trials() != 1 || p.settings[0].config.Game != "war" {
+	if p, err := Read(t.Context(), filepath.Join(dir, "sweep.yaml"), t.TempDir(), slog.Default()); err != nil || p.Trials() != 1 || p.settings[0].config.Game != "war" {
 		t.Errorf("%+v, %v", p, err)
 	}
 }

@@ -67,7 +67,8 @@ type Plan struct {
 	against   []string
 	table     env.Game // where every trial is measured, whatever it trained on
 	opponents []arena.Entrant
-	agents    *pinned.Set // every agent that the sweep names
+	agents    *pinned.Set    // every agent that the sweep names
+	engine    *agents.Engine // nil unless the game is another program
 }
 
 // setting is one point of the search.
@@ -75,6 +76,9 @@ type setting struct {
 	values []string // by key
 	config training.Config
 }
+
+// Stop is [agents.Engine.Stop] for the plan's game.
+func (p *Plan) Stop(err error) error { return p.engine.Stop(err) }
 
 // Trials returns the number of runs that the sweep takes.
 func (p *Plan) Trials() int { return len(p.settings) * len(p.seeds) }
@@ -202,6 +206,9 @@ func (p *Plan) facts() (map[string]string, error) {
 			rules = table.Spec().Rules
 		}
 		facts[fmt.Sprint("config.tables, entry ", i+1)] = rules.String()
+	}
+	if spec := p.table.Spec(); p.engine != nil {
+		facts["the game's layout and rules version"] = fmt.Sprint(spec.LayoutVersion, " and ", spec.RulesVersion)
 	}
 	if p.base.Rules.Drawn() {
 		facts["config.rules"] = p.base.Rules.String()

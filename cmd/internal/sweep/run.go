@@ -96,6 +96,9 @@ func (p *Plan) Run(ctx context.Context, o Options) (_ Result, err error) {
 
 // prepare makes the checks that depend on the options, or take time.
 func (r *runner) prepare(ctx context.Context) (err error) {
+	if r.Remote != nil && r.engine != nil {
+		return input.Errorf("--nats cannot be used with the game %s: workers never run a command that comes in a job", input.Quote(r.engine.Name()))
+	}
 	if r.Remote != nil {
 		r.Parallel = cmp.Or(r.Parallel, remote.Width)
 		for _, s := range r.settings {

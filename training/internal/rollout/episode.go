@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/env/engine"
 	"github.com/trashgym/trashgym/internal/simd"
 )
 
@@ -23,6 +24,9 @@ type episode struct {
 	chance env.Rand    // for all choices, the opponents' too
 	rng    *rand.Rand
 
+	batch *engine.Batch // in which its tables are, if the game is another program
+	place int           // there
+
 	table    env.State // nil between games
 	spec     *env.Spec // of the table
 	seat     int       // one of the learner's side, or NoSeat for all
@@ -31,9 +35,9 @@ type episode struct {
 	feed     env.Feed
 }
 
-func newEpisode(m *Mix) *episode {
+func newEpisode(m *Mix, place int) *episode {
 	g := m.Families[0].Example
-	e := &episode{tables: make([]table, len(m.Families)), view: g.NewView(), other: g.NewView()}
+	e := &episode{tables: make([]table, len(m.Families)), view: g.NewView(), other: g.NewView(), place: place}
 	e.rng = rand.New(&e.chance)
 	return e
 }
@@ -45,7 +49,9 @@ func (e *episode) learns(seat int) bool {
 // deal starts a game of g, which was drawn from that entry of the mix.
 func (e *episode) deal(entry int, g env.Game, drawn bool, seed uint64, selfPlay bool, opponent env.Agent) {
 	t := &e.tables[entry]
-	if t.state == nil || drawn {
+	if e.batch != nil {
+		*t = table{g.Spec(), e.batch.Table(e.place, g)}
+	} else if t.state == nil || drawn {
 		*t = table{g.Spec(), g.NewState()}
 	}
 	players := t.spec.Players

@@ -59,12 +59,16 @@ func meanDecisions(f *env.Family) (float64, error) {
 	const enoughDecisions, enoughGames = 4000, 10_000
 	var chance env.Rand
 	games, decisions := 0, 0
+	table, view, drawn := f.Example.NewState(), f.Example.NewView(), f.Rules.Drawn()
 	for ; games < enoughGames && decisions < enoughDecisions; games++ {
 		g, err := f.Draw(&chance)
 		if err != nil {
 			return 0, err
 		}
-		n, err := env.Playout(g.NewState(), g.NewView(), &chance, nil)
+		if drawn {
+			table = g.NewState()
+		}
+		n, err := env.Playout(table, view, &chance, nil)
 		if err != nil {
 			return 0, err
 		}

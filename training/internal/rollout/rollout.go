@@ -13,6 +13,7 @@ import (
 
 	"github.com/trashgym/trashgym/agents/policy"
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/env/engine"
 	"github.com/trashgym/trashgym/internal/nn"
 	"github.com/trashgym/trashgym/internal/simd"
 )
@@ -60,12 +61,13 @@ type Worker struct {
 	newAgent NewAgent
 	agents   map[seatedAgent]env.Agent
 
-	episodes      [sideBySide]*episode
+	episodes      []*episode
 	learner, past queue
 	scratch       policy.Encoder // for the inputs of a past opponent
 	pass          *nn.Pass
 	chances       []float64
 	end           env.Result
+	hosted        hosted
 
 	job   Job
 	dealt int // games of the job so far
@@ -94,8 +96,12 @@ func NewWorker(t *Mix, k *simd.Kernels, s nn.Shape, newAgent NewAgent) *Worker {
 		mix: t, kernels: k, shape: s, newAgent: newAgent, agents: map[seatedAgent]env.Agent{},
 		scratch: policy.Encoder{Encoder: nn.NewEncoder(k, s, 0)}, pass: nn.NewPass(k, s),
 	}
-	for i := range w.episodes {
-		w.episodes[i] = newEpisode(t)
+	episodes := sideBySide
+	if engine.Of(t.Families[0].Example) != nil {
+		episodes = hostedSideBySide
+	}
+	for place := range episodes {
+		w.episodes = append(w.episodes, newEpisode(t, place))
 	}
 	return w
 }
@@ -124,8 +130,12 @@ func (w *Worker) Play(ctx context.Context, dst *Result, job Job) error {
 	dst.encoder.Reset()
 	*dst = Result{Samples: dst.Samples[:0], encoder: dst.encoder}
 	w.job, w.dealt, w.steps, w.dst = job, 0, 0, dst
+	batch := w.hosted.open(ctx, w.mix, job.Targets.SeesAll())
+	if batch != nil {
+		defer batch.Close()
+	}
 	for _, e := range w.episodes {
-		e.table = nil
+		e.table, e.batch = nil, batch
 	}
 	for ctx.Err() == nil {
 		w.scratch.Reset()
@@ -135,26 +145,31 @@ func (w *Worker) Play(ctx context.Context, dst *Result, job Job) error {
 				return err
 			}
 		}
-		if len(w.learner.episodes)+len(w.past.episodes) == 0 {
+		if len(w.learner.episodes)+len(w.past.episodes) == 0 && !w.hosted.moved {
 			return nil
 		}
 		w.steps += len(w.learner.episodes)
 		if err := errors.Join(w.decide(job.Net, &w.learner), w.decide(job.Past, &w.past)); err != nil {
 			return err
 		}
+		if batch != nil {
+			if err := w.hosted.sync(ctx, batch); err != nil {
+				return err
+			}
+		}
 	}
 	return ctx.Err()
 }
 
 // advance plays on in an episode until a network has to decide, and queues it; or until the job has
-// no game left for it.
+// no game left for it. A table of another program takes only one order, and then waits for the others.
 func (w *Worker) advance(ctx context.Context, e *episode) error {
 	for full := w.job.MaxSteps > 0 && w.steps >= w.job.MaxSteps; ; {
 		if e.table == nil {
 			if full || w.dealt == w.job.Games {
 				return nil
 			}
-			if err := w.deal(e); err != nil {
+			if err := w.deal(e); err != nil || w.hosted.waits(e) {
 				return err
 			}
 		}
@@ -175,9 +190,14 @@ func (w *Worker) advance(ctx context.Context, e *episode) error {
 			in, err := w.scratch.Encode(e.view)
 			w.past.add(e, in)
 			return err
+		case w.hosted.leaveToBot(e):
+			return nil
 		}
 		if err := e.playOpponent(ctx, seat); err != nil {
 			return fmt.Errorf("opponent %s: %w", w.job.Opponent, err)
+		}
+		if w.hosted.waits(e) {
+			return nil
 		}
 	}
 }

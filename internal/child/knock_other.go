@@ -1,6 +1,6 @@
 //go:build !linux
 
-package execagent
+package child
 
 import "os"
 

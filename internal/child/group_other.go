@@ -1,6 +1,6 @@
 //go:build !unix && !windows
 
-package execagent
+package child
 
 import (
 	"errors"

@@ -1,6 +1,6 @@
 //go:build unix
 
-package execagent
+package child
 
 import (
 	"errors"

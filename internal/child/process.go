@@ -1,10 +1,11 @@
-package execagent
+// Package child runs another program that answers each line of JSON with a line, and sees to it that
+// neither the program nor anything that it started is left behind.
+package child
 
 import (
 	"bufio"
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -16,30 +17,45 @@ import (
 	"github.com/trashgym/trashgym/internal/textfile"
 )
 
-const (
-	maxReply = 1 << 20
-	grace    = time.Second // for a program to exit by itself once its input has ended
-)
+const grace = time.Second // for a program to exit by itself once its input has ended
 
-var errUnasked = errors.New("it gave more answers than it was asked for; each request takes exactly one line, and other output belongs on standard error")
+// ErrUnasked is the error of a program that has written more answers than it had requests.
+var ErrUnasked = errors.New("it gave more answers than it was asked for; each request takes exactly one line, and other output belongs on standard error")
 
-// process is a program that answers each line with a line.
-type process struct {
-	cmd     *exec.Cmd
-	timeout time.Duration
-	stdin   *os.File
-	stdout  *output
-	replies *bufio.Scanner
-	asked   int // requests sent whole
-	stderr  tail
-	killAll func()        // the program and all that it started
-	exited  chan struct{} // closed once cmd.ProcessState and stderr are final
-	broken  error
+// Program says what to run.
+type Program struct {
+	Command []string      // its words, as [input.Words] gives them
+	Folder  string        // in which it runs; "" is the working one
+	Timeout time.Duration // for each answer
 }
 
-func start(command []string, folder string, timeout time.Duration) (*process, error) {
-	p := &process{cmd: exec.Command(command[0], command[1:]...), timeout: timeout, exited: make(chan struct{})}
-	p.cmd.Dir = folder
+// Protocol says how to treat its answers.
+type Protocol struct {
+	Longest int // in bytes
+	// Knock catches, on Linux, even a spare answer that is slow to come. It wakes the program twice for each request.
+	Knock bool
+}
+
+// Process is a running program. It belongs to one goroutine, and must be closed.
+type Process struct {
+	cmd      *exec.Cmd
+	timeout  time.Duration
+	protocol Protocol
+	stdin    *os.File
+	stdout   *output
+	replies  *bufio.Scanner
+	asked    int // requests sent whole
+	stderr   tail
+	killAll  func()        // the program and all that it started
+	exited   chan struct{} // closed once cmd.ProcessState and stderr are final
+	broken   error
+}
+
+// Start runs the program.
+func Start(program Program, protocol Protocol) (*Process, error) {
+	command := program.Command
+	p := &Process{cmd: exec.Command(command[0], command[1:]...), timeout: program.Timeout, protocol: protocol, exited: make(chan struct{})}
+	p.cmd.Dir = program.Folder
 	// StdoutPipe would drop what the program wrote just before its end.
 	stdout, theirOut, err := os.Pipe()
 	if err != nil {
@@ -58,7 +74,7 @@ func start(command []string, folder string, timeout time.Duration) (*process, er
 	}
 	p.stdin, p.stdout, p.killAll = stdin, newOutput(stdout), sync.OnceFunc(p.killAll)
 	p.replies = bufio.NewScanner(p.stdout) // a decoder of the stream would wait for a third byte after "3\n"
-	p.replies.Buffer(nil, maxReply+len("\n"))
+	p.replies.Buffer(nil, protocol.Longest+len("\n"))
 	go func() {
 		_ = p.cmd.Wait() // ProcessState says how it ended
 		p.killAll()
@@ -67,31 +83,30 @@ func start(command []string, folder string, timeout time.Duration) (*process, er
 	return p, nil
 }
 
-// exchange sends a request and returns the reply, which lasts until the next call.
+// Exchange sends a line, to which it appends the line end, and returns the answer.
 // After an error the program is gone.
-func (p *process) exchange(ctx context.Context, request any) ([]byte, error) {
+func (p *Process) Exchange(ctx context.Context, line []byte) ([]byte, error) {
 	if p.broken != nil {
 		return nil, p.broken
-	}
-	line, err := json.Marshal(request)
-	if err != nil {
-		return nil, err
 	}
 	limited, cancel := context.WithTimeout(ctx, p.timeout)
 	defer cancel()
 	inTime := context.AfterFunc(limited, p.abort)
-	answered := p.send(append(line, '\n')) && p.scan()
+	var answer []byte
+	if p.send(append(line, '\n')) {
+		answer = p.scan()
+	}
 	switch ok := inTime(); {
 	case p.ahead():
-		p.broken = errUnasked
-	case ok && answered:
-		return textfile.Decode(p.replies.Bytes()), nil
+		p.broken = ErrUnasked
+	case ok && answer != nil:
+		return answer, nil
 	case ctx.Err() != nil:
 		p.broken = context.Cause(ctx)
 	case !ok:
 		p.broken = fmt.Errorf("it gave no answer within %v: it must end each line and flush its output, or be given more time with @timeout=", p.timeout)
 	case errors.Is(p.replies.Err(), bufio.ErrTooLong):
-		p.broken = fmt.Errorf("its answer is longer than the limit of %d bytes", maxReply)
+		p.broken = fmt.Errorf("its answer is longer than the limit of %d bytes", p.protocol.Longest)
 	default:
 		p.broken = p.explainEnd()
 	}
@@ -100,30 +115,33 @@ func (p *process) exchange(ctx context.Context, request any) ([]byte, error) {
 }
 
 // send writes a request, unless an answer is there already that would be taken for this one's.
-func (p *process) send(line []byte) bool {
-	rest, err := knock(p.stdin, line)
+func (p *Process) send(line []byte) bool {
+	var err error
+	if p.protocol.Knock {
+		line, err = knock(p.stdin, line)
+	}
 	if err != nil || p.ahead() {
 		return false
 	}
 	p.asked++
-	_, err = p.stdin.Write(rest)
+	_, err = p.stdin.Write(line)
 	return err == nil
 }
 
 // ahead reports whether the program has given more answers than it has had requests.
-func (p *process) ahead() bool { return p.stdout.answers() > p.asked }
+func (p *Process) ahead() bool { return p.stdout.answers() > p.asked }
 
-// scan reads up to a line that is not blank.
-func (p *process) scan() bool {
+// scan returns the next line that is not blank, or nil if there is none.
+func (p *Process) scan() []byte {
 	for p.replies.Scan() {
-		if len(bytes.TrimSpace(textfile.Decode(p.replies.Bytes()))) > 0 {
-			return true
+		if line := textfile.Decode(p.replies.Bytes()); len(bytes.TrimSpace(line)) > 0 {
+			return line
 		}
 	}
-	return false
+	return nil
 }
 
-func (p *process) explainEnd() error {
+func (p *Process) explainEnd() error {
 	select {
 	case <-p.exited:
 	case <-time.After(grace):
@@ -137,17 +155,17 @@ func (p *process) explainEnd() error {
 }
 
 // abort kills the program and frees a call that waits on it. Any goroutine may call it.
-func (p *process) abort() {
+func (p *Process) abort() {
 	p.killAll()
 	_, _ = p.stdin.Close(), p.stdout.pipe.Close()
 }
 
-// close ends the program, gently at first, and returns the first line that was never read.
-func (p *process) close() (unread []byte) {
+// Close ends the program, gently at first, and returns the first line that was never read.
+func (p *Process) Close() (unread []byte) {
 	_ = p.stdin.Close()
 	deadline := time.AfterFunc(grace, p.abort)
-	if p.broken == nil && p.scan() {
-		unread = p.replies.Bytes()
+	if p.broken == nil {
+		unread = p.scan()
 	}
 	<-p.exited
 	deadline.Stop()

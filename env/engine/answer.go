@@ -1,0 +1,184 @@
+package engine
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/trashgym/trashgym/internal/input"
+)
+
+// answer is the program's to any order about a table. A null counts as a field that is left out.
+type answer struct {
+	seat, action                                          float64 // -1 if left out
+	legal, observation, indices, values, winners, rewards numbers
+	truncated                                             bool
+	text                                                  *string
+	refusal                                               string
+}
+
+type numbers struct {
+	all   []float64
+	given bool
+}
+
+// clear leaves out every field, and keeps the buffers.
+func (a *answer) clear() {
+	a.seat, a.action, a.truncated, a.text, a.refusal = -1, -1, false, nil, ""
+	for _, n := range [...]*numbers{&a.legal, &a.observation, &a.indices, &a.values, &a.winners, &a.rewards} {
+		n.given, n.all = false, n.all[:0]
+	}
+}
+
+var errNoList = errors.New("an answer is one line of JSON, a list with an object for each order; other output belongs on standard error")
+
+// parseAnswers overwrites dst with those of a line, if they are as many. Package json would take as
+// long over a line as the trainer takes to learn from it, so it gets only what is not a number.
+func parseAnswers(dst []answer, line []byte) error {
+	p, n := parser{rest: line}, 0
+	var spare answer
+	err := p.sequence('[', ']', func() error {
+		a := &spare
+		if n++; n <= len(dst) {
+			a = &dst[n-1]
+		}
+		a.clear()
+		return p.sequence('{', '}', func() error { return p.field(a) })
+	})
+	switch p.skipSpace(); {
+	case err != nil:
+		return err
+	case len(p.rest) > 0:
+		return errNoList
+	case n != len(dst):
+		return miscounted(n, len(dst))
+	}
+	return nil
+}
+
+type parser struct{ rest []byte }
+
+func (p *parser) skipSpace() {
+	for len(p.rest) > 0 && p.rest[0] <= ' ' {
+		p.rest = p.rest[1:]
+	}
+}
+
+// take reads a mark, if that comes next.
+func (p *parser) take(mark byte) bool {
+	if p.skipSpace(); len(p.rest) == 0 || p.rest[0] != mark {
+		return false
+	}
+	p.rest = p.rest[1:]
+	return true
+}
+
+// sequence reads a list or an object, with a call of item for each entry.
+func (p *parser) sequence(opening, closing byte, item func() error) error {
+	if !p.take(opening) {
+		return errNoList
+	}
+	for first := true; !p.take(closing); first = false {
+		if !first && !p.take(',') {
+			return errNoList
+		}
+		if err := item(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *parser) field(a *answer) (err error) {
+	if !p.take('"') {
+		return errNoList
+	}
+	key, rest, _ := bytes.Cut(p.rest, []byte{'"'})
+	if p.rest = rest; !p.take(':') {
+		return errNoList
+	}
+	if p.skipSpace(); bytes.HasPrefix(p.rest, []byte("null")) {
+		p.rest = p.rest[len("null"):]
+		return nil
+	}
+	switch string(key) {
+	case "seat":
+		a.seat, err = p.number()
+	case "action":
+		a.action, err = p.number()
+	case "legal":
+		err = p.numbers(&a.legal)
+	case "observation":
+		err = p.numbers(&a.observation)
+	case "indices":
+		err = p.numbers(&a.indices)
+	case "values":
+		err = p.numbers(&a.values)
+	case "winners":
+		err = p.numbers(&a.winners)
+	case "rewards":
+		err = p.numbers(&a.rewards)
+	case "truncated":
+		err = p.decode(&a.truncated, "true or false")
+	case "text":
+		err = p.decode(&a.text, "a string")
+	case "error":
+		err = p.decode(&a.refusal, "a string")
+	default: // a misspelt "values" or "truncated" would otherwise pass for one that is left out
+		fields := []string{"seat", "action", "legal", "observation", "indices", "values", "winners", "rewards", "truncated", "text", "error"}
+		return fmt.Errorf("the field %s is not known%s", input.Quote(string(key)), input.Suggest(string(key), fields))
+	}
+	if err != nil {
+		return fmt.Errorf("%q: %w", key, err)
+	}
+	return nil
+}
+
+func (p *parser) numbers(dst *numbers) error {
+	dst.given, dst.all = true, dst.all[:0]
+	err := p.sequence('[', ']', func() error {
+		x, err := p.number()
+		dst.all = append(dst.all, x)
+		return err
+	})
+	if errors.Is(err, errNoList) {
+		return errors.New("it must be a flat list of numbers")
+	}
+	return err
+}
+
+// number reads one that a float32 can hold.
+func (p *parser) number() (float64, error) {
+	const mostDigits = 9
+	p.skipSpace()
+	end, n := 0, 0
+	for ; end < len(p.rest) && p.rest[end]-'0' < 10; end++ {
+		n = 10*n + int(p.rest[end]-'0')
+	}
+	digits := end
+	for end < len(p.rest) && !slices.Contains([]byte(",]} \t\r"), p.rest[end]) {
+		end++
+	}
+	text := p.rest[:end]
+	if p.rest = p.rest[end:]; end == digits && end > 0 && end <= mostDigits {
+		return float64(n), nil
+	}
+	x, err := strconv.ParseFloat(string(text), 64)
+	if err != nil || !(math.Abs(x) <= math.MaxFloat32) {
+		return 0, fmt.Errorf("%s is not a finite number", input.Quote(string(text)))
+	}
+	return x, nil
+}
+
+func (p *parser) decode(dst any, what string) error {
+	d := json.NewDecoder(bytes.NewReader(p.rest))
+	if d.Decode(dst) != nil {
+		return errors.New("it must be " + what)
+	}
+	p.rest = p.rest[d.InputOffset():]
+	return nil
+}

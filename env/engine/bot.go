@@ -1,0 +1,45 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/trashgym/trashgym/env"
+)
+
+// Bot is the agent that a program has under this name, one of its Bots. It is an [env.BatchAgent].
+// It decides only at a table of that program, and waits for as long as the table would.
+type Bot string
+
+// Act asks the program for the bot's move.
+func (bot Bot) Act(ctx context.Context, v env.View, rng *rand.Rand) (env.Action, error) {
+	var dst [1]env.Action
+	err := bot.ActBatch(ctx, dst[:], []env.View{v}, []*rand.Rand{rng})
+	return dst[0], err
+}
+
+// ActBatch asks for all the moves in one request. The views are of the tables of one [Batch].
+func (bot Bot) ActBatch(_ context.Context, dst []env.Action, views []env.View, rngs []*rand.Rand) error {
+	orders := make([]order, len(views))
+	for i, view := range views {
+		v, ok := view.(*View)
+		if !ok || v.table == nil || v.table.orders != v.orders || len(v.Actions) == 0 || i > 0 && v.table.batch != orders[0].table.batch {
+			return errors.New("a program's bot decides only where its own table waits for a move")
+		}
+		orders[i] = order{op: opBot, table: v.table, value: seedOf(rngs[i].Uint64()), bot: string(bot)}
+	}
+	if len(orders) == 0 {
+		return nil
+	}
+	b := orders[0].table.batch
+	return b.fail(b.ask(orders, func(i int, a *answer) error {
+		legal := orders[i].table.legal
+		if dst[i] = env.Action(a.action); !isWhole(a.action) || !slices.Contains(legal, dst[i]) {
+			return fmt.Errorf(`its "action" must be one of the legal ones, which are %.200s`, fmt.Sprint(legal))
+		}
+		return nil
+	}))
+}
