@@ -48,7 +48,9 @@ func usedByGames(t *testing.T, exported []string) []string {
 			t.Fatalf("%s matches %d files: %v", pattern, len(files), err)
 		}
 		for _, file := range files {
-			source.Write(runFile(t, ".", file))
+			if filepath.Base(filepath.Dir(file)) != "engine" { // which is no game
+				source.Write(runFile(t, ".", file))
+			}
 		}
 	}
 	ofEnv := slices.DeleteFunc(slices.Clone(exported), func(line string) bool {

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/env/engine"
 	"github.com/trashgym/trashgym/internal/input"
 	"github.com/trashgym/trashgym/training/internal/rollout"
 )
@@ -41,21 +42,22 @@ func (t *trainer) rollOut(ctx context.Context) ([]*rollout.Sample, error) {
 // Games are played whole, and their length is known only afterwards. These bound a batch all the same.
 const (
 	overshoot   = 1.5     // a batch is at most this many times ppo.batch
+	usualJob    = 1024    // steps
 	jobSlack    = 4096    // steps that a job may play over that share of its plan
 	longestGame = 1 << 15 // the most steps that a plan allows for one game
 )
 
 // jobSteps returns the steps that a job is meant to give.
-func (c *Config) jobSteps() float64 {
-	const usualJob, fewestJobs, mostJobs = 1024, 4, 64
+func (c *Config) jobSteps(usual float64) float64 {
+	const fewestJobs, mostJobs = 4, 64
 	batch := float64(c.PPO.Batch)
-	return max(min(usualJob, batch/fewestJobs), batch/mostJobs)
+	return max(min(usual, batch/fewestJobs), batch/mostJobs)
 }
 
 // mostPlayed bounds the steps that the jobs of a batch play.
 func (c *Config) mostPlayed() float64 {
 	batch := float64(min(int64(c.PPO.Batch), c.Steps))
-	return overshoot*(batch+longestGame) + jobSlack*math.Ceil(batch/c.jobSteps())
+	return overshoot*(batch+longestGame) + jobSlack*math.Ceil(batch/c.jobSteps(usualJob))
 }
 
 // thin keeps a random part of a batch that has come out too large.
@@ -73,7 +75,10 @@ func (t *trainer) thin(seed uint64) {
 // plan cuts a batch into jobs, whose sizes do not depend on who will play them.
 func (t *trainer) plan(seed uint64, left int64) (jobs []rollout.Job) {
 	batch := float64(t.config.PPO.Batch)
-	jobSteps := t.config.jobSteps()
+	jobSteps := t.config.jobSteps(usualJob)
+	if engine.Of(t.mix.Families[0].Example) != nil { // a request moves all the games of a job, and is dear
+		jobSteps = t.config.jobSteps(2 * usualJob)
+	}
 	if float64(left) < 1.25*batch {
 		batch = 1.1*float64(left) + 1 // the surplus is dropped, which beats a last batch of a few steps
 	}

@@ -141,6 +141,7 @@ func (p *parser) field(a *answer) (err error) {
 func (p *parser) numbers(dst *numbers) error {
 	dst.given, dst.all = true, dst.all[:0]
 	err := p.sequence('[', ']', func() error {
+		p.leadingIndices(dst)
 		x, err := p.number()
 		dst.all = append(dst.all, x)
 		return err
@@ -151,9 +152,25 @@ func (p *parser) numbers(dst *numbers) error {
 	return err
 }
 
+// leadingIndices reads whole numbers for as long as a comma follows each. They are most of a line.
+func (p *parser) leadingIndices(dst *numbers) {
+	text, start, n := p.rest, 0, 0
+	for i, b := range text {
+		if b-'0' < 10 && i-start < mostDigits {
+			n = 10*n + int(b-'0')
+		} else if b == ',' && i > start {
+			dst.all, start, n = append(dst.all, float64(n)), i+1, 0
+		} else {
+			break
+		}
+	}
+	p.rest = text[start:]
+}
+
+const mostDigits = 9 // of a whole number that needs no check
+
 // number reads one that a float32 can hold.
 func (p *parser) number() (float64, error) {
-	const mostDigits = 9
 	p.skipSpace()
 	end, n := 0, 0
 	for ; end < len(p.rest) && p.rest[end]-'0' < 10; end++ {

@@ -2,6 +2,7 @@ package child
 
 import (
 	"bufio"
+	"bytes"
 	"io"
 	"os"
 )
@@ -39,14 +40,12 @@ type answerCounter struct {
 
 func (c *answerCounter) Read(p []byte) (int, error) {
 	n, err := c.from.Read(p)
-	for _, b := range p[:n] {
-		switch {
-		case b == '\n':
-			c.inAnswer = false
-		case b == '{' && !c.inAnswer:
+	for line := range bytes.Lines(p[:n]) {
+		if !c.inAnswer && bytes.IndexByte(line, '{') >= 0 {
 			c.inAnswer = true
 			c.answers++
 		}
+		c.inAnswer = c.inAnswer && line[len(line)-1] != '\n'
 	}
 	return n, err
 }
