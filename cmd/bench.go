@@ -22,20 +22,23 @@ type benchFlags struct {
 }
 
 func benchCommand() *cobra.Command {
-	f := benchFlags{Options: bench.Options{Parts: bench.Parts, Time: 500 * time.Millisecond}}
+	f := benchFlags{Options: bench.Options{Parts: bench.Parts[:len(bench.Parts)-1], Time: 500 * time.Millisecond}}
 	c := &cobra.Command{
 		Use:   "bench",
 		Short: "Time the games, the kernels, inference and training on this machine",
 		Long: `Time the games, the kernels, inference and training on this machine.
 
-It takes every game unless one is named. TRASHGYM_KERNELS=avx512, avx2, neon or portable forces a kernel path.`,
+It takes every game unless one is named. "--only learning" takes a minute or more for each: it trains
+ever longer runs, and gives the time of the first that beats the game's best bot.
+TRASHGYM_KERNELS=avx512, avx2, neon or portable forces a kernel path.`,
 		Example: `  trashgym bench
+  trashgym bench --game war --only learning
   trashgym bench --game war --only training --time 2s --threads 1`,
 		Args: cobra.NoArgs,
 		RunE: func(c *cobra.Command, _ []string) error { return f.run(c) },
 	}
 	f.add(c)
-	parsedFlag(c, "only", "PARTS", "", "time only these of env, kernels, inference and training", func(text string) error {
+	parsedFlag(c, "only", "PARTS", "", "time only these of env, kernels, inference, training and learning", func(text string) error {
 		f.Parts = nil
 		for _, name := range input.List(text) {
 			i, err := input.Choice(name, bench.Parts)
@@ -83,6 +86,15 @@ func printBench(w io.Writer, r *bench.Report) {
 		func(i bench.Inference) []any { return []any{i.Game, i.Batch, terminal.Short(i.DecisionsPerSecond)} })
 	benchTable(w, r.Training, "Training a 128,128 policy: batch 16,384, minibatch 1,024, 4 epochs", []string{"game", ">threads", ">steps/s"},
 		func(t bench.Training) []any { return []any{t.Game, t.Threads, terminal.Short(t.StepsPerSecond)} })
+	benchTable(w, r.Learning, "Training with the game's own config, until it beats the best bot",
+		[]string{"game", ">threads", ">steps", ">seconds", "against", ">result", ">95% interval", ">games", "passed"},
+		func(l bench.Learning) []any {
+			figure, ci := l.Figure(l.Points)
+			return []any{
+				l.Game, l.Threads, terminal.Short(float64(l.Steps)), fmt.Sprintf("%.1f", l.Seconds), l.Opponent,
+				fmt.Sprintf("%.3f", figure), fmt.Sprintf("%.3f to %.3f", ci[0], ci[1]), terminal.Count(l.Games), l.Passed,
+			}
+		})
 }
 
 func benchTable[T any](w io.Writer, rows []T, title string, headings []string, cells func(T) []any) {

@@ -21,3 +21,14 @@ func TestBenchReportsEachPart(t *testing.T) {
 	trashgym(t, "bench", "--time", "1ms", "--game", "kuhn").prints("Random play", "weight gradient", "From views to moves", "steps/s")
 	trashgym(t, "bench", "--only", "kernel").refuses(`the nearest is "kernels"`)
 }
+
+func TestBenchTimesLearningUntilTheBestBotIsBeaten(t *testing.T) {
+	var r bench.Report
+	trashgym(t, "bench", "--game", "kuhn", "--only", "learning", "--json").decode(&r)
+	if len(r.Learning) != 1 {
+		t.Fatalf("got %+v", r)
+	}
+	if l := r.Learning[0]; !l.Passed || l.Steps != 250_000 || l.Seconds <= 0 || l.Opponent != "random" || l.RewardCI95[0] <= 0 {
+		t.Errorf("got %+v", l)
+	}
+}

@@ -50,7 +50,7 @@ Ctrl-C saves the run. --resume goes on with it, to the very weights of an unbrok
 	c.Flags().BoolVar(&f.resume, "resume", false, "go on with the run in --out, or else with the newest under runs/")
 	c.Flags().StringVar(&f.metricsAddr, "metrics-addr", "", "serve Prometheus metrics at `ADDR`; a bare port is on loopback")
 	completeFlag(c, "out", cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs))
-	f.nats.add(c, "rollouts")
+	f.nats.add(c, "replicas, or else the games,")
 	jsonFlag(c, &f.asJSON)
 	return c
 }

@@ -1,10 +1,8 @@
 package training
 
 import (
-	"cmp"
 	"context"
 	"math"
-	"math/rand/v2"
 
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/env/engine"
@@ -12,31 +10,82 @@ import (
 	"github.com/trashgym/trashgym/training/internal/rollout"
 )
 
-// rollOut plays the next batch. After an error the state is as it was.
-func (t *trainer) rollOut(ctx context.Context) ([]*rollout.Sample, error) {
+// plan is what one replica does in a round. It follows from the state and the seed alone.
+type plan struct {
+	Jobs      []rollout.Job `json:"-"`    // without the learner's network and targets
+	Most      int64         `json:"most"` // steps that it may learn from
+	Done      float64       `json:"done"` // the share of the run before it
+	ThinSeed  uint64        `json:"thin_seed,string"`
+	OrderSeed uint64        `json:"order_seed,string"`
+	Remembers bool          `json:"remembers"` // whether its learner's memory becomes that of all replicas
+}
+
+// outcome is what came of a plan.
+type outcome struct {
+	Steps   int     `json:"steps"` // that were learned from
+	Played  []tally `json:"played"`
+	Metrics Metrics `json:"metrics"` // as far as the learner fills them in
+}
+
+// tally is what came of a job.
+type tally struct {
+	Steps    int     `json:"steps"`
+	Games    int     `json:"games"`
+	Finished int     `json:"finished"`
+	Cut      int     `json:"cut"`
+	Margin   float64 `json:"margin"`
+}
+
+// round has each replica play a batch and learn from it. It returns the number of steps.
+// After an error the state is as it was, unless it is torn.
+func (t *trainer) round(ctx context.Context, m *Metrics) (steps int, _ error) {
 	const attempts = 100 // a small batch may by chance have no decision of the learner's
-	left := t.config.Steps - t.Steps
 	for attempt := range uint64(attempts) {
-		seed := env.Derive(t.config.Seed, planStream, uint64(t.Updates), attempt)
-		jobs := t.plan(seed, left)
-		results, err := t.play(ctx, jobs)
+		plans := t.plans(attempt)
+		outcomes, err := t.carryOut(ctx, plans)
 		if err != nil {
-			return nil, err
+			return 0, err
 		}
-		t.batch = t.batch[:0]
-		for _, r := range results {
-			for i := range r.Samples {
-				t.batch = append(t.batch, &r.Samples[i])
-			}
+		var jobs []rollout.Job
+		var played []tally
+		for i, o := range outcomes {
+			jobs, played, steps = append(jobs, plans[i].Jobs...), append(played, o.Played...), steps+o.Steps
+			m.blend(&o.Metrics, float64(o.Steps)/float64(max(1, steps)))
 		}
-		if len(t.batch) > 0 {
-			t.count(jobs, results)
-			t.scoreSnapshots(jobs, results)
-			t.thin(seed)
-			return t.batch[:min(int64(len(t.batch)), left)], nil
+		if steps > 0 {
+			t.count(jobs, played)
+			t.scoreSnapshots(jobs, played)
+			return steps, nil
 		}
 	}
-	return nil, input.Errorf("%s never asks the learner for a decision against these opponents", t.config.Game)
+	return 0, input.Errorf("%s never asks the learner for a decision against these opponents", t.config.Game)
+}
+
+func (t *trainer) carryOut(ctx context.Context, plans []plan) ([]outcome, error) {
+	if t.merger != nil {
+		return t.merger.round(ctx, plans)
+	}
+	o, err := t.alone.round(ctx, plans[0])
+	return []outcome{o}, err
+}
+
+// plans shares the steps that are left among the replicas, and plans the next batch of each.
+func (t *trainer) plans(attempt uint64) (plans []plan) {
+	c, update := &t.config, uint64(t.Updates)
+	left := c.Steps - t.Steps
+	n := min(int64(c.replicas()), left)
+	for i := range n {
+		seed, order := env.Derive(c.Seed, planStream, update, attempt), env.Derive(c.Seed, orderStream, update)
+		if i > 0 {
+			seed, order = env.Derive(seed, uint64(i)), env.Derive(order, uint64(i))
+		}
+		most := (left + i) / n
+		plans = append(plans, plan{
+			Jobs: t.jobs(seed, most), Most: most, Done: float64(t.Steps) / float64(c.Steps),
+			ThinSeed: env.Derive(seed, 0), OrderSeed: order, Remembers: i == 0 && remembers(t.Updates),
+		})
+	}
+	return plans
 }
 
 // Games are played whole, and their length is known only afterwards. These bound a batch all the same.
@@ -60,20 +109,8 @@ func (c *Config) mostPlayed() float64 {
 	return overshoot*(batch+longestGame) + jobSlack*math.Ceil(batch/c.jobSteps(usualJob))
 }
 
-// thin keeps a random part of a batch that has come out too large.
-func (t *trainer) thin(seed uint64) {
-	most := int(overshoot * float64(t.config.PPO.Batch))
-	if len(t.batch) <= most {
-		return
-	}
-	var chance env.Rand
-	chance.Seed(env.Derive(seed, 0))
-	rand.New(&chance).Shuffle(len(t.batch), func(i, j int) { t.batch[i], t.batch[j] = t.batch[j], t.batch[i] })
-	t.batch = t.batch[:most]
-}
-
-// plan cuts a batch into jobs, whose sizes do not depend on who will play them.
-func (t *trainer) plan(seed uint64, left int64) (jobs []rollout.Job) {
+// jobs cuts a batch into jobs, whose sizes do not depend on who will play them.
+func (t *trainer) jobs(seed uint64, left int64) (jobs []rollout.Job) {
 	batch := float64(t.config.PPO.Batch)
 	jobSteps := t.config.jobSteps(usualJob)
 	if engine.Of(t.mix.Families[0].Example) != nil { // a request moves all the games of a job, and is dear
@@ -85,7 +122,7 @@ func (t *trainer) plan(seed uint64, left int64) (jobs []rollout.Job) {
 	var chance env.Rand
 	chance.Seed(seed)
 	for batch > 0 {
-		job := rollout.Job{Net: t.Net, Seed: chance.Uint64(), Targets: t.learner.targets()}
+		job := rollout.Job{Seed: chance.Uint64()}
 		t.chooseOpponent(&job, &chance)
 		length := min(*t.stepsPerGame(&job), longestGame)
 		job.Games = int(math.Ceil(min(jobSteps, batch) / length))
@@ -94,18 +131,6 @@ func (t *trainer) plan(seed uint64, left int64) (jobs []rollout.Job) {
 		jobs, batch = append(jobs, job), batch-planned
 	}
 	return jobs
-}
-
-func (t *trainer) play(ctx context.Context, jobs []rollout.Job) ([]rollout.Result, error) {
-	for len(t.results) < len(jobs) {
-		t.results = append(t.results, rollout.Result{})
-	}
-	if t.sender != nil {
-		return t.results[:len(jobs)], t.sender.play(ctx, jobs, t.results)
-	}
-	errs := make([]error, len(jobs))
-	t.machine.Team.Each(len(jobs), func(member, i int) { errs[i] = t.workers[member].Play(ctx, &t.results[i], jobs[i]) })
-	return t.results[:len(jobs)], cmp.Or(errs...)
 }
 
 func (t *trainer) stepsPerGame(job *rollout.Job) *float64 {
@@ -117,13 +142,13 @@ func (t *trainer) stepsPerGame(job *rollout.Job) *float64 {
 
 // count notes the games, and how many steps they gave, for the next plan. A game that was cut off
 // is taken to have been half over.
-func (t *trainer) count(jobs []rollout.Job, results []rollout.Result) {
+func (t *trainer) count(jobs []rollout.Job, played []tally) {
 	const memory, shortest = 4096, 1e-3 // in steps
 	var dealt, finished int
-	for i, r := range results {
-		games, length := float64(r.Games())-float64(r.Cut)/2, t.stepsPerGame(&jobs[i])
-		*length = max(shortest, (memory+float64(len(r.Samples)))/(memory / *length + games))
-		dealt, finished = dealt+r.Games(), finished+r.Finished
+	for i, r := range played {
+		games, length := float64(r.Games)-float64(r.Cut)/2, t.stepsPerGame(&jobs[i])
+		*length = max(shortest, (memory+float64(r.Steps))/(memory / *length + games))
+		dealt, finished = dealt+r.Games, finished+r.Finished
 	}
 	t.Games += int64(dealt)
 	t.unfinished = float64(dealt-finished) / float64(dealt)

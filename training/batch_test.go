@@ -28,8 +28,8 @@ func TestABatchKeepsItsSizeHoweverLongTheGamesAre(t *testing.T) {
 	var log bytes.Buffer
 	tr := must(newTrainer(t.Context(), c, Options{Dir: t.TempDir(), Log: slog.New(slog.NewTextHandler(&log, nil))}))
 	defer tr.close() //nolint:errcheck // nothing is kept
-	learned, played := len(must(tr.rollOut(t.Context()))), 0
-	for _, r := range tr.results {
+	learned, played := must(tr.round(t.Context(), new(Metrics))), 0
+	for _, r := range tr.alone.results {
 		played += len(r.Samples)
 	}
 	if learned > 3000 || float64(played) > c.mostPlayed() {

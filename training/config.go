@@ -11,15 +11,17 @@ import (
 // in package configs.
 //
 // A field's tags make it a [Key]: its name, its help, and the min and max of a number or the
-// choices of a string. The key of a struct is the first part of the keys in it.
+// choices of a string. The key of a struct is the first part of the keys in it. The tag zero is what
+// the field's zero value stands for, which a run that is older than the key has.
 type Config struct {
 	Game            string        `key:"game" help:"the game to learn"`
 	Steps           int64         `key:"steps" min:"1" max:"1e15" help:"decisions to learn from; every schedule follows this"`
 	Time            time.Duration `key:"time" help:"stop after this long, even with steps left; 0 is no limit"`
 	Seed            uint64        `key:"seed" help:"fixes the whole run"`
 	Threads         int           `key:"threads" min:"0" max:"1024" help:"cores to use; 0 is all. The weights do not depend on it"`
-	Backend         string        `key:"backend" choices:"simd gorgonia" help:"who works out the gradients: simd (fast) or gorgonia (easy to change)"`
-	Optimizer       string        `key:"optimizer" choices:"adam soap" help:"what turns gradients into steps: adam, or soap, which learns more from each and costs a little more"`
+	Replicas        int           `key:"replicas" min:"1" max:"256" zero:"1" help:"copies that each play and learn a batch apart, and are then merged; the weights depend on it, and steps counts them all"`
+	Backend         string        `key:"backend" choices:"simd gorgonia" zero:"simd" help:"who works out the gradients: simd (fast) or gorgonia (easy to change)"`
+	Optimizer       string        `key:"optimizer" choices:"adam soap" zero:"adam" help:"what turns gradients into steps: adam, or soap, which learns more from each and costs a little more"`
 	Init            string        `key:"init" help:"a policy to start from, in place of random weights; its shape replaces net.hidden"`
 	CheckpointEvery time.Duration `key:"checkpoint_every" help:"time between saves"`
 
@@ -89,7 +91,7 @@ const maxSnapshots = 128
 // DefaultConfig returns settings that suit a game for which none have been tuned.
 func DefaultConfig(game string) Config {
 	return Config{
-		Game: game, Steps: 10_000_000, Seed: 1, Backend: "simd", Optimizer: "soap",
+		Game: game, Steps: 10_000_000, Seed: 1, Replicas: 1, Backend: "simd", Optimizer: "soap",
 		Net:    NetConfig{Hidden: []int{128, 128}},
 		Critic: CriticConfig{Hidden: []int{64, 64}},
 		PPO: PPOConfig{
@@ -110,6 +112,8 @@ func (c *Config) threads() int {
 	}
 	return c.Threads
 }
+
+func (c *Config) replicas() int { return max(1, c.Replicas) }
 
 // Agents returns the names of the agents that a run opens: Init, and the fixed opponents.
 func (c *Config) Agents() []string {

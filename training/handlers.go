@@ -7,119 +7,184 @@ import (
 	"fmt"
 
 	"github.com/trashgym/trashgym/agents"
-	"github.com/trashgym/trashgym/agents/policy"
+	"github.com/trashgym/trashgym/agents/arena"
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/nn"
+	"github.com/trashgym/trashgym/internal/parallel"
 	"github.com/trashgym/trashgym/internal/remote"
 	"github.com/trashgym/trashgym/internal/simd"
+	"github.com/trashgym/trashgym/training/internal/optim"
 	"github.com/trashgym/trashgym/training/internal/rollout"
 )
 
 // Handlers returns a worker's side of [Options.Remote].
-func Handlers() remote.Handlers { return remote.Handlers{rolloutKind: remote.Handle(playRollout)} }
+func Handlers() remote.Handlers {
+	return remote.Handlers{rolloutKind: handle((*standIn).playRollout), roundKind: handle((*standIn).playRound)}
+}
 
-func playRollout(ctx context.Context, t *remote.Thread, j rolloutJob) ([]byte, error) {
-	tables, err := remote.Load(ctx, t, j.Tables, fmt.Sprint(j.Version), j.parseTables)
-	if err != nil {
-		return nil, err
-	}
-	job, err := j.unpack(ctx, t, tables.Families[0].Example.Spec())
-	if err != nil {
-		return nil, err
-	}
-	p, err := playerFor(t, tables, job.Net.Shape)
-	if err != nil {
-		return nil, err
-	}
-	p.opponent = func(g env.Game) (env.Agent, error) {
-		entrant, err := agents.Unpack(ctx, t, j.Opponent, g)
+// standIn is a replica on a worker's thread, which keeps it from job to job for its buffers.
+type standIn struct {
+	*replica
+	run    *workersRun
+	change change
+	made   int // instances of opponents, which it keeps
+
+	// Of the present job:
+	from      origin
+	opponents map[string]func(env.Game) (arena.Entrant, error)
+}
+
+// workersRun is a sentRun that has been checked.
+type workersRun struct {
+	config Config
+	mix    *rollout.Mix
+	shape  nn.Shape
+}
+
+func handle(do func(*standIn, context.Context, plan) ([]byte, error)) remote.Handler {
+	return remote.Handle(func(ctx context.Context, t *remote.Thread, j sentJob) ([]byte, error) {
+		run, err := remote.Load(ctx, t, j.Run, fmt.Sprint(j.Version), j.parseRun)
 		if err != nil {
 			return nil, err
 		}
-		return entrant.New()
-	}
-	switch err := p.Play(ctx, &p.result, job); {
-	case errors.Is(err, ErrNotFinite):
-		return nil, remote.Final(ErrNotFinite.Error())
-	case err != nil:
-		return nil, err
-	}
-	return p.result.Encode(), nil
-}
-
-func (j rolloutJob) parseTables(data []byte) (_ *rollout.Mix, err error) {
-	var rules []env.Rules
-	if err := json.Unmarshal(data, &rules); err != nil || len(rules) < 1 || len(rules) > maxTables {
-		return nil, fmt.Errorf("the tables are not a list of 1 to %d sets of rules", maxTables)
-	}
-	if _, err := j.New(nil); err != nil { // which checks the game's version
-		return nil, err
-	}
-	families := make([]*env.Family, len(rules))
-	for i := range rules {
-		if families[i], err = env.NewFamily(j.Game, rules[i]); err != nil {
-			return nil, err
-		}
-	}
-	return rollout.NewMix(families)
-}
-
-func (j rolloutJob) unpack(ctx context.Context, t *remote.Thread, spec env.Spec) (_ rollout.Job, err error) {
-	const mostGames = 1 << 27 // over what the largest batch of the shortest games asks for
-	job := rollout.Job{Opponent: j.Opponent.Name, Seed: j.Seed, Games: j.Games, MaxSteps: j.MaxSteps}
-	if j.Games < 1 || j.Games > mostGames {
-		return job, fmt.Errorf("a rollout has 1 to %d games, not %d", mostGames, j.Games)
-	}
-	if j.Opponent.Policy != nil { // the player keeps instances by name, and two runs may mean different files by one
-		job.Opponent += " " + j.Opponent.Policy.Digest
-	}
-	if job.Net, err = loadNet(ctx, t, j.Net, spec); err != nil {
-		return job, err
-	}
-	if job.Targets, err = j.Targets.unpack(ctx, t, job.Net.Shape); err != nil || j.Past == nil {
-		return job, err
-	}
-	if job.Past, err = loadNet(ctx, t, j.Past, spec); err == nil && !job.Past.Equal(job.Net.Shape) {
-		err = fmt.Errorf("the snapshot has layers of %v, and the learner of %v", job.Past.Hidden, job.Net.Hidden)
-	}
-	return job, err
-}
-
-func loadNet(ctx context.Context, t *remote.Thread, file *remote.Attachment, spec env.Spec) (*nn.Net, error) {
-	return remote.Load(ctx, t, file, spec.ID, func(data []byte) (*nn.Net, error) {
-		m, err := policy.DecodeModel(data)
+		s, err := standInFor(t, run)
 		if err != nil {
 			return nil, err
 		}
-		return m.Net, m.Fits(spec)
+		if err := s.unpack(ctx, t, &j); err != nil {
+			return nil, err
+		}
+		made, err := do(s, ctx, j.Plan)
+		if errors.Is(err, ErrNotFinite) {
+			return nil, remote.Final(ErrNotFinite.Error())
+		}
+		return made, err
 	})
 }
 
-// player is a rollout.Worker that a thread keeps for its buffers, with what it was made for.
-type player struct {
-	*rollout.Worker
-	tables   *rollout.Mix
-	shape    nn.Shape
-	opponent func(env.Game) (env.Agent, error) // of the present job
-	made     int                               // instances of opponents, which it keeps
-	result   rollout.Result
+func (s *standIn) playRollout(ctx context.Context, p plan) ([]byte, error) {
+	nn.Unflatten(s.learner.weights(), s.from.weights)
+	results, err := s.play(ctx, p.Jobs[:1])
+	if err != nil {
+		return nil, err
+	}
+	return results[0].Encode(), nil
 }
 
-// playerFor returns the thread's player if that fits, or else a new one.
-func playerFor(t *remote.Thread, tables *rollout.Mix, shape nn.Shape) (*player, error) {
+func (s *standIn) playRound(ctx context.Context, p plan) ([]byte, error) {
+	if s.from.memory == nil || p.Most < 1 {
+		return nil, errors.New("a round needs the learner's memory, and a step to learn from")
+	}
+	if err := s.roundFrom(ctx, &s.change, s.from, p); err != nil {
+		return nil, err
+	}
+	return s.change.encode()
+}
+
+func (j sentJob) parseRun(data []byte) (_ *workersRun, err error) {
+	if _, err := j.New(nil); err != nil { // which checks the game's version
+		return nil, err
+	}
+	var sent sentRun
+	if err := json.Unmarshal(data, &sent); err != nil {
+		return nil, fmt.Errorf("the run cannot be read: %.200w", err)
+	}
+	c := DefaultConfig("")
+	if err := c.setAll(sent.Settings); err != nil {
+		return nil, err
+	}
+	c.Game, c.Tables, c.Init = j.Game, sent.Tables, ""
+	if err := c.Validate(); err != nil {
+		return nil, err
+	}
+	families, err := c.families()
+	if err != nil {
+		return nil, err
+	}
+	mix, err := rollout.NewMix(families)
+	return &workersRun{c, mix, c.shape(families[0].Example.Spec())}, err
+}
+
+// standInFor returns the one that the thread has kept, if that fits, or else a new one.
+func standInFor(t *remote.Thread, run *workersRun) (*standIn, error) {
 	const mostOpponents = 256 // at each table
-	if p, ok := t.Kept.(*player); ok && p.tables == tables && p.shape.Equal(shape) && p.made <= mostOpponents*len(tables.Families) {
-		return p, nil
+	if s, ok := t.Kept.(*standIn); ok && s.run == run && !s.torn && s.made <= mostOpponents*len(run.mix.Families) {
+		return s, nil
 	}
 	kernels, err := simd.Active()
 	if err != nil {
 		return nil, err
 	}
-	p := &player{tables: tables, shape: shape}
-	p.Worker = rollout.NewWorker(tables, kernels, shape, func(_ string, g env.Game) (env.Agent, error) {
-		p.made++
-		return p.opponent(g)
+	s, machine, net := &standIn{run: run}, optim.Machine{Kernels: kernels, Team: parallel.New(1)}, nn.New(run.shape)
+	l, err := newLearner(&run.config, machine, net)
+	if err != nil {
+		return nil, err
+	}
+	s.replica = newReplica(&run.config, run.mix, machine, net, l, func(name string, g env.Game) (env.Agent, error) {
+		s.made++
+		entrant, err := s.opponents[name](g)
+		if err != nil {
+			return nil, err
+		}
+		return entrant.New()
 	})
-	t.Keep(p)
-	return p, nil
+	t.Keep(s)
+	return s, nil
+}
+
+// unpack fetches what a job attaches, and puts its games into its plan.
+func (s *standIn) unpack(ctx context.Context, t *remote.Thread, j *sentJob) (err error) {
+	const mostJobs, mostGames = 1024, 1 << 27 // over what the largest batch of the shortest games asks for
+	if len(j.Games) < 1 || len(j.Games) > mostJobs {
+		return fmt.Errorf("a job has 1 to %d rollouts, not %d", mostJobs, len(j.Games))
+	}
+	s.from, s.opponents = origin{}, map[string]func(env.Game) (arena.Entrant, error){}
+	if s.from.weights, err = loadFloats(ctx, t, j.Weights, s.learner.weights()); err != nil {
+		return err
+	}
+	if j.Memory != nil {
+		if s.from.memory, err = loadFloats(ctx, t, j.Memory, s.learner.memory()); err != nil {
+			return err
+		}
+	}
+	for _, sent := range j.Games {
+		if sent.Games < 1 || sent.Games > mostGames {
+			return fmt.Errorf("a rollout has 1 to %d games, not %d", mostGames, sent.Games)
+		}
+		job := rollout.Job{Opponent: sent.Opponent.Name, Seed: sent.Seed, Games: sent.Games, MaxSteps: sent.MaxSteps}
+		if sent.Opponent.Policy != nil { // instances are kept by name, and two runs may mean different files by one
+			job.Opponent += " " + sent.Opponent.Policy.Digest
+		}
+		s.opponents[job.Opponent] = func(g env.Game) (arena.Entrant, error) { return agents.Unpack(ctx, t, sent.Opponent, g) }
+		if sent.Past != nil {
+			if job.Past, err = loadNet(ctx, t, sent.Past, s.net.Shape); err != nil {
+				return err
+			}
+		}
+		j.Plan.Jobs = append(j.Plan.Jobs, job)
+	}
+	return nil
+}
+
+// loadFloats returns an attachment that has a number for each of those in some tensors.
+func loadFloats(ctx context.Context, t *remote.Thread, a *remote.Attachment, like []nn.Tensor) ([]float32, error) {
+	values, err := remote.Load(ctx, t, a, "", func(data []byte) (*[]float32, error) { return new(nn.FromBytes(data)), nil })
+	if err != nil {
+		return nil, err
+	}
+	if len(*values) != nn.Count(like...) {
+		return nil, fmt.Errorf("an attachment has %d numbers, where the run's settings give %d", len(*values), nn.Count(like...))
+	}
+	return *values, nil
+}
+
+func loadNet(ctx context.Context, t *remote.Thread, a *remote.Attachment, shape nn.Shape) (*nn.Net, error) {
+	return remote.Load(ctx, t, a, fmt.Sprint(shape), func(data []byte) (*nn.Net, error) {
+		net := nn.New(shape)
+		if len(data) != 4*nn.Count(net.Tensors()...) {
+			return nil, errors.New("a snapshot does not have the learner's shape")
+		}
+		nn.Unflatten(net.Tensors(), nn.FromBytes(data))
+		return net, nil
+	})
 }

@@ -33,8 +33,11 @@ func keysOf(prefix string, group reflect.Value) (keys []Key) {
 		case field.Kind() == reflect.Struct:
 			keys = append(keys, keysOf(prefix+name+".", field)...)
 		default:
-			firstChoice, _, _ := strings.Cut(f.Tag.Get("choices"), " ") // which a blank field stands for
-			keys = append(keys, Key{prefix + name, cmp.Or(spell(field.Interface()), firstChoice), f.Tag.Get("help"), field, f.Tag})
+			value := spell(field.Interface())
+			if field.IsZero() {
+				value = cmp.Or(f.Tag.Get("zero"), value)
+			}
+			keys = append(keys, Key{prefix + name, value, f.Tag.Get("help"), field, f.Tag})
 		}
 	}
 	return keys
@@ -48,6 +51,24 @@ func (c *Config) Set(key, value string) error {
 		return input.Errorf("config key %s is not known%s", input.Quote(key), SuggestKey(key))
 	}
 	return keys[i].set(value)
+}
+
+// settings returns the value of each key, and setAll is its opposite.
+func (c *Config) settings() map[string]string {
+	all := map[string]string{}
+	for _, k := range c.Keys() {
+		all[k.Name] = k.Value
+	}
+	return all
+}
+
+func (c *Config) setAll(settings map[string]string) error {
+	for key, value := range settings {
+		if err := c.Set(key, value); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (k Key) set(text string) error {

@@ -40,12 +40,12 @@ func (t *trainer) chooseOpponent(job *rollout.Job, chance *env.Rand) {
 	}
 }
 
-func (t *trainer) scoreSnapshots(jobs []rollout.Job, results []rollout.Result) {
+func (t *trainer) scoreSnapshots(jobs []rollout.Job, played []tally) {
 	const memory = 500 // games
 	for i, job := range jobs {
 		for j := range t.Snapshots {
 			if s := &t.Snapshots[j]; s.net == job.Past {
-				s.Margin = (memory*s.Margin + results[i].Margin) / (memory + float64(results[i].Games()))
+				s.Margin = (memory*s.Margin + played[i].Margin) / (memory + float64(played[i].Games))
 			}
 		}
 	}

@@ -13,7 +13,7 @@ func TestTheLeagueFavoursWhomItLosesTo(t *testing.T) {
 	beaten, feared := new(nn.Net), new(nn.Net)
 	tr := &trainer{state: new(state), config: small(t, "league.past=0.5", "league.opponents=simple", "league.opponent_share=0.2")}
 	tr.Snapshots = []snapshot{{net: beaten}, {net: feared}}
-	tr.scoreSnapshots([]rollout.Job{{Past: beaten, Games: 500}, {Past: feared, Games: 500}, {Games: 9}}, []rollout.Result{{Margin: 500, Finished: 500}, {Margin: -500, Finished: 500}, {}})
+	tr.scoreSnapshots([]rollout.Job{{Past: beaten, Games: 500}, {Past: feared, Games: 500}, {Games: 9}}, []tally{{Margin: 500, Games: 500}, {Margin: -500, Games: 500}, {}})
 
 	const draws = 20_000
 	var chance env.Rand

@@ -57,14 +57,21 @@ func (c *Config) needs(s nn.Shape) []need {
 	if c.Optimizer == "soap" {
 		rotations = optim.SOAPBytes(slices.Concat(s.Hidden, c.Critic.Hidden))
 	}
+	copies, changes := 1.0, 0.0 // of the learner and its batch; of the weights
+	if c.replicas() > 1 {
+		copies, changes = float64(c.localReplicas()), 2*float64(c.replicas()) // on a cluster also as bytes
+	}
+	learner := gradientCopies*(net+critic) + 2*rotations
+	batch := c.mostPlayed() * (stepBytes + inputBytes*inputs)
 	return []need{
+		{(copies-1)*(learner+batch) + changes*(net+critic), "replicas or threads"},
 		{(savedCopies*savedNets + gradientCopies + threads*threadCopies) * critic, "critic.hidden"},
 		{savedCopies * rotations, "net.hidden or critic.hidden"},
 		{(savedCopies*savedNets + gradientCopies) * net, "net.hidden"},
 		{savedCopies * snapshots * net, "league.snapshots or net.hidden"},
 		{threads * threadCopies * (net + activations), "threads or net.hidden"},
 		{threads * float64(len(c.TableRules())) * tableBytes, "threads, or the number of tables"},
-		{c.mostPlayed() * (stepBytes + inputBytes*inputs), "ppo.batch"},
+		{batch, "ppo.batch"},
 	}
 }
 

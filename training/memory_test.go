@@ -11,7 +11,8 @@ import (
 
 func TestRunThatIsTooBigIsRefusedBeforeItIsAllocated(t *testing.T) {
 	for settings, want := range map[string]string{
-		"net.hidden=4096,4096": "net.hidden: the network has",
+		"replicas=256 threads=256 game=war":                              "lower replicas or threads",
+		"net.hidden=4096,4096":                                           "net.hidden: the network has",
 		"net.hidden=2048,2048,2048 league.past=0.1 league.snapshots=128": "lower league.snapshots or net.hidden",
 		"net.hidden=2048,2048 threads=1024":                              "lower threads or net.hidden",
 		"net.hidden=2048,2048 threads=64 backend=gorgonia":               "lower threads or net.hidden",

@@ -49,6 +49,17 @@ type Metrics struct {
 	CheckpointTime time.Time `json:"checkpoint_time"`
 }
 
+// blend moves what a learner fills in by some share of the way to another's.
+func (m *Metrics) blend(other *Metrics, share float64) {
+	fields := func(m *Metrics) []*float64 {
+		return []*float64{&m.LearningRate, &m.PolicyLoss, &m.ValueLoss, &m.Entropy, &m.KL, &m.ClipFraction, &m.GradNorm, &m.ExplainedVariance}
+	}
+	to := fields(other)
+	for i, x := range fields(m) {
+		*x += share * (*to[i] - *x)
+	}
+}
+
 // Evaluation measures the published policy at the first table that it trains on.
 type Evaluation struct {
 	// Players is the size of that table. One bot fills all the seats that the policy does not.

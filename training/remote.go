@@ -7,77 +7,84 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/trashgym/trashgym/agents/arena"
-	"github.com/trashgym/trashgym/agents/policy"
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/nn"
 	"github.com/trashgym/trashgym/internal/remote"
 	"github.com/trashgym/trashgym/training/internal/rollout"
 )
 
-const rolloutKind = "rollout"
+// The kinds of job. Both are a sentJob.
+const (
+	rolloutKind = "rollout" // is played, and its steps come back
+	roundKind   = "round"   // is a replica's round, and its change comes back
+)
 
-// rolloutJob is a rollout.Job whose networks are attached as policy files.
-type rolloutJob struct {
+// sentJob has all that a worker needs to stand in for a replica. Tensors are attached flattened.
+type sentJob struct {
 	env.Version
-	Tables   *remote.Attachment `json:"tables"` // the rules of each, as JSON
-	Net      *remote.Attachment `json:"net"`
+	Run     *remote.Attachment `json:"run"` // a sentRun as JSON
+	Weights *remote.Attachment `json:"weights"`
+	Memory  *remote.Attachment `json:"memory,omitempty"`
+	Games   []sentGames        `json:"games"`
+	Plan    plan               `json:"plan,omitzero"`
+}
+
+// sentRun is what all the jobs of a run share.
+type sentRun struct {
+	Settings map[string]string `json:"settings"`
+	Tables   []env.Rules       `json:"tables"`
+}
+
+// sentGames is a rollout.Job, but for the learner.
+type sentGames struct {
 	Past     *remote.Attachment `json:"past,omitempty"`
 	Opponent arena.Packed       `json:"opponent,omitzero"`
 	Seed     uint64             `json:"seed,string"`
 	Games    int                `json:"games"`
 	MaxSteps int                `json:"max_steps"`
-	Targets  packedTargets      `json:"targets"`
 }
 
-// sender has the games of one run played by [Options.Remote].
+// sender has the jobs of one run done by [Options.Remote].
 type sender struct {
 	remote.Runner
-	spec      env.Spec
-	tables    *remote.Attachment
+	version   env.Version
+	run       *remote.Attachment
 	opponents map[string]arena.Packed
 	snapshots map[*nn.Net]*remote.Attachment // they never change, and a run has few
 	decoders  []rollout.Decoder              // by job
+
+	memory     *remote.Attachment // which serves for several rounds
+	remembered *float32           // the first number of what it was made of
 }
 
 func (t *trainer) newSender(runner remote.Runner) (_ *sender, err error) {
-	s := &sender{Runner: runner, spec: t.spec(), opponents: map[string]arena.Packed{}, snapshots: map[*nn.Net]*remote.Attachment{}}
+	s := &sender{Runner: runner, version: t.spec().Version(), opponents: map[string]arena.Packed{}, snapshots: map[*nn.Net]*remote.Attachment{}}
 	for name, ref := range t.agents.Refs() {
-		if s.opponents[name], err = ref.Pack(s.spec.ID); err != nil {
+		if s.opponents[name], err = ref.Pack(t.config.Game); err != nil {
 			return nil, err
 		}
 	}
-	data, err := json.Marshal(t.mix.Rules())
-	s.tables = remote.Attach(data)
-	return s, err
+	return s, nil
 }
 
-// play overwrites the result of each job, and those are good until its next call. The jobs share one learner.
-func (s *sender) play(ctx context.Context, jobs []rollout.Job, results []rollout.Result) error {
-	learner, err := s.attach(jobs[0].Net)
-	if err != nil {
-		return err
-	}
-	defer s.Discard(learner) // the next batch has other weights
-	targets, err := s.packTargets(jobs[0].Targets)
-	if err != nil {
-		return err
-	}
-	if targets.Critic != nil {
-		defer s.Discard(targets.Critic)
-	}
-	for _, job := range jobs {
-		if job.Past != nil && s.snapshots[job.Past] == nil {
-			if s.snapshots[job.Past], err = s.attach(job.Past); err != nil {
-				return err
-			}
-		}
-	}
-	s.decoders = append(s.decoders, make([]rollout.Decoder, max(0, len(jobs)-len(s.decoders)))...)
+// describe must come before the first job, once the config has the network's true shape.
+func (s *sender) describe(c Config, tables []env.Rules) error {
+	c.Init, c.League.Opponents, c.Threads = "", nil, 1 // the weights and the opponents come with each job
+	data, err := json.Marshal(sentRun{c.settings(), tables})
+	s.run = remote.Attach(data)
+	return err
+}
 
+// play overwrites the result of each job, and those are good until its next call. The weights are the learner's.
+func (s *sender) play(ctx context.Context, weights []nn.Tensor, jobs []rollout.Job, results []rollout.Result) error {
+	shared := sentJob{Weights: attachFloats(nn.Flatten(nil, weights))}
+	defer s.Discard(shared.Weights)
+	s.decoders = append(s.decoders, make([]rollout.Decoder, max(0, len(jobs)-len(s.decoders)))...)
 	group, ctx := errgroup.WithContext(ctx)
 	for i, job := range jobs {
+		packed := s.pack(rolloutKind, shared, job)
 		group.Go(func() error {
-			made, err := s.Run(ctx, s.pack(job, learner, targets))
+			made, err := s.Run(ctx, packed)
 			if err != nil {
 				return err
 			}
@@ -87,15 +94,43 @@ func (s *sender) play(ctx context.Context, jobs []rollout.Job, results []rollout
 	return group.Wait()
 }
 
-func (s *sender) attach(net *nn.Net) (*remote.Attachment, error) {
-	data, err := (&policy.Model{Game: s.spec.ID, LayoutVersion: s.spec.LayoutVersion, Net: net}).Encode()
-	return remote.Attach(data), err
+// rounds overwrites each change with that of a plan.
+func (s *sender) rounds(ctx context.Context, changes []change, from origin, plans []plan) error {
+	if s.remembered != &from.memory[0] {
+		s.Discard(s.memory)
+		s.memory, s.remembered = attachFloats(from.memory), &from.memory[0]
+	}
+	shared := sentJob{Weights: attachFloats(from.weights), Memory: s.memory}
+	defer s.Discard(shared.Weights)
+	group, ctx := errgroup.WithContext(ctx)
+	for i, p := range plans {
+		shared.Plan = p
+		packed := s.pack(roundKind, shared, p.Jobs...)
+		group.Go(func() error {
+			made, err := s.Run(ctx, packed)
+			if err != nil {
+				return err
+			}
+			return changes[i].decode(made, from, p)
+		})
+	}
+	return group.Wait()
 }
 
-func (s *sender) pack(job rollout.Job, learner *remote.Attachment, targets packedTargets) remote.Job {
-	j := rolloutJob{
-		Version: s.spec.Version(), Tables: s.tables, Net: learner, Past: s.snapshots[job.Past], Opponent: s.opponents[job.Opponent],
-		Seed: job.Seed, Games: job.Games, MaxSteps: job.MaxSteps, Targets: targets,
+// pack completes j with the run and some games.
+func (s *sender) pack(kind string, j sentJob, jobs ...rollout.Job) remote.Job {
+	j.Version, j.Run = s.version, s.run
+	attachments := []*remote.Attachment{j.Run, j.Weights, j.Memory}
+	for _, job := range jobs {
+		if job.Past != nil && s.snapshots[job.Past] == nil {
+			s.snapshots[job.Past] = attachFloats(nn.Flatten(nil, job.Past.Tensors()))
+		}
+		games := sentGames{s.snapshots[job.Past], s.opponents[job.Opponent], job.Seed, job.Games, job.MaxSteps}
+		j.Games, attachments = append(j.Games, games), append(attachments, games.Past, games.Opponent.Policy)
 	}
-	return remote.Job{Kind: rolloutKind, Body: j, Attachments: []*remote.Attachment{j.Tables, j.Net, j.Past, j.Opponent.Policy, targets.Critic}}
+	return remote.Job{Kind: kind, Body: j, Attachments: attachments}
+}
+
+func attachFloats(values []float32) *remote.Attachment {
+	return remote.Attach(nn.AppendBytes(nil, values))
 }

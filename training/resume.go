@@ -61,12 +61,9 @@ func (p *progress) history() (comment string) {
 
 func (t *trainer) resumeFile() ([]byte, error) {
 	h := resumeHeader{
-		progress: t.progress, Shape: t.Net.Shape, Settings: map[string]string{},
+		progress: t.progress, Shape: t.Net.Shape, Settings: t.config.settings(),
 		Tables: t.mix.Rules(), TypedTables: t.config.TableRules(),
 		LayoutVersion: t.spec().LayoutVersion, RulesVersion: new(t.spec().RulesVersion), Kernels: t.machine.Kernels.Name(),
-	}
-	for _, k := range t.config.Keys() {
-		h.Settings[k.Name] = k.Value
 	}
 	header, err := json.Marshal(h)
 	if err != nil {
@@ -116,10 +113,8 @@ func (s *Saved) decode(data []byte, dir string) (err error) {
 	usual := DefaultConfig("")
 	*c = Config{Net: NetConfig{Hidden: h.Shape.Hidden}, Eval: usual.Eval, CheckpointEvery: usual.CheckpointEvery, Tables: h.TypedTables}
 	delete(h.Settings, "net.hidden")
-	for key, value := range h.Settings {
-		if err := c.Set(key, value); err != nil {
-			return err
-		}
+	if err := c.setAll(h.Settings); err != nil {
+		return err
 	}
 	if h.RulesVersion == nil { // format version 1 has the rest in the folder's other files
 		c.Steps, c.Tables = agents.PlannedSteps(dir), h.Tables

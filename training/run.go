@@ -6,8 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"time"
-
-	"github.com/trashgym/trashgym/env"
 )
 
 // The streams that the seed of a run feeds.
@@ -38,7 +36,7 @@ func Run(ctx context.Context, c Config, o Options) (_ Summary, err error) {
 	if errors.Is(err, ErrNotFinite) {
 		err = fmt.Errorf("update %d: %w; %s keeps the last good policy, from step %d. A lower ppo.learning_rate may help",
 			t.Updates+1, err, t.folder.path(PolicyFile), t.savedSteps)
-	} else if !t.torn {
+	} else if t.alone == nil || !t.alone.torn {
 		err = cmp.Or(t.save(), err)
 	}
 	return t.summary(final), err
@@ -53,24 +51,19 @@ func (t *trainer) train(ctx context.Context) (_ *Evaluation, err error) {
 		}
 	}
 	for t.Steps < t.config.Steps {
-		batch, err := t.rollOut(ctx) // self-play on all cores, with the learner's targets
+		m := Metrics{Start: start}
+		steps, err := t.round(ctx, &m) // self-play on all cores, and an update
 		if err != nil {
 			return nil, err
 		}
-		m := Metrics{Start: start}
-		done, seed := float64(t.Steps)/float64(t.config.Steps), env.Derive(t.config.Seed, orderStream, uint64(t.Updates))
-		err = t.learner.update(batch, done, seed, &m)
-		if t.torn = err != nil; t.torn {
-			return nil, err
-		}
 		before := t.Steps
-		t.Steps, t.Updates = t.Steps+int64(len(batch)), t.Updates+1
-		t.publish(len(batch))
+		t.Steps, t.Updates = t.Steps+int64(steps), t.Updates+1
+		t.publish(steps)
 		if t.passed(before, t.config.League.Snapshots+1) {
 			t.takeSnapshot()
 		}
 
-		t.clock(&m, len(batch))
+		t.clock(&m, steps)
 		start = nil
 		last := t.Steps == t.config.Steps || t.outOfTime()
 		if last {

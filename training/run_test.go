@@ -94,12 +94,14 @@ func TestOneSeedFixesTheRun(t *testing.T) {
 	}
 }
 
-func TestInterruptedAfterEveryUpdate(t *testing.T) {
-	unbroken := train(t, everything(t), Options{})
+func TestInterruptedAfterEveryUpdate(t *testing.T) { resumesExactly(t, everything(t)) }
+
+func resumesExactly(t *testing.T, c Config) {
+	unbroken := train(t, c, Options{})
 	dir, runs := t.TempDir(), 0
 	for done := false; !done; runs++ {
 		ctx, interrupt := context.WithCancel(t.Context())
-		s, err := Run(ctx, everything(t), Options{Dir: dir, Resume: runs > 0, OnUpdate: func(Metrics) { interrupt() }})
+		s, err := Run(ctx, c, Options{Dir: dir, Resume: runs > 0, OnUpdate: func(Metrics) { interrupt() }})
 		if done = err == nil; !done && !errors.Is(err, context.Canceled) {
 			t.Fatal(err)
 		}

@@ -15,6 +15,7 @@ type state struct {
 	Net       *nn.Net // the latest weights, which play
 	learner   learner
 	published *nn.Net
+	velocity  []float32 // of the learner's weights, if replicas are merged
 	progress
 }
 
@@ -34,12 +35,22 @@ type progress struct {
 // newState starts to learn from net.
 func (t *trainer) newState(net *nn.Net) (*state, error) {
 	l, err := newLearner(&t.config, t.machine, net)
-	return &state{Net: net, learner: l, published: net.Clone()}, err
+	if err != nil {
+		return nil, err
+	}
+	s := &state{Net: net, learner: l, published: net.Clone()}
+	if t.config.replicas() > 1 {
+		s.velocity = make([]float32, nn.Count(l.weights()...))
+	}
+	return s, nil
 }
 
 // tensors lists the rest of the state, for saving and for loading.
 func (s *state) tensors() []nn.Tensor {
-	all := append(s.learner.Tensors(), nn.Prefixed("published.", s.published.Tensors())...)
+	all := slices.Concat(s.learner.weights(), s.learner.memory(), nn.Prefixed("published.", s.published.Tensors()))
+	if s.velocity != nil {
+		all = append(all, nn.Vector("velocity", s.velocity))
+	}
 	for i, past := range s.Snapshots {
 		all = append(all, nn.Prefixed(fmt.Sprintf("snapshot.%d.", i), past.net.Tensors())...)
 	}

@@ -34,18 +34,16 @@ type trainer struct {
 	rivals   []arena.Entrant // whom it is evaluated against
 	tree     *solve.Tree     // nil unless the game can be solved
 
-	folder  *folder
-	workers []*rollout.Worker // by member of the team
-	sender  *sender           // which plays in their place, or nil
-	results []rollout.Result  // by job
-	batch   []*rollout.Sample
+	folder *folder
+	sender *sender  // of jobs to other machines, or nil
+	alone  *replica // which trains the learner, unless
+	merger *merger  // several do
 
 	unfinished       float64 // the share of the batch's games that were truncated or cut off
 	warnedOfStalling bool
 
 	startedAt, updatedAt, savedAt time.Time
 	savedSteps                    int64
-	torn                          bool // an update failed half-way, so the state must not be saved
 }
 
 // newTrainer checks all that it can before it touches the folder.
@@ -111,10 +109,17 @@ func (t *trainer) start() (err error) {
 			return err
 		}
 	}
-	shape := t.Net.Shape
-	t.config.Net.Hidden = shape.Hidden
-	for range t.machine.Team.Size() {
-		t.workers = append(t.workers, rollout.NewWorker(t.mix, t.machine.Kernels, shape, t.newOpponent))
+	t.config.Net.Hidden = t.Net.Hidden
+	if t.sender != nil {
+		if err := t.sender.describe(t.config, t.mix.Rules()); err != nil {
+			return err
+		}
+	}
+	if t.config.replicas() == 1 {
+		t.alone = newReplica(&t.config, t.mix, t.machine, t.Net, t.learner, t.newOpponent)
+		t.alone.sender = t.sender
+	} else if t.merger, err = t.newMerger(); err != nil {
+		return err
 	}
 	stored, err := t.storedConfig()
 	if err != nil {
@@ -144,8 +149,11 @@ func (t *trainer) storedConfig() (c Config, err error) {
 
 func (t *trainer) close() (err error) {
 	t.machine.Team.Close()
-	for _, w := range t.workers {
-		err = errors.Join(err, w.Close())
+	if t.alone != nil {
+		err = t.alone.Close()
+	}
+	if t.merger != nil {
+		err = t.merger.close()
 	}
 	if t.folder != nil {
 		err = errors.Join(err, t.folder.close())

@@ -138,10 +138,18 @@ func (m Match) span(job int) (first, count int) {
 
 func ceilDiv(a, b int) int { return (a + b - 1) / b }
 
-// order asks a worker for a job.
+// order asks a worker for some jobs in a row, and has a place for the tally of each.
 type order struct {
-	job  int
-	done chan sums
+	first int
+	done  []chan sums
+}
+
+func newOrder(first, jobs int) order {
+	o := order{first: first}
+	for range jobs {
+		o.done = append(o.done, make(chan sums, 1))
+	}
+	return o
 }
 
 func (m Match) play(ctx context.Context) (sums, error) {
@@ -151,21 +159,27 @@ func (m Match) play(ctx context.Context) (sums, error) {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 
-	const aheadPerThread = 8 // how far workers may run ahead of a slow job, which bounds memory
-	threads := min(cmp.Or(m.Threads, runtime.GOMAXPROCS(0)), m.jobs())
+	const (
+		aheadPerThread = 8   // how many orders workers may run ahead of a slow job, which bounds memory
+		mostRecording  = 64  // more threads would only pile up transcripts for the one goroutine that records
+		mostSending    = 128 // orders, of which slow ones are split among more workers
+	)
+	threads, orderSize, sending := cmp.Or(m.Threads, runtime.GOMAXPROCS(0)), 1, make(chan struct{}, remote.Width)
 	if m.Remote != nil {
-		threads = min(remote.Width, m.jobs())
+		threads = mostSending
 	}
 	if m.Record != nil {
-		const mostRecording = 64 // more would only pile up transcripts for the one goroutine that records
 		threads = min(threads, mostRecording)
+	} else if m.Remote != nil {
+		orderSize = ceilDiv(m.jobs(), ceilDiv(m.jobs(), mostSent))
 	}
+	threads = min(threads, ceilDiv(m.jobs(), orderSize))
 	orders := make(chan order, aheadPerThread*threads)
 	var workers sync.WaitGroup
 	for range threads {
-		workers.Go(func() { m.work(ctx, orders, stop) })
+		workers.Go(func() { m.work(ctx, orders, sending, stop) })
 	}
-	total, err := m.collect(ctx, orders)
+	total, err := m.collect(ctx, orders, orderSize)
 	if err != nil {
 		stop(err)
 	}
@@ -175,19 +189,19 @@ func (m Match) play(ctx context.Context) (sums, error) {
 }
 
 // work fills orders until there are no more, and reports a failure through stop.
-func (m Match) work(ctx context.Context, orders <-chan order, stop func(error)) {
+func (m Match) work(ctx context.Context, orders <-chan order, sending chan struct{}, stop func(error)) {
 	r := runner{match: m}
-	play := r.play
-	if m.Remote != nil {
-		play = m.send
-	}
 	for o := range orders {
-		tally, err := play(ctx, o.job)
+		var err error
+		if m.Remote != nil {
+			err = m.send(ctx, o, sending)
+		} else {
+			err = r.fill(ctx, o)
+		}
 		if err != nil {
 			stop(err)
 			break
 		}
-		o.done <- tally
 	}
 	if err := r.close(); err != nil {
 		stop(err)
@@ -195,20 +209,21 @@ func (m Match) work(ctx context.Context, orders <-chan order, stop func(error)) 
 }
 
 // collect orders every job, and adds up the tallies in the order of the jobs.
-func (m Match) collect(ctx context.Context, orders chan<- order) (sums, error) {
+func (m Match) collect(ctx context.Context, orders chan<- order, orderSize int) (sums, error) {
 	sides, jobs := m.sides(), m.jobs()
 	total := newSums(m.Game.Spec())
-	pending := make([]chan sums, cap(orders))
-	for job, ordered := 0, 0; job < jobs; job++ {
-		for ; ordered < min(jobs, job+len(pending)); ordered++ {
-			done := make(chan sums, 1)
-			pending[ordered%len(pending)] = done
-			orders <- order{ordered, done}
+	var pending []chan sums // by job, from the one that is next
+	for job := range jobs {
+		for len(pending) < min(jobs-job, cap(orders)*orderSize) {
+			o := newOrder(job+len(pending), min(orderSize, jobs-job-len(pending)))
+			pending = append(pending, o.done...)
+			orders <- o
 		}
 		select {
 		case <-ctx.Done():
 			return total, context.Cause(ctx)
-		case tally := <-pending[job%len(pending)]:
+		case tally := <-pending[0]:
+			pending = pending[1:]
 			if err := m.accept(&total, tally, job); err != nil {
 				return total, err
 			}

@@ -1,7 +1,9 @@
 package arena
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
@@ -11,6 +13,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/input"
@@ -54,7 +58,17 @@ func TestResultDependsOnlyOnTheSeed(t *testing.T) {
 		},
 		"jobs through JSON": func(m *Match) {
 			sendTo(m, func(ctx context.Context, job remote.Job) ([]byte, error) {
-				return base.playSent(ctx, job.Body.(matchJob).Index)
+				j := job.Body.(matchJob)
+				return base.playSent(ctx, j.First, j.Jobs)
+			})
+		},
+		"workers that run out of time": func(m *Match) {
+			sendTo(m, func(ctx context.Context, job remote.Job) ([]byte, error) {
+				j := job.Body.(matchJob)
+				if j.Jobs == 2 {
+					return []byte("[]"), nil
+				}
+				return base.playSent(ctx, j.First, min(j.Jobs, 5))
 			})
 		},
 	} {
@@ -68,6 +82,33 @@ func TestResultDependsOnlyOnTheSeed(t *testing.T) {
 	if reflect.DeepEqual(mustPlay(t, base), want) {
 		t.Error("another seed gave the same result")
 	}
+}
+
+func TestAQuickMatchIsSentInFewJobs(t *testing.T) {
+	m := Match{Game: toy{players: 2}, Entrants: bidders(0.7, 0.4), Games: 1_000_000}
+	var sent atomic.Int64
+	sendTo(&m, func(context.Context, remote.Job) ([]byte, error) {
+		sent.Add(1)
+		time.Sleep(50 * time.Millisecond) // so that all are sent before the first fails
+		return nil, errors.New("counted")
+	})
+	if _, err := Play(t.Context(), m); err == nil || sent.Load() > 8 {
+		t.Errorf("%d jobs were sent: %v", sent.Load(), err)
+	}
+}
+
+func TestAWorkerGivesBackTheJobsThatAreSlow(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		slow := actFunc(func(context.Context) (env.Action, error) { time.Sleep(150 * time.Millisecond); return 0, nil })
+		m := Match{Game: toy{players: 2}, Entrants: []Entrant{enter("slow", slow), bidders(0)[0]}, Games: 128}
+		for jobs, want := range map[int]int{1: 1, 3: 3, 64: 3} {
+			var tallies []sums
+			made, err := m.playSent(t.Context(), 0, jobs)
+			if err := cmp.Or(err, json.Unmarshal(made, &tallies)); err != nil || len(tallies) != want {
+				t.Errorf("of %d jobs it played %d: %v", jobs, len(tallies), err)
+			}
+		}
+	})
 }
 
 func TestBlocksPlayOneDealFromEverySeat(t *testing.T) {
@@ -187,7 +228,7 @@ func TestFaultsAreNamed(t *testing.T) {
 		{func(m *Match) { m.Record = func(Transcript) error { return broken } }, "broken", false},
 		{func(m *Match) {
 			sendTo(m, func(ctx context.Context, _ remote.Job) ([]byte, error) {
-				return Match{Game: m.Game, Entrants: bidders(0, 1), Games: 1}.playSent(ctx, 0)
+				return Match{Game: m.Game, Entrants: bidders(0, 1), Games: 1}.playSent(ctx, 0, 1)
 			})
 		}, "tally of job 0", false},
 		{func(m *Match) { m.Remote = runnerFunc(nil) }, "no Pack", false},

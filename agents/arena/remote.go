@@ -5,6 +5,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/remote"
@@ -12,13 +16,21 @@ import (
 
 const matchKind = "match"
 
+// Sending costs more than a job between quick agents does, and only playing shows how quick they are.
+// So many jobs are sent at once. A worker plays as many as it can in a while, and the rest are sent
+// again, in pieces that take half of that.
+const (
+	mostSent = 128
+	aWhile   = time.Second
+)
+
 // Packed is an agent as a job names it. Its policy comes along, since a worker opens no path.
 type Packed struct {
 	Name   string             `json:"name"`
 	Policy *remote.Attachment `json:"policy,omitempty"`
 }
 
-// matchJob is some blocks of a match. Its result is their sums as JSON.
+// matchJob is some jobs of a match, in a row. Its result is a list of the sums of the first so many, as JSON.
 type matchJob struct {
 	env.Version
 	Rules  env.Rules `json:"rules"`
@@ -26,26 +38,48 @@ type matchJob struct {
 	Games  int       `json:"games"`
 	Seed   uint64    `json:"seed,string"`
 	Record bool      `json:"record"`
-	Index  int       `json:"index"`
+	First  int       `json:"first"`
+	Jobs   int       `json:"jobs"`
 }
 
-// send has one job of the match played by m.Remote.
-func (m Match) send(ctx context.Context, index int) (sums, error) {
+// send has an order filled by m.Remote. Each message that is under way has a token in sending.
+func (m Match) send(ctx context.Context, o order, sending chan struct{}) error {
+	sending <- struct{}{}
+	tallies, err := m.ask(ctx, o.first, len(o.done))
+	if <-sending; err != nil {
+		return err
+	}
+	for i, tally := range tallies {
+		o.done[i] <- tally
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	next := o.first + len(tallies)
+	for done := range slices.Chunk(o.done[len(tallies):], max(1, len(tallies)/2)) {
+		piece := order{next, done}
+		next += len(done)
+		group.Go(func() error { return m.send(ctx, piece, sending) })
+	}
+	return group.Wait()
+}
+
+// ask returns the tallies of as many of some jobs as a worker has played.
+func (m Match) ask(ctx context.Context, first, jobs int) ([]sums, error) {
 	spec := m.Game.Spec()
-	body := matchJob{Version: spec.Version(), Rules: spec.Rules, Games: m.Games, Seed: m.Seed, Record: m.Record != nil, Index: index}
+	body := matchJob{Version: spec.Version(), Rules: spec.Rules, Games: m.Games, Seed: m.Seed, Record: m.Record != nil, First: first, Jobs: jobs}
 	var policies []*remote.Attachment
 	for _, e := range m.Entrants {
 		packed, err := e.Pack()
 		if err != nil {
-			return sums{}, err
+			return nil, err
 		}
 		body.Agents, policies = append(body.Agents, packed), append(policies, packed.Policy)
 	}
-	tally, err := remote.RunJSON[sums](ctx, m.Remote, remote.Job{Kind: matchKind, Body: body, Attachments: policies})
-	if err == nil && !tally.possible() {
+	tallies, err := remote.RunJSON[[]sums](ctx, m.Remote, remote.Job{Kind: matchKind, Body: body, Attachments: policies})
+	miscounted := len(tallies) > jobs || jobs == 1 && len(tallies) == 0
+	if err == nil && (miscounted || slices.ContainsFunc(tallies, func(t sums) bool { return !t.possible() })) {
 		err = errors.New("a worker's tally does not add up")
 	}
-	return tally, err
+	return tallies, err
 }
 
 // Handlers returns a worker's side of [Match.Remote]. Unpack undoes [Entrant.Pack].
@@ -67,22 +101,36 @@ func Handlers(unpack func(context.Context, *remote.Thread, Packed, env.Game) (En
 				return nil, err
 			}
 		}
-		return m.playSent(ctx, j.Index)
+		return m.playSent(ctx, j.First, j.Jobs)
 	})}
 }
 
-// playSent plays one job of a match that came from elsewhere.
-func (m Match) playSent(ctx context.Context, job int) ([]byte, error) {
+// playSent plays some jobs of a match that came from elsewhere: all of one, or of several as many as it can in a while.
+func (m Match) playSent(ctx context.Context, first, jobs int) ([]byte, error) {
 	if err := m.check(); err != nil {
 		return nil, err
 	}
-	if job < 0 || job >= m.jobs() {
-		return nil, fmt.Errorf("the match has jobs 0 to %d, and no job %d", m.jobs()-1, job)
+	if first < 0 || jobs < 1 || jobs > min(mostSent, m.jobs()-first) {
+		return nil, fmt.Errorf("the match has jobs 0 to %d, and not %d from %d on", m.jobs()-1, jobs, first)
 	}
-	r := runner{match: m}
-	tally, err := r.play(ctx, job)
+	limited, cancel := context.WithTimeout(ctx, aWhile)
+	defer cancel()
+	if jobs == 1 {
+		limited = ctx
+	}
+	r, o := runner{match: m}, newOrder(first, jobs)
+	err := r.fill(limited, o)
+	if ctx.Err() == nil && errors.Is(err, context.DeadlineExceeded) && limited.Err() != nil {
+		err = nil
+	}
 	if err = errors.Join(err, r.close()); err != nil {
 		return nil, err
 	}
-	return json.Marshal(tally)
+	tallies := []sums{}
+	for _, done := range o.done {
+		if len(done) > 0 {
+			tallies = append(tallies, <-done)
+		}
+	}
+	return json.Marshal(tallies)
 }

@@ -111,7 +111,18 @@ func (r *runner) close() error {
 	return errors.Join(errs...)
 }
 
-// play plays one job. After an error the runner can only be closed.
+// fill plays the jobs of an order. After an error the runner can only be closed.
+func (r *runner) fill(ctx context.Context, o order) error {
+	for i, done := range o.done {
+		tally, err := r.play(ctx, o.first+i)
+		if err != nil {
+			return err
+		}
+		done <- tally
+	}
+	return nil
+}
+
 func (r *runner) play(ctx context.Context, job int) (sums, error) {
 	if r.tables == nil {
 		if err := r.open(ctx); err != nil {

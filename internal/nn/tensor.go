@@ -1,8 +1,10 @@
 package nn
 
 import (
+	"encoding/binary"
 	"fmt"
 	"math"
+	"slices"
 )
 
 // Tensor is a named window on some numbers, as the outside world sees them. That on part of a [Net]
@@ -55,22 +57,65 @@ func (t Tensor) cols() int {
 }
 
 // Get returns a copy of the tensor's numbers, row after row.
-func (t Tensor) Get() []float32 {
-	values := make([]float32, 0, t.Dims[0]*t.cols())
-	for row := range t.Dims[0] {
-		for col := range t.cols() {
-			values = append(values, t.params[row*t.rowStep+col*t.colStep])
-		}
-	}
-	return values
-}
+func (t Tensor) Get() []float32 { return Flatten(make([]float32, 0, Count(t)), []Tensor{t}) }
 
 // Set is the opposite of Get.
-func (t Tensor) Set(values []float32) {
-	cols := t.cols()
-	for row := range t.Dims[0] {
-		for col, x := range values[row*cols : (row+1)*cols] {
-			t.params[row*t.rowStep+col*t.colStep] = x
+func (t Tensor) Set(values []float32) { Unflatten([]Tensor{t}, values) }
+
+// Flatten appends the numbers of the tensors, one after another.
+func Flatten(dst []float32, tensors []Tensor) []float32 {
+	for _, t := range tensors {
+		if len(t.Dims) == 1 {
+			dst = append(dst, t.params[:t.Dims[0]]...)
+			continue
+		}
+		for row := range t.Dims[0] {
+			for col := range t.Dims[1] {
+				dst = append(dst, t.params[row*t.rowStep+col*t.colStep])
+			}
 		}
 	}
+	return dst
+}
+
+// Unflatten is the opposite of Flatten.
+func Unflatten(tensors []Tensor, values []float32) {
+	for _, t := range tensors {
+		if len(t.Dims) == 1 {
+			values = values[copy(t.params[:t.Dims[0]], values):]
+			continue
+		}
+		for row := range t.Dims[0] {
+			for col, x := range values[:t.Dims[1]] {
+				t.params[row*t.rowStep+col*t.colStep] = x
+			}
+			values = values[t.Dims[1]:]
+		}
+	}
+}
+
+// Count returns how many numbers the tensors have.
+func Count(tensors ...Tensor) (n int) {
+	for _, t := range tensors {
+		n += t.Dims[0] * t.cols()
+	}
+	return n
+}
+
+// AppendBytes appends the numbers, little-endian.
+func AppendBytes(dst []byte, values []float32) []byte {
+	dst = slices.Grow(dst, 4*len(values))
+	for _, x := range values {
+		dst = binary.LittleEndian.AppendUint32(dst, math.Float32bits(x))
+	}
+	return dst
+}
+
+// FromBytes is the opposite of AppendBytes.
+func FromBytes(data []byte) []float32 {
+	values := make([]float32, len(data)/4)
+	for i := range values {
+		values[i] = math.Float32frombits(binary.LittleEndian.Uint32(data[4*i:]))
+	}
+	return values
 }

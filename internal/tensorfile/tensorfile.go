@@ -9,7 +9,6 @@ import (
 	"encoding/binary"
 	"encoding/hex"
 	"maps"
-	"math"
 	"os"
 	"slices"
 	"strconv"
@@ -43,12 +42,7 @@ func New(metadata map[string]string) *File {
 // Put adds tensors.
 func (f *File) Put(tensors ...nn.Tensor) error {
 	for _, t := range tensors {
-		values := t.Get()
-		data := make([]byte, 0, 4*len(values))
-		for _, x := range values {
-			data = binary.LittleEndian.AppendUint32(data, math.Float32bits(x))
-		}
-		view, err := safetensors.NewTensorView(safetensors.F32, dims(t), data)
+		view, err := safetensors.NewTensorView(safetensors.F32, dims(t), nn.AppendBytes(nil, t.Get()))
 		if err != nil {
 			return err
 		}
@@ -64,10 +58,7 @@ func (f *File) Fill(tensors ...nn.Tensor) error {
 		if !ok || view.DType() != safetensors.F32 || !slices.Equal(view.Shape(), dims(t)) {
 			return input.Errorf("it lacks the float32 tensor %s of shape %v", t.Name, t.Dims)
 		}
-		values := make([]float32, len(view.Data())/4)
-		for i := range values {
-			values[i] = math.Float32frombits(binary.LittleEndian.Uint32(view.Data()[4*i:]))
-		}
+		values := nn.FromBytes(view.Data())
 		if !nn.Finite(values) {
 			return input.Errorf("it holds a weight that is not finite")
 		}

@@ -12,13 +12,11 @@ import (
 	"github.com/klauspost/cpuid/v2"
 
 	"github.com/trashgym/trashgym/env"
-	"github.com/trashgym/trashgym/internal/scratch"
 	"github.com/trashgym/trashgym/internal/simd"
-	"github.com/trashgym/trashgym/training"
 )
 
-// Parts names what can be timed.
-var Parts = []string{"env", "kernels", "inference", "training"}
+// Parts names what can be timed. All but the last take only seconds.
+var Parts = []string{"env", "kernels", "inference", "training", "learning"}
 
 // Options says what to time.
 type Options struct {
@@ -37,19 +35,13 @@ type Report struct {
 	Kernels   []Kernel    `json:"kernels"`
 	Inference []Inference `json:"inference"`
 	Training  []Training  `json:"training"`
+	Learning  []Learning  `json:"learning"`
 }
 
 // Env is the speed of random play, with the observation and mask at each decision.
 type Env struct {
 	Game               string  `json:"game"`
 	DecisionsPerSecond float64 `json:"decisions_per_second"`
-}
-
-// Training is the speed of a whole run with the settings of the reference job.
-type Training struct {
-	Game           string  `json:"game"`
-	Threads        int     `json:"threads"`
-	StepsPerSecond float64 `json:"steps_per_second"`
 }
 
 // Run times each part in turn.
@@ -60,7 +52,7 @@ func Run(ctx context.Context, o Options) (*Report, error) {
 	}
 	r := &Report{
 		Processor: processor(), Cores: runtime.GOMAXPROCS(0), Path: k.Name(),
-		Env: []Env{}, Kernels: []Kernel{}, Inference: []Inference{}, Training: []Training{},
+		Env: []Env{}, Kernels: []Kernel{}, Inference: []Inference{}, Training: []Training{}, Learning: []Learning{},
 	}
 	if slices.Contains(o.Parts, "kernels") {
 		r.Kernels = timeKernels(ctx, k, o.Time)
@@ -86,6 +78,13 @@ func Run(ctx context.Context, o Options) (*Report, error) {
 				return nil, err
 			}
 			r.Training = append(r.Training, row)
+		}
+		if slices.Contains(o.Parts, "learning") {
+			row, err := timeLearning(ctx, g, o.Threads)
+			if err != nil {
+				return nil, err
+			}
+			r.Learning = append(r.Learning, row)
 		}
 	}
 	return r, ctx.Err()
@@ -133,21 +132,6 @@ func timeEnv(ctx context.Context, g env.Game, d time.Duration) (_ Env, err error
 		return decisions
 	})
 	return Env{spec.ID, speed[0]}, err
-}
-
-func timeTraining(ctx context.Context, g env.Game, d time.Duration, threads int) (Training, error) {
-	dir, err := scratch.Folder("bench")
-	if err != nil {
-		return Training{}, err
-	}
-	defer dir.Remove() //nolint:errcheck // The next command tries again.
-	spec := g.Spec()
-	c := training.DefaultConfig(spec.ID)
-	c.Rules, c.Steps, c.Time, c.Threads = spec.Rules, 1e12, max(d, 1), threads
-	c.Net.Hidden, c.PPO.Batch, c.PPO.Minibatch, c.PPO.Epochs = referenceHidden, 16384, 1024, 4
-	c.Optimizer, c.Critic.Hidden, c.Eval.Points, c.Eval.FinalGames = "adam", nil, 0, 0
-	summary, err := training.Run(ctx, c, training.Options{Dir: dir.Path})
-	return Training{spec.ID, threads, summary.StepsPerSecond}, err
 }
 
 var referenceHidden = []int{128, 128}

@@ -3,9 +3,7 @@
 package cluster
 
 import (
-	"context"
 	"log/slog"
-	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -29,23 +27,6 @@ func timed(f func()) time.Duration {
 	return processorTime() - start
 }
 
-// stopwatch adds up the processor time from the first job of each batch to the discarding of its weights.
-type stopwatch struct {
-	remote.Runner
-	begin        sync.Once
-	start, total time.Duration
-}
-
-func (s *stopwatch) Run(ctx context.Context, job remote.Job) ([]byte, error) {
-	s.begin.Do(func() { s.start = processorTime() })
-	return s.Runner.Run(ctx, job)
-}
-
-func (s *stopwatch) Discard(a *remote.Attachment) {
-	s.Runner.Discard(a)
-	s.begin, s.total = sync.Once{}, s.total+processorTime()-s.start
-}
-
 // processorTime ends the process, and returns what it used.
 func (p *process) processorTime() time.Duration {
 	p.kill()
@@ -54,50 +35,35 @@ func (p *process) processorTime() time.Duration {
 
 // BenchmarkCost gives the figures of docs/cluster.md: for each kind of job, the processor time that
 // it takes without a cluster, and in the worker, the command and the server of one; and the bytes
-// into and out of the command. What a command does itself either way, like learning, is "serial",
-// but for the measuring of a trial, which goes on while others are trained.
+// into and out of the command.
 func BenchmarkCost(b *testing.B) {
-	config := must(configs.For("trash"))
-	config.Steps, config.Threads, config.Eval = 500_000, 1, training.EvalConfig{Games: 1}
-	trained := must(training.Run(b.Context(), config, training.Options{Dir: b.TempDir()})).Policy
 	trials := write(b, []byte(`{"config": {"game": "trash", "steps": "50k", "eval.points": 0, "eval.final_games": 0},
 		"vary": {"ppo.learning_rate": [1e-3, 2e-3]}, "seeds": [1, 2, 3, 4]}`))
-
-	match := func(matches, games int, names ...string) func(remote.Runner) time.Duration {
-		return func(r remote.Runner) time.Duration {
-			m := matchOf(config.Game, games, names...)
+	match := func(game string, games int, names ...string) func(remote.Runner) {
+		return func(r remote.Runner) {
+			m := matchOf(game, games, names...)
 			m.Threads, m.Remote = 1, r
-			for range matches {
-				must(arena.Play(b.Context(), m))
-			}
-			return 0
+			must(arena.Play(b.Context(), m))
 		}
 	}
-	rollouts := func(steps int64, opponents ...string) func(remote.Runner) time.Duration {
-		config := config
-		config.Steps, config.League.Opponents = steps, opponents
-		return func(r remote.Runner) time.Duration {
-			sending := &stopwatch{Runner: r}
-			if r != nil {
-				r = sending
-			}
-			all := timed(func() { must(training.Run(b.Context(), config, training.Options{Dir: b.TempDir(), Remote: r})) })
-			return all - sending.total
+	train := func(steps int64, replicas int) func(remote.Runner) {
+		c := must(configs.For("war"))
+		c.Steps, c.Replicas, c.Threads, c.Eval, c.CheckpointEvery = steps, replicas, 1, training.EvalConfig{Games: 1}, time.Hour
+		return func(r remote.Runner) {
+			must(training.Run(b.Context(), c, training.Options{Dir: b.TempDir(), Remote: r}))
 		}
 	}
 	kinds := []struct {
 		name string
-		run  func(remote.Runner) (serial time.Duration)
+		run  func(remote.Runner)
 	}{
-		{"smallest", match(50, 128, "random", "random")},
-		{"match", match(1, 1<<18, trained, "simple")},
-		{"search_match", match(1, 512, "search", "simple")},
-		{"rollout", rollouts(config.Steps)},
-		{"search_rollout", rollouts(4000, "search")},
-		{"trial", func(r remote.Runner) time.Duration {
+		{"quick_match", match("trash", 1e6, "trained", "simple")},
+		{"match", match("war", 1e6, "simple", "expert")},
+		{"rollout", train(500_000, 1)},
+		{"round", train(8e6, 8)},
+		{"trial", func(r remote.Runner) {
 			o := sweep.Options{Threads: 1, Remote: r}
 			must(must(sweep.Read(b.Context(), trials, b.TempDir(), slog.Default())).Run(b.Context(), o))
-			return 0
 		}},
 	}
 	for _, kind := range kinds {
@@ -106,15 +72,15 @@ func BenchmarkCost(b *testing.B) {
 			c := must(Open(b.Context(), Config{URL: s.url, Log: slog.New(slog.DiscardHandler)}))
 			defer c.Close()
 			worker := startProcess(b, "worker", nil, s.url)
-			var local, command, serial time.Duration
+			var local, command time.Duration
 			for b.Loop() {
 				local += timed(func() { kind.run(nil) })
-				command += timed(func() { serial += kind.run(c) })
+				command += timed(func() { kind.run(c) })
 			}
 			jobs, traffic := float64(must(c.js.Stream(b.Context(), streamName)).CachedInfo().State.LastSeq), c.conn.Stats()
 			c.Close()
 			for name, d := range map[string]time.Duration{
-				"local": local - serial, "serial": serial, "command": command - serial, "worker": worker.processorTime(), "server": s.processorTime(),
+				"local": local, "command": command, "worker": worker.processorTime(), "server": s.processorTime(),
 			} {
 				b.ReportMetric(d.Seconds()*1000/jobs, name+"-ms/job")
 			}

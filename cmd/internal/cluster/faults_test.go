@@ -122,7 +122,11 @@ var faults = map[string]func(t *testing.T, s scene){
 func TestResultsAreTheLocalOnesDespiteFaults(t *testing.T) {
 	t.Parallel()
 	file := policyFile(t)
-	for name, run := range map[string]command{"eval": evalOf(40, file+"@temperature=2", "gated"), "train": trainOf(t, smallRun("gated", file))} {
+	replicated := smallRun("gated", file)
+	replicated.Replicas, replicated.Steps, replicated.Optimizer, replicated.Critic.Hidden, replicated.PPO.Minibatch = 2, 6000, "soap", []int{8}, 64
+	for name, run := range map[string]command{
+		"eval": evalOf(40, file+"@temperature=2", "gated"), "train": trainOf(t, smallRun("gated", file)), "replicas": trainOf(t, replicated),
+	} {
 		want := must(run(t.Context(), nil))
 		var all sync.WaitGroup // they mostly wait, so more run at once than t.Parallel would let
 		for fault, strike := range faults {

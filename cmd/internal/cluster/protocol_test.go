@@ -29,7 +29,7 @@ type fields = map[string]any
 // jobOf returns a job for Trash, whose body is that of a short match but for the changes.
 func jobOf(kind string, changes fields) remote.Job {
 	spec := must(env.New("trash", nil)).Spec()
-	body := fields{"game": spec.ID, "layout_version": spec.LayoutVersion, "rules_version": spec.RulesVersion, "games": 2}
+	body := fields{"game": spec.ID, "layout_version": spec.LayoutVersion, "rules_version": spec.RulesVersion, "games": 2, "jobs": 1}
 	maps.Copy(body, changes)
 	return remote.Job{Kind: kind, Body: body}
 }
@@ -38,17 +38,35 @@ func matchJobOf(name string) remote.Job {
 	return jobOf("match", fields{"agents": []arena.Packed{{Name: name}}})
 }
 
+// recorder keeps the first job of a run, and ends that.
+type recorder struct {
+	once sync.Once
+	job  remote.Job
+}
+
+func (*recorder) Discard(*remote.Attachment) {}
+
+func (r *recorder) Run(_ context.Context, job remote.Job) ([]byte, error) {
+	r.once.Do(func() { r.job = job })
+	return nil, errors.New("recorded")
+}
+
+// trainingJob returns a job of a small run with so many replicas, but for the changes to its body.
+func trainingJob(t testing.TB, replicas int, changes fields) remote.Job {
+	c, r, body := smallRun("simple"), new(recorder), fields{}
+	c.Replicas = replicas
+	if _, err := training.Run(t.Context(), c, training.Options{Dir: t.TempDir(), Remote: r}); json.Unmarshal(must(json.Marshal(r.job.Body)), &body) != nil {
+		t.Fatal(err)
+	}
+	maps.Copy(body, changes)
+	r.job.Body = body
+	return r.job
+}
+
 func TestJobsThatAlwaysFailAreReported(t *testing.T) {
 	t.Parallel()
 	c, _ := open(t, Config{URL: Embedded})
 	work(t, Config{URL: c.address})
-	rollout := func(changes fields) remote.Job {
-		tables, net := remote.Attach([]byte("[{}]")), remote.Attach(must(os.ReadFile(policyFile(t))))
-		changes["tables"], changes["net"] = tables, net
-		j := jobOf("rollout", changes)
-		j.Attachments = []*remote.Attachment{tables, net}
-		return j
-	}
 	before := failures.Load()
 	var all sync.WaitGroup
 	all.Go(func() {
@@ -56,19 +74,20 @@ func TestJobsThatAlwaysFailAreReported(t *testing.T) {
 		wantError(t, err, "protocol version 1", "failed 5 times")
 	})
 	for phrase, j := range map[string]remote.Job{
-		"layout version 99":         jobOf("match", fields{"layout_version": 99}),
-		"layout version 98":         rollout(fields{"layout_version": 98}),
-		"rules version 99":          jobOf("trial", fields{"rules_version": 99}),
-		`game "chess" is not known`: jobOf("match", fields{"game": "chess"}),
-		"no known kind":             jobOf("quiz", nil),
-		"cannot be read":            jobOf("match", fields{"games": "two"}),
-		"that it does not have":     jobOf("rollout", fields{"tables": remote.Attach([]byte("[{},{}]"))}),
-		"commands are not run":      matchJobOf("exec:true"),
-		`"exec:false": commands`:    rollout(fields{"opponent": arena.Packed{Name: "exec:false"}}),
-		"files are not opened":      matchJobOf(policyFile(t)),
-		"only built-in agents":      jobOf("trial", fields{"config": "init: " + strconv.Quote(policyFile(t))}),
-		"not run here":              jobOf("trial", fields{"config": "league: {opponents: ['exec:true']}"}),
-		"panic: out of order":       matchJobOf("faulty"),
+		"layout version 99":          jobOf("match", fields{"layout_version": 99}),
+		"layout version 98":          trainingJob(t, 1, fields{"layout_version": 98}),
+		"needs the learner's memory": trainingJob(t, 2, fields{"memory": nil}),
+		"rules version 99":           jobOf("trial", fields{"rules_version": 99}),
+		`game "chess" is not known`:  jobOf("match", fields{"game": "chess"}),
+		"no known kind":              jobOf("quiz", nil),
+		"cannot be read":             jobOf("match", fields{"games": "two"}),
+		"that it does not have":      trainingJob(t, 1, fields{"weights": remote.Attach([]byte("none"))}),
+		"commands are not run":       matchJobOf("exec:true"),
+		`"exec:false": commands`:     trainingJob(t, 2, fields{"games": []fields{{"games": 2, "opponent": arena.Packed{Name: "exec:false"}}}}),
+		"files are not opened":       matchJobOf(policyFile(t)),
+		"only built-in agents":       jobOf("trial", fields{"config": "init: " + strconv.Quote(policyFile(t))}),
+		"not run here":               jobOf("trial", fields{"config": "league: {opponents: ['exec:true']}"}),
+		"panic: out of order":        matchJobOf("faulty"),
 	} {
 		all.Go(func() {
 			_, err := c.Run(patient(t), j)
@@ -182,11 +201,18 @@ func FuzzJob(f *testing.F) {
 	game := must(env.New("trash", nil))
 	net := put(modeltest.File(f, modeltest.Random(game, 1)))
 	other := put(modeltest.File(f, modeltest.Random(must(env.New("toss", nil)), 1)))
-	tables := put([]byte(`[{"players":"2"}]`))
 	add(jobOf("match", fields{"rules": game.Spec().Rules, "agents": []arena.Packed{{Name: "random"}, {Name: "runs/a@temperature=0", Policy: net}}}))
-	for _, r := range []fields{{}, {"past": net}, {"past": other}, {"past": tables}, {"opponent": arena.Packed{Name: "simple"}}, {"opponent": arena.Packed{Name: "a", Policy: other}}} {
-		r["tables"], r["net"] = tables, net
-		add(jobOf("rollout", r))
+	for _, games := range []fields{{}, {"past": net}, {"opponent": arena.Packed{Name: "simple"}}, {"opponent": arena.Packed{Name: "a", Policy: other}}} {
+		games["games"] = 2
+		for _, replicas := range []int{1, 2} {
+			j := trainingJob(f, replicas, fields{"games": []fields{games}})
+			for _, a := range j.Attachments {
+				if a != nil {
+					put(a.Data)
+				}
+			}
+			add(j)
+		}
 	}
 	add(jobOf("rollout", nil))
 	add(jobOf("trial", fields{"config": "{steps: 10, net: {hidden: 4}, eval: {points: 0, final_games: 0}}"}))

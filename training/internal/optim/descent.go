@@ -58,10 +58,11 @@ func New(m Machine, name string, net *nn.Net) *Descent {
 	return d
 }
 
-// Tensors lists all that carries over from one step to the next.
-func (d *Descent) Tensors() []nn.Tensor {
-	return append(nn.Prefixed("net.", d.Net.Tensors()), d.optimizer.tensors()...)
-}
+// Weights lists the network's tensors.
+func (d *Descent) Weights() []nn.Tensor { return nn.Prefixed("net.", d.Net.Tensors()) }
+
+// Memory lists all else that carries over from one step to the next.
+func (d *Descent) Memory() []nn.Tensor { return d.optimizer.tensors() }
 
 // AddGradient adds the gradient of the loss on one shard of a minibatch to grad. Calls at the same
 // time have different members of the team.

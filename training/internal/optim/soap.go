@@ -142,6 +142,9 @@ func (l *soapLayer) eachRow(m simd.Matrix, visit func(i int, row []float32)) {
 }
 
 func (l *soapLayer) load(grad simd.Matrix) {
+	if chosen := slices.Index(l.rows, 0); chosen >= 0 {
+		clear(l.g.Data[chosen*l.g.Cols:]) // a replica's memory may have had more rows before
+	}
 	l.eachRow(grad, func(i int, row []float32) { copy(l.g.Row(i), row) })
 }
 

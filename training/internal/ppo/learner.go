@@ -19,6 +19,7 @@ import (
 type Settings struct {
 	Loss
 	optim.Settings
+	CriticBeta1 float64
 	Epochs      int
 	WeightDecay float64
 	MagnetRate  float32
@@ -66,13 +67,20 @@ func NewLearner(m optim.Machine, backend, optimizer string, net, critic *nn.Net)
 	return l, nil
 }
 
-// Tensors lists all that carries over from one update to the next.
-func (l *Learner) Tensors() []nn.Tensor {
-	all := append(l.policy.Tensors(), nn.Prefixed("magnet.", l.magnet.Tensors())...)
-	if l.Critic != nil {
-		all = append(all, nn.Prefixed("critic.", l.criticDescent.Tensors())...)
+// Weights lists the tensors of the policy and the critic.
+func (l *Learner) Weights() []nn.Tensor { return l.tensors((*optim.Descent).Weights) }
+
+// Magnet lists the magnet's.
+func (l *Learner) Magnet() []nn.Tensor { return nn.Prefixed("magnet.", l.magnet.Tensors()) }
+
+// Memory lists all else that carries over from one update to the next.
+func (l *Learner) Memory() []nn.Tensor { return l.tensors((*optim.Descent).Memory) }
+
+func (l *Learner) tensors(of func(*optim.Descent) []nn.Tensor) []nn.Tensor {
+	if l.Critic == nil {
+		return of(l.policy)
 	}
-	return all
+	return append(of(l.policy), nn.Prefixed("critic.", of(l.criticDescent))...)
 }
 
 // Update learns from a batch, whose advantages it normalises. After an error the learner is of no use.
@@ -135,7 +143,7 @@ func (l *Learner) descend(minibatch []sample, s Settings) (sum tally, err error)
 	if err != nil || l.Critic == nil {
 		return sum, err
 	}
-	s.Beta1 = 0.9 // momentum may drive a policy round in circles, but it only helps a value
+	s.Beta1 = s.CriticBeta1
 	_, err = l.criticDescent.Step(s.Settings, func(_, shard, shards int, grad *optim.Gradient) error {
 		l.Critic.addGradient(grad.Net, optim.Piece(minibatch, shard, shards), 1/float32(len(minibatch)))
 		return nil
