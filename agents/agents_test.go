@@ -99,7 +99,7 @@ func TestSplit(t *testing.T) {
 func TestPoliciesByName(t *testing.T) {
 	inRuns(t)
 	for _, name := range []string{"run", "run/policy.safetensors", oddRun, "./expert"} {
-		r := mustOpen(t, name+"@temperature=2@level=easy")
+		r := mustOpen(t, name+"@temperature=2@strength=0")
 		if info := instance(t, r).(*policy.Policy).Info(); info.Temperature != 2 || info.RandomShare == 0 || !strings.HasSuffix(r.Path(), "policy.safetensors") {
 			t.Errorf("%s: %+v from %q", name, info, r.Path())
 		}
@@ -162,6 +162,8 @@ func TestRefusals(t *testing.T) {
 		"trained@temprature=2":      `nearest is "temperature"`,
 		"trained@easy":              "not of the form @key=value",
 		"trained@level=a@level=b":   "twice",
+		"run@level=easy@strength=1": "only one",
+		"run@strength=50":           "from 0 to 1",
 		"trained@level=":            "no value",
 		"run@levl=easy":             `nearest is "level"`,
 		"run@level=brutal":          "easy, medium, hard",

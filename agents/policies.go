@@ -22,12 +22,34 @@ const (
 
 	policyKey      = "policy"
 	levelKey       = "level"
+	strengthKey    = "strength"
 	temperatureKey = "temperature"
 )
 
-var policyOptions = []string{levelKey, temperatureKey}
+var policyOptions = []string{levelKey, strengthKey, temperatureKey}
 
-func newPolicyAgent(s Setup) (env.Agent, error) { return s.Policy, nil }
+func newPolicyAgent(s Setup) (env.Agent, error) {
+	strength, err := strengthIn(s.Options)
+	if err != nil {
+		return nil, err
+	}
+	return s.Policy.WithStrength(strength, s.Game)
+}
+
+func strengthIn(options map[string]string) (float64, error) {
+	if options[levelKey] != "" && options[strengthKey] != "" {
+		return 0, input.Errorf("a %s is a %s, so give only one of the two", levelKey, strengthKey)
+	}
+	key := strengthKey
+	if options[levelKey] != "" {
+		key = levelKey
+	}
+	strength, err := policy.ParseStrength(cmp.Or(options[key], "1"))
+	if err != nil {
+		return 0, fmt.Errorf("%s %w", key, err)
+	}
+	return strength, nil
+}
 
 func (r *Ref) namesPath() bool { return r.source != "" && r.source != trained }
 
@@ -72,8 +94,8 @@ func (r *Ref) notFound() error {
 	}
 }
 
-// Policy returns the policy behind the name, with its level or temperature, or nil if it has none.
-// The game, an ID, matters only for "trained".
+// Policy returns the policy behind the name, with its temperature, or nil if it has none. Its strength
+// needs a table, so only [Ref.Entrant] gives it that. The game, an ID, matters only for "trained".
 func (r *Ref) Policy(game string) (*policy.Policy, error) {
 	p, err := r.policy(game)
 	if err != nil {
@@ -98,10 +120,8 @@ func (r *Ref) policy(game string) (p *policy.Policy, err error) {
 	if err != nil || r.kind.Name != "" && r.kind.Name != trained { // other kinds read their own options
 		return p, err
 	}
-	if level, given := r.options[levelKey]; given {
-		if p, err = p.WithLevel(level); err != nil {
-			return nil, err
-		}
+	if _, err := strengthIn(r.options); err != nil {
+		return nil, err
 	}
 	text, given := r.options[temperatureKey]
 	if !given {

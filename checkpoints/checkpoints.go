@@ -5,6 +5,7 @@ import (
 	"embed"
 	"io/fs"
 	"strings"
+	"sync"
 
 	"github.com/trashgym/trashgym/agents/policy"
 	"github.com/trashgym/trashgym/env"
@@ -13,6 +14,8 @@ import (
 
 //go:embed *.safetensors
 var files embed.FS
+
+var parsed sync.Map // by game; a policy keeps what it has found out about its strengths
 
 const extension = ".safetensors"
 
@@ -31,9 +34,16 @@ func Policy(game string) (*policy.Policy, error) {
 	if err != nil {
 		return nil, err
 	}
+	if p, ok := parsed.Load(d.ID); ok {
+		return p.(*policy.Policy), nil
+	}
 	data, err := files.ReadFile(d.ID + extension)
 	if err != nil {
 		return nil, input.Errorf("no policy is shipped for %s: train one with `trashgym train --game %s`", d.ID, d.ID)
 	}
-	return policy.Parse(data)
+	p, err := policy.Parse(data)
+	if err == nil {
+		parsed.Store(d.ID, p)
+	}
+	return p, err
 }

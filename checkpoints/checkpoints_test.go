@@ -73,18 +73,18 @@ func TestThePoliciesStillPlayWell(t *testing.T) {
 	}
 }
 
-func TestLevelsAreGraded(t *testing.T) {
+func TestAStrengthLiesThatFarFromRandomToEven(t *testing.T) {
 	if testing.Short() {
 		t.Skip("many games")
 	}
-	for game, rules := range map[string][]string{"trash": {"match=ladder"}, "war": nil, "traders": nil} {
-		var below gametest.Mean
-		for i, level := range []string{"easy", "medium", "hard"} {
-			got := wins(t, must(must(Policy(game)).WithLevel(level)), "simple", 2000, rules...)
-			if i > 0 && got.Value()-below.Value() < 0.08-3*math.Hypot(got.StdErr(), below.StdErr()) {
-				t.Errorf("%s: %s wins %.3f of 2,000 games, and the level below %.3f", game, level, got.Value(), below.Value())
-			}
-			below = got
+	const games = 3000
+	for game, strength := range map[string]float64{"war": 0.75, "traders": 0.25} {
+		g, full := gametest.New(t, game), must(Policy(game))
+		weak := must(must(full.WithTemperature(0)).WithStrength(strength, g))
+		lowest := gametest.Play(t, g, games, 1, must(bots.New(game, "random")), full).FirstWins.Value()
+		got, want := gametest.Play(t, g, games, 2, weak, full).FirstWins, lowest+strength*(0.5-lowest)
+		if math.Abs(got.Value()-want) > 0.03+got.StdErr() {
+			t.Errorf("%s at strength %g wins %.3f of %d games, and should %.3f", game, strength, got.Value(), games, want)
 		}
 	}
 }

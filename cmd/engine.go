@@ -1,6 +1,8 @@
 package cmd
 
 import (
+	"slices"
+
 	"github.com/spf13/cobra"
 
 	"github.com/trashgym/trashgym/agents"
@@ -61,7 +63,7 @@ func (f *gameFlags) startEngine(name, run string) (err error) {
 		return err
 	}
 	const replays = "its games are played again, so a seed and the same actions must give the same game"
-	if c.Name() == "export" || c.Name() == "replay" {
+	if slices.Contains([]string{"export", "replay", "review"}, c.Name()) {
 		return refuse(c.Name(), replays)
 	} else if hasValue(c, "record") {
 		return refuse("--record", replays)

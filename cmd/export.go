@@ -35,7 +35,7 @@ func exportCommand() *cobra.Command {
 		Short: "Write a policy as an ONNX model or as source code, with a manifest and test cases",
 		Long: `Write a policy as an ONNX model or as source code, with a manifest and test cases.
 
-AGENT is trained, a policy file or a run folder. Its level and temperature become part of the model.
+AGENT is trained, a policy file or a run folder. Its strength and temperature become part of the model.
 The model plays any table of its game. The cases come from all the tables that the policy trained
 on, or else from the one whose rules you give.
 

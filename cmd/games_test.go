@@ -80,7 +80,7 @@ func TestCompletion(t *testing.T) {
 func TestCompletionIsInEveryCommand(t *testing.T) {
 	for _, c := range newRoot().Commands() {
 		for flag, want := range map[string]string{"game": "war\t", "rule": "preset=\t", "agents": "expert\n", "opponent": "expert\n"} {
-			if c.Flag(flag) != nil && c.Name() != "replay" { // whose --game is only for a command
+			if c.Flag(flag) != nil && c.Flag("number") == nil { // a record names its game, so there --game is only for a command
 				trashgym(t, "__complete", c.Name(), "--"+flag, "").prints(want)
 			}
 		}

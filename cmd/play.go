@@ -3,6 +3,7 @@ package cmd
 import (
 	"errors"
 	"fmt"
+	"io"
 	"math/rand/v2"
 	"slices"
 	"strconv"
@@ -14,6 +15,7 @@ import (
 	"github.com/trashgym/trashgym/agents/policy"
 	"github.com/trashgym/trashgym/cmd/internal/console"
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/internal/atomicfile"
 	"github.com/trashgym/trashgym/internal/input"
 	"github.com/trashgym/trashgym/internal/version"
 )
@@ -24,6 +26,7 @@ type playFlags struct {
 	gameFlags
 	agents  []string
 	partner string
+	record  string
 	seat    int
 	seed    uint64
 }
@@ -43,7 +46,7 @@ In a game with teams you have one seat, and each opponent plays a whole team.`,
   trashgym play --game traders --rule players=4`,
 		Args: cobra.NoArgs,
 		RunE: func(c *cobra.Command, _ []string) error {
-			err := f.run(c)
+			err := f.runAndRecord(c)
 			if errors.Is(err, console.ErrLeft) {
 				_, err = fmt.Fprintln(c.OutOrStdout(), "You left the game.")
 			}
@@ -58,12 +61,24 @@ In a game with teams you have one seat, and each opponent plays a whole team.`,
 		f.seat, err = input.Int(text, 0, maxPlayers-1)
 		return err
 	})
+	c.Flags().StringVar(&f.record, "record", "", "write the game to this new `FILE` once it is over, for 'trashgym review'")
 	seedFlag(c, &f.seed)
 	c.Flags().Lookup("seed").DefValue = "a new one each game"
 	return c
 }
 
-func (f *playFlags) run(c *cobra.Command) error {
+func (f *playFlags) runAndRecord(c *cobra.Command) error {
+	if f.record == "" {
+		return f.run(c, nil)
+	}
+	err := atomicfile.Create(f.record, func(w io.Writer) error { return f.run(c, w) })
+	if err == nil {
+		fmt.Fprintf(c.OutOrStdout(), "\nSee where it was won and lost: %s\n", commandLine(append([]string{"review", f.record}, f.engineArgs()...)...))
+	}
+	return err
+}
+
+func (f *playFlags) run(c *cobra.Command, record io.Writer) error {
 	game, rules, refs, err := f.open()
 	if err != nil {
 		return err
@@ -89,6 +104,7 @@ func (f *playFlags) run(c *cobra.Command) error {
 	if warnOfAgents(c, t.Game, refs...); partner != refs[0] {
 		warnOfAgents(c, t.Game, partner)
 	}
+	t.Record = record
 	if err := screen.Play(c.Context(), t); err != nil {
 		return err
 	}

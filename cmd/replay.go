@@ -1,7 +1,9 @@
 package cmd
 
 import (
-	"errors"
+	"bufio"
+	"cmp"
+	"encoding/json"
 	"fmt"
 	"strings"
 
@@ -12,42 +14,35 @@ import (
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/input"
 	"github.com/trashgym/trashgym/internal/terminal"
-	"github.com/trashgym/trashgym/internal/textfile"
 )
 
 func init() { register(groupMeasure, replayCommand) }
 
 type replayFlags struct {
-	game                 gameFlags // of which it has only --game
-	number, seat         int
-	check, views, asJSON bool
+	recordFlags
+	check, views, decisions, asJSON bool
 }
 
 func replayCommand() *cobra.Command {
-	f := replayFlags{number: 1, seat: env.NoSeat}
+	var f replayFlags
 	c := &cobra.Command{
 		Use:   "replay FILE",
 		Short: "Check a record of games, and show one move by move",
 		Long: `Check a record of games, and show one move by move.
 
-'trashgym eval --record FILE' writes a record. Every game in it is played again,
+eval, play and serve write records with --record. Every game in it is played again,
 and has to end as written.`,
 		Example: `  trashgym replay games.jsonl
   trashgym replay games.jsonl --number 7 --seat 1 --views
-  trashgym replay games.jsonl --check`,
+  trashgym replay games.jsonl --check
+  trashgym replay games.jsonl --decisions > decisions.jsonl`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(c *cobra.Command, args []string) error { return f.run(c, args[0]) },
 	}
-	f.game.hostEngine(c)
-	c.Flags().StringVar(&f.game.game, "game", "", "`exec:COMMAND`, if another program runs the record's game")
-	completeFlag(c, "game", cobra.NoFileCompletions)
-	countFlag(c, &f.number, "number", 1, arena.MaxGames, "which game to show")
-	parsedFlag(c, "seat", "N", "", "show only what this seat saw (default: every secret)", func(text string) (err error) {
-		f.seat, err = input.Int(text, 0, maxPlayers-1)
-		return err
-	})
+	f.add(c, "which game to show (default: the first)", "show only what this seat saw (default: every secret)")
 	c.Flags().BoolVar(&f.views, "views", false, "draw the table before each decision")
 	c.Flags().BoolVar(&f.check, "check", false, "check the record, and show no game")
+	c.Flags().BoolVar(&f.decisions, "decisions", false, "print a line of JSON for each decision of every game, or of those that --number and --seat name")
 	jsonFlag(c, &f.asJSON)
 	return c
 }
@@ -68,26 +63,19 @@ type shownGame struct {
 }
 
 func (f *replayFlags) run(c *cobra.Command, path string) error {
-	file, err := textfile.Open(path)
+	if f.decisions {
+		return f.stream(c, path)
+	}
+	var chosen arena.Transcript
+	r, err := f.read(c.Context(), path, func(_ *record.Record, t arena.Transcript) error {
+		if chosen.Game == 0 {
+			chosen = t
+		}
+		return nil
+	})
 	if err != nil {
 		return err
 	}
-	defer file.Close() //nolint:errcheck // it was only read
-	var chosen arena.Transcript
-	r, err := record.Read(c.Context(), file, func(t arena.Transcript) {
-		if t.Game == f.number {
-			chosen = t
-		}
-	})
-	if errors.Is(err, env.ErrNotKnown) {
-		return fmt.Errorf("%s: %w. If another program runs that game, add --game exec:COMMAND", path, err)
-	} else if err != nil {
-		return fmt.Errorf("%s: %w", path, err)
-	}
-	if d, _ := env.Lookup(f.game.game); f.game.game != "" && d.ID != r.Game {
-		return input.Errorf("%s is a record of %s, not of %s", path, r.Game, input.Quote(f.game.game))
-	}
-
 	out := replayJSON{origin: origin{r.Program, r.Game, r.Rules, r.Seed}, Games: r.Games}
 	if !f.check {
 		if out.Replay, err = f.show(r, chosen); err != nil {
@@ -101,12 +89,26 @@ func (f *replayFlags) run(c *cobra.Command, path string) error {
 	return printResult(c, f.asJSON, out, text)
 }
 
+func (f *replayFlags) stream(c *cobra.Command, path string) error {
+	if f.check || f.views {
+		return input.Errorf("--decisions goes without --check and --views")
+	}
+	out := bufio.NewWriter(c.OutOrStdout())
+	lines := json.NewEncoder(out)
+	_, err := f.read(c.Context(), path, func(r *record.Record, t arena.Transcript) error {
+		return r.EachLine(t, func(line record.Line) error {
+			if f.seat != env.NoSeat && f.seat != line.Seat {
+				return nil
+			}
+			return lines.Encode(line)
+		})
+	})
+	return cmp.Or(err, out.Flush())
+}
+
 func (f *replayFlags) show(r *record.Record, t arena.Transcript) (*shownGame, error) {
-	switch {
-	case f.number > r.Games:
-		return nil, input.Errorf("--number %d is out of range: the record has %d games", f.number, r.Games)
-	case f.seat >= len(t.Seating):
-		return nil, input.Errorf("--seat %d is not at the table: the seats are 0 to %d", f.seat, len(t.Seating)-1)
+	if t.Game == 0 {
+		return nil, input.Errorf("the record has no games")
 	}
 	steps, err := r.Replay(t, f.seat)
 	g := &shownGame{Number: t.Game, Teams: r.Spec().Teams, Steps: steps, Result: t.Result, Truncated: t.Truncated}

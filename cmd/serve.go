@@ -3,6 +3,7 @@ package cmd
 import (
 	"fmt"
 	"net"
+	"os"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -45,6 +46,8 @@ Each agent is served for every game that it can play; --game leaves only one. Wi
 	f.addAgents(c, &f.agents, "whom to serve: bots, trained, policy files, run folders or exec:COMMAND")
 	countFlag(c, &f.config.MaxTables, "max-tables", 1, mostTables, "the most tables that are open at once")
 	c.Flags().DurationVar(&f.config.TableIdle, "table-idle", server.DefaultTableIdle, "close a table after this `TIME` without a request")
+	c.Flags().StringVar(&f.config.Records, "record", "", "keep a record of each game that ends in the folder `DIR`")
+	completeFlag(c, "record", cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs))
 	return c
 }
 
@@ -72,6 +75,11 @@ func (f *serveFlags) run(c *cobra.Command) (err error) {
 	s, err := server.New(config)
 	if err != nil {
 		return err
+	}
+	if config.Records != "" {
+		if err := os.MkdirAll(config.Records, 0o755); err != nil {
+			return input.Errorf("--record: %w", err)
+		}
 	}
 	l, err := loopback.Listen(f.address)
 	if err != nil {

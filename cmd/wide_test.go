@@ -19,18 +19,17 @@ func TestAGameOfManyActionsHasEveryCommand(t *testing.T) {
 		t.Error(err)
 	}
 	t.Chdir(t.TempDir())
-	line := func(words string) outcome { return trashgym(t, strings.Fields(words)...) }
-	line("train --game market --steps 100k --set ppo.learning_rate=0.02 --set ppo.batch=4096 --set net.hidden=16 --set critic.hidden=16 --set eval.points=0 --set eval.final_games=0 --out run").prints()
+	line(t, "train --game market --steps 100k --set ppo.learning_rate=0.02 --set ppo.batch=4096 --set net.hidden=16 --set critic.hidden=16 --set eval.points=0 --set eval.final_games=0 --out run").prints()
 	for _, agent := range []string{"run", "search@simulations=60"} {
 		var r evalJSON
-		line("eval --game market --games 100 --json --agents " + agent + ",random").decode(&r)
+		line(t, "eval --game market --games 100 --json --agents "+agent+",random").decode(&r)
 		if r.Agents[0].WinRate < 0.7 {
 			t.Errorf("%s wins %.2f of 100 games against random", agent, r.Agents[0].WinRate)
 		}
 	}
-	line("eval --agents run,random --games 2 --record games.jsonl").prints()
-	line("replay games.jsonl").prints("good_")
-	line("export run --out model").prints()
+	line(t, "eval --agents run,random --games 2 --record games.jsonl").prints()
+	line(t, "replay games.jsonl").prints("good_")
+	line(t, "export run --out model").prints()
 	runFile(t, "model", "golden.json")
 	trashgymWith(t.Context(), t, strings.Repeat("20\n", 8), "play", "--agents", "run").prints("good_9")
 }

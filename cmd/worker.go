@@ -8,6 +8,7 @@ import (
 	"github.com/trashgym/trashgym/agents"
 	"github.com/trashgym/trashgym/agents/arena"
 	"github.com/trashgym/trashgym/cmd/internal/cluster"
+	"github.com/trashgym/trashgym/cmd/internal/price"
 	"github.com/trashgym/trashgym/cmd/internal/sweep"
 	"github.com/trashgym/trashgym/internal/input"
 	"github.com/trashgym/trashgym/training"
@@ -21,7 +22,7 @@ func workerCommand() *cobra.Command {
 	c := &cobra.Command{
 		Use:   "worker --nats URL",
 		Short: "Take jobs from commands that run with --nats",
-		Long: `Take jobs from train, eval, tournament and sweep commands that run with --nats.
+		Long: `Take jobs from train, eval, tournament, sweep, review and balance commands that run with --nats.
 
 Workers may join and leave at any time. One runs until it is interrupted, and then hands
 back the jobs that it has. It never runs a command or opens a path that comes in a job.`,
@@ -35,6 +36,7 @@ back the jobs that it has. It never runs a command or opens a path that comes in
 			handlers := arena.Handlers(agents.Unpack)
 			maps.Copy(handlers, training.Handlers())
 			maps.Copy(handlers, sweep.Handlers())
+			maps.Copy(handlers, price.Handlers())
 			return cluster.Work(c.Context(), nats.withLog(newLogger(c)), threads, handlers)
 		},
 	}

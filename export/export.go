@@ -31,7 +31,7 @@ var Formats = []string{ONNX, "c", "csharp", "js"}
 
 // Export says what to write.
 type Export struct {
-	Policy    *policy.Policy // with its level and temperature
+	Policy    *policy.Policy // with its strength and temperature
 	Format    string         // one of Formats
 	Tables    []env.Game     // at which the cases are played; one or more
 	Cases     int            // 0 for UsualCases, or as many more as are needed, as far as they fit

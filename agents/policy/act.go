@@ -76,6 +76,10 @@ func newRunner(k *simd.Kernels, s nn.Shape) *runner {
 
 // run tells use, for each view, its legal actions, their chances and its value.
 func (p *Policy) run(views []env.View, use func(i int, legal []int32, chances []float64, value float32)) error {
+	temperature, err := p.playingTemperature()
+	if err != nil {
+		return err
+	}
 	r := p.runners.Get().(*runner)
 	defer p.runners.Put(r)
 	for from := 0; from < len(views); from += nn.Rows {
@@ -86,13 +90,11 @@ func (p *Policy) run(views []env.View, use func(i int, legal []int32, chances []
 		for i := range r.inputs {
 			logits, value := r.pass.Output(i)
 			var finite bool
-			if r.chances, finite = nn.Softmax(r.chances[:0], logits, p.temperature); !finite || math.IsNaN(float64(*value*0)) {
+			if r.chances, finite = nn.Softmax(r.chances[:0], logits, temperature); !finite || math.IsNaN(float64(*value*0)) {
 				return errors.New("the policy's outputs are not finite")
 			}
-			if p.randomShare > 0 {
-				for j, chance := range r.chances {
-					r.chances[j] = (1-p.randomShare)*chance + p.randomShare/float64(len(logits))
-				}
+			for j := 0; j < len(logits) && p.strength == 0; j++ {
+				r.chances[j] = 1 / float64(len(logits))
 			}
 			use(from+i, r.inputs[i].Legal(), r.chances, *value)
 		}

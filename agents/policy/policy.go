@@ -25,7 +25,9 @@ type Policy struct {
 	runners     *sync.Pool
 	families    func() []*env.Family // of its tables, made when first needed
 	temperature float64
-	randomShare float64
+	strength    float64
+	weakening   func() (float64, error) // the least temperature at that strength; nil at 0 and 1
+	weakenings  *weakenings
 }
 
 // Info says what a policy is and how it plays.
@@ -46,6 +48,8 @@ type Info struct {
 	// over the n legal actions. At temperature 0 the first of the largest logits takes all.
 	Temperature float64 `json:"temperature"`
 	RandomShare float64 `json:"random_share"`
+	// Strength is what [Policy.WithStrength] was given, or else 1. The two above follow from it.
+	Strength float64 `json:"strength"`
 }
 
 // TypedTables returns the tables that the policy trained on, each with only the options that have to be typed.
@@ -97,22 +101,29 @@ func New(m *Model) (*Policy, error) {
 		return nil, err
 	}
 	runners := &sync.Pool{New: func() any { return newRunner(kernels, m.Net.Shape) }}
-	return &Policy{model: m, viewType: reflect.TypeOf(game.NewView()), runners: runners, families: sync.OnceValue(m.families), temperature: 1}, nil
+	return &Policy{
+		model: m, viewType: reflect.TypeOf(game.NewView()), runners: runners, families: sync.OnceValue(m.families),
+		temperature: 1, strength: 1, weakenings: new(weakenings),
+	}, nil
 }
 
 // Model returns what the policy plays, which must not be changed.
 func (p *Policy) Model() *Model { return p.model }
 
-// MarshalBinary returns the policy's file, which holds no temperature or level.
+// MarshalBinary returns the policy's file, which holds no temperature or strength.
 func (p *Policy) MarshalBinary() ([]byte, error) { return p.model.Encode() }
 
 // Info describes the policy.
 func (p *Policy) Info() Info {
 	m := p.model
+	temperature, _ := p.playingTemperature() // every move reports its error
 	info := Info{
 		Game: m.Game, LayoutVersion: m.LayoutVersion, Rules: env.Rules{}.With(m.Rules), Hidden: slices.Clone(m.Net.Hidden),
 		Steps: m.Steps, PlannedSteps: m.PlannedSteps, Seed: m.Seed, ProgramVersion: m.Program, PublishedTemperature: m.Temperature,
-		Temperature: p.temperature, RandomShare: p.randomShare,
+		Temperature: temperature, Strength: p.strength,
+	}
+	if p.strength == 0 {
+		info.RandomShare = 1
 	}
 	for _, table := range m.Tables {
 		info.Tables = append(info.Tables, maps.Clone(table))
@@ -152,24 +163,5 @@ func (p *Policy) WithTemperature(t float64) (*Policy, error) {
 	}
 	changed := *p
 	changed.temperature = t
-	return &changed, nil
-}
-
-// The levels, and the share of moves that each makes at random. The steps are wide because even
-// random play wins a third of Trash ladders.
-var (
-	levels       = []string{"easy", "medium", "hard"}
-	randomShares = []float64{1, 0.51, 0}
-)
-
-// WithLevel returns the policy as a graded opponent: "hard" is its full strength, "medium" makes
-// about half its moves at random, and "easy" all of them.
-func (p *Policy) WithLevel(level string) (*Policy, error) {
-	i, err := input.Choice(level, levels)
-	if err != nil {
-		return nil, fmt.Errorf("level %w", err)
-	}
-	changed := *p
-	changed.randomShare = randomShares[i]
 	return &changed, nil
 }

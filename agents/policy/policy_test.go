@@ -44,7 +44,7 @@ func probabilities(g env.Game, p *policy.Policy, v env.View) []float64 {
 
 func TestOnlyLegalActionsHaveAChance(t *testing.T) {
 	g, p, views := positions(t, 200)
-	for _, p := range []*policy.Policy{p, must(p.WithTemperature(0)), must(p.WithTemperature(1e-3)), must(p.WithLevel("Easy"))} {
+	for _, p := range []*policy.Policy{p, must(p.WithTemperature(0)), must(p.WithTemperature(1e-3)), must(p.WithLevel("0"))} {
 		for _, v := range views {
 			sum := 0.0
 			for a, chance := range probabilities(g, p, v) {
@@ -59,17 +59,16 @@ func TestOnlyLegalActionsHaveAChance(t *testing.T) {
 	}
 }
 
-func TestTemperatureAndLevelFollowTheirFormula(t *testing.T) {
+func TestTemperatureFollowsItsFormula(t *testing.T) {
 	g, p, views := positions(t, 20)
-	loose := must(must(p.WithTemperature(2)).WithLevel("medium"))
-	share := loose.Info().RandomShare
+	loose := must(p.WithTemperature(2))
 	for _, v := range views {
 		plain, got, sum := probabilities(g, p, v), probabilities(g, loose, v), 0.0
 		for _, chance := range plain {
 			sum += math.Sqrt(chance)
 		}
 		for a := range v.Legal().All() {
-			if want := (1-share)*math.Sqrt(plain[a])/sum + share/float64(v.Legal().Count()); share == 0 || math.Abs(got[a]-want) > 1e-12 {
+			if want := math.Sqrt(plain[a]) / sum; math.Abs(got[a]-want) > 1e-12 {
 				t.Fatalf("action %d has the chance %g, want %g", a, got[a], want)
 			}
 		}
@@ -77,6 +76,23 @@ func TestTemperatureAndLevelFollowTheirFormula(t *testing.T) {
 	for _, bad := range []float64{-1, math.NaN(), math.Inf(1), 1e-300} {
 		if _, err := p.WithTemperature(bad); !input.IsBad(err) {
 			t.Errorf("temperature %g: %v", bad, err)
+		}
+	}
+}
+
+func TestTheEndsOfStrengthNeedNoGames(t *testing.T) {
+	g, p, views := positions(t, 5)
+	for _, v := range views {
+		if !slices.Equal(probabilities(g, must(p.WithLevel("Hard")), v), probabilities(g, p, v)) {
+			t.Error("full strength is not the policy itself")
+		}
+		if got := slices.Max(probabilities(g, must(p.WithStrength(0, g)), v)); got != 1/float64(v.Legal().Count()) {
+			t.Errorf("at strength 0 a move has the chance %g", got)
+		}
+	}
+	for _, bad := range []string{"-0.1", "1.5", "NaN", "", "50"} {
+		if _, err := p.WithLevel(bad); !input.IsBad(err) {
+			t.Errorf("level %q: %v", bad, err)
 		}
 	}
 }

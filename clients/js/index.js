@@ -9,11 +9,12 @@ export { init };
 
 /** @type {typeof api.loadPolicy} */
 export async function loadPolicy(source, options = {}) {
-  const { level = "hard", temperature = 1 } = known(options, "level", "temperature");
+  const { level = "hard", strength, temperature = 1 } = known(options, "level", "strength", "temperature");
   if (!Number.isFinite(temperature)) throw wrong("temperature", temperature, "a finite number");
   if (typeof level !== "string") throw wrong("level", level, "easy, medium or hard");
+  if (strength !== undefined && (!Number.isFinite(strength) || options.level !== undefined)) throw wrong("strength", strength, "a number from 0 to 1, in place of a level");
   const [file] = await Promise.all([read(source), init()]);
-  return new Policy(call("policy.open", { level, temperature }, file));
+  return new Policy(call("policy.open", { level: String(strength ?? level), temperature }, file));
 }
 
 /** @type {typeof api.newTable} */

@@ -49,11 +49,14 @@ export interface PolicyInfo {
   published_temperature: number;
   temperature: number;
   random_share: number;
+  strength: number;
 }
 
 export interface PolicyOptions {
   /** The default is "hard", its full strength. */
   level?: "easy" | "medium" | "hard";
+  /** In place of a level: from 0, as weak as random play, to 1, the policy itself. */
+  strength?: number;
   /** At 1, the default, it plays as trained. At 0 it always takes its favourite. */
   temperature?: number;
 }

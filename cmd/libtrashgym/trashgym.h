@@ -17,7 +17,7 @@ extern "C" {
 typedef uint64_t trashgym_policy;
 
 /* Loads the bytes of a policy file, or returns 0.
- * level is "easy", "medium" or "hard"; NULL is "hard".
+ * level is "easy", "medium", "hard" or a strength like "0.4"; NULL is "hard".
  * temperature is 1 to play as trained, and 0 to always take the favourite move. */
 trashgym_policy trashgym_load(const void *file, size_t size, const char *level, double temperature);
 

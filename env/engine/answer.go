@@ -156,13 +156,14 @@ func (p *parser) numbers(dst *numbers) error {
 func (p *parser) leadingIndices(dst *numbers) {
 	text, start, n := p.rest, 0, 0
 	for i, b := range text {
-		if b-'0' < 10 && i-start < mostDigits {
-			n = 10*n + int(b-'0')
-		} else if b == ',' && i > start {
+		if b == ',' && i > start {
 			dst.all, start, n = append(dst.all, float64(n)), i+1, 0
-		} else {
+			continue
+		}
+		if b-'0' >= 10 || i-start == mostDigits {
 			break
 		}
+		n = 10*n + int(b-'0')
 	}
 	p.rest = text[start:]
 }

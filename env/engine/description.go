@@ -99,11 +99,12 @@ func (e *Engine) describe() error {
 	var answers []json.RawMessage
 	err = c.exchange(e.ctx, fmt.Appendf(nil, `[{"op":"describe","version":%d}]`, protocolVersion), func(line []byte) error {
 		var stamps []struct{ Version float64 } // comes first, as a newer version may have other fields
-		if json.Unmarshal(line, &stamps) != nil || json.Unmarshal(line, &answers) != nil {
+		switch {
+		case json.Unmarshal(line, &stamps) != nil || json.Unmarshal(line, &answers) != nil:
 			return errNoList
-		} else if len(stamps) != 1 {
+		case len(stamps) != 1:
 			return miscounted(len(stamps), 1)
-		} else if stamps[0].Version > protocolVersion {
+		case stamps[0].Version > protocolVersion:
 			return input.Errorf("it speaks the newer version %g of the protocol, and this program version %d: upgrade trashgym", stamps[0].Version, protocolVersion)
 		}
 		return nil

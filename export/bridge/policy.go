@@ -29,7 +29,7 @@ func Open(file []byte, level string, temperature float64) (Policy, error) {
 	if err != nil {
 		return Policy{}, err
 	}
-	g, err := env.New(p.Info().Game, nil)
+	g, err := env.New(p.Info().Game, nil) // Info also does the work for a level now, and not at the first move
 	return Policy{p, g}, err
 }
 

@@ -17,28 +17,33 @@ const (
 // Market defines a game with any number of actions, of which few are legal. The actions are goods, and each of
 // the [Stalls] offers one from its own share of them. Two seats pick in turn, and the higher sum of prices wins.
 // Nothing shows a price, so a policy has to learn that of each good.
-func Market(id string, goods int) env.Definition {
+// The first goods have the prices given, from 0 to 10, and the rest are drawn.
+func Market(id string, goods int, prices ...int) env.Definition {
 	spec := env.Spec{ID: id, Players: 2, RulesVersion: 1, LayoutVersion: 1, Segments: []env.Segment{
 		{Name: "turn", Size: marketTurns + 1, Fields: []string{"turn"}, Encoding: "1 at its number"},
 		{Name: "lead", Size: 1, Fields: []string{"lead"}, Encoding: "lead / 10"},
 	}}
 	for good := range goods {
 		spec.Actions = append(spec.Actions, "good_"+strconv.Itoa(good))
+		if good >= len(prices) {
+			prices = append(prices, int(env.Derive(1, uint64(good))%10))
+		}
 	}
 	return env.Definition{ID: id, New: func(o *env.Options) (env.Game, error) {
 		o.Int("players", 2, 2, 2, "the number of seats")
-		g := market{spec}
+		g := market{spec, prices}
 		g.spec.Rules = o.Resolved()
 		return g, nil
 	}}
 }
 
-func price(good env.Action) int { return int(env.Derive(1, uint64(good)) % 10) }
-
-type market struct{ spec env.Spec }
+type market struct {
+	spec   env.Spec
+	prices []int
+}
 
 func (g market) Spec() env.Spec      { return g.spec }
-func (g market) NewState() env.State { return &marketState{goods: len(g.spec.Actions)} }
+func (g market) NewState() env.State { return &marketState{prices: g.prices} }
 func (g market) NewView() env.View   { return &marketView{goods: len(g.spec.Actions)} }
 
 func (g market) Deal(dst env.State, v env.View, seed uint64) error {
@@ -50,21 +55,22 @@ func (g market) Deal(dst env.State, v env.View, seed uint64) error {
 }
 
 type marketState struct {
-	goods, turn int
-	sums        [2]int
-	offers      [Stalls]env.Action
-	chance      env.Rand
+	prices []int
+	turn   int
+	sums   [2]int
+	offers [Stalls]env.Action
+	chance env.Rand
 }
 
 func (s *marketState) Reset(seed uint64) {
-	*s = marketState{goods: s.goods}
+	*s = marketState{prices: s.prices}
 	s.chance.Seed(seed)
 	s.restock()
 }
 
 func (s *marketState) restock() {
 	for stall := range s.offers {
-		from, to := stall*s.goods/Stalls, (stall+1)*s.goods/Stalls
+		from, to := stall*len(s.prices)/Stalls, (stall+1)*len(s.prices)/Stalls
 		s.offers[stall] = env.Action(from + s.chance.IntN(to-from))
 	}
 }
@@ -73,7 +79,7 @@ func (s *marketState) Step(a env.Action) error {
 	if s.turn == marketTurns || !slices.Contains(s.offers[:], a) {
 		return fmt.Errorf("%w: %d", env.ErrIllegal, a)
 	}
-	s.sums[s.turn%2] += price(a)
+	s.sums[s.turn%2] += s.prices[a]
 	s.turn++
 	s.restock()
 	return nil
@@ -94,7 +100,7 @@ func (s *marketState) Status() env.Status {
 }
 
 func (s *marketState) Look(dst env.View, seat int) {
-	*dst.(*marketView) = marketView{s.turn, s.sums[seat] - s.sums[1-seat], seat == s.Seat(), s.offers, s.goods}
+	*dst.(*marketView) = marketView{s.turn, s.sums[seat] - s.sums[1-seat], seat == s.Seat(), s.offers, len(s.prices)}
 }
 
 func (s *marketState) Result(dst *env.Result) {

@@ -8,11 +8,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"math/rand/v2"
 	"slices"
 	"strings"
 
 	"github.com/trashgym/trashgym/agents/arena"
+	"github.com/trashgym/trashgym/cmd/internal/record"
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/input"
 )
@@ -26,6 +28,7 @@ type Table struct {
 	Opponents []arena.Entrant
 	Partner   arena.Entrant // fills the other seats of the player's team
 	Adviser   arena.Entrant // gives the hints, under its name, if it has New
+	Record    io.Writer     // if set, it gets a record of the game at its end
 }
 
 // The streams of chance that come from a table's seed.
@@ -52,6 +55,7 @@ type session struct {
 	feed      env.Feed
 	opponents []opponent // by seat
 	rng       *rand.Rand // the opponents'
+	sitting   record.Sitting
 }
 
 // Play plays one game. Its error is [ErrLeft] if the player does not stay to the end.
@@ -62,12 +66,13 @@ func (c *Console) Play(ctx context.Context, t Table) (err error) {
 	if s.Seat == env.NoSeat {
 		s.Seat = int(env.Derive(t.Seed, seatStream) % uint64(s.spec.Players))
 	}
+	s.sitting = record.Sitting{Spec: s.spec, Seed: t.Seed, Deal: env.Derive(t.Seed, dealStream)}
 	defer func() { err = cmp.Or(err, s.dismiss()) }()
 	if err := s.sitDown(); err != nil {
 		return err
 	}
 	s.feed.Follow(s.state, s.spec.Players)
-	for s.state.Reset(env.Derive(t.Seed, dealStream)); s.state.Status() == env.Running; {
+	for s.state.Reset(s.sitting.Deal); s.state.Status() == env.Running; {
 		move := s.opponentMove
 		if s.state.Seat() == s.Seat {
 			move = s.playerMove
@@ -82,7 +87,18 @@ func (c *Console) Play(ctx context.Context, t Table) (err error) {
 		return err
 	}
 	s.say("\n%s", s.verdict(&result))
-	return nil
+	if t.Record == nil {
+		return nil
+	}
+	for _, o := range s.opponents {
+		s.sitting.Names = append(s.sitting.Names, cmp.Or(o.Name, record.Person))
+	}
+	return s.sitting.Write(t.Record, s.state)
+}
+
+func (s *session) step(a env.Action) error {
+	s.sitting.Actions = append(s.sitting.Actions, a)
+	return s.state.Step(a)
 }
 
 // sitDown makes the opponents, and introduces them.
@@ -122,7 +138,7 @@ func (s *session) opponentMove(ctx context.Context) error {
 	s.state.Look(s.view, seat)
 	action, err := s.feed.Act(ctx, o.agent, seat, s.view, s.rng)
 	if err == nil {
-		err = s.state.Step(action)
+		err = s.step(action)
 	}
 	if err != nil {
 		return fmt.Errorf("agent %s in seat %d: %w", input.Quote(o.Name), seat, err)
@@ -151,7 +167,7 @@ func (s *session) playerMove(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return s.state.Step(actions[i])
+	return s.step(actions[i])
 }
 
 // hint shows what the adviser would do. It has chance of its own, so asking changes nothing in the game.

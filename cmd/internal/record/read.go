@@ -28,8 +28,9 @@ type Record struct {
 }
 
 // Read plays every game of a record again, and checks that each ends as written and that nothing
-// is missing or changed. It shows visit each game on the way. A fault in the record is bad input.
-func Read(ctx context.Context, text io.Reader, visit func(arena.Transcript)) (*Record, error) {
+// is missing or changed. It shows visit each game on the way, with the record so far.
+// A fault in the record is bad input.
+func Read(ctx context.Context, text io.Reader, visit func(*Record, arena.Transcript)) (*Record, error) {
 	r := reader{lines: textfile.Lines(text, maxLine), sum: checksum{sha256.New()}}
 	err := r.readHeader()
 	for done := false; err == nil && !done; {
@@ -144,7 +145,7 @@ func (r *reader) readHeader() error {
 }
 
 // readEntry reads a game, or else the footer, after which it is done.
-func (r *reader) readEntry(visit func(arena.Transcript)) (done bool, err error) {
+func (r *reader) readEntry(visit func(*Record, arena.Transcript)) (done bool, err error) {
 	line, err := r.next()
 	if err != nil {
 		return false, err
@@ -166,7 +167,7 @@ func (r *reader) readEntry(visit func(arena.Transcript)) (done bool, err error) 
 		return false, r.altered("%w", err)
 	}
 	r.Games++
-	visit(entry.Transcript)
+	visit(&r.Record, entry.Transcript)
 	_, err = r.sum.add(standard(entry.Transcript))
 	return false, err
 }
@@ -233,6 +234,17 @@ func seats(spec env.Spec, seating []int) bool {
 
 // Spec describes the record's game.
 func (r *Record) Spec() env.Spec { return r.game.Spec() }
+
+// Table returns that game.
+func (r *Record) Table() env.Game { return r.game }
+
+// Moves returns a game's actions by this build's numbers.
+func (r *Record) Moves(t arena.Transcript) (moves []env.Action) {
+	for _, a := range t.Actions {
+		moves = append(moves, r.move(a))
+	}
+	return moves
+}
 
 // move returns this build's number for an action of the record, or -1, which is never legal.
 func (r *Record) move(a env.Action) env.Action {

@@ -62,11 +62,18 @@ func (c checksum) String() string { return hex.EncodeToString(c.Sum(nil)) }
 
 // Write calls play with a copy of m that records its games to w.
 func Write(w io.Writer, m arena.Match, play func(arena.Match) error) error {
-	out, sum, games := bufio.NewWriter(w), checksum{sha256.New()}, 0
+	return write(w, m.Game.Spec(), m.Seed, m.Names(), func(add func(arena.Transcript) error) error {
+		m.Record = add
+		return play(m)
+	})
+}
+
+func write(w io.Writer, spec env.Spec, seed uint64, agents []string, games func(add func(arena.Transcript) error) error) error {
+	out, sum, count := bufio.NewWriter(w), checksum{sha256.New()}, 0
 	put := func(value any) error {
 		line, err := sum.add(value)
 		if len(line) > maxLine {
-			return fmt.Errorf("game %d is too long to record: the limit is %d bytes", games, maxLine)
+			return fmt.Errorf("game %d is too long to record: the limit is %d bytes", count, maxLine)
 		}
 		if err == nil {
 			_, err = out.Write(line)
@@ -74,25 +81,24 @@ func Write(w io.Writer, m arena.Match, play func(arena.Match) error) error {
 		return err
 	}
 
-	spec := m.Game.Spec()
 	h := Header{
 		stamp: stamp{format, formatVersion}, Program: version.String(),
-		Game: spec.ID, Rules: spec.Rules, RulesVersion: spec.RulesVersion, Seed: m.Seed, Actions: spec.Actions,
+		Game: spec.ID, Rules: spec.Rules, RulesVersion: spec.RulesVersion, Seed: seed, Actions: spec.Actions,
 	}
-	for _, name := range m.Names() { // a path may hold bytes that JSON would not give back
+	for _, name := range agents { // a path may hold bytes that JSON would not give back
 		h.Agents = append(h.Agents, strings.ToValidUTF8(name, "\ufffd"))
 	}
 	if err := put(h); err != nil {
 		return err
 	}
-	m.Record = func(t arena.Transcript) error {
-		games++
+	err := games(func(t arena.Transcript) error {
+		count++
 		return put(standard(t))
-	}
-	if err := play(m); err != nil {
+	})
+	if err != nil {
 		return err
 	}
-	if err := put(footer{games, sum.String()}); err != nil {
+	if err := put(footer{count, sum.String()}); err != nil {
 		return err
 	}
 	return out.Flush()

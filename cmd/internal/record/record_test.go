@@ -38,7 +38,7 @@ func sample(t testing.TB, game string, games int) string {
 }
 
 func read(t testing.TB, text string) (r *Record, games []arena.Transcript, err error) {
-	r, err = Read(t.Context(), strings.NewReader(text), func(g arena.Transcript) { games = append(games, g) })
+	r, err = Read(t.Context(), strings.NewReader(text), func(_ *Record, g arena.Transcript) { games = append(games, g) })
 	return r, games, err
 }
 
@@ -163,7 +163,7 @@ func FuzzRead(f *testing.F) {
 	f.Add([]byte(sample(f, "traders", 2)))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		var games []arena.Transcript
-		r, err := Read(t.Context(), bytes.NewReader(data), func(g arena.Transcript) { games = append(games, g) })
+		r, err := Read(t.Context(), bytes.NewReader(data), func(_ *Record, g arena.Transcript) { games = append(games, g) })
 		if err != nil {
 			if !input.IsBad(err) {
 				t.Errorf("not marked as bad input: %v", err)

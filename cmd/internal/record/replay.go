@@ -1,6 +1,8 @@
 package record
 
 import (
+	"cmp"
+
 	"github.com/trashgym/trashgym/agents/arena"
 	"github.com/trashgym/trashgym/env"
 )
@@ -29,8 +31,7 @@ func (r *Record) Replay(t arena.Transcript, seat int) ([]Step, error) {
 		narrator.SetLog(&log)
 	}
 	table.Reset(t.Seed)
-	for _, a := range t.Actions {
-		a = r.move(a)
+	for _, a := range r.Moves(t) {
 		if deciding := table.Seat(); seat == env.NoSeat || seat == deciding {
 			view := r.game.NewView()
 			table.Look(view, deciding)
@@ -42,4 +43,29 @@ func (r *Record) Replay(t arena.Transcript, seat int) ([]Step, error) {
 		}
 	}
 	return append(steps, Step{Events: log.Seen(seat, mark)}), nil
+}
+
+// Line is a decision that stands alone, with what came of it.
+type Line struct {
+	Game   int        `json:"game"`
+	Seat   int        `json:"seat"`
+	Agent  string     `json:"agent"`
+	View   env.View   `json:"view"`
+	Action env.Action `json:"action"`
+	Name   string     `json:"name"`   // the action's
+	Reward float64    `json:"reward"` // the seat's, at the game's end
+}
+
+// EachLine shows visit the decisions of one of the record's games. It overwrites the view each time.
+func (r *Record) EachLine(t arena.Transcript, visit func(Line) error) error {
+	spec, table, view := r.game.Spec(), r.game.NewState(), r.game.NewView()
+	table.Reset(t.Seed)
+	for _, a := range r.Moves(t) {
+		seat := table.Seat()
+		table.Look(view, seat)
+		if err := cmp.Or(visit(Line{t.Game, seat, r.Agents[t.Seating[seat]], view, a, spec.ActionName(a), t.Rewards[seat]}), table.Step(a)); err != nil {
+			return err
+		}
+	}
+	return nil
 }

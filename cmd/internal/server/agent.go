@@ -33,7 +33,7 @@ func (l lock) release() { <-l }
 // servedAgent lends instances of an agent to requests, for one game.
 type servedAgent struct {
 	*agents.Ref
-	policy *policy.Policy // if the agent is just that, in which case all requests share it
+	policy *policy.Policy // if the agent is just that; at full strength, all requests share it
 
 	// A command is started once, and serves one request at a time.
 	busy    lock
@@ -51,6 +51,8 @@ func newServedAgent(ref *agents.Ref, g env.Game) (*servedAgent, error) {
 	return a, err
 }
 
+func (a *servedAgent) isFullPolicy() bool { return a.policy != nil && a.policy.Strength() == 1 }
+
 func (a *servedAgent) instance(g env.Game) (env.Agent, error) {
 	entrant, err := a.Entrant(g)
 	if err != nil {
@@ -67,7 +69,7 @@ func dismiss(agent env.Agent) {
 
 // lend calls use with an instance for g, which is use's alone until it returns.
 func (a *servedAgent) lend(ctx context.Context, g env.Game, use func(env.Agent) error) (err error) {
-	if a.policy != nil {
+	if a.isFullPolicy() {
 		return use(a.policy)
 	}
 	if !a.RunsCommand() {

@@ -21,6 +21,8 @@ func TestBrowser(t *testing.T) {
 		"explains its house rules":         explainsHouseRules,
 		"teaches each game before a deal":  teachesEachGame,
 
+		"reviews a game against a weakened policy": reviewsAGameAgainstAWeakenedPolicy,
+
 		"takes a double press for one":    takesADoublePressForOne,
 		"plays by keys":                   playsByKeys,
 		"gives a slot the key of its own": givesASlotItsKey,

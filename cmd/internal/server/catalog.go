@@ -134,7 +134,7 @@ func (g *servedGame) agentNames() (names []string) {
 	return names
 }
 
-// agent returns the agent with just this name, or the default one for "".
+// agent returns the agent with just this name, or the default one for "". A policy can be asked for at any strength.
 func (g *servedGame) agent(name string) (*servedAgent, error) {
 	if name == "" {
 		return g.defaultAgent(), nil
@@ -143,13 +143,32 @@ func (g *servedGame) agent(name string) (*servedAgent, error) {
 	if i := slices.Index(names, name); i >= 0 {
 		return g.agents[i], nil
 	}
+	if base, strength, ok := strings.Cut(name, strengthOption); ok && slices.Contains(g.scalable(), base) && !strings.ContainsAny(strength, `@/\`) {
+		ref, err := agents.OpenSealed(name, g.agents[slices.Index(names, base)].policy)
+		if err != nil {
+			return nil, err
+		}
+		return newServedAgent(ref, g.game)
+	}
 	return nil, input.Errorf("agent %s is not served for %s%s", input.Quote(name), g.ID, input.Suggest(name, names))
+}
+
+const strengthOption = "@strength="
+
+// scalable lists the agents whose names a strength may follow.
+func (g *servedGame) scalable() (names []string) {
+	for _, a := range g.agents {
+		if a.isFullPolicy() && !strings.Contains(a.Name(), "@") {
+			names = append(names, a.Name())
+		}
+	}
+	return names
 }
 
 // defaultAgent is the first policy at full strength, or else the last agent: the strongest bot.
 func (g *servedGame) defaultAgent() *servedAgent {
 	for _, a := range g.agents {
-		if a.policy != nil && a.policy.Info().RandomShare == 0 {
+		if a.isFullPolicy() {
 			return a
 		}
 	}
@@ -166,6 +185,7 @@ type gameInfo struct {
 	Teams         []int        `json:"teams,omitempty"`
 	Actions       []string     `json:"actions"`
 	Agents        []string     `json:"agents"`
+	Scalable      []string     `json:"scalable,omitempty"`
 	DefaultAgent  string       `json:"default_agent"`
 }
 
@@ -174,7 +194,7 @@ func (c catalog) describe() (list []gameInfo) {
 		spec := g.game.Spec()
 		list = append(list, gameInfo{
 			ID: g.ID, Title: g.Title, Summary: g.Summary, LayoutVersion: spec.LayoutVersion, Options: g.tableOptions(),
-			Rules: g.rules, Teams: spec.Teams, Actions: spec.Actions, Agents: g.agentNames(), DefaultAgent: g.defaultAgent().Name(),
+			Rules: g.rules, Teams: spec.Teams, Actions: spec.Actions, Agents: g.agentNames(), Scalable: g.scalable(), DefaultAgent: g.defaultAgent().Name(),
 		})
 	}
 	return list

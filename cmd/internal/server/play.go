@@ -46,6 +46,7 @@ func (s *Server) visit(ctx context.Context, id string, do func(*table) error) (s
 	}
 	if t.state.Status() != env.Running {
 		s.tables.finish(id)
+		s.record(t)
 	}
 	return t.sight(id)
 }

@@ -52,6 +52,7 @@ type Config struct {
 
 	MaxTables int
 	TableIdle time.Duration // after which a table is closed
+	Records   string        // if set, a folder that gets a record of each game that ends
 	Log       *slog.Logger
 }
 
@@ -59,6 +60,7 @@ type Config struct {
 type Server struct {
 	games   catalog
 	tables  *lobby
+	records string
 	metrics *metrics
 	log     *slog.Logger
 	handler http.Handler
@@ -78,7 +80,7 @@ func New(c Config) (*Server, error) {
 		return nil, err
 	}
 	s := &Server{
-		games: games, log: cmp.Or(c.Log, slog.New(slog.DiscardHandler)), seed: secretSeed, readTimeout: readTimeout,
+		games: games, records: c.Records, log: cmp.Or(c.Log, slog.New(slog.DiscardHandler)), seed: secretSeed, readTimeout: readTimeout,
 		tables: newLobby(cmp.Or(c.MaxTables, DefaultMaxTables), cmp.Or(c.TableIdle, DefaultTableIdle)),
 	}
 	s.metrics = newMetrics(s.tables)
@@ -117,6 +119,7 @@ func (s *Server) routes() map[string]endpoint {
 		"GET /v1/tables/{id}":        s.getTable,
 		"POST /v1/tables/{id}/moves": withBody(s.makeMove),
 		"GET /v1/tables/{id}/hint":   s.getHint,
+		"GET /v1/tables/{id}/review": s.getReview,
 		"DELETE /v1/tables/{id}":     s.closeTable,
 		"GET /openapi.json":          func(*http.Request) (any, error) { return s.games.openAPI() },
 		"GET /healthz":               func(*http.Request) (any, error) { return health{"ok", version.String()}, nil },

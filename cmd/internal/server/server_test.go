@@ -102,6 +102,7 @@ func TestOpenAPIDescribesEveryRoute(t *testing.T) {
 		try("DELETE /v1/tables/{id}", at.ID, nil)
 		try("GET /v1/tables/{id}", s.playOut(object{"game": game})[0].ID, nil)
 	}
+	try("GET /v1/tables/{id}/review", s.playOut(object{"game": "leduc"})[0].ID, nil)
 	if len(untried) > 0 {
 		t.Errorf("these routes were not checked: %v", untried)
 	}

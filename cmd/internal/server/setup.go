@@ -58,12 +58,9 @@ func (c catalog) resolve(req tableRequest) (s setup, err error) {
 			return s, input.Errorf("partner: %w", err)
 		}
 	}
-	for _, a := range s.served.agents {
-		// Asking the policy first spares reading its file again.
-		if (a == s.partner || slices.Contains(s.opponents, a)) && (a.policy == nil || !a.policy.TrainedOn(s.game.Spec()) || a.Unfinished() != "") {
-			if warning := a.Warning(s.game); warning != "" {
-				s.warnings = append(s.warnings, warning)
-			}
+	for _, a := range append(slices.Clip(s.opponents), s.partner) {
+		if warning := a.Warning(s.game); warning != "" && !slices.Contains(s.warnings, warning) {
+			s.warnings = append(s.warnings, warning)
 		}
 	}
 	return s, nil

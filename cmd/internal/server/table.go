@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/http"
 
+	"github.com/trashgym/trashgym/cmd/internal/price"
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/export/bridge"
 )
@@ -17,6 +18,7 @@ const (
 	seatStream
 	agentStream
 	hintStream
+	reviewStream
 )
 
 // table is a game between one player and served agents. Its user holds busy.
@@ -29,7 +31,11 @@ type table struct {
 	seat  int            // the player's
 	seats []*servedAgent // nil at the player's
 	moves int            // made by the player
-	steps uint64         // made by anyone, which would tell the player who had a choice
+
+	// Everyone's actions, whose number would tell the player who had a choice.
+	actions  []env.Action
+	recorded bool
+	review   *price.Review // once it has been asked for
 
 	lastRequest string // the ID that came with the player's last move
 
@@ -72,7 +78,7 @@ func (t *table) step(a env.Action) error {
 	if err := t.state.Step(a); err != nil {
 		return err
 	}
-	t.steps++
+	t.actions = append(t.actions, a)
 	if seat == t.seat {
 		t.history.fresh = 0
 	}
@@ -88,7 +94,7 @@ func (t *table) advance(ctx context.Context) error {
 			return err
 		}
 		choice, err := t.seats[seat].ask(ctx, question{
-			game: t.game, view: t.look(seat), seed: env.Derive(t.seed, agentStream, t.steps),
+			game: t.game, view: t.look(seat), seed: env.Derive(t.seed, agentStream, uint64(len(t.actions))),
 			feed: &t.feed, seat: seat,
 		})
 		if err != nil {

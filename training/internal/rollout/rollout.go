@@ -232,17 +232,26 @@ func (w *Worker) deal(e *episode) error {
 }
 
 // opponent returns the job's fixed opponent, if it has one. Under drawn rules each game gets its own,
-// but for one that must be closed: that is a program, which reads the rules from its views.
+// but for a policy or a program, which read the rules from their views and are slow to make.
 func (w *Worker) opponent(entry int, g env.Game) (a env.Agent, err error) {
 	key := seatedAgent{w.job.Opponent, entry}
-	if a = w.agents[key]; a != nil || key.name == "" {
-		return a, nil
+	if key.name == "" {
+		return nil, nil
 	}
-	a, err = w.newAgent(key.name, g)
-	if _, closes := a.(io.Closer); err == nil && (closes || !w.mix.drawn[entry]) {
+	if a = w.agents[key]; a == nil {
+		if a, err = w.newAgent(key.name, w.mix.Families[entry].Example); err != nil {
+			return nil, err
+		}
 		w.agents[key] = a
 	}
-	return a, err
+	switch a.(type) {
+	case *policy.Policy, io.Closer:
+	default:
+		if w.mix.drawn[entry] {
+			return w.newAgent(key.name, g)
+		}
+	}
+	return a, nil
 }
 
 // decide runs a network for the episodes that wait for it, and takes the actions that it samples.

@@ -20,12 +20,15 @@ export class Choice {
     this.offered = this.drawing.offeredRules?.(game.rules) ?? {};
     /** The agents on offer. "trained" is the same as the hardest level. */
     this.agents = game.agents.filter((name) => name !== "trained" || !game.agents.includes("trained@level=hard"));
+    /** The same policies at each tenth of their strength. */
+    this.weakened = (game.scalable ?? []).flatMap((name) => times(9, (i) => `${name}@strength=${(i + 1) / 10}`));
+    const known = [...this.agents, ...this.weakened];
     /** Only what the player changed. @type {Rules} */
     this.rules = Object.fromEntries(game.options.filter(({ name }) => name in rules).map(({ name }) => [name, rules[name]]));
     /** @type {string[]} */
-    this.opponents = opponents.filter((/** @type {string} */ name) => this.agents.includes(name));
+    this.opponents = opponents.filter((/** @type {string} */ name) => known.includes(name));
     /** @type {string | undefined} */
-    this.partner = this.agents.includes(partner) ? partner : undefined;
+    this.partner = known.includes(partner) ? partner : undefined;
     /** @type {number | undefined} */
     this.seat = seat;
     const defaults = { ...Object.fromEntries(game.options.map((option) => [option.name, option.default])), ...game.rules, ...this.offered };

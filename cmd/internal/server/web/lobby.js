@@ -44,7 +44,11 @@ function settings(game, deal) {
 
   /** @param {string} label @param {string} name @param {string} agent */
   function agentField(label, name, agent) {
-    const control = select(name, choice.agents.map((offered) => [offered, agentLabel(offered, game.agents)]), agent);
+    /** @param {string[]} agents */
+    const menu = (agents) => select(name, agents.map((offered) => [offered, agentLabel(offered, game.agents)]), agent);
+    const control = menu(choice.agents);
+    if (choice.weakened.length > 0) control.append(h("optgroup", { label: "By strength" }, [...menu(choice.weakened).options]));
+    control.value = agent;
     control.onchange = () => {
       if (name === "partner") choice.partner = control.value;
       else choice.opponents = new FormData(form).getAll(name).map(String);

@@ -1,8 +1,9 @@
 // What the page calls the agents. Names are shortened at the start, since they differ at the end.
 
-import { capital } from "./dom.js";
+import { capital, percent } from "./dom.js";
 
 const level = /^trained@level=(\w+)$/;
+const weakened = /^(.+)@strength=([\d.]+)$/;
 const plain = /^[a-z]+$/;
 
 /** The most letters of a name, against one opponent and in a crowd. */
@@ -22,8 +23,10 @@ function distinctPart(name, all) {
 /** @param {string} name @param {number} most */
 const clip = (name, most) => ([...name].length > most ? `…${[...name].slice(1 - most).join("")}` : name);
 
-/** @param {string} agent as the server has it @param {string[]} served all the agents of its game */
+/** @param {string} agent as the server has it @param {string[]} served all the agents of its game @returns {string} */
 export function agentLabel(agent, served) {
+  const [, full, strength] = weakened.exec(agent) ?? [];
+  if (full) return `${agentLabel(full, served)} ${percent(Number(strength))}`;
   if (level.test(agent)) return agent.replace(level, "Trained ($1)");
   if (plain.test(agent)) return capital(agent);
   return clip(distinctPart(agent, [...new Set([agent, ...served])].filter((name) => !level.test(name) && !plain.test(name))), longest);
@@ -41,7 +44,8 @@ export function opponentNames(agents, served) {
 
 /** Puts labels in the place of the server's names. @param {string} warning which begins with an agent's name @param {string[]} served */
 export function plainWarning(warning, served) {
-  const agent = served.find((name) => warning.startsWith(`${name} was `) || warning.startsWith(`${name} is `)) ?? "";
+  const names = [...served, /^.+?@strength=[\d.]+/.exec(warning)?.[0]];
+  const agent = names.find((name) => warning.startsWith(`${name} was `) || warning.startsWith(`${name} is `)) ?? "";
   const rest = warning.slice(agent.length).replace(`; ${agent} is `, ". It is ").replace(/the rule (\S+)/g, (_, name) => `“${ruleLabel(name)}”`);
   return `${agentLabel(agent, served)}${rest.replace(/\btrue\b/g, "on").replace(/\bfalse\b/g, "off")}.`;
 }

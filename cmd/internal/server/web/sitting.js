@@ -1,12 +1,13 @@
 // One player at one table. It is always in one phase, which alone decides what is shown and what can be done.
 
-import { Refusal, getHint, getTable, makeMove } from "./api.js";
+import { Refusal, getHint, getReview, getTable, makeMove } from "./api.js";
 import { Dock, adviceOf } from "./dock.js";
 import { button, h, sentence } from "./dom.js";
 import { drawingOf } from "./games/index.js";
 import { Log } from "./log.js";
 import { plainWarning } from "./names.js";
 import { moments } from "./playback.js";
+import { showReview } from "./review.js";
 import { Scene, fly } from "./scene.js";
 
 /** @import { Game, Move, Table, TableRequest } from "./api.js" */
@@ -109,6 +110,14 @@ export class Sitting {
     this.#rest();
   }
 
+  async #askReview() {
+    if (this.#phase !== "over") return;
+    const review = await this.#ask((signal) => getReview(this.table.id, signal));
+    if (!review) return;
+    this.#rest();
+    showReview(review, this.scene);
+  }
+
   /** @param {string} [reason] to give if the table has moved on */
   async #catchUp(reason = "") {
     const table = await this.#ask((signal) => getTable(this.table.id, signal));
@@ -166,7 +175,8 @@ export class Sitting {
     Object.assign(scene, { event: undefined, text: table.text, shares: table.result?.shares ?? [], ending: table.result ? table.events : [] });
     if (table.result) {
       const main = this.#mainButton("again", "Play again", () => this.#dealAgain());
-      this.#enter("over", table.view, [], { prompt: scene.verdict(table.status), note: scene.words(table.events.at(-1)?.text ?? ""), main });
+      const tool = button({ id: "ask-review" }, () => this.#askReview(), "Review");
+      this.#enter("over", table.view, [], { prompt: scene.verdict(table.status), note: scene.words(table.events.at(-1)?.text ?? ""), main, tool });
     } else {
       const tool = button({ id: "hint" }, () => this.#askHint(), h("kbd", "", "H"), "Hint");
       this.#enter("deciding", table.view, table.moves, { prompt: scene.words(this.drawing.prompt(table.view)), note: adviceOf(scene, table.moves), tool });

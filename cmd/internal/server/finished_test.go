@@ -1,0 +1,61 @@
+package server
+
+import (
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/trashgym/trashgym/agents/arena"
+	"github.com/trashgym/trashgym/cmd/internal/price"
+	"github.com/trashgym/trashgym/cmd/internal/record"
+)
+
+func TestAFinishedGameIsRecordedOnceAndReviewed(t *testing.T) {
+	dir := t.TempDir()
+	s := start(t, Config{Game: "leduc", Records: dir})
+	s.call("GET /v1/tables/"+s.sit(object{"seat": 0}).ID+"/review", nil).is(http.StatusConflict, "not over")
+	all := s.playOut(object{"seat": 0})
+	end := all[len(all)-1]
+	review := decoded[price.Review](s.call("GET /v1/tables/"+end.ID+"/review", nil))
+	if len(review.Agents) != 1 || review.Agents[0].Decisions != end.MovesMade || review.Agents[0].Costs == nil || !review.Points {
+		t.Errorf("after %d moves the review is %+v", end.MovesMade, review)
+	}
+	files := must(filepath.Glob(filepath.Join(dir, "*")))
+	if len(files) != 1 || strings.Contains(files[0], end.ID[:8]) {
+		t.Fatalf("the records are %v", files)
+	}
+	var game arena.Transcript
+	r := must(record.Read(t.Context(), strings.NewReader(string(must(os.ReadFile(files[0])))), func(_ *record.Record, g arena.Transcript) { game = g }))
+	if fmt.Sprint(r.Agents) != "[person random]" || !slices.Equal(game.Rewards, end.Result.Rewards) {
+		t.Errorf("the record has %v and %+v", r.Agents, game)
+	}
+}
+
+func TestAServedPolicyPlaysAtAnyStrength(t *testing.T) {
+	s := start(t, Config{Game: "toss"})
+	if at := s.sit(object{"seat": 0, "opponents": []string{"trained@strength=0.3"}}); at.Agents[1] != "trained@strength=0.3" {
+		t.Errorf("the agents are %v", at.Agents)
+	}
+	for name, want := range map[string]string{"trained@strength=2": "from 0 to 1", "expert@strength=0.3": "not served", "trained@strength=1@temperature=2": "not served"} {
+		s.call("POST /v1/tables", object{"opponents": []string{name}}).is(http.StatusBadRequest, want)
+	}
+}
+
+func reviewsAGameAgainstAWeakenedPolicy(p *page) {
+	h := newHost(p.t, Config{Game: "war"})
+	p.enter(h)
+	p.choose("[name=opponent]", "trained@strength=0.4")
+	p.click("#deal")
+	p.await(running)
+	p.says(".plate .name", "Trained 40%")
+	p.join(h, h.reach(object{}, func(at seen) bool { return at.Result != nil }))
+	p.click("#ask-review")
+	p.await("#review[open]", "You made")
+	p.says("#review", "Better was", "of a win")
+	p.click("#review summary")
+	p.look("review")
+}
