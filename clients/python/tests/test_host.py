@@ -45,7 +45,10 @@ def test_a_game_is_encoded_and_its_rewards_are_summed_and_centred(mask_in: str) 
         ("--max-moves 1", {"truncated": True}),
         ("--arg limit=1 --score-truncated", {"rewards": [0.5, -0.5]}),
         ("--arg limit=1 --score-truncated --arg players=4 --teams 0,1,0,1", {"rewards": [0.25, -0.25] * 2}),
-        ("--arg mask_in=None", {"seat": 1, "legal": [0, 1, 2], "indices": [0, 3, 18], "values": [0.25, 1, 1]}),
+        (
+            "--arg mask_in=None",
+            {"seat": 1, "legal": [0, 1, 2], "indices": [0, 3, 18], "values": [0.25, 1, 1]},
+        ),
     ],
 )
 def test_after_one_move(arguments: str, end: dict[str, Any]) -> None:

@@ -136,7 +136,7 @@ class _Host:
     def __init__(self, options: argparse.Namespace) -> None:
         self.options = options
         function, arguments = _load(options.environment), dict(options.arg)
-        self.make = lambda: function(**arguments)
+        self.make: Callable[[], Any] = lambda: function(**arguments)
         self.bots = {name: _load(path) for name, path in options.bot}
         self.sample = self.make()
         self.layout = _Layout(self.sample)
