@@ -23,8 +23,8 @@ func TestAWarningNamesTheRulesThatDiffer(t *testing.T) {
 			t.Errorf("under %v the cause is %q, want %q", rules, have, want)
 		}
 	}
-	crowd, err := env.New("war", env.Rules{"players": "3", "redraw": "immediate"}) // it knows each, but not both
-	if have := mustOpen(t, "trained").Warning(crowd); err != nil || !strings.HasSuffix(have, "redraw is immediate here, and was phase in training at the most similar table") {
+	crowd, err := env.New("war", env.Rules{"players": "4", "max_turns": "50"})
+	if have := mustOpen(t, "trained").Warning(crowd); err != nil || !strings.HasSuffix(have, "max_turns is 50 here, and was 1000 in training at the most similar table") {
 		t.Errorf("the warning is %q, and the error %v", have, err)
 	}
 }

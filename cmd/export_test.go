@@ -31,7 +31,7 @@ func TestExport(t *testing.T) {
 	exporttest.Folder{Dir: "a/b"}.Read(t, "manifest.json", &manifest)
 	exporttest.Folder{Dir: "a/b"}.Read(t, "golden.json", &cases)
 	if p := manifest.Policy; result.Game != "trash" || len(result.Files) != 3 || len(cases) != 7 ||
-		manifest.Rules["preset"] != "locked" || manifest.Rules["players"] != "3" || p.Temperature < 1 || p.Strength != 0.25 {
+		manifest.Rules["preset"] != "locked" || manifest.Rules["players"] != "3" || p.Temperature != 0 || p.Slack == 0 || p.Strength != 0.25 {
 		t.Errorf("%+v has %d cases and the manifest %+v", result, len(cases), manifest)
 	}
 	trashgym(t, "export", "my run", "--out", "my run").prints("100 cases", filepath.Join("my run", "policy.onnx"))

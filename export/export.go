@@ -86,7 +86,7 @@ func (e Export) Write(ctx context.Context, dir string) (w Written, _ error) {
 	if err != nil {
 		return w, err
 	}
-	tolerance := tolerance(e.Policy.Info().Temperature, cases)
+	tolerance := tolerance(e.Policy.Info(), cases)
 	manifest, err := e.encodeManifest(tolerance)
 	if err != nil {
 		return w, err

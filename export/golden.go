@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"math"
 
+	"github.com/trashgym/trashgym/agents/policy"
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/export/bridge"
 	"github.com/trashgym/trashgym/internal/input"
@@ -109,11 +110,14 @@ func encodeGolden(cases []Case) ([]byte, error) {
 
 // tolerance is how far a correct port's outputs may be from the golden ones. Runtimes add up an output
 // in different orders. A temperature below 1 magnifies the difference, and so do values in many points.
-func tolerance(temperature float64, cases []Case) float64 {
+func tolerance(info policy.Info, cases []Case) float64 {
 	const rounding, smallValue = 1e-5, 8
 	scale := 1.0
-	if temperature > 0 && temperature < 1 {
-		scale = 1 / temperature
+	if info.Temperature > 0 && info.Temperature < 1 {
+		scale = 1 / info.Temperature
+	}
+	if info.Slack > 0 {
+		scale = max(scale, math.Ceil(3/info.Slack)) // the steepest that a probability changes with a logit
 	}
 	for _, c := range cases {
 		scale = max(scale, math.Ceil(math.Abs(c.Value)/smallValue))

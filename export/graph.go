@@ -59,12 +59,14 @@ func (g graph) scalar(name string, x float64) onnx.Value {
 // probabilities is the formula of [policy.Info]. It ends by multiplying with the mask, so that an
 // illegal action gets exactly 0 however a runtime rounds, and a row without a legal one all zeros.
 func (g graph) probabilities(logits, mask onnx.Value, info policy.Info) onnx.Value {
-	if info.Temperature != 0 && info.Temperature != 1 {
+	if info.Temperature != 0 && info.Temperature != 1 && info.Slack == 0 {
 		logits = g.Op("tempered", "Div", nil, logits, g.scalar("temperature", info.Temperature))
 	}
-	logits = g.Op("masked", "Where", nil, mask, logits, g.scalar("lowest", -math.MaxFloat32))
+	if logits = g.Op("masked", "Where", nil, mask, logits, g.scalar("lowest", -math.MaxFloat32)); info.Slack > 0 {
+		logits = g.loosen(logits, info)
+	}
 	var chances onnx.Value
-	if info.Temperature == 0 {
+	if info.Temperature == 0 && info.Slack == 0 {
 		chances = g.favourite(logits)
 	} else {
 		chances = g.Op("softmax", "Softmax", onnx.Attributes{"axis": 1}, logits)
@@ -78,6 +80,21 @@ func (g graph) probabilities(logits, mask onnx.Value, info policy.Info) onnx.Val
 			g.Op("random_part", "Div", nil, g.scalar("random_share", info.RandomShare), count))
 	}
 	return g.Op("probabilities", "Mul", nil, chances, legal)
+}
+
+// loosen returns the logits of [policy.Info.Slack].
+func (g graph) loosen(logits onnx.Value, info policy.Info) onnx.Value {
+	top := g.Op("top", "GatherElements", onnx.Attributes{"axis": 1}, logits, g.Op("top_action", "ArgMax", onnx.Attributes{"axis": 1}, logits))
+	gap := g.Op("gap", "Sub", nil, top, logits)
+	loss := g.Op("capped_gap", "Min", nil, gap, g.scalar("widest_gap", 100*info.Slack))
+	loss = g.Op("slacks", "Div", nil, loss, g.scalar("slack", info.Slack))
+	for power := 2; power <= 8; power *= 2 {
+		loss = g.Op(fmt.Sprint("slacks_to_the_", power), "Mul", nil, loss, loss)
+	}
+	if info.Temperature > 0 {
+		loss = g.Op("loss", "Min", nil, loss, g.Op("tempered", "Div", nil, gap, g.scalar("temperature", info.Temperature)))
+	}
+	return g.Op("loosened", "Neg", nil, loss)
 }
 
 // favourite is 1 at the first of the largest logits, and 0 elsewhere.

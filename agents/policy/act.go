@@ -76,7 +76,7 @@ func newRunner(k *simd.Kernels, s nn.Shape) *runner {
 
 // run tells use, for each view, its legal actions, their chances and its value.
 func (p *Policy) run(views []env.View, use func(i int, legal []int32, chances []float64, value float32)) error {
-	temperature, err := p.playingTemperature()
+	slack, err := p.slack()
 	if err != nil {
 		return err
 	}
@@ -89,7 +89,11 @@ func (p *Policy) run(views []env.View, use func(i int, legal []int32, chances []
 		r.pass.Forward(p.model.Net, r.inputs)
 		for i := range r.inputs {
 			logits, value := r.pass.Output(i)
-			var finite bool
+			temperature, finite := p.temperature, false
+			if slack > 0 {
+				loosen(logits, temperature, slack)
+				temperature = 1
+			}
 			if r.chances, finite = nn.Softmax(r.chances[:0], logits, temperature); !finite || math.IsNaN(float64(*value*0)) {
 				return errors.New("the policy's outputs are not finite")
 			}

@@ -9,15 +9,15 @@ import (
 	"github.com/trashgym/trashgym/env"
 )
 
-// A calibration plays rounds of so many games: first at random, and then in search of the temperature.
+// A calibration plays rounds of so many games.
 const (
-	roundGames     = 192
-	randomRounds   = 7
-	searchRounds   = 17
-	fullStepRounds = 3 // after which the steps shrink, so that the luck of the rounds averages out
+	roundGames    = 192
+	randomRounds  = 7  // to see how far random play falls short
+	halvingRounds = 6  // to come near the slack
+	closingRounds = 11 // with ever smaller steps, so that their luck averages out (Robbins and Monro's method)
 )
 
-// calibrate returns the temperature for a strength, by Robbins and Monro's method on its logarithm.
+// calibrate returns the slack for a strength.
 func (p *Policy) calibrate(strength float64, g env.Game) (float64, error) {
 	full := *p
 	full.temperature, full.strength, full.weakening = 1, 1, nil
@@ -32,23 +32,24 @@ func (p *Policy) calibrate(strength float64, g env.Game) (float64, error) {
 		lowest += reward / randomRounds
 	}
 
-	// In the built-in games the reward falls by this much as the temperature grows e-fold, or a little more.
-	slope := max(-lowest, 0.05) / 5
-	published := float64(cmp.Or(p.model.Temperature, 1))
-	x, highest := math.Log(3/published*(1-strength)/strength), math.Log(1000/published)
-	weak.strength = 1
-	for round := range searchRounds {
-		x = min(max(x, 0), highest)
-		weak.temperature = math.Exp(x)
+	// The search is over the logarithm, and a network that was sharpened has larger logits.
+	low, high := math.Log(0.05), math.Log(100/float64(cmp.Or(p.model.Temperature, 1)))
+	x, step := (low+high)/2, (high-low)/4
+	slope := max(-lowest, 0.05) / 2 // about what the reward falls by as the slack grows e-fold
+	weak.strength, weak.weakening = strength, func() (float64, error) { return math.Exp(x), nil }
+	for round := range halvingRounds + closingRounds {
 		reward, err := d.round(&weak, &full)
 		if err != nil {
 			return 0, err
 		}
-		const longestStep = 1.5
-		step := (reward - (1-strength)*lowest) / slope / float64(max(1, round+2-fullStepRounds))
-		x += min(max(step, -longestStep), longestStep)
+		surplus := reward - (1-strength)*lowest
+		if round < halvingRounds {
+			x, step = x+math.Copysign(step, surplus), step/2
+		} else {
+			x = min(max(x+min(max(surplus/slope, -1), 1)/float64(round+1-halvingRounds), low), high)
+		}
 	}
-	return math.Exp(min(max(x, 0), highest)), nil
+	return math.Exp(x), nil
 }
 
 // duel plays a policy on one side against another on all the rest. Each deal is played from every side.

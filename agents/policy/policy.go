@@ -26,7 +26,7 @@ type Policy struct {
 	families    func() []*env.Family // of its tables, made when first needed
 	temperature float64
 	strength    float64
-	weakening   func() (float64, error) // the least temperature at that strength; nil at 0 and 1
+	weakening   func() (float64, error) // gives the slack for that strength; nil at 0 and 1
 	weakenings  *weakenings
 }
 
@@ -48,7 +48,10 @@ type Info struct {
 	// over the n legal actions. At temperature 0 the first of the largest logits takes all.
 	Temperature float64 `json:"temperature"`
 	RandomShare float64 `json:"random_share"`
-	// Strength is what [Policy.WithStrength] was given, or else 1. The two above follow from it.
+	// With a Slack, an action whose logit is d below the largest has, in that softmax,
+	// -min(d / Temperature, (d / Slack)^8). So all that are within about the slack count alike.
+	Slack float64 `json:"slack"`
+	// Strength is what [Policy.WithStrength] was given, or else 1. It sets the slack, or at 0 the random share.
 	Strength float64 `json:"strength"`
 }
 
@@ -116,11 +119,11 @@ func (p *Policy) MarshalBinary() ([]byte, error) { return p.model.Encode() }
 // Info describes the policy.
 func (p *Policy) Info() Info {
 	m := p.model
-	temperature, _ := p.playingTemperature() // every move reports its error
+	slack, _ := p.slack() // every move reports its error
 	info := Info{
 		Game: m.Game, LayoutVersion: m.LayoutVersion, Rules: env.Rules{}.With(m.Rules), Hidden: slices.Clone(m.Net.Hidden),
 		Steps: m.Steps, PlannedSteps: m.PlannedSteps, Seed: m.Seed, ProgramVersion: m.Program, PublishedTemperature: m.Temperature,
-		Temperature: temperature, Strength: p.strength,
+		Temperature: p.temperature, Slack: slack, Strength: p.strength,
 	}
 	if p.strength == 0 {
 		info.RandomShare = 1

@@ -2,6 +2,8 @@ package policy
 
 import (
 	"fmt"
+	"math"
+	"slices"
 	"sync"
 
 	"github.com/trashgym/trashgym/env"
@@ -45,9 +47,8 @@ func (p *Policy) WithLevel(level string) (*Policy, error) {
 // WithStrength returns the policy as a weaker opponent. At a table of g, its result against the full
 // policy lies that share of the way from random play's to an even one.
 //
-// It plays at a higher temperature, so it errs most where it sees little difference between its moves.
-// Before its first move, or its Info, it finds that temperature in a few thousand seeded games.
-// A lower one from [Policy.WithTemperature] has no effect.
+// It picks evenly among the moves that it likes almost as well as its favourite, and so keeps clear of
+// the worst. Before its first move, or its Info, it finds how much slack that takes, in a few thousand seeded games.
 func (p *Policy) WithStrength(strength float64, g env.Game) (*Policy, error) {
 	if !(strength >= 0 && strength <= 1) {
 		return nil, input.Errorf("strength %g must be from 0 to 1", strength)
@@ -63,18 +64,31 @@ func (p *Policy) WithStrength(strength float64, g env.Game) (*Policy, error) {
 // Strength is that of Info, without the games that Info may have to play.
 func (p *Policy) Strength() float64 { return p.strength }
 
-func (p *Policy) playingTemperature() (float64, error) {
+func (p *Policy) slack() (float64, error) {
 	if p.weakening == nil {
-		return p.temperature, nil
+		return 0, nil
 	}
-	least, err := p.weakening()
+	slack, err := p.weakening()
 	if err != nil {
-		return p.temperature, fmt.Errorf("finding how to play at strength %g: %w", p.strength, err)
+		return 0, fmt.Errorf("finding how to play at strength %g: %w", p.strength, err)
 	}
-	return max(least, p.temperature), nil
+	return slack, nil
 }
 
-// weakenings keeps the temperatures that have been found for one model.
+// loosen overwrites logits with those of [Info.Slack], which hold the temperature too.
+func loosen(logits []float32, temperature, slack float64) {
+	top := float64(slices.Max(logits))
+	for i, z := range logits {
+		gap := top - float64(z)
+		loss := math.Pow(min(gap/slack, 100), 8)
+		if temperature > 0 {
+			loss = min(loss, gap/temperature)
+		}
+		logits[i] = float32(-loss)
+	}
+}
+
+// weakenings keeps the slacks that have been found for one model.
 type weakenings struct {
 	sync.Mutex
 	found map[string]func() (float64, error)

@@ -49,6 +49,7 @@ export interface PolicyInfo {
   published_temperature: number;
   temperature: number;
   random_share: number;
+  slack: number;
   strength: number;
 }
 

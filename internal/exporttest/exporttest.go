@@ -52,6 +52,7 @@ func Folders(t testing.TB, format string, cases int) (all []Folder) {
 	p := random(t, "trash")
 	add("greedy", p, few, "hard", 0)
 	add("random-greedy", p, few, "0", 0)
+	add("easy-greedy", p, few, "easy", 0)
 	add("medium-hot", p, few, "medium", 2.5)
 	add("cold", p, few, "hard", 0.001)
 	if format == export.ONNX {

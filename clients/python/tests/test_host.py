@@ -83,7 +83,13 @@ def test_what_cannot_be_served_is_named(arguments: str, cause: str) -> None:
 
 def test_the_program_learns_through_the_host(tmp_path: Path) -> None:
     name = f'exec:"{sys.executable}" -m trashgym.host nim:Nim --bot careless=nim:careless'
-    settings = ["ppo.batch=1024", "ppo.minibatch=256", "eval.points=0", "eval.final_games=400"]
+    settings = [
+        "ppo.batch=1024",
+        "ppo.minibatch=256",
+        "ppo.epochs=6",
+        "eval.points=0",
+        "eval.final_games=400",
+    ]
     command = [os.environ["TRASHGYM_BINARY"], "train", "--game", name, "--steps", "16k", "--threads", "1"]
     command += ["--json", "--out", str(tmp_path / "run"), *(f"--set={setting}" for setting in settings)]
     result = json.loads(subprocess.check_output(command, env=VARIABLES, stderr=subprocess.DEVNULL))
