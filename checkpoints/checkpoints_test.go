@@ -58,6 +58,7 @@ func TestThePoliciesStillPlayWell(t *testing.T) {
 		{"war", "simple", nil, 0.85},
 		{"war", "simple", []string{"players=4"}, 0.6},
 		{"traders", "simple", nil, 0.85},
+		{"traders", "expert", []string{"cards.stop_loss=15", "cards.coin=5"}, 0.5},
 		{"traders", "simple", []string{"players=4"}, 0.45},
 	} {
 		if got := wins(t, must(Policy(c.game)), c.bot, 600, c.rules...); got.Value() < c.least-4*got.StdErr() {
@@ -80,7 +81,7 @@ func TestAStrengthLiesThatFarFromRandomToEven(t *testing.T) {
 	const games = 3000
 	for game, strength := range map[string]float64{"war": 0.75, "traders": 0.25} {
 		g, full := gametest.New(t, game), must(Policy(game))
-		weak := must(must(full.WithTemperature(0)).WithStrength(strength, g))
+		weak := must(full.WithStrength(strength, g))
 		lowest := gametest.Play(t, g, games, 1, must(bots.New(game, "random")), full).FirstWins.Value()
 		got, want := gametest.Play(t, g, games, 2, weak, full).FirstWins, lowest+strength*(0.5-lowest)
 		if math.Abs(got.Value()-want) > 0.03+got.StdErr() {

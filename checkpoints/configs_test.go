@@ -11,31 +11,27 @@ import (
 )
 
 func TestEachPolicyHasItsConfigAndNeverMetTheExpert(t *testing.T) {
-	for game, files := range map[string][]string{
-		"trash": {"trash.yaml"}, "toss": {"toss.yaml"},
-		"war": {"war.yaml", "war-first.yaml"}, "traders": {"traders.yaml", "traders-first.yaml"},
-	} {
+	for _, game := range checkpoints.Games() {
 		p, err := checkpoints.Policy(game)
 		if err != nil {
 			t.Fatal(err)
 		}
-		for i, file := range files {
-			c, err := configs.Load(file)
-			if err != nil {
-				t.Fatal(err)
-			}
-			info, first := p.Info(), i == len(files)-1
-			if i == 0 && (c.Steps != info.Steps || c.Seed != info.Seed) || first && !slices.Equal(c.Net.Hidden, info.Hidden) {
-				t.Errorf("%s does not describe %+v", file, info)
-			}
-			// A policy's file does not say how it was trained, and a game's own config may be retuned.
-			text, err := os.ReadFile(file)
-			if err != nil || !bytes.Contains(text, []byte("\noptimizer:")) || !bytes.Contains(text, []byte("\ncritic:")) {
-				t.Errorf("%s leaves its optimiser or its critic to the game's own config: %v", file, err)
-			}
-			if slices.Contains(c.League.Opponents, "expert") {
-				t.Errorf("%s trains against the expert", file)
-			}
+		file := game + ".yaml"
+		c, err := configs.Load(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		info := p.Info()
+		if c.Steps != info.Steps || c.Seed != info.Seed || !slices.Equal(c.Net.Hidden, info.Hidden) || c.Init != "" || len(info.DrawnTables) == 0 {
+			t.Errorf("%s does not describe %+v", file, info)
+		}
+		// A policy's file does not say how it was trained, and a game's own config may be retuned.
+		text, err := os.ReadFile(file)
+		if err != nil || !bytes.Contains(text, []byte("\noptimizer:")) || !bytes.Contains(text, []byte("\ncritic:")) {
+			t.Errorf("%s leaves its optimiser or its critic to the game's own config: %v", file, err)
+		}
+		if slices.Contains(c.League.Opponents, "expert") {
+			t.Errorf("%s trains against the expert", file)
 		}
 	}
 }
