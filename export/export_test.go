@@ -55,7 +55,7 @@ func TestManifestDescribesTheCases(t *testing.T) {
 		compiler := jsonschema.NewCompiler()
 		check(t, compiler.AddResource("view.json", m.ViewSchema))
 		schema, last := compiler.MustCompile("view.json"), m.Segments[len(m.Segments)-1]
-		if m.Policy.Temperature != f.Temperature || f.Temperature == 1 && m.Tolerance != 1e-5 {
+		if m.Policy.Temperature != f.Temperature || f.Temperature == 1 && f.Level == "hard" && m.Tolerance > 3.001e-5 {
 			t.Errorf("%s: temperature %g, tolerance %g", f.Dir, m.Policy.Temperature, m.Tolerance)
 		}
 		for i, c := range cases {

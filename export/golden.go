@@ -113,8 +113,11 @@ func encodeGolden(cases []Case) ([]byte, error) {
 func tolerance(info policy.Info, cases []Case) float64 {
 	const rounding, smallValue = 1e-5, 8
 	scale := 1.0
+	if sharpened := float64(info.PublishedTemperature); sharpened > 0 {
+		scale = max(1, math.Round(0.3/sharpened)) // its logits are that much larger than most
+	}
 	if info.Temperature > 0 && info.Temperature < 1 {
-		scale = 1 / info.Temperature
+		scale /= info.Temperature
 	}
 	if info.Slack > 0 {
 		scale = max(scale, math.Ceil(3/info.Slack)) // the steepest that a probability changes with a logit

@@ -14,7 +14,7 @@ const (
 	roundGames    = 192
 	randomRounds  = 7  // to see how far random play falls short
 	halvingRounds = 6  // to come near the slack
-	closingRounds = 11 // with ever smaller steps, so that their luck averages out (Robbins and Monro's method)
+	closingRounds = 19 // with ever smaller steps, so that their luck averages out (Robbins and Monro's method)
 )
 
 // calibrate returns the slack for a strength.

@@ -217,6 +217,7 @@ func TestEachGameDrawsItsRules(t *testing.T) {
 		return bot(name, g)
 	})
 	play(t, w, Job{Net: net, Opponent: "simple", Games: 40, Targets: outcomes{see: func(game *Trajectory) { seats[len(game.Rewards)]++ }}})
+	opponents[family.Example.Spec().Players]-- // the first shows what kind of agent it is
 	if len(seats) != 4 || !reflect.DeepEqual(seats, opponents) {
 		t.Errorf("by their seats the games are %v, and the opponents were made for %v", seats, opponents)
 	}
