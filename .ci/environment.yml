@@ -10,6 +10,9 @@ dependencies:
   - onnxruntime>=1.24
   - pip
   - pytest
+  - pytorch-cpu>=2.7
   - ruff=0.16
   - safetensors
   - setuptools
+  - stable-baselines3>=2.7
+  - tensorboard>=2.20

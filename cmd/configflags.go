@@ -3,6 +3,7 @@ package cmd
 import (
 	"cmp"
 	"log/slog"
+	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -12,6 +13,9 @@ import (
 	"github.com/trashgym/trashgym/internal/input"
 	"github.com/trashgym/trashgym/training"
 )
+
+// imitationSteps are enough for a copy, where a game's own are for learning from nothing.
+const imitationSteps = 5_000_000
 
 // configFlags are the flags that change a training config: those of the game, --set, and a flag
 // for each of the commonest keys.
@@ -34,6 +38,8 @@ func (f *configFlags) add(c *cobra.Command) {
 	}
 	c.Flags().Var(&parsed{kind: "POLICY", parse: func(text string) error { return f.set.Set("init", text) }},
 		"init", "start from this policy, in place of random weights")
+	c.Flags().Var(&parsed{kind: "AGENT|FILE", parse: func(text string) error { return f.set.Set("imitate", text) }},
+		"imitate", "learn to copy this agent, or the decisions in this .jsonl file")
 	c.Flags().Var(&parsed{kind: "AGENT", parse: func(text string) error {
 		f.opponents = append(f.opponents, text)
 		return f.set.Set("league.opponents", strings.Join(f.opponents, "\n"))
@@ -46,6 +52,7 @@ func (f *configFlags) add(c *cobra.Command) {
 		return f.set.Set(key, value)
 	}}, "set", "set a config key; repeat it for more")
 	completeFlag(c, "init", completePolicies)
+	completeFlag(c, "imitate", f.game.completeAgents)
 	completeFlag(c, "opponent", f.game.completeAgents)
 	completeFlag(c, "set", completeKeys)
 }
@@ -86,6 +93,16 @@ func (f *configFlags) resolve(log *slog.Logger, saved *training.Saved, files ...
 	}
 	if c.Steps == 0 && saved != nil {
 		return c, input.Errorf("the run has lost its %s, which held its number of steps: give them with --steps", training.ConfigFile)
+	}
+	if saved == nil && c.Imitate != "" && !stack.Sets("steps") {
+		c.Steps = min(c.Steps, imitationSteps)
+	}
+	typed := stack
+	if saved != nil && len(files) > 0 && filepath.Base(files[0]) == training.ConfigFile { // the run wrote that itself
+		typed.Files = stack.Files[2:]
+	}
+	if err := typed.CheckTyped(c); err != nil {
+		return c, err
 	}
 	if followed {
 		log.Info("the game and the rules come from the policy", "init", c.Init, "game", c.Game, "rules", tablesText(c))

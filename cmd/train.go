@@ -36,10 +36,13 @@ With no arguments it trains on Trash, in a new folder under runs/. Flags beat TR
 variables, which beat the CONFIG file (YAML, JSON or TOML), which beats the game's own
 config. A run's config.yaml lists and explains every key that --set takes.
 
+--imitate learns to copy an agent or a file of decisions instead, and --init goes on from that.
+
 Ctrl-C saves the run. --resume goes on with it, to the very weights of an unbroken run.`,
 		Example: `  trashgym train
   trashgym train --game trash --rule preset=locked --steps 1M
   trashgym train my.yaml --set ppo.learning_rate=1e-3 --out runs/slow
+  trashgym train --game war --imitate expert
   trashgym train --resume --out runs/slow --steps 10M`,
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: completeConfigs,
@@ -105,7 +108,7 @@ func (f *trainFlags) train(c *cobra.Command, config training.Config) (_ training
 	client, err := f.nats.open(c, p.log)
 	if client != nil {
 		defer client.Close()
-		o.Remote, err = client, agents.CheckRemote(config.League.Opponents...)
+		o.Remote, err = client, agents.CheckRemote(append([]string{config.Imitate}, config.League.Opponents...)...)
 	}
 	if err != nil {
 		return training.Summary{}, false, err

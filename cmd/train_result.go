@@ -48,8 +48,15 @@ func (r trainResult) text(learned bool) string {
 		rules = terminal.Safe(r.Rules.String())
 	}
 	fmt.Fprintf(w, "%s (%s), seed %d, trashgym %s\n", r.Game, rules, r.Seed, r.Version)
-	fmt.Fprintf(w, "%s from %s steps in %s games: %v, %s steps/s.\n", verb, terminal.Count(r.Steps), terminal.Count(r.Games),
+	source := "in " + terminal.Count(r.Games) + " games"
+	if r.Games == 0 {
+		source = "drawn from the file"
+	}
+	fmt.Fprintf(w, "%s from %s steps %s: %v, %s steps/s.\n", verb, terminal.Count(r.Steps), source,
 		time.Duration(r.Seconds*float64(time.Second)).Round(100*time.Millisecond), terminal.Short(r.StepsPerSecond))
+	if a := r.Agreement; a.Decisions > 0 {
+		fmt.Fprintf(w, "Agreement: its favourite move is the teacher's in %.1f%% of %s held-out decisions.\n", 100*a.Share, terminal.Count(a.Decisions))
+	}
 	if e := r.Evaluation; e != nil {
 		printEvaluation(w, e)
 		if e.Exploitability != nil {

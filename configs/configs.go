@@ -4,6 +4,7 @@
 package configs
 
 import (
+	"cmp"
 	"embed"
 	"errors"
 	"io/fs"
@@ -70,5 +71,5 @@ func Load(path string) (training.Config, error) {
 	if err != nil {
 		return training.Config{}, err
 	}
-	return c, c.Validate()
+	return c, cmp.Or(stack.CheckTyped(c), c.Validate())
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 
 	"github.com/spf13/viper"
@@ -148,6 +149,20 @@ func (s *Stack) FollowInit(open func(name string) (*agents.Ref, error)) (bool, e
 	policy := Layer{values: map[string]any{"game": info.Game, tablesKey: info.TypedTables()}}
 	s.Files = append([]Layer{policy}, s.Files...)
 	return !ownTables, nil
+}
+
+// Sets reports whether any layer has the key.
+func (s Stack) Sets(key string) bool { return s.viper().IsSet(key) }
+
+// CheckTyped refuses a key in the stack that belongs to another algorithm than those of all the configs.
+func (s Stack) CheckTyped(all ...training.Config) (err error) {
+	v := s.viper()
+	for _, key := range Names() {
+		if v.IsSet(key) && !slices.ContainsFunc(all, func(c training.Config) bool { err = c.CheckTyped(key); return err == nil }) {
+			return err
+		}
+	}
+	return nil
 }
 
 // Idle returns a warning for each key that the stack sets to no effect in c. A file may repeat a value

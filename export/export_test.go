@@ -14,8 +14,8 @@ import (
 
 	"github.com/trashgym/trashgym/agents/policy"
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/env/viewjson"
 	"github.com/trashgym/trashgym/export"
-	"github.com/trashgym/trashgym/export/viewjson"
 	"github.com/trashgym/trashgym/internal/exporttest"
 	"github.com/trashgym/trashgym/internal/input"
 	"github.com/trashgym/trashgym/internal/modeltest"

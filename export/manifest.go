@@ -5,8 +5,8 @@ import (
 
 	"github.com/trashgym/trashgym/agents/policy"
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/env/viewjson"
 	"github.com/trashgym/trashgym/export/internal/onnx"
-	"github.com/trashgym/trashgym/export/viewjson"
 	"github.com/trashgym/trashgym/internal/version"
 )
 

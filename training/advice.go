@@ -35,14 +35,17 @@ var otherNames = []struct{ names, answer string }{
 	{"n_envs num_envs", `there is no such key: tables are dealt as needed, and "threads" sets the cores`},
 	{"time_horizon", "there is no such key: games are played whole"},
 	{"norm_adv normalize_advantage", "there is no such key: advantages are always normalised"},
-	{"clip_range_vf clip_vloss target_kl epsilon_schedule normalize use_sde activation_fn ortho_init device cuda summary_freq keep_checkpoints", "there is no such setting here"},
+	{"clip_range_vf clip_vloss target_kl epsilon_schedule normalize use_sde activation_fn ortho_init device cuda summary_freq", "there is no such setting here"},
+	{"keep_checkpoints", `here that is "keep"`},
 }
 
 // SuggestKey ends a message about an unknown config key, with what may have been meant.
 func SuggestKey(typed string) string {
 	last := input.Fold(typed[strings.LastIndex(typed, ".")+1:])
+	group, _, _ := strings.Cut(input.Fold(typed), ".")
+	ofPPO := group != byDMC && group != byImitation
 	for _, other := range otherNames {
-		if slices.ContainsFunc(strings.Fields(other.names), func(name string) bool { return input.Fold(name) == last }) {
+		if ofPPO && slices.ContainsFunc(strings.Fields(other.names), func(name string) bool { return input.Fold(name) == last }) {
 			return "; " + other.answer
 		}
 	}
@@ -58,7 +61,8 @@ func (c *Config) Idle() map[string]string {
 	p, l := c.PPO, c.League
 	noSelfPlay := len(l.Opponents) > 0 && l.OpponentShare == 1
 	const allFixed = "every game is against league.opponents, since league.opponent_share is 1"
-	idle := map[string]string{}
+	const noGames = "a run that imitates a file plays no games"
+	idle, fromFile := map[string]string{}, c.DecisionFile() != ""
 	for _, rule := range []struct {
 		key    string
 		holds  bool
@@ -76,9 +80,23 @@ func (c *Config) Idle() map[string]string {
 		{"league.snapshots", l.Past == 0, "league.past is 0"},
 		{"league.opponent_share", len(l.Opponents) == 0, "league.opponents names nobody"},
 		{"eval.games", c.Eval.Points == 0, "eval.points is 0"},
+		{"algorithm", c.Imitate != "", "the run imitates"},
+		{"loss", c.Imitate != "" && c.Loss != "", "the run imitates"},
+		{"backend", c.method() != byPPO, "only PPO has a choice of it"},
+		{"critic.hidden", c.method() != byPPO && len(c.Critic.Hidden) > 0, "only PPO has a critic"},
+		{"imitation.own_moves", fromFile, noGames},
+		{"imitation.average", fromFile, "the run publishes the weights that do best on the held-out decisions"},
+		{"league.past", fromFile, noGames},
+		{"league.opponent_share", fromFile, noGames},
+		{"league.opponents", fromFile, noGames + ", and is only measured against them"},
 	} {
 		if rule.holds {
 			idle[rule.key] = rule.reason
+		}
+	}
+	for _, k := range c.Keys() {
+		if !c.uses(k.Name) {
+			idle[k.Name] = "the run learns by " + c.method()
 		}
 	}
 	return idle

@@ -39,6 +39,9 @@ type tally struct {
 // round has each replica play a batch and learn from it. It returns the number of steps.
 // After an error the state is as it was, unless it is torn.
 func (t *trainer) round(ctx context.Context, m *Metrics) (steps int, _ error) {
+	if t.decisions != nil {
+		return t.study(ctx, m)
+	}
 	const attempts = 100 // a small batch may by chance have no decision of the learner's
 	for attempt := range uint64(attempts) {
 		plans := t.plans(attempt)
@@ -90,7 +93,7 @@ func (t *trainer) plans(attempt uint64) (plans []plan) {
 
 // Games are played whole, and their length is known only afterwards. These bound a batch all the same.
 const (
-	overshoot   = 1.5     // a batch is at most this many times ppo.batch
+	overshoot   = 1.5     // a batch is at most this many times the size asked for
 	usualJob    = 1024    // steps
 	jobSlack    = 4096    // steps that a job may play over that share of its plan
 	longestGame = 1 << 15 // the most steps that a plan allows for one game
@@ -99,19 +102,19 @@ const (
 // jobSteps returns the steps that a job is meant to give.
 func (c *Config) jobSteps(usual float64) float64 {
 	const fewestJobs, mostJobs = 4, 64
-	batch := float64(c.PPO.Batch)
+	batch := float64(c.pace().Batch)
 	return max(min(usual, batch/fewestJobs), batch/mostJobs)
 }
 
 // mostPlayed bounds the steps that the jobs of a batch play.
 func (c *Config) mostPlayed() float64 {
-	batch := float64(min(int64(c.PPO.Batch), c.Steps))
+	batch := float64(min(int64(c.pace().Batch), c.Steps))
 	return overshoot*(batch+longestGame) + jobSlack*math.Ceil(batch/c.jobSteps(usualJob))
 }
 
 // jobs cuts a batch into jobs, whose sizes do not depend on who will play them.
 func (t *trainer) jobs(seed uint64, left int64) (jobs []rollout.Job) {
-	batch := float64(t.config.PPO.Batch)
+	batch := float64(t.config.pace().Batch)
 	jobSteps := t.config.jobSteps(usualJob)
 	if engine.Of(t.mix.Families[0].Example) != nil { // a request moves all the games of a job, and is dear
 		jobSteps = t.config.jobSteps(2 * usualJob)
@@ -122,7 +125,7 @@ func (t *trainer) jobs(seed uint64, left int64) (jobs []rollout.Job) {
 	var chance env.Rand
 	chance.Seed(seed)
 	for batch > 0 {
-		job := rollout.Job{Seed: chance.Uint64()}
+		job := rollout.Job{Seed: chance.Uint64(), Teacher: t.config.teacher()}
 		t.chooseOpponent(&job, &chance)
 		length := min(*t.stepsPerGame(&job), longestGame)
 		job.Games = int(math.Ceil(min(jobSteps, batch) / length))

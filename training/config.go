@@ -2,6 +2,7 @@ package training
 
 import (
 	"runtime"
+	"slices"
 	"time"
 
 	"github.com/trashgym/trashgym/env"
@@ -20,16 +21,22 @@ type Config struct {
 	Seed            uint64        `key:"seed" help:"fixes the whole run"`
 	Threads         int           `key:"threads" min:"0" max:"1024" help:"cores to use; 0 is all. The weights do not depend on it"`
 	Replicas        int           `key:"replicas" min:"1" max:"256" zero:"1" help:"copies that each play and learn a batch apart, and are then merged; the weights depend on it, and steps counts them all"`
-	Backend         string        `key:"backend" choices:"simd gorgonia" zero:"simd" help:"who works out the gradients: simd (fast) or gorgonia (easy to change)"`
+	Algorithm       string        `key:"algorithm" choices:"ppo dmc" zero:"ppo" help:"how it learns from its own games: ppo, or dmc for Deep Monte Carlo. Each has its keys under its name"`
+	Imitate         string        `key:"imitate" help:"an agent or a .jsonl file of decisions to copy, in place of learning by the algorithm"`
+	Loss            string        `key:"loss" help:"a loss that your own module has registered, in place of PPO's"`
+	Backend         string        `key:"backend" choices:"simd gorgonia" zero:"simd" help:"who works out PPO's gradients: simd (fast) or gorgonia (a slow check on it)"`
 	Optimizer       string        `key:"optimizer" choices:"adam soap" zero:"adam" help:"what turns gradients into steps: adam, or soap, which learns more from each and costs a little more"`
 	Init            string        `key:"init" help:"a policy to start from, in place of random weights; its shape replaces net.hidden"`
 	CheckpointEvery time.Duration `key:"checkpoint_every" help:"time between saves"`
+	Keep            int           `key:"keep" min:"0" max:"1000" help:"policies kept in the run's folder policies/, evenly over the run"`
 
-	Net    NetConfig    `key:"net"`
-	Critic CriticConfig `key:"critic"`
-	PPO    PPOConfig    `key:"ppo"`
-	League LeagueConfig `key:"league"`
-	Eval   EvalConfig   `key:"eval"`
+	Net       NetConfig       `key:"net"`
+	Critic    CriticConfig    `key:"critic"`
+	PPO       PPOConfig       `key:"ppo"`
+	DMC       DMCConfig       `key:"dmc"`
+	Imitation ImitationConfig `key:"imitation"`
+	League    LeagueConfig    `key:"league"`
+	Eval      EvalConfig      `key:"eval"`
 
 	Rules  env.Rules   // the one table to train on, or options to lay over each of Tables
 	Tables []env.Rules // a mix of tables to train on, each entry for about as many steps
@@ -70,6 +77,30 @@ type PPOConfig struct {
 	Temperature           float64 `key:"temperature" min:"0.01" max:"1" help:"publish the logits divided by this; below 1 the policy explores less than it did in training"`
 }
 
+// FitConfig holds the keys that DMC and imitation have alike.
+type FitConfig struct {
+	Batch                 int     `key:"batch" min:"1" max:"4194304" help:"steps between updates, near enough"`
+	Minibatch             int     `key:"minibatch" min:"1" max:"4194304" help:"steps in one gradient, near enough"`
+	Epochs                int     `key:"epochs" min:"1" max:"100" help:"passes over each batch"`
+	LearningRate          float64 `key:"learning_rate" min:"0" max:"1e6" help:"the step size at the start"`
+	LearningRateEndFactor float64 `key:"learning_rate_end_factor" min:"0" max:"1" help:"the share of it left at the end; it falls linearly"`
+	Value                 float64 `key:"value" min:"0" max:"1e6" help:"weight of the value loss"`
+	Average               float64 `key:"average" min:"0" max:"1" help:"publish a moving average of the weights over this share of the steps so far"`
+	Temperature           float64 `key:"temperature" min:"0.01" max:"1" help:"publish the logits divided by this"`
+}
+
+// DMCConfig holds the keys of Deep Monte Carlo.
+type DMCConfig struct {
+	FitConfig
+	Epsilon float64 `key:"epsilon" min:"0" max:"1" help:"share of the moves that are made at random in training"`
+}
+
+// ImitationConfig holds the keys that count when Imitate is set.
+type ImitationConfig struct {
+	FitConfig
+	OwnMoves float64 `key:"own_moves" min:"0" max:"0.99" help:"share of the moves that the copy makes itself, so that an agent teaches it what to do after its mistakes"`
+}
+
 // LeagueConfig says whom the learner plays besides itself.
 type LeagueConfig struct {
 	Past          float64  `key:"past" min:"0" max:"1" help:"share of self-play that is against a past snapshot"`
@@ -91,7 +122,7 @@ const maxSnapshots = 128
 // DefaultConfig returns settings that suit a game for which none have been tuned.
 func DefaultConfig(game string) Config {
 	return Config{
-		Game: game, Steps: 10_000_000, Seed: 1, Replicas: 1, Backend: "simd", Optimizer: "soap",
+		Game: game, Steps: 10_000_000, Seed: 1, Replicas: 1, Keep: 10, Algorithm: "ppo", Backend: "simd", Optimizer: "soap",
 		Net:    NetConfig{Hidden: []int{128, 128}},
 		Critic: CriticConfig{Hidden: []int{64, 64}},
 		PPO: PPOConfig{
@@ -100,10 +131,23 @@ func DefaultConfig(game string) Config {
 			Lambda: 0.8, Clip: 0.2, Value: 1,
 			Entropy: 0.04, EntropyEndFactor: 0.2, BarrierEndFactor: 0.2, MagnetRate: 0.02, Temperature: 1,
 		},
+		DMC: DMCConfig{
+			FitConfig{Batch: 16384, Minibatch: 2048, Epochs: 1, LearningRate: 2e-3, Value: 1, Average: 0.05, Temperature: 0.1}, 0.1,
+		},
+		Imitation: ImitationConfig{
+			FitConfig{Batch: 8192, Minibatch: 512, Epochs: 1, LearningRate: 5e-3, Value: 0.5, Temperature: 1}, 0,
+		},
 		League:          LeagueConfig{Snapshots: 16, OpponentShare: 1},
 		Eval:            EvalConfig{Points: 20, Games: 1000, FinalGames: 20_000},
 		CheckpointEvery: 10 * time.Second,
 	}
+}
+
+// BareConfig returns what a stored config is laid over. A key that is newer than that has its zero value,
+// which means what was done before it, or else its default if it belongs to a newer way of learning.
+func BareConfig() Config {
+	usual := DefaultConfig("")
+	return Config{DMC: usual.DMC, Imitation: usual.Imitation}
 }
 
 // Refine makes the run go on from a finished policy, gently, so that it starts level with that.
@@ -120,10 +164,7 @@ func (c *Config) threads() int {
 
 func (c *Config) replicas() int { return max(1, c.Replicas) }
 
-// Agents returns the names of the agents that a run opens: Init, and the fixed opponents.
+// Agents returns the names of the agents that a run opens: Init, the teacher, and the fixed opponents.
 func (c *Config) Agents() []string {
-	if c.Init == "" {
-		return c.League.Opponents
-	}
-	return append([]string{c.Init}, c.League.Opponents...)
+	return append(slices.DeleteFunc([]string{c.Init, c.teacher()}, func(name string) bool { return name == "" }), c.League.Opponents...)
 }

@@ -32,7 +32,7 @@ func openFolder(dir string, resume bool) (*folder, error) {
 		return nil, err
 	}
 	f := &folder{dir: dir, lock: lock}
-	for _, name := range []string{PolicyFile, ResumeFile, ConfigFile, MetricsFile} {
+	for _, name := range []string{PolicyFile, ResumeFile, ConfigFile, MetricsFile, PoliciesFolder} {
 		if !resume && f.has(name) {
 			advice := "choose another folder"
 			if f.has(ResumeFile) || f.has(ConfigFile) && !f.has(PolicyFile) {

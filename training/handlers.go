@@ -147,15 +147,18 @@ func (s *standIn) unpack(ctx context.Context, t *remote.Thread, j *sentJob) (err
 			return err
 		}
 	}
+	expect := func(agent arena.Packed) (name string) {
+		if name = agent.Name; agent.Policy != nil { // instances are kept by name, and two runs may mean different files by one
+			name += " " + agent.Policy.Digest
+		}
+		s.opponents[name] = func(g env.Game) (arena.Entrant, error) { return agents.Unpack(ctx, t, agent, g) }
+		return name
+	}
 	for _, sent := range j.Games {
 		if sent.Games < 1 || sent.Games > mostGames {
 			return fmt.Errorf("a rollout has 1 to %d games, not %d", mostGames, sent.Games)
 		}
-		job := rollout.Job{Opponent: sent.Opponent.Name, Seed: sent.Seed, Games: sent.Games, MaxSteps: sent.MaxSteps}
-		if sent.Opponent.Policy != nil { // instances are kept by name, and two runs may mean different files by one
-			job.Opponent += " " + sent.Opponent.Policy.Digest
-		}
-		s.opponents[job.Opponent] = func(g env.Game) (arena.Entrant, error) { return agents.Unpack(ctx, t, sent.Opponent, g) }
+		job := rollout.Job{Opponent: expect(sent.Opponent), Teacher: expect(sent.Teacher), Seed: sent.Seed, Games: sent.Games, MaxSteps: sent.MaxSteps}
 		if sent.Past != nil {
 			if job.Past, err = loadNet(ctx, t, sent.Past, s.net.Shape); err != nil {
 				return err

@@ -29,6 +29,8 @@ func (c *Config) Keys() []Key { return keysOf("", reflect.ValueOf(c).Elem()) }
 func keysOf(prefix string, group reflect.Value) (keys []Key) {
 	for f, field := range group.Fields() {
 		switch name := f.Tag.Get("key"); {
+		case f.Anonymous:
+			keys = append(keys, keysOf(prefix, field)...)
 		case name == "":
 		case field.Kind() == reflect.Struct:
 			keys = append(keys, keysOf(prefix+name+".", field)...)

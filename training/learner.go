@@ -5,7 +5,11 @@ import (
 	"math/rand/v2"
 
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/internal/input"
 	"github.com/trashgym/trashgym/internal/nn"
+	"github.com/trashgym/trashgym/training/internal/dmc"
+	"github.com/trashgym/trashgym/training/internal/fit"
+	"github.com/trashgym/trashgym/training/internal/imitate"
 	"github.com/trashgym/trashgym/training/internal/optim"
 	"github.com/trashgym/trashgym/training/internal/ppo"
 	"github.com/trashgym/trashgym/training/internal/rollout"
@@ -27,14 +31,28 @@ type learner interface {
 }
 
 func newLearner(c *Config, m optim.Machine, net *nn.Net) (learner, error) {
+	merged := c.replicas() > 1
+	switch c.method() {
+	case byDMC:
+		return fitLearner{fit.New(m, c.Optimizer, net, dmc.Loss), dmc.Targets{Epsilon: c.DMC.Epsilon}, c.pace(), merged}, nil
+	case byImitation:
+		return fitLearner{fit.New(m, c.Optimizer, net, imitate.Loss), imitate.Targets{OwnMoves: c.Imitation.OwnMoves}, c.pace(), merged}, nil
+	}
 	var critic *nn.Net
 	if len(c.Critic.Hidden) > 0 {
 		var chance env.Rand
 		chance.Seed(env.Derive(c.Seed, criticStream))
 		critic = ppo.RandomCritic(ppo.CriticShape(net.Shape, c.Critic.Hidden), rand.New(&chance))
 	}
-	l, err := ppo.NewLearner(m, c.Backend, c.Optimizer, net, critic)
-	return ppoLearner{l, c.PPO, c.replicas() > 1}, err
+	formula, err := c.formula()
+	if err != nil {
+		return nil, err
+	}
+	l, err := ppo.NewLearner(m, c.Backend, c.Optimizer, formula, net, critic)
+	if err != nil {
+		return nil, input.Errorf("loss %s: %w", input.Quote(c.Loss), err)
+	}
+	return ppoLearner{l, c.PPO, merged}, nil
 }
 
 // ppoLearner reads PPO's keys and schedules.
@@ -67,7 +85,7 @@ func (l ppoLearner) update(batch []*rollout.Sample, done float64, seed uint64, m
 	m.LearningRate = c.LearningRate * (1 - done*(1-c.LearningRateEndFactor))
 	s, err := l.Update(batch, ppo.Settings{
 		Loss: ppo.Loss{
-			Clip: float32(c.Clip), Value: float32(c.Value), Magnet: float32(c.Magnet),
+			Clip: float32(c.Clip), Value: float32(c.Value), Magnet: float32(c.Magnet), Done: float32(done),
 			Entropy: float32(c.Entropy * math.Pow(c.EntropyEndFactor, done)),
 			Barrier: float32(c.Barrier * math.Pow(c.BarrierEndFactor, done)),
 		},
@@ -76,5 +94,33 @@ func (l ppoLearner) update(batch []*rollout.Sample, done float64, seed uint64, m
 	})
 	m.PolicyLoss, m.ValueLoss, m.Entropy, m.KL = s.PolicyLoss, s.ValueLoss, s.Entropy, s.KL
 	m.ClipFraction, m.GradNorm, m.ExplainedVariance = s.ClipFraction, s.GradNorm, s.ExplainedVariance
+	return err
+}
+
+// fitLearner reads the keys of DMC or of imitation.
+type fitLearner struct {
+	*fit.Learner
+	part   rollout.Targets
+	config FitConfig
+	merged bool
+}
+
+func (l fitLearner) targets() rollout.Targets { return l.part }
+func (l fitLearner) weights() []nn.Tensor     { return l.Weights() }
+func (l fitLearner) memory() []nn.Tensor      { return l.Memory() }
+func (l fitLearner) momentum() float64        { return 0.9 }
+
+func (l fitLearner) update(batch []*rollout.Sample, done float64, seed uint64, m *Metrics) error {
+	c := l.config
+	m.LearningRate = c.LearningRate * (1 - done*(1-c.LearningRateEndFactor))
+	step := optim.Settings{Minibatch: c.Minibatch, LearningRate: m.LearningRate, Beta1: l.momentum(), Beta2: 0.99, MaxGradNorm: 1}
+	if l.merged {
+		step.Beta1 = 0
+	}
+	s, err := l.Update(batch, fit.Settings{Settings: step, Epochs: c.Epochs, Value: float32(c.Value), Seed: seed})
+	m.PolicyLoss, m.ValueLoss, m.Entropy, m.GradNorm, m.ExplainedVariance = s.Loss, s.ValueLoss, s.Entropy, s.GradNorm, s.ExplainedVariance
+	if _, taught := l.part.(imitate.Targets); taught {
+		m.Agreement = Agreement{Share: s.Favourite, Decisions: len(batch), Loss: s.Loss}
+	}
 	return err
 }

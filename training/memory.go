@@ -51,11 +51,11 @@ func (c *Config) needs(s nn.Shape) []need {
 		activations += 4 * 4 * nn.Rows * float64(width) // float32s, in four passes
 	}
 	inputs, critic, rotations := float64(s.Inputs), 0.0, 0.0
-	if len(c.Critic.Hidden) > 0 {
-		inputs, critic = 2*inputs, 4*float64(ppo.CriticShape(s, c.Critic.Hidden).Size())
+	if len(c.critic()) > 0 {
+		inputs, critic = 2*inputs, 4*float64(ppo.CriticShape(s, c.critic()).Size())
 	}
 	if c.Optimizer == "soap" {
-		rotations = optim.SOAPBytes(slices.Concat(s.Hidden, c.Critic.Hidden))
+		rotations = optim.SOAPBytes(slices.Concat(s.Hidden, c.critic()))
 	}
 	copies, changes := 1.0, 0.0 // of the learner and its batch; of the weights
 	if c.replicas() > 1 {
@@ -71,7 +71,7 @@ func (c *Config) needs(s nn.Shape) []need {
 		{savedCopies * snapshots * net, "league.snapshots or net.hidden"},
 		{threads * threadCopies * (net + activations), "threads or net.hidden"},
 		{threads * float64(len(c.TableRules())) * tableBytes, "threads, or the number of tables"},
-		{batch, "ppo.batch"},
+		{batch, c.method() + ".batch"},
 	}
 }
 
@@ -80,8 +80,8 @@ func (c *Config) checkSize(s nn.Shape) error {
 	if err := s.Validate(); err != nil {
 		return input.Errorf("net.hidden: %w", err)
 	}
-	if len(c.Critic.Hidden) > 0 {
-		if err := ppo.CriticShape(s, c.Critic.Hidden).Validate(); err != nil {
+	if len(c.critic()) > 0 {
+		if err := ppo.CriticShape(s, c.critic()).Validate(); err != nil {
 			return input.Errorf("critic.hidden: %w", err)
 		}
 	}

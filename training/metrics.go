@@ -41,6 +41,9 @@ type Metrics struct {
 	// TruncatedShare is the share of the update's games that were cut off before their end.
 	TruncatedShare float64 `json:"truncated_share"`
 
+	// Agreement is set in a run that imitates. An agent's decisions are fresh, and are measured before they are learned from.
+	Agreement Agreement `json:"agreement,omitzero"`
+
 	// Evaluation is set for the updates after which the policy was measured.
 	Evaluation *Evaluation `json:"evaluation,omitempty"`
 	// Start is set for the first update. It measures the policy at step 0.
@@ -58,6 +61,7 @@ func (m *Metrics) blend(other *Metrics, share float64) {
 	for i, x := range fields(m) {
 		*x += share * (*to[i] - *x)
 	}
+	m.Agreement.add(other.Agreement)
 }
 
 // Evaluation measures the published policy at the first table that it trains on.

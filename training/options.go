@@ -1,4 +1,4 @@
-// Package training teaches a neural policy a game by self-play, with masked PPO.
+// Package training teaches a neural policy a game by self-play, with masked PPO or Deep Monte Carlo, or by imitation.
 //
 // [Run] does it all: workers play whole games with the latest weights, the learner updates the
 // weights from them, and the policy, its metrics and all that resuming needs go to a run folder.
@@ -20,6 +20,8 @@ const (
 	MetricsFile = "metrics.jsonl"
 	PolicyFile  = "policy.safetensors"
 	ResumeFile  = "resume.safetensors" // only the trainer reads it
+
+	PoliciesFolder = "policies" // holds those along the run
 )
 
 // ErrNotFinite is wrapped by the error of a run whose numbers overflowed.
@@ -52,6 +54,8 @@ type Summary struct {
 	Games          int64   `json:"games"`
 	Seconds        float64 `json:"seconds"`          // spent training, before and after any resume
 	StepsPerSecond float64 `json:"steps_per_second"` // evaluations on the way and saves included
+	// Agreement is set in a run that imitates.
+	Agreement Agreement `json:"agreement,omitzero"`
 	// Evaluation is the final one. An interrupted run has none.
 	Evaluation *Evaluation `json:"evaluation,omitempty"`
 }

@@ -1,22 +1,44 @@
 package training
 
 import (
+	"fmt"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/trashgym/trashgym/agents/policy"
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/internal/atomicfile"
 	"github.com/trashgym/trashgym/internal/version"
 )
 
 // publish brings the weights that users get up to date with a batch of steps. The average's window
 // follows the steps done, not those planned, so that it is never far behind wherever the run stops.
-func (t *trainer) publish(steps int) {
-	if window := t.config.PPO.Average * float64(t.Steps); window > float64(steps) {
+func (t *trainer) publish(steps int, m *Metrics) {
+	if t.decisions != nil {
+		t.publishBest(m)
+		return
+	}
+	t.Agreement = m.Agreement
+	if window := t.config.pace().Average * float64(t.Steps); window > float64(steps) {
 		t.published.MoveToward(t.Net, float32(float64(steps)/window))
 	} else {
 		copy(t.published.Params, t.Net.Params)
 	}
+}
+
+// keep adds the published policy to those along the run. Each is finished as far as it goes, so it plays without a warning.
+func (t *trainer) keep() error {
+	file, err := t.model(t.state, t.Steps).Encode()
+	if err != nil {
+		return err
+	}
+	dir := t.folder.path(PoliciesFolder)
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return err
+	}
+	return atomicfile.Write(filepath.Join(dir, fmt.Sprintf("%010d.safetensors", t.Steps)), file)
 }
 
 // model returns the policy that a state publishes.
@@ -41,5 +63,5 @@ func (t *trainer) model(s *state, planned int64) *policy.Model {
 			*list = append(*list, table)
 		}
 	}
-	return m.Sharpened(float32(t.config.PPO.Temperature))
+	return m.Sharpened(float32(t.config.pace().Temperature))
 }

@@ -39,6 +39,7 @@ type sentRun struct {
 type sentGames struct {
 	Past     *remote.Attachment `json:"past,omitempty"`
 	Opponent arena.Packed       `json:"opponent,omitzero"`
+	Teacher  arena.Packed       `json:"teacher,omitzero"`
 	Seed     uint64             `json:"seed,string"`
 	Games    int                `json:"games"`
 	MaxSteps int                `json:"max_steps"`
@@ -49,7 +50,7 @@ type sender struct {
 	remote.Runner
 	version   env.Version
 	run       *remote.Attachment
-	opponents map[string]arena.Packed
+	agents    map[string]arena.Packed
 	snapshots map[*nn.Net]*remote.Attachment // they never change, and a run has few
 	decoders  []rollout.Decoder              // by job
 
@@ -58,9 +59,9 @@ type sender struct {
 }
 
 func (t *trainer) newSender(runner remote.Runner) (_ *sender, err error) {
-	s := &sender{Runner: runner, version: t.spec().Version(), opponents: map[string]arena.Packed{}, snapshots: map[*nn.Net]*remote.Attachment{}}
+	s := &sender{Runner: runner, version: t.spec().Version(), agents: map[string]arena.Packed{}, snapshots: map[*nn.Net]*remote.Attachment{}}
 	for name, ref := range t.agents.Refs() {
-		if s.opponents[name], err = ref.Pack(t.config.Game); err != nil {
+		if s.agents[name], err = ref.Pack(t.config.Game); err != nil {
 			return nil, err
 		}
 	}
@@ -125,8 +126,8 @@ func (s *sender) pack(kind string, j sentJob, jobs ...rollout.Job) remote.Job {
 		if job.Past != nil && s.snapshots[job.Past] == nil {
 			s.snapshots[job.Past] = attachFloats(nn.Flatten(nil, job.Past.Tensors()))
 		}
-		games := sentGames{s.snapshots[job.Past], s.opponents[job.Opponent], job.Seed, job.Games, job.MaxSteps}
-		j.Games, attachments = append(j.Games, games), append(attachments, games.Past, games.Opponent.Policy)
+		games := sentGames{s.snapshots[job.Past], s.agents[job.Opponent], s.agents[job.Teacher], job.Seed, job.Games, job.MaxSteps}
+		j.Games, attachments = append(j.Games, games), append(attachments, games.Past, games.Opponent.Policy, games.Teacher.Policy)
 	}
 	return remote.Job{Kind: kind, Body: j, Attachments: attachments}
 }

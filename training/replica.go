@@ -28,7 +28,7 @@ type replica struct {
 }
 
 func newReplica(c *Config, mix *rollout.Mix, m optim.Machine, net *nn.Net, l learner, opponents rollout.NewAgent) *replica {
-	r := &replica{net: net, learner: l, largest: int(overshoot * float64(c.PPO.Batch)), team: m.Team}
+	r := &replica{net: net, learner: l, largest: int(overshoot * float64(c.pace().Batch)), team: m.Team}
 	for range m.Team.Size() {
 		r.workers = append(r.workers, rollout.NewWorker(mix, m.Kernels, net.Shape, opponents))
 	}

@@ -35,6 +35,7 @@ type resumeHeader struct {
 	LayoutVersion int               `json:"layout_version"`
 	RulesVersion  *int              `json:"rules_version"`
 	Kernels       string            `json:"kernels"`
+	Decisions     string            `json:"decisions,omitempty"` // the checksum of those that it imitates
 }
 
 // replan is a change to the steps of a run, which bends its schedules from there on.
@@ -64,6 +65,9 @@ func (t *trainer) resumeFile() ([]byte, error) {
 		progress: t.progress, Shape: t.Net.Shape, Settings: t.config.settings(),
 		Tables: t.mix.Rules(), TypedTables: t.config.TableRules(),
 		LayoutVersion: t.spec().LayoutVersion, RulesVersion: new(t.spec().RulesVersion), Kernels: t.machine.Kernels.Name(),
+	}
+	if t.decisions != nil {
+		h.Decisions = t.decisions.Checksum
 	}
 	header, err := json.Marshal(h)
 	if err != nil {
@@ -109,9 +113,9 @@ func (s *Saved) decode(data []byte, dir string) (err error) {
 	if err := json.Unmarshal([]byte(s.file.Metadata["run"]), h); err != nil || h.SelfPlaySteps <= 0 || h.OneSeatSteps <= 0 || len(h.Tables) == 0 {
 		return input.Errorf("its metadata cannot be read")
 	}
-	// A key that is newer than the run keeps its zero value, which must mean what was done before it.
 	usual := DefaultConfig("")
-	*c = Config{Net: NetConfig{Hidden: h.Shape.Hidden}, Eval: usual.Eval, CheckpointEvery: usual.CheckpointEvery, Tables: h.TypedTables}
+	*c = BareConfig()
+	c.Net.Hidden, c.Eval, c.CheckpointEvery, c.Tables = h.Shape.Hidden, usual.Eval, usual.CheckpointEvery, h.TypedTables
 	delete(h.Settings, "net.hidden")
 	if err := c.setAll(h.Settings); err != nil {
 		return err
@@ -158,6 +162,9 @@ func (t *trainer) restore(saved *Saved) (*state, error) {
 	if err := cmp.Or(t.sameSettings(saved.Config), t.sameGame(h), t.config.checkSize(h.Shape)); err != nil {
 		return nil, err
 	}
+	if t.decisions != nil && t.decisions.Checksum != h.Decisions {
+		return nil, input.Errorf("%s holds other decisions than the run began with; --init starts a new run from its policy", t.config.Imitate)
+	}
 	if h.Steps > t.config.Steps {
 		return nil, input.Errorf("the run has already done %d steps, so steps cannot be %d", h.Steps, t.config.Steps)
 	}
@@ -199,13 +206,16 @@ func (t *trainer) replan(s *state, planned int64) error {
 
 // sameSettings names a setting that has changed, and that a run cannot change on the way.
 func (t *trainer) sameSettings(was Config) error {
-	free := []string{"steps", "time", "threads", "checkpoint_every"}
+	free := []string{"steps", "time", "threads", "checkpoint_every", "keep"}
+	if was.DecisionFile() != "" && t.decisions != nil {
+		free = append(free, "imitate") // the file may have moved
+	}
 	if was.Init != "" {
 		free = append(free, "net.hidden") // it has no effect
 	}
 	now := t.config.Keys()
 	for i, k := range was.Keys() {
-		if k.Value != now[i].Value && !slices.Contains(free, k.Name) && !strings.HasPrefix(k.Name, "eval.") {
+		if k.Value != now[i].Value && was.uses(k.Name) && !slices.Contains(free, k.Name) && !strings.HasPrefix(k.Name, "eval.") {
 			return input.Errorf("the run has %s=%s, not %s", k.Name, input.Quote(k.Value), input.Quote(now[i].Value))
 		}
 	}

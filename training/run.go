@@ -34,8 +34,8 @@ func Run(ctx context.Context, c Config, o Options) (_ Summary, err error) {
 
 	final, err := t.train(ctx)
 	if errors.Is(err, ErrNotFinite) {
-		err = fmt.Errorf("update %d: %w; %s keeps the last good policy, from step %d. A lower ppo.learning_rate may help",
-			t.Updates+1, err, t.folder.path(PolicyFile), t.savedSteps)
+		err = fmt.Errorf("update %d: %w; %s keeps the last good policy, from step %d. A lower %s.learning_rate may help",
+			t.Updates+1, err, t.folder.path(PolicyFile), t.savedSteps, t.config.method())
 	} else if t.alone == nil || !t.alone.torn {
 		err = cmp.Or(t.save(), err)
 	}
@@ -58,9 +58,15 @@ func (t *trainer) train(ctx context.Context) (_ *Evaluation, err error) {
 		}
 		before := t.Steps
 		t.Steps, t.Updates = t.Steps+int64(steps), t.Updates+1
-		t.publish(steps)
+		t.publish(steps, &m)
 		if t.passed(before, t.config.League.Snapshots+1) {
 			t.takeSnapshot()
+		}
+
+		if t.passed(before, t.config.Keep) {
+			if err := t.keep(); err != nil {
+				return nil, err
+			}
 		}
 
 		t.clock(&m, steps)
@@ -117,6 +123,6 @@ func (t *trainer) report(m Metrics) error {
 func (t *trainer) summary(final *Evaluation) Summary {
 	return Summary{
 		Run: t.folder.dir, Policy: t.folder.path(PolicyFile), Steps: t.Steps, Games: t.Games,
-		Seconds: t.Seconds, StepsPerSecond: float64(t.Steps) / max(t.Seconds, 1e-9), Evaluation: final,
+		Seconds: t.Seconds, StepsPerSecond: float64(t.Steps) / max(t.Seconds, 1e-9), Agreement: t.Agreement, Evaluation: final,
 	}
 }

@@ -30,6 +30,8 @@ type progress struct {
 	// How many steps a game has given of late, with the learner in every seat or in one.
 	SelfPlaySteps float64 `json:"self_play_steps"`
 	OneSeatSteps  float64 `json:"one_seat_steps"`
+	// Agreement is that of the published policy, in a run that imitates.
+	Agreement Agreement `json:"agreement,omitzero"`
 }
 
 // newState starts to learn from net.

@@ -18,6 +18,7 @@ import (
 	"github.com/trashgym/trashgym/internal/nn"
 	"github.com/trashgym/trashgym/internal/parallel"
 	"github.com/trashgym/trashgym/internal/simd"
+	"github.com/trashgym/trashgym/training/internal/imitate"
 	"github.com/trashgym/trashgym/training/internal/optim"
 	"github.com/trashgym/trashgym/training/internal/rollout"
 )
@@ -33,6 +34,8 @@ type trainer struct {
 	agents   *pinned.Set     // the fixed opponents, and the policy that it began from
 	rivals   []arena.Entrant // whom it is evaluated against
 	tree     *solve.Tree     // nil unless the game can be solved
+
+	decisions *imitate.File // nil unless it imitates a file
 
 	folder *folder
 	sender *sender  // of jobs to other machines, or nil
@@ -74,6 +77,9 @@ func newTrainer(ctx context.Context, c Config, o Options) (_ *trainer, err error
 			err = errors.Join(err, t.close())
 		}
 	}()
+	if err := t.openDecisions(ctx); err != nil {
+		return nil, err
+	}
 	if !o.Resume {
 		if t.state, err = t.firstState(); err != nil {
 			return nil, err
@@ -97,7 +103,7 @@ func (t *trainer) setUpGames(ctx context.Context) error {
 	if t.mix, err = rollout.NewMix(families); err != nil {
 		return err
 	}
-	if err := t.openOpponents(); err != nil {
+	if err := t.openAgents(); err != nil {
 		return err
 	}
 	return t.setUpEvaluation(ctx)
@@ -155,6 +161,9 @@ func (t *trainer) close() (err error) {
 	if t.merger != nil {
 		err = t.merger.close()
 	}
+	if t.decisions != nil {
+		err = errors.Join(err, t.decisions.Close())
+	}
 	if t.folder != nil {
 		err = errors.Join(err, t.folder.close())
 	}
@@ -193,19 +202,32 @@ func (t *trainer) firstWeights() (*nn.Net, error) {
 	return m.AsTrained(), t.config.checkSize(m.Net.Shape)
 }
 
-func (t *trainer) openOpponents() error {
+// openAgents opens the teacher and the fixed opponents.
+func (t *trainer) openAgents() error {
+	if teacher := t.config.teacher(); teacher != "" {
+		if err := t.openAgent(teacher); err != nil {
+			return fmt.Errorf("imitate takes an agent, or a file of decisions that ends in .jsonl: %w", err)
+		}
+	}
 	for _, name := range t.config.League.Opponents {
-		ref, err := t.agents.Open(name)
-		if err != nil {
+		if err := t.openAgent(name); err != nil {
 			return fmt.Errorf("league.opponents: %w", err)
 		}
-		for _, g := range t.mix.Games() {
-			if _, err := ref.Entrant(g); err != nil {
-				return fmt.Errorf("league.opponents: %w", err)
-			}
-			if warning := ref.Warning(g); warning != "" {
-				t.log.Warn(warning)
-			}
+	}
+	return nil
+}
+
+func (t *trainer) openAgent(name string) error {
+	ref, err := t.agents.Open(name)
+	if err != nil {
+		return err
+	}
+	for _, g := range t.mix.Games() {
+		if _, err := ref.Entrant(g); err != nil {
+			return err
+		}
+		if warning := ref.Warning(g); warning != "" {
+			t.log.Warn(warning)
 		}
 	}
 	return nil

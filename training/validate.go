@@ -17,14 +17,20 @@ func (c *Config) Validate() error {
 			return err
 		}
 	}
-	if c.PPO.Minibatch > c.PPO.Batch {
-		return input.Errorf("ppo.minibatch (%d) must not be over ppo.batch (%d)", c.PPO.Minibatch, c.PPO.Batch)
+	if p := c.pace(); p.Minibatch > p.Batch {
+		return input.Errorf("%s.minibatch (%d) must not be over %[1]s.batch (%[3]d)", c.method(), p.Minibatch, p.Batch)
+	}
+	if c.DecisionFile() != "" && c.replicas() > 1 {
+		return input.Errorf("replicas play games of their own, and a run that imitates a file plays none: set replicas to 1")
+	}
+	if _, err := c.formula(); err != nil {
+		return err
 	}
 	families, err := c.families()
 	if err != nil {
 		return err
 	}
-	if len(c.Critic.Hidden) > 0 && !engine.ShowsAllSeats(families[0].Example) {
+	if len(c.critic()) > 0 && !engine.ShowsAllSeats(families[0].Example) {
 		return input.Errorf(`critic.hidden: a critic needs what the other seats see, and the program of %s does not list "observe" among its "extras"`, c.Game)
 	}
 	if c.Init != "" { // the size of that policy is checked once it is read

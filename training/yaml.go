@@ -12,11 +12,18 @@ import (
 	"github.com/trashgym/trashgym/env"
 )
 
-// YAML returns a commented config file that holds every setting of c.
+// YAML returns a commented config file that holds every setting of c, but for those of the ways of learning that it does not use.
 func (c *Config) YAML() []byte {
+	return c.yaml(slices.DeleteFunc(c.Keys(), func(k Key) bool { return !c.uses(k.Name) }))
+}
+
+// WholeYAML holds those too.
+func (c *Config) WholeYAML() []byte { return c.yaml(c.Keys()) }
+
+func (c *Config) yaml(keys []Key) []byte {
 	root := &yaml.Node{Kind: yaml.MappingNode}
 	groups := map[string]*yaml.Node{"": root}
-	for _, k := range c.Keys() {
+	for _, k := range keys {
 		group, name, nested := strings.Cut(k.Name, ".")
 		if !nested {
 			group, name = "", k.Name

@@ -7,7 +7,7 @@ import (
 
 	"github.com/trashgym/trashgym/agents/policy"
 	"github.com/trashgym/trashgym/env"
-	"github.com/trashgym/trashgym/export/viewjson"
+	"github.com/trashgym/trashgym/env/viewjson"
 	"github.com/trashgym/trashgym/internal/nn"
 )
 

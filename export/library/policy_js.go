@@ -3,8 +3,8 @@ package library
 import (
 	"fmt"
 
+	"github.com/trashgym/trashgym/env/viewjson"
 	"github.com/trashgym/trashgym/export/bridge"
-	"github.com/trashgym/trashgym/export/viewjson"
 	"github.com/trashgym/trashgym/internal/input"
 )
 

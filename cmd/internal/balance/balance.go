@@ -143,7 +143,7 @@ func (o Options) adapt(ctx context.Context, spec env.Spec, agent *agents.Ref, di
 		return nil, "", err
 	}
 	c.Rules, c.Tables, c.Steps, c.Seed, c.Threads, c.Eval.Points, c.Eval.FinalGames = spec.Rules, nil, o.Steps, o.Seed, o.Threads, 0, 0
-	name = "a new policy"
+	c.Keep, name = 0, "a new policy"
 	if own, err := agent.Policy(spec.ID); err != nil {
 		return nil, "", err
 	} else if own != nil {

@@ -62,6 +62,7 @@ func timeLearning(ctx context.Context, g env.Game, threads int) (l Learning, _ e
 }
 
 func train(ctx context.Context, c training.Config) (training.Summary, error) {
+	c.Keep = 0
 	dir, err := scratch.Folder("bench")
 	if err != nil {
 		return training.Summary{}, err

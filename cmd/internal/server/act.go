@@ -5,7 +5,7 @@ import (
 	"net/http"
 
 	"github.com/trashgym/trashgym/env"
-	"github.com/trashgym/trashgym/export/viewjson"
+	"github.com/trashgym/trashgym/env/viewjson"
 	"github.com/trashgym/trashgym/internal/input"
 )
 

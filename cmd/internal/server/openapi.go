@@ -4,7 +4,7 @@ import (
 	_ "embed"
 	"encoding/json"
 
-	"github.com/trashgym/trashgym/export/viewjson"
+	"github.com/trashgym/trashgym/env/viewjson"
 )
 
 //go:embed openapi.json

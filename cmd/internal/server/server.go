@@ -15,7 +15,7 @@ import (
 
 	"github.com/trashgym/trashgym/agents"
 	"github.com/trashgym/trashgym/env"
-	"github.com/trashgym/trashgym/export/viewjson"
+	"github.com/trashgym/trashgym/env/viewjson"
 	"github.com/trashgym/trashgym/internal/version"
 )
 

@@ -59,11 +59,13 @@ func (p *Plan) inherit(game string) (_ training.Config, err error) {
 	switch {
 	case p.begun.Facts["config.game"] != game:
 		p.inherited, err = configs.For(game)
+		p.inherited.Keep = 0 // there may be thousands of trials
 	case p.begun.Version > 1:
-		p.inherited, err = configs.Parse(training.ConfigFile, []byte(p.begun.Inherited), func(string) (training.Config, error) { return training.Config{}, nil })
+		p.inherited, err = configs.Parse(training.ConfigFile, []byte(p.begun.Inherited), func(string) (training.Config, error) { return training.BareConfig(), nil })
 	default: // every key that counts is among the facts, and no game's own config had rules
 		usual := training.DefaultConfig(game)
-		p.inherited = training.Config{Seed: usual.Seed, CheckpointEvery: usual.CheckpointEvery}
+		p.inherited = training.BareConfig()
+		p.inherited.Seed, p.inherited.CheckpointEvery = usual.Seed, usual.CheckpointEvery
 		for name, value := range p.begun.Facts {
 			if key, ok := strings.CutPrefix(name, "config."); ok && slices.Contains(configs.Names(), key) {
 				if key == "net.hidden" {
@@ -112,7 +114,7 @@ func (p *Plan) record(dir string) error {
 		return err
 	}
 	if stored.Version == 0 {
-		if err := atomicfile.WriteJSON(filepath.Join(dir, planFile), storedPlan{storedVersion, now, string(p.inherited.YAML())}); err != nil {
+		if err := atomicfile.WriteJSON(filepath.Join(dir, planFile), storedPlan{storedVersion, now, string(p.inherited.WholeYAML())}); err != nil {
 			return err
 		}
 	}

@@ -131,6 +131,13 @@ func (p *Plan) check(c training.Config) error {
 // checkEffects refuses a key that varies to no effect, since the sweep would rank identical runs, and
 // warns of any other that is set to none. A sweep that has begun goes on.
 func (p *Plan) checkEffects() error {
+	var all []training.Config
+	for _, s := range p.settings {
+		all = append(all, s.config)
+	}
+	if err := p.shared.CheckTyped(all...); err != nil {
+		return err
+	}
 	idle := p.settings[0].config.Idle()
 	for _, s := range p.settings[1:] {
 		here := s.config.Idle()
@@ -139,7 +146,7 @@ func (p *Plan) checkEffects() error {
 	for _, key := range p.keys {
 		reason := idle[key]
 		switch {
-		case key == "checkpoint_every" || strings.HasPrefix(key, "eval."):
+		case key == "checkpoint_every" || key == "keep" || strings.HasPrefix(key, "eval."):
 			reason = "the weights do not depend on it"
 		case key == "net.hidden" && !slices.ContainsFunc(p.settings, func(s setting) bool { return s.config.Init == "" }):
 			reason = "the network has the shape of the policy that init names"
@@ -176,6 +183,9 @@ func (p *Plan) seatOpponents() error {
 	}
 	if len(p.against) == 0 {
 		p.against = []string{agents.StrongestBaseline(p.base.Game)}
+		if was := p.begun.Facts["rank.opponents"]; slices.Contains(agents.Baselines(p.base.Game), was) { // the game may have gained a bot since
+			p.against[0] = was
+		}
 	}
 	for _, name := range p.against {
 		opponent, err := p.entrant(name, p.table)
@@ -214,7 +224,7 @@ func (p *Plan) facts() (map[string]string, error) {
 		facts["config.rules"] = p.base.Rules.String()
 	}
 	for _, k := range p.base.Keys() {
-		if !slices.Contains([]string{"seed", "threads", "checkpoint_every"}, k.Name) && !slices.Contains(p.keys, k.Name) {
+		if !slices.Contains([]string{"seed", "threads", "checkpoint_every", "keep"}, k.Name) && !slices.Contains(p.keys, k.Name) {
 			facts["config."+k.Name] = k.Value
 		}
 	}

@@ -23,6 +23,9 @@ type Settings struct {
 	LearningRate, Beta1, Beta2, MaxGradNorm float64
 }
 
+// Minibatches returns into how many a batch of this size is split.
+func (s Settings) Minibatches(batch int) int { return max(1, (batch+s.Minibatch/2)/s.Minibatch) }
+
 // Machine is what does the arithmetic.
 type Machine struct {
 	Kernels *simd.Kernels

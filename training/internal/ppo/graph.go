@@ -1,37 +1,19 @@
 package ppo
 
 import (
-	"fmt"
-	"math"
-	"slices"
+	"cmp"
 
 	"gorgonia.org/gorgonia"
-	"gorgonia.org/tensor"
 
 	"github.com/trashgym/trashgym/internal/nn"
+	"github.com/trashgym/trashgym/training/loss"
 )
 
-// graphRows is how many steps the graph takes at once. Fewer are padded with rows of weight 0.
-const graphRows = 256
-
-// graphInputs is what graphLoss may use.
-type graphInputs struct {
-	legal, chosen, logMagnet                                      node // matrices
-	logProbability, advantage, target                             node
-	clip, valueWeight, entropyWeight, barrierWeight, magnetWeight node // scalars
-}
-
-// graphParts holds, for each step, what the metrics are made of.
-type graphParts struct{ objective, valueLoss, entropy, logRatio node }
-
-// graphBackend feeds steps and weights to a gorgonia graph.
-type graphBackend struct {
-	graph   *gorgonia.ExprGraph
-	machine gorgonia.VM
-	graphInputs
-	observation, weight                     node
-	params                                  gorgonia.Nodes // in the order of parts
-	objective, valueLoss, entropy, logRatio gorgonia.Value
+// wholeGraph has the network in gorgonia too. It is slow, and is the oracle for the derivatives that are written by hand.
+type wholeGraph struct {
+	*tape
+	observation loss.Node
+	params      gorgonia.Nodes // in the order of parts
 }
 
 // parts cuts a network into the pieces that are nodes of the graph.
@@ -43,128 +25,56 @@ func parts(n *nn.Net) [][]float32 {
 	return append(all, n.Head.W.Top(n.Actions).Data, n.Head.B[:n.Actions], n.Head.W.Row(n.Actions), n.Head.B[n.Actions:])
 }
 
-func newGraphBackend(s nn.Shape) (_ backend, err error) {
-	defer func() {
-		if p := recover(); p != nil {
-			err = fmt.Errorf("building the gorgonia graph: %v", p)
-		}
-	}()
-	b := &graphBackend{graph: gorgonia.NewGraph()}
-	b.observation, b.weight = b.input(graphRows, s.Inputs), b.input(graphRows)
-	b.graphInputs = graphInputs{
-		legal: b.input(graphRows, s.Actions), chosen: b.input(graphRows, s.Actions), logMagnet: b.input(graphRows, s.Actions),
-		logProbability: b.input(graphRows), advantage: b.input(graphRows), target: b.input(graphRows),
-		clip: b.input(), valueWeight: b.input(), entropyWeight: b.input(), barrierWeight: b.input(), magnetWeight: b.input(),
+func newWholeGraph(s nn.Shape, f loss.Formula) (*wholeGraph, error) {
+	building.Lock()
+	defer building.Unlock()
+	g, like := &wholeGraph{tape: newTape(s.Actions)}, nn.New(s)
+	g.observation = g.input(tapeRows, s.Inputs)
+	param := func(dims ...int) loss.Node {
+		g.params = append(g.params, g.input(dims...))
+		return g.params[len(g.params)-1]
 	}
-	logits, value := b.network(nn.New(s))
-	loss, seen := graphLoss(logits, value, &b.graphInputs)
-	gorgonia.Read(seen.objective, &b.objective)
-	gorgonia.Read(seen.valueLoss, &b.valueLoss)
-	gorgonia.Read(seen.entropy, &b.entropy)
-	gorgonia.Read(seen.logRatio, &b.logRatio)
-	if _, err := gorgonia.Grad(gorgonia.Must(gorgonia.Sum(mul(loss, b.weight))), b.params...); err != nil {
-		return nil, fmt.Errorf("differentiating the gorgonia graph: %w", err)
+	affine := func(x, w, bias loss.Node) loss.Node {
+		return gorgonia.Must(gorgonia.BroadcastAdd(gorgonia.Must(gorgonia.Mul(x, w)), bias, nil, []byte{0}))
 	}
-	b.machine = gorgonia.NewTapeMachine(b.graph, gorgonia.BindDualValues(b.params...))
-	return b, nil
-}
-
-// input returns a node of zeros. Gorgonia would merge nodes that had one name.
-func (b *graphBackend) input(dims ...int) node {
-	name := gorgonia.WithName(fmt.Sprint("input", len(b.graph.AllNodes())))
-	if len(dims) == 0 {
-		return gorgonia.NewScalar(b.graph, tensor.Float32, name, gorgonia.WithValue(float32(0)))
-	}
-	return gorgonia.NewTensor(b.graph, tensor.Float32, len(dims), name, gorgonia.WithShape(dims...), gorgonia.WithInit(gorgonia.Zeroes()))
-}
-
-func (b *graphBackend) network(like *nn.Net) (logits, value node) {
-	param := func(dims ...int) node {
-		b.params = append(b.params, b.input(dims...))
-		return b.params[len(b.params)-1]
-	}
-	h := b.observation
+	h, width := g.observation, like.Head.W.Cols
 	for _, l := range like.Trunk {
-		h = relu(addToRows(matMul(h, param(l.W.Rows, l.W.Cols)), param(1, l.W.Cols)))
+		h = loss.Relu(affine(h, param(l.W.Rows, l.W.Cols), param(1, l.W.Cols)))
 	}
-	width := like.Head.W.Cols
-	logits = addToRows(matMul(h, gorgonia.Must(gorgonia.Transpose(param(like.Actions, width)))), param(1, like.Actions))
-	value = rowSum(addToRows(matMul(h, param(width, 1)), param(1, 1)))
-	return logits, value
+	g.Logits = loss.Mul(affine(h, gorgonia.Must(gorgonia.Transpose(param(s.Actions, width))), param(1, s.Actions)), g.Legal)
+	g.Value = gorgonia.Must(gorgonia.Sum(affine(h, param(width, 1), param(1, 1)), 1))
+	g.LogP = maskedLogSoftmax(g.Logits, g.Legal)
+	g.P, g.ChosenLogP = loss.Mul(loss.Exp(g.LogP), g.Legal), loss.RowSum(loss.Mul(g.LogP, g.Chosen))
+	return g, g.record(f, g.params...)
 }
 
-func floats(v gorgonia.Value) []float32 { return v.(*tensor.Dense).Float32s() }
+func maskedLogSoftmax(logits, legal loss.Node) loss.Node {
+	less := func(a, byRow loss.Node) loss.Node {
+		return loss.Mul(gorgonia.Must(gorgonia.BroadcastSub(a, byRow, nil, []byte{1})), legal)
+	}
+	masked := loss.Add(logits, loss.Mul(loss.Sub(legal, loss.Constant(1)), loss.Constant(1e30)))
+	shifted := less(masked, gorgonia.Must(gorgonia.Max(masked, 1)))
+	return less(shifted, loss.Log(loss.RowSum(loss.Mul(loss.Exp(shifted), legal))))
+}
 
-func (b *graphBackend) addGradient(grad, net *nn.Net, steps []sample, loss Loss, scale float32) (t tally, _ error) {
+func (g *wholeGraph) addGradient(grad, net *nn.Net, rows []row, w Loss, scale float32) error {
 	for i, part := range parts(net) {
-		copy(floats(b.params[i].Value()), part)
+		copy(floats(g.params[i].Value()), part)
 	}
-	for rows := range slices.Chunk(steps, graphRows) {
-		if err := b.load(rows, loss, scale); err != nil {
-			return t, err
-		}
-		b.machine.Reset()
-		if err := b.machine.RunAll(); err != nil {
-			return t, fmt.Errorf("running the gorgonia graph: %w", err)
-		}
-		for i, part := range parts(grad) {
-			g, err := b.params[i].Grad()
-			if err != nil {
-				return t, err
-			}
-			for j, x := range floats(g) {
-				part[j] += x
-			}
-			clear(floats(g)) // the machine adds to it
-		}
-		for i := range rows {
-			t.add(b.tally(i, loss))
+	observation := floats(g.observation.Value())
+	clear(observation)
+	for i, r := range rows {
+		for j, col := range r.Features.Index {
+			observation[i*net.Inputs+int(col)] = r.Features.Value[j]
 		}
 	}
-	return t, nil
-}
-
-func (b *graphBackend) load(rows []sample, loss Loss, scale float32) error {
-	for n, x := range map[node]float32{
-		b.clip: loss.Clip, b.valueWeight: loss.Value, b.entropyWeight: loss.Entropy, b.barrierWeight: loss.Barrier, b.magnetWeight: loss.Magnet,
-	} {
-		if err := gorgonia.Let(n, x); err != nil {
-			return err
-		}
+	if err := cmp.Or(g.load(rows, false, w, scale, g.Fixed), g.run()); err != nil {
+		return err
 	}
-	blank := func(n node) []float32 {
-		clear(floats(n.Value()))
-		return floats(n.Value())
-	}
-	observation, legal, chosen, logMagnet := blank(b.observation), blank(b.legal), blank(b.chosen), blank(b.logMagnet)
-	logProbability, advantage, target, weight := blank(b.logProbability), blank(b.advantage), blank(b.target), blank(b.weight)
-	inputs, actions := len(observation)/graphRows, len(legal)/graphRows
-	for i := range graphRows {
-		s := rows[min(i, len(rows)-1)]
-		if i < len(rows) {
-			weight[i] = scale
+	for i, part := range parts(grad) {
+		for j, x := range g.derivative(g.params[i]) {
+			part[j] += x
 		}
-		for j, col := range s.Features.Index {
-			observation[i*inputs+int(col)] = s.Features.Value[j]
-		}
-		for j, a := range s.Legal() {
-			legal[i*actions+int(a)] = 1
-			if s.magnet != nil {
-				logMagnet[i*actions+int(a)] = s.magnet[j]
-			}
-		}
-		chosen[i*actions+int(s.Legal()[s.Choice])] = 1
-		logProbability[i], advantage[i], target[i] = s.LogProbability, s.Advantage, s.Return
 	}
 	return nil
-}
-
-func (b *graphBackend) tally(row int, loss Loss) tally {
-	at := func(v gorgonia.Value) float64 { return float64(floats(v)[row]) }
-	ratio := math.Exp(at(b.logRatio))
-	t := tally{policy: -at(b.objective), value: at(b.valueLoss), entropy: at(b.entropy), kl: ratio - 1 - at(b.logRatio)}
-	if math.Abs(ratio-1) > float64(loss.Clip) {
-		t.clipped = 1
-	}
-	return t
 }

@@ -1,8 +1,8 @@
 // Package ppo learns from played games by proximal policy optimisation over the legal actions
 // (Schulman et al., 2017), with a log barrier and a magnet for games of hidden information.
 //
-// The loss is written twice: with its derivatives by hand in loss_simd.go, which is fast, and for
-// automatic differentiation in loss_gorgonia.go, which is the place to try a new one.
+// The loss is written twice: with its derivatives by hand in loss_simd.go, which is fast, and as
+// the formula [loss.PPO], which gorgonia differentiates as it does a user's.
 package ppo
 
 import (
@@ -13,6 +13,7 @@ import (
 	"github.com/trashgym/trashgym/internal/nn"
 	"github.com/trashgym/trashgym/training/internal/optim"
 	"github.com/trashgym/trashgym/training/internal/rollout"
+	"github.com/trashgym/trashgym/training/loss"
 )
 
 // Settings are those of one update.
@@ -51,14 +52,14 @@ type Learner struct {
 }
 
 // NewLearner starts from the weights of a policy, and of a critic unless that is nil. It changes them
-// in place. The backend is one of [Backends], and the optimiser is as for [optim.New].
-func NewLearner(m optim.Machine, backend, optimizer string, net, critic *nn.Net) (*Learner, error) {
+// in place. The backend is one of [Backends], a formula replaces the loss unless it is nil, and the optimiser is as for [optim.New].
+func NewLearner(m optim.Machine, backend, optimizer string, formula loss.Formula, net, critic *nn.Net) (*Learner, error) {
 	l := &Learner{policy: optim.New(m, optimizer, net), magnet: net.Clone()}
 	if critic != nil {
 		l.Critic, l.criticDescent = NewCritic(m.Kernels, critic), optim.New(m, optimizer, critic)
 	}
 	for range m.Team.Size() {
-		b, err := newBackend(backend, m.Kernels, net.Shape)
+		b, err := newBackend(backend, formula, m.Kernels, net.Shape)
 		if err != nil {
 			return nil, err
 		}
@@ -96,7 +97,7 @@ func (l *Learner) Update(batch []*rollout.Sample, s Settings) (Stats, error) {
 	var order env.Rand
 	order.Seed(s.Seed)
 	var sum tally
-	minibatches := max(1, (len(batch)+s.Minibatch/2)/s.Minibatch)
+	minibatches := s.Minibatches(len(batch))
 	for range s.Epochs {
 		env.Shuffle(&order, l.batch)
 		for i := range minibatches {

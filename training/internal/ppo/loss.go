@@ -1,10 +1,9 @@
 package ppo
 
 import (
-	"fmt"
-
 	"github.com/trashgym/trashgym/internal/nn"
 	"github.com/trashgym/trashgym/internal/simd"
+	"github.com/trashgym/trashgym/training/loss"
 )
 
 // Loss holds the weights in the loss of one step, where r is the ratio of the action's probability
@@ -15,7 +14,10 @@ import (
 //	- Entropy H(p)
 //	- Barrier mean of log p(a) over the legal a
 //	+ Magnet  KL(p || magnet)
-type Loss struct{ Clip, Value, Entropy, Barrier, Magnet float32 }
+type Loss struct {
+	Clip, Value, Entropy, Barrier, Magnet float32
+	Done                                  float32 // the share of the run, for a user's formula
+}
 
 // tally holds sums over steps.
 type tally struct{ policy, value, entropy, kl, clipped, norm float64 }
@@ -27,18 +29,15 @@ func (t *tally) add(o tally) {
 // backend differentiates the loss. It belongs to one goroutine.
 type backend interface {
 	// addGradient adds scale times the gradient of the steps' summed loss to grad.
-	addGradient(grad, net *nn.Net, steps []sample, loss Loss, scale float32) (tally, error)
+	addGradient(grad, net *nn.Net, steps []sample, w Loss, scale float32) (tally, error)
 }
 
 // Backends lists the names that [NewLearner] takes.
 var Backends = []string{"simd", "gorgonia"}
 
-func newBackend(name string, k *simd.Kernels, s nn.Shape) (backend, error) {
-	switch name {
-	case "simd", "":
-		return newSIMDBackend(k, s), nil
-	case "gorgonia":
-		return newGraphBackend(s)
+func newBackend(name string, own loss.Formula, k *simd.Kernels, s nn.Shape) (backend, error) {
+	if whole := name == "gorgonia"; whole || own != nil {
+		return newFormulaBackend(k, s, own, whole)
 	}
-	return nil, fmt.Errorf("there is no backend %q", name)
+	return newSIMDBackend(k, s), nil
 }

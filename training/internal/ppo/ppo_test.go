@@ -5,13 +5,17 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
+
+	"gorgonia.org/gorgonia"
 
 	"github.com/trashgym/trashgym/internal/nn"
 	"github.com/trashgym/trashgym/internal/parallel"
 	"github.com/trashgym/trashgym/internal/simd"
 	"github.com/trashgym/trashgym/training/internal/optim"
 	"github.com/trashgym/trashgym/training/internal/rollout"
+	"github.com/trashgym/trashgym/training/loss"
 )
 
 var (
@@ -54,9 +58,19 @@ func randomSteps(rng *rand.Rand, n int, density float64) []sample {
 	return steps
 }
 
-func gradientOf(t *testing.T, name string, k *simd.Kernels, net *nn.Net, steps []sample) (*nn.Net, tally) {
+// ways names each way to a gradient. A formula is PPO's loss as a user would register it.
+var ways = []string{"simd", "gorgonia", "formula"}
+
+func formulaOf(way string) loss.Formula { return map[string]loss.Formula{"formula": loss.PPO}[way] }
+
+func gradientOf(t *testing.T, way string, k *simd.Kernels, net *nn.Net, steps []sample) (*nn.Net, tally) {
 	t.Helper()
-	b, err := newBackend(name, k, shape)
+	return gradientBy(t, way, formulaOf(way), k, net, steps)
+}
+
+func gradientBy(t *testing.T, name string, f loss.Formula, k *simd.Kernels, net *nn.Net, steps []sample) (*nn.Net, tally) {
+	t.Helper()
+	b, err := newBackend(name, f, k, shape)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -68,26 +82,59 @@ func gradientOf(t *testing.T, name string, k *simd.Kernels, net *nn.Net, steps [
 	return grad, sum
 }
 
+func sameGradient(t *testing.T, what string, got, want *nn.Net) {
+	t.Helper()
+	for i, g := range got.Params {
+		if !(math.Abs(float64(g-want.Params[i])) < 1e-6) {
+			t.Fatalf("%s: derivative %d is %g, and %g in gorgonia", what, i, g, want.Params[i])
+		}
+	}
+}
+
 func TestBackendsAgree(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 0))
 	for _, density := range []float64{0.2, 0.9} {
-		net, steps := randomNet(rng, 0.25), randomSteps(rng, graphRows+45, density)
-		want, wantSum := gradientOf(t, "gorgonia", nil, net, steps)
-		if wantSum.clipped < 30 || wantSum.clipped > float64(len(steps)-30) {
-			t.Fatalf("%g steps are clipped: one side of the objective goes untested", wantSum.clipped)
+		net, steps := randomNet(rng, 0.25), randomSteps(rng, tapeRows+45, density)
+		want, sum := gradientOf(t, "gorgonia", simd.Paths()[0], net, steps)
+		if sum.clipped < 30 || sum.clipped > float64(len(steps)-30) {
+			t.Fatalf("%g steps are clipped: one side of the objective goes untested", sum.clipped)
 		}
 		for _, k := range simd.Paths() {
-			got, sum := gradientOf(t, "simd", k, net, steps)
-			for i, g := range got.Params {
-				if !(math.Abs(float64(g-want.Params[i])) < 1e-6) {
-					t.Fatalf("%s, density %g: derivative %d is %g, and %g in gorgonia", k.Name(), density, i, g, want.Params[i])
-				}
+			for _, way := range []string{"simd", "formula"} {
+				got, _ := gradientOf(t, way, k, net, steps)
+				sameGradient(t, way+" on "+k.Name(), got, want)
 			}
-			off := math.Abs(sum.policy-wantSum.policy) + math.Abs(sum.value-wantSum.value) + math.Abs(sum.entropy-wantSum.entropy) +
-				math.Abs(sum.kl-wantSum.kl) + math.Abs(sum.clipped-wantSum.clipped)
-			if !(off < 1e-3) {
-				t.Errorf("%s: metrics %+v, and %+v in gorgonia", k.Name(), sum, wantSum)
-			}
+		}
+	}
+}
+
+func TestAFormulaOfEveryInput(t *testing.T) {
+	every := func(s *loss.Steps) loss.Node {
+		cells := loss.Add(loss.Mul(s.Logits, loss.Mul(s.Action, s.Fixed.P)), loss.Mul(s.Chosen, loss.Mul(s.P, s.Fixed.LogP)))
+		cells = loss.Add(cells, loss.Mul(s.LogP, s.Fixed.Logits))
+		return loss.Add(loss.Mul(loss.RowSum(cells), s.Entropy), loss.Mul(loss.Mul(s.Value, s.Fixed.Value), loss.Add(s.OldValue, s.Fixed.ChosenLogP)))
+	}
+	onlyTheValue := func(s *loss.Steps) loss.Node { return s.Value }
+	rng, k := rand.New(rand.NewPCG(6, 0)), simd.Paths()[0]
+	net, steps := randomNet(rng, 0.15), randomSteps(rng, 2*tapeRows+3, 0.3)
+	for name, f := range map[string]loss.Formula{"every input": every, "only the value": onlyTheValue} {
+		want, wantSum := gradientBy(t, "gorgonia", f, k, net, steps)
+		got, sum := gradientBy(t, "simd", f, k, net, steps)
+		if sameGradient(t, name, got, want); slices.Max(got.Params) == 0 || math.Abs(sum.policy-wantSum.policy) > 1e-3 {
+			t.Errorf("%s: the gradient is 0, or the loss is %g, not %g", name, sum.policy, wantSum.policy)
+		}
+	}
+}
+
+func TestAFaultyFormulaIsRefused(t *testing.T) {
+	for want, f := range map[string]loss.Formula{
+		"must give a vector":  func(s *loss.Steps) loss.Node { return s.LogP },
+		"cannot be built":     func(s *loss.Steps) loss.Node { return loss.Add(s.LogP, s.Value) },
+		"nothing to learn":    func(s *loss.Steps) loss.Node { return s.Fixed.Value },
+		"take those in Fixed": func(s *loss.Steps) loss.Node { return gorgonia.Must(gorgonia.Gt(s.Value, s.Return, true)) },
+	} {
+		if _, err := newBackend("simd", f, simd.Paths()[0], shape); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
 		}
 	}
 }
@@ -116,16 +163,16 @@ func plainLoss(tensors [][]float64, steps []sample, w Loss) (mean float64) {
 		for _, a := range s.Legal() {
 			total += math.Exp(logits[a])
 		}
-		loss := float64(w.Value) * math.Pow(value-float64(s.Return), 2) / 2
+		one := float64(w.Value) * math.Pow(value-float64(s.Return), 2) / 2
 		for j, a := range s.Legal() {
 			p := math.Exp(logits[a]) / total
-			loss += float64(w.Entropy)*p*math.Log(p) - float64(w.Barrier)*math.Log(p)/float64(len(s.Legal())) + float64(w.Magnet)*p*(math.Log(p)-float64(s.magnet[j]))
+			one += float64(w.Entropy)*p*math.Log(p) - float64(w.Barrier)*math.Log(p)/float64(len(s.Legal())) + float64(w.Magnet)*p*(math.Log(p)-float64(s.magnet[j]))
 			if j == int(s.Choice) {
 				r, adv, clip := p/float64(s.Probability), float64(s.Advantage), float64(w.Clip)
-				loss -= min(r*adv, min(max(r, 1-clip), 1+clip)*adv)
+				one -= min(r*adv, min(max(r, 1-clip), 1+clip)*adv)
 			}
 		}
-		mean += loss / float64(len(steps))
+		mean += one / float64(len(steps))
 	}
 	return mean
 }
@@ -141,8 +188,16 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 		}
 		tensors = append(tensors, values)
 	}
-	for _, name := range Backends {
-		grad, _ := gradientOf(t, name, simd.Paths()[0], net, steps)
+	for _, name := range ways {
+		grad, sum := gradientOf(t, name, simd.Paths()[0], net, steps)
+		terms := allTerms
+		if name != "formula" { // whose policy loss is the whole
+			terms.Barrier, terms.Magnet = 0, 0
+			sum.policy += float64(terms.Value)*sum.value - float64(terms.Entropy)*sum.entropy
+		}
+		if got, want := sum.policy/float64(len(steps)), plainLoss(tensors, steps, terms); math.Abs(got-want) > 1e-5 {
+			t.Errorf("%s: the metrics give the loss %g, want %g", name, got, want)
+		}
 		for i, tensor := range grad.Tensors() {
 			for j, got := range tensor.Get() {
 				const h = 1e-7
@@ -166,7 +221,7 @@ func TestHugeLogitsStayFinite(t *testing.T) {
 	for a := range shape.Actions {
 		net.Head.B[a] = float32(a-3) * 1e12
 	}
-	for _, name := range Backends {
+	for _, name := range ways {
 		for _, k := range simd.Paths() {
 			grad, sum := gradientOf(t, name, k, net, steps)
 			if all := sum.policy + sum.entropy + sum.kl; !nn.Finite(grad.Params) || math.IsNaN(all*0) {
@@ -181,7 +236,7 @@ func update(t *testing.T, backend string, threads int, net *nn.Net, steps []samp
 	t.Helper()
 	team := parallel.New(threads)
 	defer team.Close()
-	learner, err := NewLearner(optim.Machine{Kernels: simd.Paths()[0], Team: team}, backend, "adam", net, nil)
+	learner, err := NewLearner(optim.Machine{Kernels: simd.Paths()[0], Team: team}, backend, "adam", formulaOf(backend), net, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -203,7 +258,7 @@ func usualUpdate(t *testing.T, backend string, threads, steps int, scale float64
 }
 
 func TestUpdateDoesNotDependOnThreads(t *testing.T) {
-	for _, backend := range Backends {
+	for _, backend := range ways {
 		for _, steps := range []int{1, 2100} {
 			one, err1 := usualUpdate(t, backend, 1, steps, 0.25)
 			three, err3 := usualUpdate(t, backend, 3, steps, 0.25)
@@ -218,7 +273,7 @@ func TestUpdateDoesNotDependOnThreads(t *testing.T) {
 }
 
 func TestOverflowIsReported(t *testing.T) {
-	for _, backend := range Backends {
+	for _, backend := range ways {
 		if _, err := usualUpdate(t, backend, 1, 10, 1e15); !errors.Is(err, nn.ErrNotFinite) {
 			t.Errorf("%s: %v", backend, err)
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/internal/nn"
 	"github.com/trashgym/trashgym/training/internal/rollout"
 )
 
@@ -16,6 +17,11 @@ type Targets struct {
 
 // SeesAll reports whether there is a critic.
 func (t Targets) SeesAll() bool { return t.Critic != nil }
+
+// Chances appends the policy's own.
+func (Targets) Chances(dst []float64, logits []float32, _ int) ([]float64, bool) {
+	return nn.Softmax(dst, logits, 1)
+}
 
 // Append appends a game's samples. A seat's return runs along its own decisions. With a critic it
 // runs along those of its whole side, who are paid alike. With two sides it runs along those of both,

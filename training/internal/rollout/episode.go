@@ -32,6 +32,8 @@ type episode struct {
 	seat     int       // one of the learner's side, or NoSeat for all
 	played   Trajectory
 	opponent env.Agent
+	teacher  env.Agent
+	taught   int // its answer to the decision that waits for the learner
 	feed     env.Feed
 }
 
@@ -47,7 +49,7 @@ func (e *episode) learns(seat int) bool {
 }
 
 // deal starts a game of g, which was drawn from that entry of the mix.
-func (e *episode) deal(entry int, g env.Game, drawn bool, seed uint64, selfPlay bool, opponent env.Agent) {
+func (e *episode) deal(entry int, g env.Game, drawn bool, seed uint64, selfPlay bool) {
 	t := &e.tables[entry]
 	if e.batch != nil {
 		*t = table{g.Spec(), e.batch.Table(e.place, g)}
@@ -55,13 +57,13 @@ func (e *episode) deal(entry int, g env.Game, drawn bool, seed uint64, selfPlay 
 		*t = table{g.Spec(), g.NewState()}
 	}
 	players := t.spec.Players
-	e.table, e.spec, e.seat, e.opponent = t.state, &t.spec, env.NoSeat, opponent
+	e.table, e.spec, e.seat, e.taught = t.state, &t.spec, env.NoSeat, NotTaught
 	if !selfPlay {
 		e.seat = e.chance.IntN(players)
 	}
 	e.played.Moves = e.played.Moves[:0]
 	e.feed.Stop()
-	if env.Listens(opponent) {
+	if env.Listens(e.opponent, e.teacher) {
 		e.feed.Follow(e.table, players)
 	}
 	e.table.Reset(seed)

@@ -27,6 +27,7 @@ type Job struct {
 	Net      *nn.Net // the learner
 	Past     *nn.Net // if set, the opponent
 	Opponent string  // if set, the name of the fixed agent that is the opponent
+	Teacher  string  // if set, the name of an agent that is asked at each of the learner's decisions
 	Seed     uint64
 	Games    int
 	MaxSteps int // if set, the games that are going on are cut off once the learner has taken this many
@@ -50,7 +51,7 @@ type Result struct {
 // Games returns the number that were dealt.
 func (r *Result) Games() int { return r.Finished + r.Truncated + r.Cut }
 
-// NewAgent makes an instance of a fixed opponent for a game.
+// NewAgent makes an instance of a fixed opponent or a teacher for a game.
 type NewAgent func(name string, g env.Game) (env.Agent, error)
 
 // Worker plays jobs, one at a time.
@@ -68,6 +69,7 @@ type Worker struct {
 	chances       []float64
 	end           env.Result
 	hosted        hosted
+	lesson        lesson
 
 	job   Job
 	dealt int // games of the job so far
@@ -106,12 +108,12 @@ func NewWorker(t *Mix, k *simd.Kernels, s nn.Shape, newAgent NewAgent) *Worker {
 	return w
 }
 
-// Close closes the fixed opponents.
+// Close closes the fixed agents.
 func (w *Worker) Close() (err error) {
 	for seated, a := range w.agents {
 		if c, ok := a.(io.Closer); ok {
 			if failure := c.Close(); failure != nil {
-				err = errors.Join(err, fmt.Errorf("opponent %s: %w", seated.name, failure))
+				err = errors.Join(err, fmt.Errorf("agent %s: %w", seated.name, failure))
 			}
 		}
 	}
@@ -149,6 +151,9 @@ func (w *Worker) Play(ctx context.Context, dst *Result, job Job) error {
 			return nil
 		}
 		w.steps += len(w.learner.episodes)
+		if err := w.askTeacher(ctx); err != nil {
+			return fmt.Errorf("teacher %s: %w", job.Teacher, err)
+		}
 		if err := errors.Join(w.decide(job.Net, &w.learner), w.decide(job.Past, &w.past)); err != nil {
 			return err
 		}
@@ -224,17 +229,19 @@ func (w *Worker) deal(e *episode) error {
 	if err != nil {
 		return err
 	}
-	opponent, err := w.opponent(entry, g)
-	if err == nil {
-		e.deal(entry, g, w.mix.drawn[entry], seed, w.job.SelfPlay(), opponent)
+	if e.opponent, err = w.agent(w.job.Opponent, entry, g); err != nil {
+		return err
+	}
+	if e.teacher, err = w.agent(w.job.Teacher, entry, g); err == nil {
+		e.deal(entry, g, w.mix.drawn[entry], seed, w.job.SelfPlay())
 	}
 	return err
 }
 
-// opponent returns the job's fixed opponent, if it has one. Under drawn rules each game gets its own,
+// agent returns a fixed agent, or nil for no name. Under drawn rules each game gets its own,
 // but for a policy or a program, which read the rules from their views and are slow to make.
-func (w *Worker) opponent(entry int, g env.Game) (a env.Agent, err error) {
-	key := seatedAgent{w.job.Opponent, entry}
+func (w *Worker) agent(name string, entry int, g env.Game) (a env.Agent, err error) {
+	key := seatedAgent{name, entry}
 	if key.name == "" {
 		return nil, nil
 	}
@@ -263,13 +270,17 @@ func (w *Worker) decide(net *nn.Net, q *queue) error {
 	for i, e := range q.episodes {
 		logits, value := w.pass.Output(i)
 		var finite bool
-		if w.chances, finite = nn.Softmax(w.chances[:0], logits, 1); !finite {
+		if w.chances, finite = w.job.Targets.Chances(w.chances[:0], logits, e.taught); !finite {
 			return nn.ErrNotFinite
 		}
 		choice := nn.Sample(w.chances, e.chance.Float64())
 		if seat := e.table.Seat(); e.learns(seat) {
-			p := w.chances[choice]
-			step := Step{Input: q.inputs[i], All: e.all, Choice: int32(choice), Probability: float32(p), LogProbability: float32(math.Log(p)), Value: *value}
+			noted := choice
+			if e.taught != NotTaught {
+				noted, e.taught = e.taught, NotTaught
+			}
+			p := w.chances[noted]
+			step := Step{Input: q.inputs[i], All: e.all, Choice: int32(noted), Probability: float32(p), LogProbability: float32(math.Log(p)), Value: *value}
 			e.played.Moves = append(e.played.Moves, Move{step, seat, e.luck(seat)})
 		}
 		if err := e.table.Step(env.Action(q.inputs[i].Outputs[choice])); err != nil {

@@ -46,6 +46,10 @@ type outcomes struct {
 
 func (o outcomes) SeesAll() bool { return o.all }
 
+func (outcomes) Chances(dst []float64, logits []float32, _ int) ([]float64, bool) {
+	return nn.Softmax(dst, logits, 1)
+}
+
 func (o outcomes) Append(dst []Sample, game *Trajectory) []Sample {
 	if o.see != nil {
 		o.see(game)

@@ -8,7 +8,7 @@ import (
 
 // Step is a decision of the learner's.
 type Step struct {
-	Choice                      int32   // the action taken, as an index into Legal
+	Choice                      int32   // the action taken, or the teacher's, as an index into Legal
 	Probability, LogProbability float32 // that it had then
 	Value                       float32 // that the network gave then
 	nn.Input
@@ -45,6 +45,9 @@ type Sample struct {
 type Targets interface {
 	// SeesAll reports whether it needs [Step.All].
 	SeesAll() bool
+	// Chances appends how likely each legal action is to be played, and reports whether their logits
+	// were finite. Taught is the index of the teacher's move among them, or NotTaught.
+	Chances(dst []float64, logits []float32, taught int) (_ []float64, finite bool)
 	// Append appends the samples that a game gives.
 	Append(dst []Sample, game *Trajectory) []Sample
 }

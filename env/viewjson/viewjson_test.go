@@ -11,7 +11,7 @@ import (
 
 	_ "github.com/trashgym/trashgym/agents" // every game
 	"github.com/trashgym/trashgym/env"
-	"github.com/trashgym/trashgym/export/viewjson"
+	"github.com/trashgym/trashgym/env/viewjson"
 	"github.com/trashgym/trashgym/internal/input"
 )
 

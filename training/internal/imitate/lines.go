@@ -1,0 +1,70 @@
+package imitate
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/trashgym/trashgym/agents/policy"
+	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/env/viewjson"
+	"github.com/trashgym/trashgym/internal/input"
+	"github.com/trashgym/trashgym/internal/textfile"
+	"github.com/trashgym/trashgym/training/internal/rollout"
+)
+
+// maxLine leaves room for other fields beside the largest view.
+const maxLine = 4 * viewjson.MaxBytes
+
+// line is a decision as an engine logs it. Other fields are passed over.
+type line struct {
+	View   json.RawMessage `json:"view"`
+	Action any             `json:"action"` // its number or its name
+	Reward float64         `json:"reward"`
+}
+
+// parse returns the sample in a line, whose input the encoder holds.
+func parse(text []byte, g env.Game, encoder *policy.Encoder) (s rollout.Sample, err error) {
+	var l line
+	err = json.Unmarshal(text, &l)
+	if bad, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return s, fmt.Errorf("it is not a whole JSON object: %w", textfile.Explain(text, bad))
+	}
+	const largestReward = 1e9
+	if err != nil || l.View == nil || l.Action == nil || math.Abs(l.Reward) > largestReward {
+		return s, errors.New(`it must be an object with a "view" and an "action", and any "reward" must be a number within ±1e9`)
+	}
+	view, err := viewjson.Decode(g, l.View)
+	if err != nil {
+		return s, err
+	}
+	if s.Input, err = encoder.Encode(view); err != nil {
+		return s, err
+	}
+	spec := g.Spec()
+	action, err := actionOf(l.Action, spec.Actions)
+	if err != nil {
+		return s, fmt.Errorf("action: %w", err)
+	}
+	choice := slices.Index(s.Legal(), int32(action))
+	if choice < 0 {
+		return s, fmt.Errorf("action %d (%s) is not legal in that view", action, spec.Actions[action])
+	}
+	s.Choice, s.Probability, s.Return = int32(choice), 1, float32(l.Reward)
+	return s, nil
+}
+
+func actionOf(value any, names []string) (int, error) {
+	switch value := value.(type) {
+	case float64:
+		return input.Int(input.FormatFloat(value), 0, len(names)-1)
+	case string:
+		if i := slices.Index(names, value); i >= 0 {
+			return i, nil
+		}
+		return input.Choice(value, names)
+	}
+	return 0, errors.New("it must be a number or a name")
+}
