@@ -2,11 +2,15 @@ package cmd
 
 import (
 	"fmt"
+	"runtime"
+	"slices"
 
 	"github.com/spf13/cobra"
 
+	"github.com/trashgym/trashgym/agents/arena"
 	"github.com/trashgym/trashgym/cmd/internal/envpipe"
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/env/engine"
 	"github.com/trashgym/trashgym/internal/input"
 )
 
@@ -16,6 +20,7 @@ func envCommand() *cobra.Command {
 	var flags matchFlags
 	config := envpipe.Config{Seat: env.NoSeat, ForfeitCost: envpipe.LargestLoss}
 	illegal := "forfeit"
+	flags.seed = 1
 	c := &cobra.Command{
 		Use:   "env",
 		Short: "Step tables for another program, such as the Python package",
@@ -26,7 +31,8 @@ ends. docs/python.md gives the protocol.
 
 Without --opponent the caller decides for every seat. The opponents set the number of
 players; with --rule players=N, a single one fills the other seats. In a game with teams
-the caller plays all the seats of one team, and each opponent those of another.`,
+the caller plays all the seats of one team, and each opponent those of another.
+An opponent named - is the caller's own: the program asks for its moves, in batches.`,
 		Example: `  trashgym env --game war --opponent simple
   trashgym env --game traders --opponent expert --rule players=4 --seat 0`,
 		Args: cobra.NoArgs,
@@ -35,8 +41,13 @@ the caller plays all the seats of one team, and each opponent those of another.`
 			if config.RefuseIllegal && config.ForfeitCost != envpipe.LargestLoss {
 				newLogger(c).Warn("the cost of a forfeit has no effect, since illegal actions are refused")
 			}
+			named := len(flags.agents)
 			if err := seatOpponents(c, &flags, &config); err != nil {
 				return err
+			}
+			if flags.games > 0 {
+				config.Opponents = config.Opponents[:named] // a match fills the other seats itself
+				return evaluateCaller(c, &flags, config)
 			}
 			return envpipe.Serve(c.Context(), config, c.InOrStdin(), c.OutOrStdout())
 		},
@@ -53,7 +64,23 @@ the caller plays all the seats of one team, and each opponent those of another.`
 		config.ForfeitCost, err = input.Float(text, 0, 1e6)
 		return err
 	})
+	c.Flags().BoolVar(&config.Events, "events", false, "also tell what each seat has seen happen")
+	countFlag(c, &flags.games, "evaluate", 1, arena.MaxGames, "in place of stepping tables, play a match of this many games as eval does, and ask for the caller's moves")
+	seedFlag(c, &flags.seed)
 	return c
+}
+
+func evaluateCaller(c *cobra.Command, flags *matchFlags, config envpipe.Config) error {
+	if len(config.Opponents) == 0 || config.Seat != env.NoSeat {
+		return input.Errorf("a match needs an opponent, and takes no seat: every deal is played from each")
+	}
+	m := arena.Match{Game: config.Game, Games: flags.games, Seed: flags.seed}
+	m.Entrants = append([]arena.Entrant{{Name: envpipe.Asked}}, config.Opponents...)
+	if engine.Of(m.Game) == nil && !slices.ContainsFunc(flags.agents, input.IsCommand) { // each thread would start those again
+		m.Threads = max(envpipe.Lanes, runtime.GOMAXPROCS(0))
+	}
+	describe := func(r arena.Result) any { return newEvalJSON(originOf(m), m.Game.Spec(), r) }
+	return envpipe.Evaluate(c.Context(), m, config.Events, describe, c.InOrStdin(), c.OutOrStdout())
 }
 
 // seatOpponents fills in the game, and an opponent for each side but the caller's.
@@ -65,12 +92,18 @@ func seatOpponents(c *cobra.Command, flags *matchFlags, config *envpipe.Config) 
 		config.Game, err = flags.newGame()
 		return err
 	}
-	n := len(flags.agents)
+	names, n := slices.Clone(flags.agents), len(flags.agents)
+	flags.agents = slices.DeleteFunc(flags.agents, func(name string) bool { return name == envpipe.Asked })
 	m, err := flags.seatAgents(c, sides{count: n + 1, orMore: n == 1, who: fmt.Sprintf("the caller and these %d opponents", n)})
 	if err != nil {
 		return err
 	}
 	config.Game = m.Game
+	for i, name := range names {
+		if name == envpipe.Asked {
+			m.Entrants = slices.Insert(m.Entrants, i, arena.Entrant{Name: name})
+		}
+	}
 	for i := range m.Game.Spec().Sides() - 1 {
 		config.Opponents = append(config.Opponents, m.Entrants[i%len(m.Entrants)])
 	}

@@ -31,6 +31,9 @@ type Env struct {
 	end   Result
 	dealt bool
 
+	narrates bool // whether the caller or any opponent listens
+	feed     Feed
+
 	// The rest serves only the form with opponents.
 	agents   []Agent  // nil for the caller, then the opponents
 	wantSeat int      // the caller's seat as asked for
@@ -38,8 +41,6 @@ type Env struct {
 	seated   []Agent  // by seat, in this game; nil at the caller's
 	chance   Rand
 	rng      *rand.Rand
-	listens  bool // whether any opponent does
-	feed     Feed
 }
 
 // TimeStep is what the caller learns from Reset and Step. The next call overwrites it.
@@ -80,7 +81,7 @@ func NewSeatEnv(g Game, seat int, opponents ...Agent) (*Env, error) {
 }
 
 func (e *Env) seat(want int, agents []Agent) {
-	e.wantSeat, e.agents, e.listens = want, agents, Listens(agents...)
+	e.wantSeat, e.agents, e.narrates = want, agents, Listens(agents...)
 	e.seating, e.rng = NewSeating(e.spec), rand.New(&e.chance)
 }
 
@@ -90,6 +91,7 @@ func (e *Env) another() *Env {
 	if e.agents != nil {
 		twin.seat(e.wantSeat, e.agents)
 	}
+	twin.narrates = e.narrates
 	return twin
 }
 
@@ -111,12 +113,25 @@ func (e *Env) View() View { return e.view }
 // It needs a Reset or CopyFrom before it.
 func (e *Env) Look(dst View, seat int) { e.state.Look(dst, seat) }
 
+// KeepEvents makes the games from the next Reset on keep what happens, for Events. That slows them.
+func (e *Env) KeepEvents() { e.narrates = true }
+
+// Events returns what the seat of the latest time step has seen happen since the last call for it.
+// After CopyFrom that is all since the deal. It is nil without KeepEvents.
+func (e *Env) Events() []Event {
+	if !e.narrates || !e.dealt {
+		return nil
+	}
+	return e.feed.Read(e.step.Seat)
+}
+
 // Reset starts a game and plays up to the caller's first decision. A game that ends before then is
 // dealt again, and rules under which that always happens are an error.
 func (e *Env) Reset(seed uint64) (*TimeStep, error) {
 	e.dealt = false
 	for range maxDeals {
-		e.deal(seed)
+		e.sitDown(e.wantSeat, seed)
+		e.state.Reset(seed)
 		if err := e.playOpponents(); err != nil {
 			return nil, err
 		}
@@ -127,6 +142,26 @@ func (e *Env) Reset(seed uint64) (*TimeStep, error) {
 		seed = Derive(seed, redealStream)
 	}
 	return nil, input.Errorf("%s never asks for a decision under these rules: %d games in a row ended without one", e.spec.ID, maxDeals)
+}
+
+// ResetTo starts at the decision in a view, with all that it hides drawn from the seed. The caller
+// has that view's seat. The game must be a [Dealer]. After an error e is as it was.
+func (e *Env) ResetTo(v View, seed uint64) (*TimeStep, error) {
+	dealer, ok := e.game.(Dealer)
+	if !ok {
+		return nil, input.Errorf("%s cannot start from a view, since it cannot deal the cards that one hides", e.spec.ID)
+	}
+	start := e.game.NewState()
+	if err := dealer.Deal(start, v, seed); err != nil {
+		return nil, err
+	}
+	if seat := start.Seat(); e.seating != nil && e.wantSeat != NoSeat && e.spec.Side(seat) != e.spec.Side(e.wantSeat) {
+		return nil, input.Errorf("the view is that of seat %d, and the caller has seat %d", seat, e.wantSeat)
+	}
+	e.sitDown(start.Seat(), seed)
+	e.state.CopyFrom(start)
+	e.dealt = true
+	return e.observe()
 }
 
 // Step takes an action, and plays on to the caller's next decision or to the end. After an error
@@ -156,7 +191,7 @@ func (e *Env) CopyFrom(src *Env) (*TimeStep, error) {
 	e.state.CopyFrom(src.state)
 	copy(e.seated, src.seated)
 	e.chance, e.step.Seat, e.dealt = src.chance, src.step.Seat, true
-	if e.listens { // to a listener it is a new game, whose story it hears from the start
+	if e.narrates { // to a listener it is a new game, whose story it hears from the start
 		e.feed.Follow(e.state, e.spec.Players)
 		e.feed.log.entries = append(e.feed.log.entries, src.feed.log.entries...)
 	}
@@ -175,24 +210,24 @@ func (e *Env) check(a Action) error {
 	return nil
 }
 
-func (e *Env) deal(seed uint64) {
+// sitDown prepares a game in which the caller has this seat, or for NoSeat one that is drawn.
+func (e *Env) sitDown(seat int, seed uint64) {
 	if e.seating != nil {
-		if e.wantSeat == NoSeat {
+		if seat == NoSeat {
 			e.chance.Seed(Derive(seed, seatingStream))
 			e.seating.Place(e.spec.Players - 1)
 			e.seating.Shuffle(&e.chance)
 		} else {
-			e.seating.Place(e.wantSeat)
+			e.seating.Place(seat)
 		}
 		for seat := range e.seated {
 			e.seated[seat] = e.agents[e.seating.Agent(seat)]
 		}
 		e.chance.Seed(Derive(seed, opponentStream))
 	}
-	if e.listens {
+	if e.narrates {
 		e.feed.Follow(e.state, e.spec.Players)
 	}
-	e.state.Reset(seed)
 }
 
 func (e *Env) playOpponents() error {

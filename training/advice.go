@@ -84,7 +84,6 @@ func (c *Config) Idle() map[string]string {
 		{"loss", c.Imitate != "" && c.Loss != "", "the run imitates"},
 		{"backend", c.method() != byPPO, "only PPO has a choice of it"},
 		{"critic.hidden", c.method() != byPPO && len(c.Critic.Hidden) > 0, "only PPO has a critic"},
-		{"imitation.own_moves", fromFile, noGames},
 		{"imitation.average", fromFile, "the run publishes the weights that do best on the held-out decisions"},
 		{"league.past", fromFile, noGames},
 		{"league.opponent_share", fromFile, noGames},

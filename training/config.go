@@ -30,13 +30,13 @@ type Config struct {
 	CheckpointEvery time.Duration `key:"checkpoint_every" help:"time between saves"`
 	Keep            int           `key:"keep" min:"0" max:"1000" help:"policies kept in the run's folder policies/, evenly over the run"`
 
-	Net       NetConfig       `key:"net"`
-	Critic    CriticConfig    `key:"critic"`
-	PPO       PPOConfig       `key:"ppo"`
-	DMC       DMCConfig       `key:"dmc"`
-	Imitation ImitationConfig `key:"imitation"`
-	League    LeagueConfig    `key:"league"`
-	Eval      EvalConfig      `key:"eval"`
+	Net       NetConfig    `key:"net"`
+	Critic    CriticConfig `key:"critic"`
+	PPO       PPOConfig    `key:"ppo"`
+	DMC       DMCConfig    `key:"dmc"`
+	Imitation FitConfig    `key:"imitation"`
+	League    LeagueConfig `key:"league"`
+	Eval      EvalConfig   `key:"eval"`
 
 	Rules  env.Rules   // the one table to train on, or options to lay over each of Tables
 	Tables []env.Rules // a mix of tables to train on, each entry for about as many steps
@@ -93,12 +93,7 @@ type FitConfig struct {
 type DMCConfig struct {
 	FitConfig
 	Epsilon float64 `key:"epsilon" min:"0" max:"1" help:"share of the moves that are made at random in training"`
-}
-
-// ImitationConfig holds the keys that count when Imitate is set.
-type ImitationConfig struct {
-	FitConfig
-	OwnMoves float64 `key:"own_moves" min:"0" max:"0.99" help:"share of the moves that the copy makes itself, so that an agent teaches it what to do after its mistakes"`
+	Unit    float64 `key:"unit" min:"1e-9" max:"1e9" help:"the reward that one logit stands for; raise it in step with rewards that are far above 1"`
 }
 
 // LeagueConfig says whom the learner plays besides itself.
@@ -132,11 +127,10 @@ func DefaultConfig(game string) Config {
 			Entropy: 0.04, EntropyEndFactor: 0.2, BarrierEndFactor: 0.2, MagnetRate: 0.02, Temperature: 1,
 		},
 		DMC: DMCConfig{
-			FitConfig{Batch: 16384, Minibatch: 2048, Epochs: 1, LearningRate: 2e-3, Value: 1, Average: 0.05, Temperature: 0.1}, 0.1,
+			FitConfig: FitConfig{Batch: 16384, Minibatch: 2048, Epochs: 1, LearningRate: 2e-3, Value: 1, Average: 0.05, Temperature: 0.1},
+			Epsilon:   0.1, Unit: 0.03,
 		},
-		Imitation: ImitationConfig{
-			FitConfig{Batch: 8192, Minibatch: 512, Epochs: 1, LearningRate: 5e-3, Value: 0.5, Temperature: 1}, 0,
-		},
+		Imitation:       FitConfig{Batch: 8192, Minibatch: 512, Epochs: 1, LearningRate: 5e-3, Value: 0.5, Temperature: 1},
 		League:          LeagueConfig{Snapshots: 16, OpponentShare: 1},
 		Eval:            EvalConfig{Points: 20, Games: 1000, FinalGames: 20_000},
 		CheckpointEvery: 10 * time.Second,

@@ -34,9 +34,9 @@ func newLearner(c *Config, m optim.Machine, net *nn.Net) (learner, error) {
 	merged := c.replicas() > 1
 	switch c.method() {
 	case byDMC:
-		return fitLearner{fit.New(m, c.Optimizer, net, dmc.Loss), dmc.Targets{Epsilon: c.DMC.Epsilon}, c.pace(), merged}, nil
+		return fitLearner{fit.New(m, c.Optimizer, net, dmc.Loss(float32(c.DMC.Unit))), dmc.Targets{Epsilon: c.DMC.Epsilon}, c.pace(), merged}, nil
 	case byImitation:
-		return fitLearner{fit.New(m, c.Optimizer, net, imitate.Loss), imitate.Targets{OwnMoves: c.Imitation.OwnMoves}, c.pace(), merged}, nil
+		return fitLearner{fit.New(m, c.Optimizer, net, imitate.Loss), imitate.Targets{}, c.pace(), merged}, nil
 	}
 	var critic *nn.Net
 	if len(c.Critic.Hidden) > 0 {

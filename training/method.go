@@ -31,7 +31,7 @@ func (c *Config) pace() FitConfig {
 	case byDMC:
 		return c.DMC.FitConfig
 	case byImitation:
-		return c.Imitation.FitConfig
+		return c.Imitation
 	}
 	return FitConfig{Batch: c.PPO.Batch, Minibatch: c.PPO.Minibatch, Average: c.PPO.Average, Temperature: c.PPO.Temperature}
 }

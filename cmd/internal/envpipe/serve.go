@@ -3,23 +3,20 @@
 package envpipe
 
 import (
-	"bufio"
 	"context"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"sync"
 
 	"github.com/trashgym/trashgym/agents/arena"
 	"github.com/trashgym/trashgym/env"
-	"github.com/trashgym/trashgym/internal/version"
 )
 
 // Config is what all tables have in common.
 type Config struct {
 	Game env.Game
 	// Opponents and Seat are as for env.NewSeatEnv. Without opponents the caller has every seat.
+	// It also answers for those that are [Asked].
 	Opponents []arena.Entrant
 	Seat      int
 	// Checksums, by name, let the caller tell whether the opponents are those of an earlier process.
@@ -27,15 +24,17 @@ type Config struct {
 	// An illegal action ends the game at ForfeitCost to each seat of its side, unless RefuseIllegal is set.
 	RefuseIllegal bool
 	ForfeitCost   float64
+	Events        bool // rows and questions tell what happened
 }
 
 // Serve greets the caller and answers its requests, until in ends or ctx does. In the second case
 // one read or write may stay blocked after it returns.
 func Serve(ctx context.Context, c Config, in io.Reader, out io.Writer) (err error) {
+	l := newLine(c.Game.Spec(), c.Events, in, out)
 	var opponents []env.Agent
 	instances := map[string]env.Agent{} // one serves all tables and seats, so a program starts once
-	for _, e := range c.Opponents {
-		if instances[e.Name] == nil {
+	for _, e := range l.seat(c.Opponents, 1) {
+		if instances[e.Name] == nil || e.Name == Asked {
 			agent, failure := e.New()
 			if failure != nil {
 				return e.Blame(failure)
@@ -45,7 +44,7 @@ func Serve(ctx context.Context, c Config, in io.Reader, out io.Writer) (err erro
 		}
 		opponents = append(opponents, instances[e.Name])
 	}
-	s, err := newSession(c, opponents)
+	s, err := newSession(c, opponents, l)
 	if err != nil {
 		return err
 	}
@@ -53,7 +52,7 @@ func Serve(ctx context.Context, c Config, in io.Reader, out io.Writer) (err erro
 	// A read cannot be interrupted, so the conversation has a goroutine that can be left behind.
 	var playing sync.Mutex
 	done := make(chan error, 1)
-	go func() { done <- converse(ctx, s, &playing, bufio.NewReader(in), out) }()
+	go func() { done <- converse(ctx, s, &playing) }()
 	select {
 	case err := <-done:
 		return err
@@ -64,18 +63,13 @@ func Serve(ctx context.Context, c Config, in io.Reader, out io.Writer) (err erro
 	}
 }
 
-func converse(ctx context.Context, s *session, playing *sync.Mutex, in io.Reader, out io.Writer) error {
-	limit := min(maxEntries, maxReply/rowSize(s.spec))
-	err := json.NewEncoder(out).Encode(greeting{
-		Protocol: protocolName, ProtocolVersion: protocolVersion, Version: version.String(),
-		Game: s.spec, ObservationSize: s.spec.ObservationSize(), MaxTables: maxTables, MaxEntries: limit, Checksums: s.Checksums,
-	})
-	if err != nil {
-		return fmt.Errorf("writing the greeting: %w", err)
+func converse(ctx context.Context, s *session, playing *sync.Mutex) error {
+	if err := s.line.greet(s.Checksums); err != nil {
+		return err
 	}
 	var r request
 	for {
-		if err := r.read(in, limit); errors.Is(err, io.EOF) {
+		if err := r.read(s.line.in, s.line.limit); errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
 			return err
@@ -86,8 +80,8 @@ func converse(ctx context.Context, s *session, playing *sync.Mutex, in io.Reader
 		if err != nil {
 			return err
 		}
-		if _, err := out.Write(s.reply.frame); err != nil {
-			return fmt.Errorf("writing a reply: %w", err)
+		if err := s.reply.send(s.line.out); err != nil {
+			return err
 		}
 	}
 }

@@ -2,22 +2,24 @@ package envpipe
 
 import (
 	"context"
-	"encoding/json"
-	"fmt"
 	"slices"
 
+	"github.com/trashgym/trashgym/agents/arena"
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/env/viewjson"
 )
 
 // session answers one caller's requests.
 type session struct {
 	Config
 	spec      env.Spec
+	line      *line
 	vector    *env.Vector
 	forfeited [maxTables]bool
-	stepped   [maxTables]uint64 // the last request that asked each table to step
+	played    [maxTables]uint64 // the last request that asked each table to play
 	requests  uint64            // how many have come
 	tables    []int             // those that the latest names
+	start     env.View          // and the view that it holds
 	reply     reply
 
 	// Scratch for rows that are not a table's own time step.
@@ -27,16 +29,19 @@ type session struct {
 	rewards     []float64
 }
 
-func newSession(c Config, opponents []env.Agent) (_ *session, err error) {
+func newSession(c Config, opponents []env.Agent, l *line) (_ *session, err error) {
 	first := env.NewEnv(c.Game)
 	if opponents != nil {
 		if first, err = env.NewSeatEnv(c.Game, c.Seat, opponents...); err != nil {
 			return nil, err
 		}
 	}
+	if c.Events {
+		first.KeepEvents()
+	}
 	spec := first.Spec()
 	return &session{
-		Config: c, spec: spec, vector: env.NewVectorOf(first, maxTables),
+		Config: c, spec: spec, line: l, vector: env.NewVectorOf(first, maxTables+1),
 		view: c.Game.NewView(), observation: make([]float32, spec.ObservationSize()), rewards: make([]float64, spec.Players),
 	}, nil
 }
@@ -44,7 +49,10 @@ func newSession(c Config, opponents []env.Agent) (_ *session, err error) {
 // answer leaves the reply to r in s.reply. An error, such as an opponent's, ends the conversation.
 func (s *session) answer(ctx context.Context, r *request) error {
 	s.requests++
-	s.tables, s.reply.statuses = s.tables[:0], s.reply.statuses[:0]
+	s.tables, s.reply.statuses, s.reply.events = s.tables[:0], s.reply.statuses[:0], s.reply.events[:0]
+	if no := s.checkWhole(r); no != nil {
+		return s.answerJSON(replyRefusal, no)
+	}
 	for _, e := range r.entries {
 		if no := s.check(r.op, e); no != nil {
 			return s.answerJSON(replyRefusal, no)
@@ -54,16 +62,53 @@ func (s *session) answer(ctx context.Context, r *request) error {
 	if r.op == opDescribe {
 		return s.describe(r.entries)
 	}
-	err := s.vector.Each(&s.reply.rows, s.tables, func(row int, e *env.Env) (*env.TimeStep, error) {
+	play := func(row int) error {
 		if err := ctx.Err(); err != nil {
+			return err
+		}
+		return s.play(r.op, r.entries[row])
+	}
+	if s.asks() && (r.op == opReset || r.op == opStep) {
+		if err := s.line.abreast(ctx, len(r.entries), play); err != nil {
+			return err
+		}
+		play = func(int) error { return nil }
+	}
+	err := s.vector.Each(&s.reply.rows, s.tables, func(row int, e *env.Env) (*env.TimeStep, error) {
+		if err := play(row); err != nil {
 			return nil, err
 		}
-		return s.obey(r.op, e, r.entries[row])
+		return s.show(r.op, e, r.entries[row])
 	})
-	if err == nil {
-		s.reply.writeRows()
+	if err != nil {
+		return err
 	}
-	return err
+	if s.reply.writeRows(); s.Events {
+		return s.reply.addJSON(s.reply.events)
+	}
+	return nil
+}
+
+// asks reports whether the caller answers for an opponent.
+func (s *session) asks() bool {
+	return slices.ContainsFunc(s.Opponents, func(e arena.Entrant) bool { return e.Name == Asked })
+}
+
+// checkWhole finds what is wrong with a request apart from its entries, and reads its view.
+func (s *session) checkWhole(r *request) *refusal {
+	var err error
+	switch r.op {
+	case opAnswer:
+		return refuse(badRequest, "there is no question to answer")
+	case opResetTo:
+		if s.start, err = viewjson.Decode(s.Game, r.view); err == nil {
+			_, err = s.vector.Env(maxTables).ResetTo(s.start, 0) // at a table that the caller cannot name
+		}
+	}
+	if err != nil {
+		return refuse(badRequest, "%v", err)
+	}
+	return nil
 }
 
 // check finds whatever the caller could get wrong, so that a request is obeyed in full or not at all.
@@ -72,7 +117,10 @@ func (s *session) check(op operation, e entry) *refusal {
 		return refuse(badRequest, "there is no table %d: the tables are 0 to %d", e.table, maxTables-1)
 	}
 	switch op {
-	case opReset:
+	case opReset, opResetTo:
+		if s.asks() {
+			return s.checkOnce(e.table)
+		}
 		return nil
 	case opStep:
 		return s.checkStep(e)
@@ -102,8 +150,6 @@ func (s *session) checkStep(e entry) *refusal {
 	}
 	t, action := s.vector.Env(int(e.table)).TimeStep(), env.Action(e.argument)
 	switch {
-	case s.stepped[e.table] == s.requests:
-		return refuse(badRequest, "table %d is stepped twice in one request", e.table)
 	case s.status(e.table, t) != running:
 		return refuse(needsReset, "the game at table %d is over: reset it first", e.table)
 	case e.argument >= uint64(len(s.spec.Actions)):
@@ -111,7 +157,14 @@ func (s *session) checkStep(e entry) *refusal {
 	case s.RefuseIllegal && !slices.Contains(t.Legal, action):
 		return refuse(illegalAction, "table %d: seat %d cannot choose action %d (%s) now", e.table, t.Seat, action, s.spec.Actions[action])
 	}
-	s.stepped[e.table] = s.requests
+	return s.checkOnce(e.table)
+}
+
+func (s *session) checkOnce(table uint64) *refusal {
+	if s.played[table] == s.requests {
+		return refuse(badRequest, "table %d is named twice in one request", table)
+	}
+	s.played[table] = s.requests
 	return nil
 }
 
@@ -127,28 +180,35 @@ func (s *session) status(table uint64, t *env.TimeStep) status {
 	return running
 }
 
-// obey carries out an entry that has passed check, notes its status, and returns its row.
-// The next call may overwrite the row.
-func (s *session) obey(op operation, table *env.Env, e entry) (t *env.TimeStep, err error) {
-	t = table.TimeStep()
-	forfeit := &s.forfeited[e.table]
+// play carries out an entry that has passed check.
+func (s *session) play(op operation, e entry) (err error) {
+	table, forfeit := s.vector.Env(int(e.table)), &s.forfeited[e.table]
 	switch op {
 	case opReset:
-		t, err = table.Reset(e.argument)
 		*forfeit = false
+		_, err = table.Reset(e.argument)
+	case opResetTo:
+		*forfeit = false
+		_, err = table.ResetTo(s.start, e.argument)
 	case opStep:
 		action := env.Action(e.argument)
-		if *forfeit = !slices.Contains(t.Legal, action); !*forfeit {
-			t, err = table.Step(action)
+		if *forfeit = !slices.Contains(table.TimeStep().Legal, action); !*forfeit {
+			_, err = table.Step(action)
 		}
 	case opCopy:
-		t, err = table.CopyFrom(s.vector.Env(int(e.argument)))
 		*forfeit = s.forfeited[e.argument]
+		_, err = table.CopyFrom(s.vector.Env(int(e.argument)))
 	}
-	if err != nil {
-		return nil, err
+	return err
+}
+
+// show notes an entry's status and events, and returns its row. The next call may overwrite the row.
+func (s *session) show(op operation, table *env.Env, e entry) (_ *env.TimeStep, err error) {
+	t, events := table.TimeStep(), []env.Event{}
+	if s.Events && op != opLook {
+		events = table.Events()
 	}
-	s.reply.statuses = append(s.reply.statuses, byte(s.status(e.table, t)))
+	s.reply.statuses, s.reply.events = append(s.reply.statuses, byte(s.status(e.table, t))), append(s.reply.events, events)
 
 	s.row = *t
 	if op == opLook {
@@ -156,7 +216,7 @@ func (s *session) obey(op operation, table *env.Env, e entry) (t *env.TimeStep, 
 		s.view.Encode(s.observation)
 		s.row.Seat, s.row.Observation, s.row.Legal = int(e.argument), s.observation, env.AppendLegal(nil, s.view)
 	}
-	if *forfeit {
+	if s.forfeited[e.table] {
 		s.row.Legal = nil
 		s.row.Rewards, err = s.forfeitRewards(t.Seat)
 	}
@@ -174,13 +234,10 @@ func (s *session) describe(entries []entry) error {
 }
 
 func (s *session) answerJSON(kind replyKind, value any) error {
-	text, err := json.Marshal(value)
-	if err != nil {
-		return fmt.Errorf("writing a reply: %w", err)
+	s.reply.start(kind, 0)
+	err := s.reply.addJSON(value)
+	if size := len(s.reply.frame) - headerSize; size > maxReply {
+		return s.answerJSON(replyRefusal, refuse(badRequest, "the reply would have %d bytes; the limit is %d", size, maxReply))
 	}
-	if len(text) > maxReply {
-		return s.answerJSON(replyRefusal, refuse(badRequest, "the reply would have %d bytes; the limit is %d", len(text), maxReply))
-	}
-	copy(s.reply.start(kind, len(text)), text)
-	return nil
+	return err
 }

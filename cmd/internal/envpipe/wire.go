@@ -2,6 +2,7 @@ package envpipe
 
 import (
 	"encoding/binary"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -9,6 +10,7 @@ import (
 	"unsafe"
 
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/env/viewjson"
 	"github.com/trashgym/trashgym/internal/input"
 )
 
@@ -48,6 +50,8 @@ const (
 	opCopy                          // the table to copy from
 	opLook                          // a seat
 	opDescribe                      // a seat
+	opResetTo                       // a seed; a view follows the entries
+	opAnswer                        // an action, for the decision that the entry numbers
 )
 
 type entry struct{ table, argument uint64 }
@@ -55,6 +59,7 @@ type entry struct{ table, argument uint64 }
 type request struct {
 	op      operation
 	entries []entry
+	view    []byte // in JSON
 	raw     []byte
 }
 
@@ -69,8 +74,8 @@ func (r *request) read(in io.Reader, limit int) error {
 	r.op = operation(le.Uint32(header[:]))
 	count := le.Uint32(header[4:])
 	switch {
-	case r.op < opReset || r.op > opDescribe:
-		return input.Errorf("a request has operation %d; protocol version %d has %d to %d", r.op, protocolVersion, opReset, opDescribe)
+	case r.op < opReset || r.op > opAnswer:
+		return input.Errorf("a request has operation %d; protocol version %d has %d to %d", r.op, protocolVersion, opReset, opAnswer)
 	case count > uint32(limit):
 		return input.Errorf("a request has %d entries; the limit is %d", count, limit)
 	}
@@ -81,6 +86,24 @@ func (r *request) read(in io.Reader, limit int) error {
 	r.entries = r.entries[:0]
 	for raw := range slices.Chunk(r.raw, entrySize) {
 		r.entries = append(r.entries, entry{le.Uint64(raw), le.Uint64(raw[8:])})
+	}
+	if r.op == opResetTo {
+		return r.readView(in)
+	}
+	return nil
+}
+
+func (r *request) readView(in io.Reader) error {
+	var size uint32
+	if err := binary.Read(in, le, &size); err != nil {
+		return cutShort(err)
+	}
+	if size > viewjson.MaxBytes {
+		return input.Errorf("a request has a view of %d bytes; the limit is %d", size, viewjson.MaxBytes)
+	}
+	r.view = resize(r.view, int(size))
+	if _, err := io.ReadFull(in, r.view); err != nil {
+		return cutShort(err)
 	}
 	return nil
 }
@@ -96,9 +119,10 @@ func cutShort(err error) error {
 type replyKind uint32
 
 const (
-	replyRows    replyKind = iota + 1
-	replyJSON              // a list of descriptions
-	replyRefusal           // a refusal, in JSON
+	replyRows     replyKind = iota + 1
+	replyJSON               // a list of descriptions, or the result of a match
+	replyRefusal            // a refusal, in JSON
+	replyQuestion           // decisions for the caller's own agents; the reply proper comes after the answer
 )
 
 type description struct {
@@ -137,7 +161,8 @@ const (
 type reply struct {
 	frame    []byte
 	rows     env.Buffers
-	statuses []byte // of each row
+	statuses []byte        // of each row
+	events   [][]env.Event // of each row, if they are kept
 }
 
 func rowSize(spec env.Spec) int {
@@ -150,6 +175,24 @@ func (r *reply) start(kind replyKind, size int) []byte {
 	le.PutUint32(r.frame, uint32(kind))
 	le.PutUint32(r.frame[4:], uint32(size))
 	return r.frame[headerSize:]
+}
+
+// addJSON puts a value at the end of the frame's body.
+func (r *reply) addJSON(value any) error {
+	text, err := json.Marshal(value)
+	if err != nil {
+		return fmt.Errorf("writing a reply: %w", err)
+	}
+	r.frame = append(r.frame, text...)
+	le.PutUint32(r.frame[4:], uint32(len(r.frame)-headerSize))
+	return nil
+}
+
+func (r *reply) send(out io.Writer) error {
+	if _, err := out.Write(r.frame); err != nil {
+		return fmt.Errorf("writing a reply: %w", err)
+	}
+	return nil
 }
 
 // writeRows makes the frame from the rows. Each field has an array of its own, the widest first,
@@ -169,8 +212,8 @@ func (r *reply) writeRows() {
 
 // memory returns the bytes of s as they lie, which saves converting each number. That is their form
 // on the wire, since every platform that the program is built for is little-endian.
-func memory[T float32 | float64 | bool](s []T) []byte {
+func memory[T float32 | float64 | int32 | bool](s []T) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(s))), len(s)*int(unsafe.Sizeof(s[0])))
 }
 
-func resize(b []byte, size int) []byte { return slices.Grow(b[:0], size)[:size] }
+func resize[T any](s []T, size int) []T { return slices.Grow(s[:0], size)[:size] }

@@ -11,24 +11,11 @@ import (
 )
 
 // Targets is imitation's part in a job that has a teacher.
-type Targets struct {
-	fit.Returns
-	// OwnMoves is the share of the moves that the learner makes, so that it is also taught what to do
-	// after its own mistakes (Ross and others, 2011).
-	OwnMoves float64
-}
+type Targets struct{ fit.Returns }
 
-// Chances appends those of the move that is played.
-func (t Targets) Chances(dst []float64, logits []float32, taught int) ([]float64, bool) {
-	from := len(dst)
-	dst, finite := nn.Softmax(dst, logits, 1)
-	if taught != rollout.NotTaught {
-		for i := from; i < len(dst); i++ {
-			dst[i] *= t.OwnMoves
-		}
-		dst[from+taught] += 1 - t.OwnMoves
-	}
-	return dst, finite
+// Chances appends those of the copy, for the moves that it is not taught.
+func (Targets) Chances(dst []float64, logits []float32) ([]float64, bool) {
+	return nn.Softmax(dst, logits, 1)
 }
 
 // Loss is the cross-entropy: minus the log-probability of the teacher's move.

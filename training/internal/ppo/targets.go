@@ -19,7 +19,7 @@ type Targets struct {
 func (t Targets) SeesAll() bool { return t.Critic != nil }
 
 // Chances appends the policy's own.
-func (Targets) Chances(dst []float64, logits []float32, _ int) ([]float64, bool) {
+func (Targets) Chances(dst []float64, logits []float32) ([]float64, bool) {
 	return nn.Softmax(dst, logits, 1)
 }
 

@@ -57,7 +57,7 @@ func (e *episode) deal(entry int, g env.Game, drawn bool, seed uint64, selfPlay 
 		*t = table{g.Spec(), g.NewState()}
 	}
 	players := t.spec.Players
-	e.table, e.spec, e.seat, e.taught = t.state, &t.spec, env.NoSeat, NotTaught
+	e.table, e.spec, e.seat, e.taught = t.state, &t.spec, env.NoSeat, notTaught
 	if !selfPlay {
 		e.seat = e.chance.IntN(players)
 	}

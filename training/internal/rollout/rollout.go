@@ -270,17 +270,17 @@ func (w *Worker) decide(net *nn.Net, q *queue) error {
 	for i, e := range q.episodes {
 		logits, value := w.pass.Output(i)
 		var finite bool
-		if w.chances, finite = w.job.Targets.Chances(w.chances[:0], logits, e.taught); !finite {
+		if w.chances, finite = w.job.Targets.Chances(w.chances[:0], logits); !finite {
 			return nn.ErrNotFinite
 		}
 		choice := nn.Sample(w.chances, e.chance.Float64())
+		if e.taught != notTaught {
+			choice, e.taught = e.taught, notTaught
+			w.chances[choice] = 1
+		}
 		if seat := e.table.Seat(); e.learns(seat) {
-			noted := choice
-			if e.taught != NotTaught {
-				noted, e.taught = e.taught, NotTaught
-			}
-			p := w.chances[noted]
-			step := Step{Input: q.inputs[i], All: e.all, Choice: int32(noted), Probability: float32(p), LogProbability: float32(math.Log(p)), Value: *value}
+			p := w.chances[choice]
+			step := Step{Input: q.inputs[i], All: e.all, Choice: int32(choice), Probability: float32(p), LogProbability: float32(math.Log(p)), Value: *value}
 			e.played.Moves = append(e.played.Moves, Move{step, seat, e.luck(seat)})
 		}
 		if err := e.table.Step(env.Action(q.inputs[i].Outputs[choice])); err != nil {

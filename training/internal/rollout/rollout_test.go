@@ -46,7 +46,7 @@ type outcomes struct {
 
 func (o outcomes) SeesAll() bool { return o.all }
 
-func (outcomes) Chances(dst []float64, logits []float32, _ int) ([]float64, bool) {
+func (outcomes) Chances(dst []float64, logits []float32) ([]float64, bool) {
 	return nn.Softmax(dst, logits, 1)
 }
 

@@ -9,8 +9,8 @@ import (
 	"github.com/trashgym/trashgym/env"
 )
 
-// NotTaught stands for the teacher's move where there is no teacher.
-const NotTaught = -1
+// notTaught stands for the teacher's move where there is no teacher.
+const notTaught = -1
 
 // lesson is the learner's waiting decisions, as a teacher takes them.
 type lesson struct {

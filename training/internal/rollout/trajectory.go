@@ -45,9 +45,8 @@ type Sample struct {
 type Targets interface {
 	// SeesAll reports whether it needs [Step.All].
 	SeesAll() bool
-	// Chances appends how likely each legal action is to be played, and reports whether their logits
-	// were finite. Taught is the index of the teacher's move among them, or NotTaught.
-	Chances(dst []float64, logits []float32, taught int) (_ []float64, finite bool)
+	// Chances appends how likely each legal action is to be played, and reports whether their logits were finite.
+	Chances(dst []float64, logits []float32) (_ []float64, finite bool)
 	// Append appends the samples that a game gives.
 	Append(dst []Sample, game *Trajectory) []Sample
 }

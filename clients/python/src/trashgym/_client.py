@@ -4,17 +4,20 @@ import enum
 import json
 import warnings
 from collections import deque
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from gymnasium.error import ResetNeeded
 from numpy.typing import ArrayLike, NDArray
 
+from ._ask import Layout, answer, split
 from ._errors import IllegalActionError
-from ._options import Path, read_game
+from ._options import Act, Path, read_game
 from ._process import HEADER, Process
 
-_REFUSAL = 3  # the kind of reply
+_REFUSAL, _QUESTION = 3, 4  # kinds of reply
+_MAX_VIEW = 256 << 10
 _REFUSALS: dict[str, type[Exception]] = {"illegal_action": IllegalActionError, "needs_reset": ResetNeeded}
 
 RUNNING, FINISHED, TRUNCATED, FORFEITED = range(4)
@@ -28,6 +31,8 @@ class Operation(enum.IntEnum):
     COPY = 3
     LOOK = 4
     DESCRIBE = 5
+    RESET_TO = 6
+    ANSWER = 7
 
 
 class Rows(NamedTuple):
@@ -38,6 +43,7 @@ class Rows(NamedTuple):
     seats: NDArray[np.int32]
     statuses: NDArray[np.uint8]
     masks: NDArray[np.int8]
+    events: NDArray[np.object_] | None = None
 
 
 class ForfeitWatch:
@@ -50,7 +56,7 @@ class ForfeitWatch:
         self._warned = False
 
     def see(self, operation: Operation, statuses: bytes) -> None:
-        if operation in (Operation.RESET, Operation.COPY):
+        if operation in (Operation.RESET, Operation.RESET_TO, Operation.COPY):
             self._latest.extend([False] * len(statuses))
         if operation is not Operation.STEP or FORFEITED not in statuses or self._warned:
             return
@@ -73,11 +79,16 @@ class Client:
         binary: Path | None,
         flags: list[str],
         tables: int,
+        agents: Sequence[Act | None],
         *,
         folder: str | None = None,
         variables: dict[str, str] | None = None,
     ) -> None:
-        """Start the program. The first tables are for play, and the rest for snapshots."""
+        """Start the program. The first tables are for play, and the rest for snapshots.
+
+        The agents are the caller and then the opponents, with None for each that is not a function.
+        """
+        self._agents = agents
         self.process = Process(binary, flags, folder, variables)
         greeting = self.process.greeting
         self.game = read_game(greeting["game"])
@@ -87,28 +98,33 @@ class Client:
         self._unused = range(tables, greeting["max_tables"])
         self._freed: list[int] = []
         self._forfeits = ForfeitWatch(tables)
-        self._fields: list[tuple[np.dtype[Any], tuple[int, ...], int]] = [
-            (np.dtype(kind), shape, int(np.prod(shape)))
-            for kind, shape in (
-                ("<f8", (self.game.players,)),
-                ("<f4", (self.game.observation_size,)),
-                ("<i4", ()),
-                ("u1", ()),
-                ("i1", (len(self.game.actions),)),
-            )
+        self._layout: Layout = [
+            (np.dtype("<f8"), (self.game.players,)),
+            (np.dtype("<f4"), (self.game.observation_size,)),
+            (np.dtype("<i4"), ()),
+            (np.dtype("u1"), ()),
+            (np.dtype("i1"), (len(self.game.actions),)),
         ]
 
-    def call(self, operation: Operation, tables: ArrayLike, arguments: ArrayLike) -> Rows:
+    def call(self, operation: Operation, tables: ArrayLike, arguments: ArrayLike, view: bytes = b"") -> Rows:
         """Make a request whose reply is rows. Each reply has memory of its own."""
-        count, body = self._exchange(operation, tables, arguments)
-        arrays: list[Any] = []
-        offset = 0
-        for kind, shape, size in self._fields:
-            arrays.append(np.ndarray((count, *shape), kind, body, offset))
-            offset += count * size * kind.itemsize
+        count, body = self._exchange(operation, tables, arguments, view)
+        arrays, events = split(body, count, self._layout)
+        if events is not None:
+            arrays.append(np.fromiter(events, object, count))
         rows = Rows(*arrays)
         self._forfeits.see(operation, rows.statuses.tobytes())
         return rows
+
+    def state(self, tables: ArrayLike) -> NDArray[np.float32]:
+        """Return what every seat sees at each table."""
+        seats = [self.call(Operation.LOOK, tables, seat).observations for seat in range(self.game.players)]
+        return np.stack(seats, axis=1)
+
+    def play_match(self) -> dict[str, Any]:
+        """Return the result of the match that the flags ask for."""
+        result: dict[str, Any] = json.loads(self._exchange(Operation.ANSWER, [], [])[1].tobytes())
+        return result
 
     def describe(self, tables: ArrayLike, seats: ArrayLike) -> list[dict[str, Any]]:
         """Return the "view" and the "text" of a seat at each table."""
@@ -131,16 +147,37 @@ class Client:
         self._freed.append(table)
 
     def _exchange(
-        self, operation: Operation, tables: ArrayLike, arguments: ArrayLike
+        self, operation: Operation, tables: ArrayLike, arguments: ArrayLike, view: bytes = b""
     ) -> tuple[int, NDArray[np.uint8]]:
         numbers = np.asarray(tables)
-        entries = np.empty((numbers.size, 2), "<i8")
-        entries[:, 0], entries[:, 1] = numbers, arguments
-        kind, body = self.process.exchange(HEADER.pack(operation, numbers.size) + entries.tobytes())
+        kind, body = self.process.exchange(_request(operation, numbers, arguments) + view)
+        while kind == _QUESTION:
+            try:
+                actions = answer(body, self.game, self._agents)
+            except BaseException:
+                self.process.close("an opponent's function failed in mid-game; make a new environment")
+                raise
+            kind, body = self.process.exchange(_request(Operation.ANSWER, np.arange(len(actions)), actions))
         if kind == _REFUSAL:
             refusal = json.loads(body.tobytes())
             raise _REFUSALS.get(refusal["code"], ValueError)(refusal["message"])
         return numbers.size, body
+
+
+def _request(operation: Operation, tables: NDArray[Any], arguments: ArrayLike) -> bytes:
+    entries = np.empty((tables.size, 2), "<i8")
+    entries[:, 0], entries[:, 1] = tables, arguments
+    return HEADER.pack(operation, tables.size) + entries.tobytes()
+
+
+def start_of(options: dict[str, Any] | None) -> tuple[Operation, bytes]:
+    """Return the operation that reset's options ask for, and what follows its entries."""
+    if (view := (options or {}).get("view")) is None:
+        return Operation.RESET, b""
+    text = json.dumps(view).encode()
+    if len(text) > _MAX_VIEW:
+        raise ValueError(f"the view has {len(text)} bytes; the limit is {_MAX_VIEW}")
+    return Operation.RESET_TO, len(text).to_bytes(4, "little") + text
 
 
 def draw_seed(generator: np.random.Generator) -> int:

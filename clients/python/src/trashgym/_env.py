@@ -13,6 +13,7 @@ from ._options import (
     check_render_mode,
     check_reset_options,
     command_flags,
+    functions_among,
     observation_box,
 )
 from ._table import Snapshot, Table
@@ -24,10 +25,11 @@ Observation = NDArray[np.float32]
 
 
 class Env(gymnasium.Env[Observation, SupportsIndex]):
-    """One seat at a table of opponents, which are named as on the command line.
+    """One seat at a table of opponents, which are named as on the command line or are functions.
 
     The info holds "action_mask", "seat" and "forfeited". Without a seat, each game draws one.
     In a game with teams the caller plays all the seats of that seat's team, and "seat" says which.
+    With None for the opponents it plays every seat, and info["rewards"] has those of all.
     """
 
     metadata = {"render_modes": ["ansi", "human"], "render_fps": 1}  # noqa: RUF012 (as the base declares it)
@@ -35,14 +37,16 @@ class Env(gymnasium.Env[Observation, SupportsIndex]):
     def __init__(
         self,
         game: str | None = None,
-        opponents: Opponents = "random",
+        opponents: Opponents | None = "random",
         *,
         seat: int | None = None,
         render_mode: str | None = None,
         **options: "Unpack[Options]",
     ) -> None:
         self.render_mode = check_render_mode(render_mode, self.metadata["render_modes"])
-        self._table = Table(options.get("binary"), command_flags(game, opponents or [], seat, options))
+        flags = command_flags(game, opponents, seat, options)
+        self._table = Table(options.get("binary"), flags, [None, *functions_among(opponents)])
+        self._every_seat = opponents is None
         self.game = self._table.client.game
         self.observation_space = observation_box(self.game)
         self.action_space = gymnasium.spaces.Discrete(len(self.game.actions))
@@ -50,10 +54,10 @@ class Env(gymnasium.Env[Observation, SupportsIndex]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
-        """Deal a game, and play up to the seat's first decision."""
-        check_reset_options(options)
+        """Deal a game, and play up to the seat's first decision. Or start at options["view"]."""
+        check_reset_options(options, "view")
         super().reset(seed=seed)
-        self._table.reset(draw_seed(self.np_random))
+        self._table.reset(draw_seed(self.np_random), options)
         return self._observe()
 
     def step(self, action: SupportsIndex) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
@@ -72,6 +76,10 @@ class Env(gymnasium.Env[Observation, SupportsIndex]):
         """Return all that the seat knows, as the game's page describes it."""
         view: dict[str, Any] = self._table.describe()["view"]
         return view
+
+    def state(self) -> Observation:
+        """Return the observation of every seat, a row for each. It gives their secrets away."""
+        return self._table.client.state(0)[0]  # type: ignore[no-any-return]
 
     def snapshot(self) -> Snapshot:
         """Keep the position, for restore."""
@@ -94,8 +102,13 @@ class Env(gymnasium.Env[Observation, SupportsIndex]):
         if self.render_mode == "human":
             self.render()
         now = self._table.now
-        return now.observations[0].copy(), {
+        info = {
             "action_mask": now.masks[0].copy(),
             "seat": int(now.seats[0]),
             "forfeited": int(now.statuses[0]) == FORFEITED,
         }
+        if self._every_seat:
+            info["rewards"] = now.rewards[0].copy()
+        if now.events is not None:
+            info["events"] = now.events[0]
+        return now.observations[0].copy(), info

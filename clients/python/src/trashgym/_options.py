@@ -2,17 +2,22 @@
 
 import os
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, TypedDict
 
 import numpy as np
 from gymnasium import spaces
+from numpy.typing import ArrayLike
 
 from ._rules import spell_rules
 
 Path = str | os.PathLike[str]
-Opponents = Path | Sequence[Path]
+Act = Callable[..., ArrayLike]
+"""An agent in Python: act(observations, masks) returns an action or probabilities for each row."""
+Opponents = Path | Act | Sequence[Path | Act]
+
+_ASKED = "-"  # the name of an opponent whose moves the program asks for
 
 
 class Options(TypedDict, total=False):
@@ -24,6 +29,8 @@ class Options(TypedDict, total=False):
     """What an illegal action leads to. The default is "forfeit"."""
     forfeit_cost: float
     """The reward that a forfeit costs, shared by the other seats. By default, the largest loss."""
+    events: bool
+    """Whether info["events"], and a third argument of every function, tell what has happened."""
     binary: Path | None
     """The trashgym program. The default is $TRASHGYM_BINARY, or else trashgym on PATH."""
 
@@ -45,12 +52,12 @@ def command_flags(
         ("illegal", "refuse" if illegal == "raise" else illegal),
         ("forfeit-cost", options.get("forfeit_cost")),
     ]
-    if isinstance(opponents, str | os.PathLike):
-        opponents = [opponents]
     if opponents is not None:
-        if not opponents:
-            raise ValueError("opponents is empty; to decide for every seat, use trashgym.aec.AECEnv")
-        flags += [("opponent", _spell(opponent)) for opponent in opponents]
+        if not (listed := _listed(opponents)):
+            raise ValueError("opponents is empty; to decide for every seat, give None")
+        flags += [("opponent", _name(opponent)) for opponent in listed]
+    if options.get("events"):
+        flags.append(("events", "true"))
     rules = options.get("rules")
     if isinstance(rules, Mapping):
         flags += [("rule", f"{key}={text}") for key, text in spell_rules(rules).items()]
@@ -60,6 +67,24 @@ def command_flags(
         if isinstance(value, str) and not value.strip():
             raise ValueError(f"{name.replace('-', '_')} is blank; give it a value, or leave it out")
     return [f"--{name}={_spell(value)}" for name, value in flags if value is not None]
+
+
+def functions_among(opponents: Opponents | None) -> list[Act | None]:
+    """Return each opponent that is a function, and None for each of the others."""
+    return [
+        opponent if callable(opponent) else None
+        for opponent in _listed([] if opponents is None else opponents)
+    ]
+
+
+def _listed(opponents: Opponents) -> Sequence[Path | Act]:
+    return [opponents] if isinstance(opponents, str | os.PathLike) or callable(opponents) else opponents
+
+
+def _name(opponent: Path | Act) -> Path:
+    if callable(opponent):
+        return _ASKED
+    return os.path.abspath(_ASKED) if opponent == _ASKED else opponent
 
 
 def _spell(value: object) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 
 from ._client import Client
 from ._errors import ChangedError
-from ._options import Path
+from ._options import Act, Path
 
 _TABLE_FLAGS = ("--game=", "--rule=", "--rules=")
 _TABLE_VARIABLES = ("TRASHGYM_GAME", "TRASHGYM_RULES_")
@@ -25,7 +25,7 @@ class Origin:
     def of(cls, client: Client) -> "Origin":
         return cls(client.process.path, os.getcwd(), client.process.greeting)
 
-    def start_again(self, binary: Path | None, flags: list[str]) -> Client:
+    def start_again(self, binary: Path | None, flags: list[str], agents: list[Act | None]) -> Client:
         """Start a process under the rules that were in force, whatever files and variables say now.
 
         On another machine, which lacks the program or the folder, its own stand in.
@@ -39,6 +39,7 @@ class Origin:
                 *(f"--rule={key}={value}" for key, value in game["rules"].items()),
             ],
             1,
+            agents,
             folder=self.folder if os.path.isdir(self.folder) else None,
             variables={k: v for k, v in os.environ.items() if not k.startswith(_TABLE_VARIABLES)},
         )

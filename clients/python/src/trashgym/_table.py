@@ -7,12 +7,13 @@ from typing import Any, NoReturn, SupportsIndex
 
 from gymnasium.error import ResetNeeded
 
-from ._client import Client, Operation, Rows
+from ._client import Client, Operation, Rows, start_of
 from ._errors import ChangedError, IllegalActionError
-from ._options import Path
+from ._options import Act, Path
 from ._origin import Origin
 
-History = tuple[tuple[Operation, int], ...]
+Request = tuple[Operation, int, bytes]
+History = tuple[Request, ...]
 
 
 class Snapshot:
@@ -40,23 +41,26 @@ class Table:
         self,
         binary: Path | None,
         flags: list[str],
+        agents: list[Act | None],
         origin: Origin | None = None,
         position: bytes | None = None,
     ) -> None:
         """Start a process. A copy is given its origin, and the position that its replay must reach."""
-        self.client = origin.start_again(binary, flags) if origin else Client(binary, flags, 1)
-        self._made_from = binary, flags, origin or Origin.of(self.client)
+        self.client = (
+            origin.start_again(binary, flags, agents) if origin else Client(binary, flags, 1, agents)
+        )
+        self._made_from = binary, flags, agents, origin or Origin.of(self.client)
         self._promised = position
-        self._history: list[tuple[Operation, int]] = []
+        self._history: list[Request] = []
         self._now: Rows | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Table, (*self._made_from, self._position()), self._history
 
-    def __setstate__(self, history: list[tuple[Operation, int]]) -> None:
+    def __setstate__(self, history: list[Request]) -> None:
         with contextlib.suppress(IllegalActionError, ResetNeeded):  # the replay has gone another way
-            for operation, argument in history:
-                self._play(operation, argument)
+            for request in history:
+                self._play(*request)
         if self._history != history or self._promised not in (None, self._position()):
             self.client.process.close()
             raise ChangedError("the game cannot be copied: an opponent did not make the same moves again")
@@ -68,9 +72,10 @@ class Table:
             raise ResetNeeded("there is no game yet: call reset() first")
         return self._now
 
-    def reset(self, seed: int) -> None:
-        self._history.clear()
-        self._play(Operation.RESET, seed)
+    def reset(self, seed: int, options: dict[str, Any] | None) -> None:
+        operation, view = start_of(options)
+        self._play(operation, seed, view)
+        del self._history[:-1]
 
     def step(self, action: SupportsIndex) -> None:
         self._play(Operation.STEP, operator.index(action))
@@ -94,9 +99,13 @@ class Table:
         self._now = self.client.call(Operation.COPY, 0, snapshot._number_in(self.client))
         self._history = list(snapshot._history)
 
-    def _play(self, operation: Operation, argument: int) -> None:
-        self._now = self.client.call(operation, 0, argument)
-        self._history.append((operation, argument))
+    def _play(self, operation: Operation, argument: int, view: bytes = b"") -> None:
+        self._now = self.client.call(operation, 0, argument, view)
+        self._history.append((operation, argument, view))
 
     def _position(self) -> bytes | None:
-        return None if self._now is None else b"".join(array.tobytes() for array in self._now)
+        if (now := self._now) is None:
+            return None
+        return b"".join(
+            a.tobytes() for a in (now.rewards, now.observations, now.seats, now.statuses, now.masks)
+        )

@@ -39,7 +39,7 @@ class AECEnv(pettingzoo.AECEnv):  # type: ignore[misc, type-arg, unused-ignore]
     ) -> None:
         super().__init__()
         self.render_mode = check_render_mode(render_mode, _RENDER_MODES)
-        self._table = Table(options.get("binary"), command_flags(game, None, None, options))
+        self._table = Table(options.get("binary"), command_flags(game, None, None, options), [])
         self.game = self._table.client.game
         self.metadata = {
             "name": f"trashgym_{self.game.id}_v{self.game.rules_version}",
@@ -56,6 +56,8 @@ class AECEnv(pettingzoo.AECEnv):  # type: ignore[misc, type-arg, unused-ignore]
             self.observation_spaces[agent] = spaces.Dict(
                 observation=observation_box(self.game), action_mask=spaces.Box(0, 1, (actions,), np.int8)
             )
+        shape = (self.game.players, self.game.observation_size)
+        self.state_space = spaces.Box(-np.inf, np.inf, shape, np.float32)
         self.np_random, _ = seeding.np_random()
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
@@ -67,11 +69,11 @@ class AECEnv(pettingzoo.AECEnv):  # type: ignore[misc, type-arg, unused-ignore]
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        """Deal a game, and play up to its first decision."""
-        check_reset_options(options)
+        """Deal a game, and play up to its first decision. Or start at options["view"]."""
+        check_reset_options(options, "view")
         if seed is not None:
             self.np_random, _ = seeding.np_random(seed)
-        self._table.reset(draw_seed(self.np_random))
+        self._table.reset(draw_seed(self.np_random), options)
         self._follow_table()
 
     def step(self, action: SupportsIndex | None) -> None:
@@ -98,6 +100,10 @@ class AECEnv(pettingzoo.AECEnv):  # type: ignore[misc, type-arg, unused-ignore]
         """Return all that the agent knows, as the game's page describes it."""
         view: dict[str, Any] = self._table.describe(self._seat(agent))["view"]
         return view
+
+    def state(self) -> NDArray[np.float32]:
+        """Return the observation of every seat, a row for each."""
+        return self._table.client.state(0)[0]  # type: ignore[no-any-return]
 
     def snapshot(self) -> Snapshot:
         """Keep the position, for restore."""
@@ -134,6 +140,8 @@ class AECEnv(pettingzoo.AECEnv):  # type: ignore[misc, type-arg, unused-ignore]
             agent: {"forfeited": status == FORFEITED and agent == self.agent_selection}
             for agent in self.agents
         }
+        if now.events is not None:
+            self.infos[self.agent_selection]["events"] = now.events[0]
         self._skip_agent_selection = None
         if self.render_mode == "human":
             self.render()

@@ -1,0 +1,38 @@
+"""A match between a Python function and other agents."""
+
+import contextlib
+from collections.abc import Mapping
+from typing import Any
+
+from ._ask import name_of
+from ._client import Client
+from ._options import Act, Opponents, Path, command_flags, functions_among
+
+
+def evaluate(
+    act: Act,
+    game: str | None = None,
+    opponents: Opponents = "random",
+    *,
+    games: int = 10_000,
+    seed: int = 1,
+    rules: Mapping[str, object] | Path | None = None,
+    events: bool = False,
+    binary: Path | None = None,
+) -> dict[str, Any]:
+    """Play the match that "trashgym eval" would, and return its JSON. The first of its "agents" is act.
+
+    act(observations, masks) decides at many tables at once. It returns an action for each row, or
+    probabilities, from which the seed then draws one.
+    """
+    if not callable(act):
+        raise TypeError(f"act is {act!r}; it takes a function of the observations and the masks")
+    flags = command_flags(game, opponents, None, {"rules": rules, "events": events})
+    agents = [act, *functions_among(opponents)]
+    client = Client(binary, [*flags, f"--evaluate={games}", f"--seed={seed}"], 1, agents)
+    with contextlib.closing(client.process):
+        result = client.play_match()
+    for number, score in enumerate(result["agents"]):
+        if (function := agents[min(number, len(agents) - 1)]) is not None:
+            score["name"] = name_of(function)
+    return result

@@ -1,0 +1,74 @@
+package envpipe
+
+import (
+	"context"
+	"io"
+
+	"github.com/trashgym/trashgym/agents/arena"
+)
+
+// Lanes is the number of threads that suits a match in which the caller plays. While it answers
+// some of them, the others play on.
+const Lanes = 16
+
+// Evaluate greets the caller, and plays a match in which it answers for the entrants that are [Asked].
+// The last reply is what describe makes of the result. It leaves reads behind as [Serve] does.
+func Evaluate(ctx context.Context, m arena.Match, events bool, describe func(arena.Result) any, in io.Reader, out io.Writer) error {
+	l := newLine(m.Game.Spec(), events, in, out)
+	if err := l.greet(nil); err != nil {
+		return err
+	}
+	if err := l.exchange(ctx, nil); err != nil { // the caller's word to begin
+		return err
+	}
+	questions := make(chan *question, 1024)
+	l.wait = func(ctx context.Context, q *question) error {
+		select {
+		case questions <- q:
+		case <-ctx.Done():
+		}
+		select {
+		case <-q.answered:
+			return nil
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		}
+	}
+	playing, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	go func() { stop(l.relay(playing, questions)) }()
+	m.Entrants = l.seat(m.Entrants, 0)
+	result, err := arena.Play(playing, m)
+	if err != nil {
+		return err
+	}
+	var last reply
+	last.start(replyJSON, 0)
+	if err := last.addJSON(describe(result)); err != nil {
+		return err
+	}
+	return last.send(out)
+}
+
+// relay asks all the questions that wait, again and again.
+func (l *line) relay(ctx context.Context, questions <-chan *question) error {
+	const largest = 128 // decisions in one of the arena's batches
+	var batch []*question
+	for {
+		select {
+		case <-ctx.Done():
+			return nil
+		case q := <-questions:
+			batch = append(batch[:0], q)
+		}
+		for len(questions) > 0 && (len(batch)+1)*largest <= l.limit {
+			batch = append(batch, <-questions)
+		}
+		if err := l.ask(ctx, batch); err != nil {
+			return err
+		}
+		for _, q := range batch {
+			q.answered <- struct{}{}
+		}
+	}
+}
