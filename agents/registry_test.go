@@ -31,10 +31,17 @@ func baseline(t *testing.T, name, game string, options ...string) Definition {
 }
 
 func TestAGamesOwnBotsMayShareOurNames(t *testing.T) {
-	Register(baseline(t, "expert", "kuhn", "depth"))
-	Register(baseline(t, "simple", "kuhn"))
-	Register(baseline(t, "expert", "leduc"))
-	for game, want := range map[string]string{"kuhn": "[random expert simple]", "leduc": "[random expert]", "war": "[random simple expert]"} {
+	for _, id := range []string{"market", "fair"} {
+		remove, err := env.Add(gametest.Market(id, 16))
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer remove()
+	}
+	Register(baseline(t, "expert", "market", "depth"))
+	Register(baseline(t, "simple", "market"))
+	Register(baseline(t, "expert", "fair"))
+	for game, want := range map[string]string{"market": "[random expert simple]", "fair": "[random expert]", "war": "[random simple expert]"} {
 		if have := fmt.Sprint(Baselines(game)); have != want {
 			t.Errorf("%s has the bots %s, want %s", game, have, want)
 		}
@@ -43,8 +50,8 @@ func TestAGamesOwnBotsMayShareOurNames(t *testing.T) {
 		t.Errorf("a name is listed twice: %v", all)
 	}
 	for _, c := range [][3]string{
-		{"expert@depth=2", "kuhn", "kuhn2"}, {"Expert", "leduc", "leduc"}, {"expert", "war", "ours"},
-		{"expert@depth=2", "war", `takes no option "depth" in war`}, {"simple", "leduc", "does not play leduc"},
+		{"expert@depth=2", "market", "market2"}, {"Expert", "fair", "fair"}, {"expert", "war", "ours"},
+		{"expert@depth=2", "war", `takes no option "depth" in war`}, {"simple", "fair", "does not play fair"},
 	} {
 		ref, err := Open(c[0])
 		if err != nil {

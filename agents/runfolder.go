@@ -3,7 +3,10 @@ package agents
 import (
 	"fmt"
 	"math"
+	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/trashgym/trashgym/internal/datafile"
 	"github.com/trashgym/trashgym/internal/input"
@@ -21,6 +24,30 @@ const (
 func PlannedSteps(dir string) int64 {
 	steps, _ := input.Int[int64](runSetting(dir, "steps"), 1, math.MaxInt64)
 	return steps
+}
+
+// Unfold returns the names, with each folder of policies replaced by them in order of name.
+// A run folder is one agent, and so is a name like expert, whatever folders there are.
+func Unfold(names []string) (all []string) {
+	for _, name := range names {
+		entries, _ := os.ReadDir(name) // Open says what is wrong with a name
+		entries = slices.DeleteFunc(entries, func(e os.DirEntry) bool {
+			return !strings.EqualFold(filepath.Ext(e.Name()), filepath.Ext(runPolicy)) || strings.HasPrefix(e.Name(), ".")
+		})
+		if len(entries) == 0 || opens(name) {
+			all = append(all, name)
+			continue
+		}
+		for _, e := range entries {
+			all = append(all, filepath.Join(name, e.Name()))
+		}
+	}
+	return all
+}
+
+func opens(name string) bool {
+	_, err := Open(name)
+	return err == nil
 }
 
 // explainUnknownGame adds what to type if another program runs the game of a policy in this folder.

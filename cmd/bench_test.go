@@ -5,6 +5,7 @@ import (
 
 	"github.com/trashgym/trashgym/cmd/internal/bench"
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/internal/gametest"
 )
 
 func TestBenchReportsEachPart(t *testing.T) {
@@ -23,8 +24,13 @@ func TestBenchReportsEachPart(t *testing.T) {
 }
 
 func TestBenchTimesLearningUntilTheBestBotIsBeaten(t *testing.T) {
+	remove, err := env.Add(gametest.Market("market", 16))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer remove()
 	var r bench.Report
-	trashgym(t, "bench", "--game", "kuhn", "--only", "learning", "--json").decode(&r)
+	trashgym(t, "bench", "--game", "market", "--only", "learning", "--json").decode(&r)
 	if len(r.Learning) != 1 {
 		t.Fatalf("got %+v", r)
 	}

@@ -37,7 +37,7 @@ func TestImportDirection(t *testing.T) {
 			if layer(pkg) >= 0 && layer(dep) > layer(pkg) {
 				t.Errorf("%s depends on %s, against the order %v", pkg, dep, layers)
 			}
-			if carrier && under(dep, "training/internal/ppo") {
+			if carrier && (under(dep, "training/internal/ppo") || under(dep, "training/internal/fit")) {
 				t.Errorf("%s must know no algorithm, but depends on %s", pkg, dep)
 			}
 			if under(pkg, "training") && strings.HasPrefix(dep, "gonum.org/v1/plot") {

@@ -70,7 +70,7 @@ func TestPlayAsksAgain(t *testing.T) {
 func TestPlayHints(t *testing.T) {
 	path := modeltest.Write(t, filepath.Join(t.TempDir(), "kuhn.safetensors"), "kuhn", nil)
 	playWith(t, "hint\n", "--agents", path+"@temperature=0", "--seat", "0").prints("how often it would choose each", "%  Check", "%  Bet 1")
-	playWith(t, "hint\n", "--game", "kuhn", "--seat", "0").prints("no policy or bot to ask")
+	playWith(t, "hint\n", "--game", "kuhn", "--seat", "0").prints("The expert bot mixes its moves")
 }
 
 func TestPlayTellsAGameWithoutADecision(t *testing.T) {

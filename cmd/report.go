@@ -29,7 +29,9 @@ func reportCommand() *cobra.Command {
 		Use:   "report RUN...",
 		Short: "Draw a run, or compare several, on one HTML page",
 		Long: `Draw win rates, exploitability, losses, entropy, KL and speed on one HTML page, which
-needs no other file and no network. A run may still be going on.`,
+needs no other file and no network. A run may still be going on.
+
+Runs that differ only in their seed are drawn as their mean, with a band over their range.`,
 		Example: `  trashgym report runs/trash-1
   trashgym report runs/a runs/b --out compared.html --png charts`,
 		Args:              cobra.MinimumNArgs(1),

@@ -59,7 +59,7 @@ func TestServingExample(t *testing.T) {
 func TestServeRefuses(t *testing.T) {
 	trashgym(t, "serve", "--addr", "eighty").refuses("--addr", "eighty")
 	trashgym(t, "serve", "--agents", "exprt").refuses("expert")
-	trashgym(t, "serve", "--game", "kuhn", "--agents", "expert").refuses("does not play kuhn")
+	trashgym(t, "serve", "--game", "kuhn", "--agents", "simple").refuses("does not play kuhn")
 	trashgym(t, "serve", "--rule", "players=9").refuses("trash", "players")
 	trashgym(t, "serve", "--cors", "example.com").refuses("origin")
 	trashgym(t, "serve", "--max-tables", "0").refuses("--max-tables")

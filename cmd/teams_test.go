@@ -77,7 +77,7 @@ func TestAPersonPlaysWithAPartner(t *testing.T) {
 
 func TestAUsersBotsAreBaselines(t *testing.T) {
 	trashgym(t, "games", "pairs").prints("Bots: random, simple, expert", "Teams: seats 0 and 2")
-	trashgym(t, "eval", "--game", "kuhn", "--agents", "expert,random").refuses("does not play kuhn")
+	trashgym(t, "eval", "--game", "kuhn", "--agents", "simple,random").refuses("does not play kuhn")
 
 	alone := inPairs(t, "train --steps 1k --set eval.points=0 --set eval.final_games=2 --rule players=2 --out", filepath.Join(t.TempDir(), "run"))
 	alone.warns("left out of the evaluations", "it needs a game with teams")

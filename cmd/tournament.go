@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/trashgym/trashgym/agents"
 	"github.com/trashgym/trashgym/agents/arena"
 	"github.com/trashgym/trashgym/cmd/internal/report"
 	"github.com/trashgym/trashgym/internal/input"
@@ -28,7 +29,11 @@ func tournamentCommand() *cobra.Command {
 	c := &cobra.Command{
 		Use:   "tournament --agents A,B,C...",
 		Short: "Play every pair of agents, and rate them on the Elo scale",
+		Long: `Play every pair of agents, and rate them on the Elo scale.
+
+A folder of policies, such as a run's policies/, stands for each of them.`,
 		Example: `  trashgym tournament --game traders --agents random,simple,expert
+  trashgym tournament --agents runs/a/policies,expert
   trashgym tournament --agents runs/a,runs/b,expert --games 100k --csv pairs.csv`,
 		Args: cobra.NoArgs,
 		RunE: func(c *cobra.Command, _ []string) error { return f.run(c) },
@@ -40,6 +45,7 @@ func tournamentCommand() *cobra.Command {
 }
 
 func (f *tournamentFlags) run(c *cobra.Command) error {
+	f.agents = agents.Unfold(f.agents)
 	m, err := f.newMatch(c, sides{count: 2, who: "the two agents of each pair"})
 	if err != nil {
 		return err

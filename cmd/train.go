@@ -9,6 +9,7 @@ import (
 
 	"github.com/trashgym/trashgym/agents"
 	"github.com/trashgym/trashgym/cmd/internal/metrics"
+	"github.com/trashgym/trashgym/cmd/internal/tensorboard"
 	"github.com/trashgym/trashgym/internal/loopback"
 	"github.com/trashgym/trashgym/internal/terminal"
 	"github.com/trashgym/trashgym/training"
@@ -22,6 +23,7 @@ type trainFlags struct {
 	out         string
 	resume      bool
 	metricsAddr string
+	tensorboard bool
 	asJSON      bool
 }
 
@@ -52,6 +54,7 @@ Ctrl-C saves the run. --resume goes on with it, to the very weights of an unbrok
 	c.Flags().StringVar(&f.out, "out", "", "the run's folder `DIR` (default a new one under runs/)")
 	c.Flags().BoolVar(&f.resume, "resume", false, "go on with the run in --out, or else with the newest under runs/")
 	c.Flags().StringVar(&f.metricsAddr, "metrics-addr", "", "serve Prometheus metrics at `ADDR`; a bare port is on loopback")
+	c.Flags().BoolVar(&f.tensorboard, "tensorboard", false, "also write the curves to the run's folder as a TensorBoard event file")
 	completeFlag(c, "out", cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs))
 	f.nats.add(c, "replicas, or else the games,")
 	jsonFlag(c, &f.asJSON)
@@ -128,7 +131,22 @@ func (f *trainFlags) train(c *cobra.Command, config training.Config) (_ training
 	}
 	p.log.Info("training", "game", config.Game, "steps", config.Steps, "seed", config.Seed, "run", f.out)
 
+	var board *tensorboard.Writer
+	leaveBoard := func(err error) { // the run matters more than a copy of its curves
+		if board != nil {
+			err, board = errors.Join(err, board.Close()), nil
+		}
+		if err != nil {
+			p.log.Warn("the TensorBoard file ends here", "error", err)
+		}
+	}
+	defer leaveBoard(nil)
 	o.OnStart = func(from training.Summary) {
+		if f.tensorboard || tensorboard.Used(f.out) {
+			if board, err = tensorboard.Start(f.out); err != nil {
+				leaveBoard(err)
+			}
+		}
 		p.startAt(from.Steps, config.Time)
 		server.Start(from)
 	}
@@ -141,6 +159,11 @@ func (f *trainFlags) train(c *cobra.Command, config training.Config) (_ training
 		p.log.Debug("update", "steps", m.Steps, "policy_loss", m.PolicyLoss, "value_loss", m.ValueLoss, "entropy", m.Entropy, "kl", m.KL)
 		if server != nil {
 			server.Update(m)
+		}
+		if board != nil {
+			if err := board.Update(m); err != nil {
+				leaveBoard(err)
+			}
 		}
 	}
 	summary, err := training.Run(c.Context(), config, o)

@@ -18,6 +18,7 @@ func TestAGameOfManyActionsHasEveryCommand(t *testing.T) {
 	if err := envtest.Check(gametest.New(t, "market"), envtest.Config{Unencoded: []string{"to_move", "offers"}}); err != nil {
 		t.Error(err)
 	}
+	playWith(t, "hint\n", "--game", "market", "--seat", "0").prints("no policy or bot to ask")
 	t.Chdir(t.TempDir())
 	line(t, "train --game market --steps 100k --set ppo.learning_rate=0.02 --set ppo.batch=4096 --set net.hidden=16 --set critic.hidden=16 --set eval.points=0 --set eval.final_games=0 --out run").prints()
 	for _, agent := range []string{"run", "search@simulations=60"} {

@@ -20,7 +20,10 @@ func (t *trainer) publish(steps int, m *Metrics) {
 		t.publishBest(m)
 		return
 	}
-	t.Agreement = m.Agreement
+	if 2*steps >= t.config.pace().Batch { // a last short batch would say little by itself
+		t.Agreement = Agreement{}
+	}
+	t.Agreement.add(m.Agreement)
 	if window := t.config.pace().Average * float64(t.Steps); window > float64(steps) {
 		t.published.MoveToward(t.Net, float32(float64(steps)/window))
 	} else {

@@ -36,7 +36,7 @@ func (t *trainer) openDecisions(ctx context.Context) (err error) {
 	if t.sender != nil {
 		return input.Errorf("a run that imitates a file plays no games, so it has nothing for workers to do: leave out --nats")
 	}
-	t.log.Info("reading the decisions", "file", t.config.Imitate)
+	t.log.Debug("reading the decisions", "file", t.config.Imitate)
 	if t.decisions, err = imitate.Open(ctx, t.config.Imitate, t.mix.Games()[0], t.config.shape(t.spec()), t.machine); err != nil {
 		return err
 	}

@@ -1,8 +1,8 @@
 // Package bots holds the rule-based baselines that agents are measured against.
 //
 // Every game has "random". The games of the Trash family add "simple", which plays as a beginner
-// does, and "expert", the best rule-based play that we have found. Bots read only the view, so one
-// instance can sit at any table of its game. Each is an [env.Strategy].
+// does, and "expert", the best rule-based play that we have found. The pokers' "expert" plays near an
+// equilibrium. Bots read only the view, so one instance can sit at any table of its game. Each is an [env.Strategy].
 package bots
 
 import (
@@ -24,10 +24,14 @@ var byGame = map[string]baselines{}
 
 // Names lists the bots of the game with this ID, weakest first.
 func Names(game string) []string {
-	if _, ok := byGame[game]; !ok {
-		return []string{"random"}
+	names := []string{"random"}
+	if byGame[game].simple != nil {
+		names = append(names, "simple")
 	}
-	return []string{"random", "simple", "expert"}
+	if byGame[game].expert != nil {
+		names = append(names, "expert")
+	}
+	return names
 }
 
 // New returns the named bot for the game with this ID.
@@ -100,6 +104,32 @@ func (choose rule[V]) Probabilities(ctx context.Context, dst [][]float64, views 
 		}
 		clear(dst[i])
 		dst[i][a] = 1
+	}
+	return nil
+}
+
+// mixer is a bot that states the chances of a run of actions, and the first of them.
+type mixer func(env.View) (first env.Action, chances []float64, err error)
+
+func (mix mixer) Act(_ context.Context, v env.View, rng *rand.Rand) (env.Action, error) {
+	first, chances, err := mix(v)
+	choice, left := first, rng.Float64()
+	for i, chance := range chances {
+		if chance > 0 && left >= 0 {
+			choice, left = first+env.Action(i), left-chance
+		}
+	}
+	return choice, err
+}
+
+func (mix mixer) Probabilities(_ context.Context, dst [][]float64, views []env.View) error {
+	for i, v := range views {
+		first, chances, err := mix(v)
+		if err != nil {
+			return err
+		}
+		clear(dst[i])
+		copy(dst[i][first:], chances)
 	}
 	return nil
 }

@@ -1,10 +1,8 @@
 package bots
 
 import (
-	"context"
 	"fmt"
 	"math"
-	"math/rand/v2"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -17,7 +15,7 @@ import (
 func init() {
 	byGame["toss"] = baselines{
 		simple: ruleBot(tossSimple),
-		expert: func() env.Strategy { return tossExpert{} },
+		expert: func() env.Strategy { return mixer(tossExpert{}.mix) },
 	}
 }
 
@@ -42,7 +40,6 @@ type tossExpert map[toss.Kind]tossSolution
 // tossSolution holds the chance of each lane.
 type tossSolution struct{ aim, guard []float64 }
 
-// mix returns the chances of a run of actions, and the first of them.
 func (e tossExpert) mix(view env.View) (first env.Action, chances []float64, err error) {
 	const mostKept = 1024 // a server can be shown any number of rules
 	v, ok := view.(*toss.View)
@@ -72,29 +69,6 @@ func (e tossExpert) mix(view env.View) (first env.Action, chances []float64, err
 }
 
 var tossSure = []float64{1}
-
-func (e tossExpert) Act(_ context.Context, v env.View, rng *rand.Rand) (env.Action, error) {
-	first, chances, err := e.mix(v)
-	choice, left := first, rng.Float64()
-	for i, chance := range chances {
-		if chance > 0 && left >= 0 {
-			choice, left = first+env.Action(i), left-chance
-		}
-	}
-	return choice, err
-}
-
-func (e tossExpert) Probabilities(_ context.Context, dst [][]float64, views []env.View) error {
-	for i, v := range views {
-		first, chances, err := e.mix(v)
-		if err != nil {
-			return err
-		}
-		clear(dst[i])
-		copy(dst[i][first:], chances)
-	}
-	return nil
-}
 
 func tossSolve(kind toss.Kind) (s tossSolution, err error) {
 	if s.guard, err = tossMinimax(func(guard, aim toss.Lane) float64 { return kind.Scores(aim, guard) }); err != nil {

@@ -66,7 +66,7 @@ func TestTossExpertSolvesAnyTable(t *testing.T) {
 
 func TestTossExpertActsByItsProbabilities(t *testing.T) {
 	const draws = 20_000
-	bot, rng := tossExpert{}, rand.New(rand.NewPCG(1, 1))
+	bot, rng := mixer(tossExpert{}.mix), rand.New(rand.NewPCG(1, 1))
 	oneSided := tossView(t, toss.Pick(toss.Can))
 	oneSided.Rules.Pieces.Can.OnTarget.Left = 0
 	for _, v := range []env.View{tossView(t), tossView(t, toss.Pick(toss.Paper)), tossView(t, toss.Pick(toss.Can), toss.Aim(toss.Left)), oneSided} {

@@ -1,4 +1,4 @@
-package solve
+package solve_test
 
 import (
 	"fmt"
@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"github.com/trashgym/trashgym/agents/solve"
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/env/toss"
 )
@@ -67,7 +68,7 @@ func moody(dst []float64, v env.View) {
 	for a := range v.Legal().All() {
 		dst[a] = rng.Float64()
 	}
-	normalise(dst)
+	solve.Normalise(dst)
 }
 
 // bestAgainstMoody is a best response that works throw by throw, with no tree and no beliefs.
@@ -115,7 +116,7 @@ func TestTossStrategyThatMindsTheScore(t *testing.T) {
 	tree := build(t, "toss", "paper.count=1", "bottle.count=0", "can.count=2")
 	r, start := exploit(t, tree, stated(moody)), toss.Seat{Pieces: toss.ByPiece[int]{Paper: 1, Can: 2}}
 	for seat, have := range r.BestResponse {
-		if want := bestAgainstMoody(tree.sets[0].view.(*toss.View).Rules, [2]toss.Seat{start, start}, 0, seat); !near(have, want, 1e-9) {
+		if want := bestAgainstMoody(tree.CFRPlus(0)[0].View.(*toss.View).Rules, [2]toss.Seat{start, start}, 0, seat); !near(have, want, 1e-9) {
 			t.Errorf("seat %d gets %g, want %g", seat, have, want)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -27,7 +28,7 @@ type line struct {
 	limit int // of the entries in a request
 	// events is whether questions tell what happened.
 	events bool
-	// wait returns once a question has been through ask. How it gets there decides what is asked together.
+	// wait returns once a question has been put and its answer heard. It decides what is put together.
 	wait func(context.Context, *question) error
 
 	frame  reply
@@ -51,13 +52,24 @@ func (l *line) greet(checksums map[string]string) error {
 
 // question is some decisions of one agent.
 type question struct {
-	agents       []int32
-	dice         []float64 // from the tables' own chance, so that a seed fixes the moves
-	observations []float32
-	masks        []bool
-	heard        []heard
-	actions      []env.Action
-	answered     chan struct{}
+	agents   []int32
+	dice     []float64 // from the tables' own chance, so that a seed fixes the moves
+	places   []uint32  // of the observations' entries that are not 0, which are few
+	values   []float32
+	masks    []bool
+	heard    []heard
+	actions  []env.Action
+	answered chan struct{}
+}
+
+func (q *question) addObservation(observation []float32, first int) {
+	n := len(q.places)
+	places, values := slices.Grow(q.places, len(observation))[:n+len(observation)], slices.Grow(q.values, len(observation))[:n+len(observation)]
+	for i, x := range observation { // without a branch, which would be hard to foresee
+		places[n], values[n] = uint32(first+i), x
+		n += int(min(math.Float32bits(x), 1))
+	}
+	q.places, q.values = places[:n], values[:n]
 }
 
 type heard struct {
@@ -65,36 +77,26 @@ type heard struct {
 	Events []env.Event `json:"events"`
 }
 
-// exchange writes a frame, if there is one, and reads the answer.
-// If ctx ends first, one of the two may stay blocked, and l is of no more use.
-func (l *line) exchange(ctx context.Context, frame []byte) error {
+// interruptibly returns when f does, or when ctx ends. In that case a read or a write may stay blocked.
+func interruptibly(ctx context.Context, f func() error) error {
 	done := make(chan error, 1)
-	go func() {
-		if _, err := l.out.Write(frame); err != nil {
-			done <- fmt.Errorf("writing a question: %w", err)
-		} else if err := l.answer.read(l.in, l.limit); errors.Is(err, io.EOF) {
-			done <- input.Errorf("the input ends where an answer is due")
-		} else {
-			done <- err
-		}
-	}()
+	go func() { done <- f() }()
 	select {
 	case <-ctx.Done():
-		return ctx.Err()
+		return context.Cause(ctx)
 	case err := <-done:
 		return err
 	}
 }
 
-// ask puts the questions to the caller as one, and fills in their actions.
-func (l *line) ask(ctx context.Context, questions []*question) error {
-	decisions, err := l.writeQuestions(questions)
-	if err != nil {
+// hear reads the answer to some questions that were put as one, and fills in their actions.
+func (l *line) hear(questions []*question) error {
+	if err := l.answer.read(l.in, l.limit); errors.Is(err, io.EOF) {
+		return input.Errorf("the input ends where an answer is due")
+	} else if err != nil {
 		return err
 	}
-	if err := l.exchange(ctx, l.frame.frame); err != nil {
-		return err
-	}
+	decisions := count(questions)
 	if l.answer.op != opAnswer || len(l.answer.entries) != decisions {
 		return input.Errorf("a question of %d decisions takes operation %d with as many entries", decisions, opAnswer)
 	}
@@ -111,26 +113,45 @@ func (l *line) ask(ctx context.Context, questions []*question) error {
 	return nil
 }
 
-func (l *line) writeQuestions(questions []*question) (decisions int, _ error) {
+func count(questions []*question) (decisions int) {
 	for _, q := range questions {
 		decisions += len(q.actions)
 	}
-	rest := l.frame.start(replyQuestion, 8+decisions*(8+4*l.spec.ObservationSize()+4+len(l.spec.Actions)))
+	return decisions
+}
+
+// put writes some questions as one.
+func (l *line) put(questions []*question) error {
+	decisions, filled := count(questions), 0
+	for _, q := range questions {
+		filled += len(q.places)
+	}
+	rest := l.frame.start(replyQuestion, 16+8*filled+decisions*(8+4+len(l.spec.Actions)))
 	le.PutUint64(rest, uint64(decisions))
-	rest = rest[8:]
-	for field := range 4 {
+	le.PutUint64(rest[8:], uint64(filled))
+	rest = rest[16:]
+	var first uint32
+	for _, q := range questions {
+		for i := range q.places {
+			q.places[i] += first
+		}
+		first += uint32(len(q.actions) * l.spec.ObservationSize())
+	}
+	for field := range 5 {
 		for _, q := range questions {
-			rest = rest[copy(rest, [...][]byte{memory(q.dice), memory(q.observations), memory(q.agents), memory(q.masks)}[field]):]
+			rest = rest[copy(rest, [...][]byte{memory(q.places), memory(q.values), memory(q.dice), memory(q.agents), memory(q.masks)}[field]):]
 		}
 	}
-	if !l.events {
-		return decisions, nil
+	if l.events {
+		var all []heard
+		for _, q := range questions {
+			all = append(all, q.heard...)
+		}
+		if err := l.frame.addJSON(all); err != nil {
+			return err
+		}
 	}
-	var all []heard
-	for _, q := range questions {
-		all = append(all, q.heard...)
-	}
-	return decisions, l.frame.addJSON(all)
+	return l.frame.send(l.out)
 }
 
 // seat gives a New to each entrant that is Asked. Questions know them by their places in the list, from first on.
@@ -155,7 +176,9 @@ type asker struct {
 	number int32
 	heard  []heard
 	spare  []*question // it can be in the middle of one at each table
-	legal  []env.Action
+
+	observation []float32
+	legal       []env.Action
 }
 
 func (a *asker) Act(ctx context.Context, v env.View, rng *rand.Rand) (env.Action, error) {
@@ -171,11 +194,12 @@ func (a *asker) ActBatch(ctx context.Context, dst []env.Action, views []env.View
 	q, inputs, actions := a.spare[len(a.spare)-1], a.spec.ObservationSize(), len(a.spec.Actions)
 	a.spare = a.spare[:len(a.spare)-1]
 	q.agents, q.dice, q.actions, q.heard, a.heard = q.agents[:0], q.dice[:0], resize(q.actions, len(views)), a.heard, nil
-	q.observations, q.masks = resize(q.observations, len(views)*inputs), resize(q.masks, len(views)*actions)
+	q.places, q.values, q.masks, a.observation = q.places[:0], q.values[:0], resize(q.masks, len(views)*actions), resize(a.observation, inputs)
 	clear(q.masks)
 	for i, v := range views {
 		q.agents, q.dice = append(q.agents, a.number), append(q.dice, rngs[i].Float64())
-		v.Encode(q.observations[i*inputs : (i+1)*inputs])
+		v.Encode(a.observation)
+		q.addObservation(a.observation, i*inputs)
 		a.legal = env.AppendLegal(a.legal[:0], v)
 		if err := env.CheckLegal(a.legal, actions); err != nil {
 			return err

@@ -194,7 +194,7 @@ func TestTheCallerPlaysAWholeTeam(t *testing.T) {
 			t.Errorf("decision %d is seat %d's, want %d", i, seat, want)
 		}
 	}
-	if lost := must(must(newSession(c, nil)).forfeitRewards(4)); !slices.Equal(lost, []float64{1, 0.5, -1, 0.5, -1}) {
+	if lost := must(must(newSession(c, nil, nil)).forfeitRewards(4)); !slices.Equal(lost, []float64{1, 0.5, -1, 0.5, -1}) {
 		t.Errorf("a forfeit gives %v", lost)
 	}
 }
@@ -232,7 +232,7 @@ func TestARefusedRequestChangesNothing(t *testing.T) {
 func TestBrokenFramesEndTheConversation(t *testing.T) {
 	for want, request := range map[string][]byte{
 		"has operation 0":                   frame(0),
-		"protocol version 1 has 1 to 5":     []byte("reset 0 7\n"),
+		"protocol version 1 has 1 to 7":     []byte("reset 0 7\n"),
 		"16385 entries; the limit is 16384": le.AppendUint32(frame(opReset)[:4], maxEntries+1),
 		"in the middle of a request":        frame(opReset, 0, 1)[:headerSize],
 		"the input ends":                    frame(opReset)[:3],
@@ -310,7 +310,7 @@ func FuzzServe(f *testing.F) {
 // BenchmarkStep is the program's part of a step of war against the random bot, without the pipe.
 func BenchmarkStep(b *testing.B) {
 	c := against(gametest.New(b, "war"), "random")
-	s, rng := must(newSession(c, []env.Agent{must(c.Opponents[0].New())})), rand.New(rand.NewPCG(1, 2))
+	s, rng := must(newSession(c, []env.Agent{must(c.Opponents[0].New())}, nil)), rand.New(rand.NewPCG(1, 2))
 	r := request{op: opReset, entries: []entry{{}}}
 	for b.Loop() {
 		if err := s.answer(b.Context(), &r); err != nil {

@@ -18,7 +18,7 @@ func Evaluate(ctx context.Context, m arena.Match, events bool, describe func(are
 	if err := l.greet(nil); err != nil {
 		return err
 	}
-	if err := l.exchange(ctx, nil); err != nil { // the caller's word to begin
+	if err := interruptibly(ctx, func() error { return l.hear(nil) }); err != nil { // the caller's word to begin
 		return err
 	}
 	questions := make(chan *question, 1024)
@@ -36,7 +36,9 @@ func Evaluate(ctx context.Context, m arena.Match, events bool, describe func(are
 	}
 	playing, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	go func() { stop(l.relay(playing, questions)) }()
+	asked := make(chan []*question) // so one is on its way while the caller works on another
+	go func() { stop(l.putAll(playing, questions, asked)) }()
+	go func() { stop(l.hearAll(asked)) }()
 	m.Entrants = l.seat(m.Entrants, 0)
 	result, err := arena.Play(playing, m)
 	if err != nil {
@@ -50,25 +52,39 @@ func Evaluate(ctx context.Context, m arena.Match, events bool, describe func(are
 	return last.send(out)
 }
 
-// relay asks all the questions that wait, again and again.
-func (l *line) relay(ctx context.Context, questions <-chan *question) error {
-	const largest = 128 // decisions in one of the arena's batches
-	var batch []*question
+// putAll puts the questions that wait, again and again, and hands on each batch.
+func (l *line) putAll(ctx context.Context, questions <-chan *question, asked chan<- []*question) error {
+	const enough = 700 // decisions. More would leave the threads none to play meanwhile
+	defer close(asked)
 	for {
+		var batch []*question
 		select {
 		case <-ctx.Done():
 			return nil
 		case q := <-questions:
-			batch = append(batch[:0], q)
+			batch = append(batch, q)
 		}
-		for len(questions) > 0 && (len(batch)+1)*largest <= l.limit {
+		for len(questions) > 0 && count(batch) < min(enough, l.limit/2) {
 			batch = append(batch, <-questions)
 		}
-		if err := l.ask(ctx, batch); err != nil {
+		if err := l.put(batch); err != nil {
+			return err
+		}
+		select {
+		case <-ctx.Done():
+		case asked <- batch:
+		}
+	}
+}
+
+func (l *line) hearAll(asked <-chan []*question) error {
+	for batch := range asked {
+		if err := l.hear(batch); err != nil {
 			return err
 		}
 		for _, q := range batch {
 			q.answered <- struct{}{}
 		}
 	}
+	return context.Canceled
 }

@@ -70,7 +70,13 @@ func (l *line) abreast(ctx context.Context, n int, task func(i int) error) (err 
 		if err != nil || len(questions) == 0 {
 			return err
 		}
-		if err := l.ask(ctx, questions); err != nil {
+		ask := func() error {
+			if err := l.put(questions); err != nil {
+				return err
+			}
+			return l.hear(questions)
+		}
+		if err := interruptibly(ctx, ask); err != nil {
 			return err
 		}
 	}

@@ -212,7 +212,7 @@ func (r *reply) writeRows() {
 
 // memory returns the bytes of s as they lie, which saves converting each number. That is their form
 // on the wire, since every platform that the program is built for is little-endian.
-func memory[T float32 | float64 | int32 | bool](s []T) []byte {
+func memory[T float32 | float64 | int32 | uint32 | bool](s []T) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(s))), len(s)*int(unsafe.Sizeof(s[0])))
 }
 

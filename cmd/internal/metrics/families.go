@@ -72,7 +72,7 @@ var families = []family{
 	}},
 	update("trashgym_train_steps_per_second", "Speed of the latest update.", func(m *training.Metrics) float64 { return m.StepsPerSecond }),
 	update("trashgym_train_learning_rate", "Step size of the optimiser.", func(m *training.Metrics) float64 { return m.LearningRate }),
-	update("trashgym_train_policy_loss", "Clipped PPO loss.", func(m *training.Metrics) float64 { return m.PolicyLoss }),
+	update("trashgym_train_policy_loss", "The algorithm's loss on the moves.", func(m *training.Metrics) float64 { return m.PolicyLoss }),
 	update("trashgym_train_value_loss", "Half the squared error of the values.", func(m *training.Metrics) float64 { return m.ValueLoss }),
 	update("trashgym_train_entropy_nats", "Mean entropy of the policy.", func(m *training.Metrics) float64 { return m.Entropy }),
 	update("trashgym_train_kl_nats", "KL divergence from the policy that played the batch.", func(m *training.Metrics) float64 { return m.KL }),

@@ -9,16 +9,17 @@ import (
 	"github.com/trashgym/trashgym/training"
 )
 
-// measures are the figures of an update that get a chart.
+// measures are the figures of an update that get a chart. One that is 0 throughout is not of the run's algorithm.
 var measures = []struct {
 	title, note string
 	value       func(*training.Metrics) float64
 }{
-	{"Policy loss", "The clipped PPO loss", func(m *training.Metrics) float64 { return m.PolicyLoss }},
+	{"Policy loss", "The algorithm's loss on the moves", func(m *training.Metrics) float64 { return m.PolicyLoss }},
 	{"Value loss", "Half the squared error of the values", func(m *training.Metrics) float64 { return m.ValueLoss }},
 	{"Explained variance", "The share of the returns' variance that the values foresaw", func(m *training.Metrics) float64 { return m.ExplainedVariance }},
 	{"Entropy", "Of the policy, in nats", func(m *training.Metrics) float64 { return m.Entropy }},
 	{"KL divergence", "From the policy that played the batch, in nats", func(m *training.Metrics) float64 { return m.KL }},
+	{"Agreement", "How often its favourite move is the teacher's, held out", func(m *training.Metrics) float64 { return m.Agreement.Share }},
 	{"Speed", "Steps a second, evaluations and saves included", func(m *training.Metrics) float64 { return m.StepsPerSecond }},
 }
 
@@ -42,25 +43,28 @@ func fileName(title string) string {
 	return strings.Trim(notInFileName.ReplaceAllString(strings.ToLower(title), "-"), "-")
 }
 
-// add gives the chart a line for a run, if that has points.
-func (c *chart) add(r *Report, i int, points []point) {
-	if len(points) > 0 {
-		c.series = append(c.series, series{label(r.runs[i].name, longestName), pen(i), points})
+// add gives the chart each line that has points.
+func (c *chart) add(r *Report, of func(*run) []point) {
+	for i, l := range r.lines() {
+		if points := l.curve(of); len(points) > 0 {
+			c.series = append(c.series, series{l.name(), pen(i), points})
+		}
 	}
 }
 
 func (r *Report) learningCharts() (charts []chart) {
 	for k, m := range measures {
 		c := chart{name: fileName(m.title), title: m.title, note: m.note}
-		for i, run := range r.runs {
+		c.add(r, func(run *run) []point {
 			points := slices.Clone(run.curves[k])
-			if len(r.runs) > 1 { // the ranges of several runs would hide each other
-				for j, p := range points {
-					points[j].low, points[j].high = p.value, p.value
-				}
+			if !slices.ContainsFunc(points, func(p point) bool { return p.low != 0 || p.high != 0 }) {
+				return nil
 			}
-			c.add(r, i, points)
-		}
+			for j := 0; j < len(points) && len(r.runs) > 1; j++ { // the ranges of several runs would hide each other
+				points[j].low, points[j].high = points[j].value, points[j].value
+			}
+			return points
+		})
 		if len(c.series) > 0 {
 			charts = append(charts, c)
 		}
@@ -83,20 +87,23 @@ func (r run) rival(e *training.Evaluation, s training.Score) rival {
 func (r *Report) strengthCharts() (charts []chart) {
 	var rivals []rival
 	exact := chart{name: "exploitability", title: "Exploitability", note: "Exact: what a best response wins a game", logScale: true}
-	for i, run := range r.runs {
-		var points []point
+	for _, run := range r.runs {
 		for _, m := range run.evaluations {
 			for _, s := range m.Evaluation.Opponents {
 				if v := run.rival(m.Evaluation, s); len(rivals) < mostRivalCharts && !slices.Contains(rivals, v) {
 					rivals = append(rivals, v)
 				}
 			}
+		}
+	}
+	exact.add(r, func(run *run) (points []point) {
+		for _, m := range run.evaluations {
 			if e := m.Evaluation.Exploitability; e != nil {
 				points = append(points, point{float64(m.Steps), drawable(*e), drawable(*e), drawable(*e)})
 			}
 		}
-		exact.add(r, i, points)
-	}
+		return points
+	})
 	for i, v := range rivals {
 		c := r.resultChart(v)
 		if slices.ContainsFunc(charts, func(other chart) bool { return other.name == c.name }) {
@@ -111,13 +118,15 @@ func (r *Report) strengthCharts() (charts []chart) {
 }
 
 func (r *Report) resultChart(v rival) chart {
-	name, figure := label(v.name, 20), figureName(v.points)
+	name, figure, bands := label(v.name, 20), figureName(v.points), "95% bands"
+	if len(r.lines()) < len(r.runs) {
+		bands = "Seeds' range or 95%"
+	}
 	c := chart{
 		name: fileName(figure + " " + name), title: figure + " against " + name, even: new(equalShare(v.sides, v.points)),
-		note: fmt.Sprintf("%s, %d players. 95%% bands; dashed: equal share", label(v.game, 12), v.players),
+		note: fmt.Sprintf("%s, %d players. %s; dashed: equal share", label(v.game, 12), v.players, bands),
 	}
-	for i, run := range r.runs {
-		var points []point
+	c.add(r, func(run *run) (points []point) {
 		for _, m := range run.evaluations {
 			for _, s := range m.Evaluation.Opponents {
 				if v == run.rival(m.Evaluation, s) {
@@ -126,7 +135,7 @@ func (r *Report) resultChart(v rival) chart {
 				}
 			}
 		}
-		c.add(r, i, points)
-	}
+		return points
+	})
 	return c
 }

@@ -46,6 +46,7 @@ type pageData struct {
 	Runs               []runRow
 	Opponents          []string
 	Exact, Condensed   bool
+	Seeds              bool // some runs share a line
 	Strength, Learning []picture
 	Settings           [][]string // a row for each key: its name, then its value in each run
 	Compared           bool       // whether there are several runs, and Settings has only what differs
@@ -72,8 +73,10 @@ func (r *Report) page(w io.Writer) (err error) {
 	if data.Compared {
 		data.Title = fmt.Sprint(len(r.runs), " runs compared")
 	}
+	lines := r.lines()
+	data.Seeds = len(lines) < len(r.runs)
 	for i, run := range r.runs {
-		row := run.row(pen(i), data.Opponents)
+		row := run.row(pen(slices.IndexFunc(lines, func(l line) bool { return slices.Contains(l, &r.runs[i]) })), data.Opponents)
 		data.Runs, data.Exact = append(data.Runs, row), data.Exact || row.Exploitability != ""
 		data.Condensed = data.Condensed || run.last.Update > mostPoints
 	}

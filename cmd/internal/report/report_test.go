@@ -109,11 +109,14 @@ func wordsOf(t *testing.T, f Figure) (words []string) {
 func TestComparedRuns(t *testing.T) {
 	dir := t.TempDir()
 	a := writeRun(t, filepath.Join(dir, "a", "run"), 11, updates(20, "random", "expert"))
-	b := writeRun(t, filepath.Join(dir, "b", "run"), 22, updates(15, "expert"))
+	b := writeRun(t, filepath.Join(dir, "b", "run"), 11, updates(15, "expert"))
+	config := training.DefaultConfig("toss")
+	config.PPO.Epochs, config.Seed = 22, 11
+	check(t, os.WriteFile(filepath.Join(b, training.ConfigFile), config.YAML(), 0o644))
 	r, err := Read(a, filepath.Join(b, training.MetricsFile), a)
 	check(t, err)
 	page := pageOf(t, r, "2 runs compared", "<b>0.750</b><small>0.700 to 0.800, 1,000 games", "last measured at step 1,000", "of 10,000,000",
-		"<b>0.0010</b>", "<th>Run</th><th>seed</th></tr>", "<td>22</td>", "border-top-color: #d55e00")
+		"<b>0.0010</b>", "<th>Run</th><th>ppo.epochs</th></tr>", "<td>22</td>", "border-top-color: #d55e00")
 	for _, outside := range []string{"<script", "<link", "src=", "href=", "url("} {
 		if strings.Contains(page, outside) {
 			t.Errorf("the page has %s", outside)
@@ -137,6 +140,27 @@ func TestComparedRuns(t *testing.T) {
 	check(t, r.Figures()[0].Write(&file, PNG))
 	if picture, err := png.Decode(&file); err != nil || picture.Bounds().Dx() != 660 {
 		t.Errorf("the PNG is not 660 wide: %v", err)
+	}
+}
+
+func TestSeedsShareALine(t *testing.T) {
+	dir, higher := t.TempDir(), updates(30, "expert")
+	for i := range higher {
+		higher[i].Entropy, higher[i].Steps = 4, higher[i].Steps+50
+	}
+	r, err := Read(writeRun(t, filepath.Join(dir, "a"), 1, updates(20, "expert")), writeRun(t, filepath.Join(dir, "b"), 2, higher),
+		writeRun(t, filepath.Join(dir, "a-again"), 1, updates(20, "expert")))
+	check(t, err)
+	pageOf(t, r, "3 runs compared", "differ only in their seed")
+	entropy := r.learningCharts()[3].series
+	if len(entropy) != 2 || entropy[0].name != "a, mean of 2 seeds" || entropy[1].name != "a-again" {
+		t.Fatalf("the lines are %v", entropy)
+	}
+	// At step 1,050 the first run is half way from 1.5 to 1.45. It ends at 2,000.
+	for i, want := range map[int]point{9: {1050, 2.7375, 1.475, 4}, 29: {3050, 4, 4, 4}} {
+		if got := entropy[0].points[i]; math.Abs(got.steps-want.steps)+math.Abs(got.value-want.value)+math.Abs(got.low-want.low)+math.Abs(got.high-want.high) > 1e-9 {
+			t.Errorf("point %d is %v, want %v", i, got, want)
+		}
 	}
 }
 

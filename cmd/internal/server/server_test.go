@@ -50,7 +50,7 @@ func TestNewRefusesWhatItCannotServe(t *testing.T) {
 		"origin \"example.com\"": {Origins: []string{"example.com"}},
 		"origin \"http://a/b\"":  {Origins: []string{"http://a/b"}},
 		"host \"http://a\"":      {Hosts: []string{"http://a"}},
-		"does not play kuhn":     {Game: "kuhn", Agents: open("expert")},
+		"does not play kuhn":     {Game: "kuhn", Agents: open("simple")},
 		"impossible":             {Agents: []*agents.Ref{randomPolicy(t, "war", "./p@level=impossible")}},
 		"another game":           {Game: "toss", Agents: []*agents.Ref{randomPolicy(t, "war", "./p")}},
 	} {
@@ -62,7 +62,7 @@ func TestNewRefusesWhatItCannotServe(t *testing.T) {
 
 func TestAnAgentIsServedForTheGamesThatItPlays(t *testing.T) {
 	s := start(t, Config{Agents: append(open("expert", "expert"), randomPolicy(t, "kuhn", "./mine"))})
-	s.call("GET /v1/agents", nil).is(http.StatusOK, `[{"name":"./mine","games":["kuhn"]},{"name":"expert","games":["pairs","toss","traders","trash","war"]}]`)
+	s.call("GET /v1/agents", nil).is(http.StatusOK, `[{"name":"./mine","games":["kuhn"]},{"name":"expert","games":["kuhn","leduc","pairs","toss","traders","trash","war"]}]`)
 	s.call("POST /v1/tables", object{"game": "war", "opponents": []string{"simple"}}).is(http.StatusBadRequest, "not served")
 }
 

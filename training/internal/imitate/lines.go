@@ -23,6 +23,7 @@ type line struct {
 	View   json.RawMessage `json:"view"`
 	Action any             `json:"action"` // its number or its name
 	Reward float64         `json:"reward"`
+	Format any             `json:"format"` // of a record, which is easily taken for such a file
 }
 
 // parse returns the sample in a line, whose input the encoder holds.
@@ -31,6 +32,9 @@ func parse(text []byte, g env.Game, encoder *policy.Encoder) (s rollout.Sample, 
 	err = json.Unmarshal(text, &l)
 	if bad, ok := errors.AsType[*json.SyntaxError](err); ok {
 		return s, fmt.Errorf("it is not a whole JSON object: %w", textfile.Explain(text, bad))
+	}
+	if l.Format != nil && l.View == nil {
+		return s, errors.New("it begins a record of games: make a file of its decisions with 'trashgym replay RECORD --decisions'")
 	}
 	const largestReward = 1e9
 	if err != nil || l.View == nil || l.Action == nil || math.Abs(l.Reward) > largestReward {

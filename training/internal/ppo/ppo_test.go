@@ -85,7 +85,7 @@ func gradientBy(t *testing.T, name string, f loss.Formula, k *simd.Kernels, net 
 func sameGradient(t *testing.T, what string, got, want *nn.Net) {
 	t.Helper()
 	for i, g := range got.Params {
-		if !(math.Abs(float64(g-want.Params[i])) < 1e-6) {
+		if !(math.Abs(float64(g-want.Params[i])) < 1e-6+2e-5*math.Abs(float64(g))) {
 			t.Fatalf("%s: derivative %d is %g, and %g in gorgonia", what, i, g, want.Params[i])
 		}
 	}

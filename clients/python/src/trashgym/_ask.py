@@ -1,5 +1,6 @@
 """Answers to the program's questions, which are decisions for agents that are Python functions."""
 
+import itertools
 import json
 from collections.abc import Sequence
 from typing import Any
@@ -30,22 +31,27 @@ def name_of(act: Act) -> str:
 
 def answer(body: NDArray[np.uint8], game: Game, agents: Sequence[Act | None]) -> NDArray[np.int64]:
     """Return the actions for a question. The last agent also stands for any that are numbered after it."""
+    count, filled = body[:16].view("<u8").tolist()
+    (places, values), _ = split(
+        body[16 : 16 + 8 * filled], filled, [(np.dtype("<u4"), ()), (np.dtype("<f4"), ())]
+    )
+    observations = np.zeros((count, game.observation_size), np.float32)
+    observations.ravel()[places.astype(np.intp)] = values
     layout: Layout = [
         (np.dtype("<f8"), ()),
-        (np.dtype("<f4"), (game.observation_size,)),
         (np.dtype("<i4"), ()),
         (np.dtype(np.bool_), (len(game.actions),)),
     ]
-    (dice, observations, numbers, masks), heard = split(body[8:], int(body[:8].view("<u8")[0]), layout)
+    (dice, numbers, masks), heard = split(body[16 + 8 * filled :], count, layout)
     numbers = np.minimum(numbers, len(agents) - 1)
     actions = np.empty(len(numbers), np.int64)
     for number, act in enumerate(agents):
-        rows = np.flatnonzero(numbers == number)
-        if act is None or not len(rows):
+        if act is None or not (own := numbers == number).any():
             continue
-        seen = observations if len(rows) == len(numbers) else observations[rows]
-        events = () if heard is None else ([heard[row] for row in rows],)
-        actions[rows] = _choose(act(seen, masks[rows], *events), masks[rows], dice[rows], name_of(act))
+        rows = slice(None) if own.all() else own  # which copies nothing
+        events = () if heard is None else (list(itertools.compress(heard, own)),)
+        said = act(observations[rows], masks[rows].copy(), *events)
+        actions[rows] = _choose(said, masks[rows], dice[rows], name_of(act))
     return actions
 
 
@@ -53,11 +59,7 @@ def _choose(said: Any, masks: NDArray[np.bool_], dice: NDArray[np.float64], name
     """Return the legal actions that a function chose, or gave the probabilities of."""
     said = np.asarray(said.detach().cpu() if hasattr(said, "detach") else said)  # as from PyTorch
     if said.shape == masks.shape and said.dtype.kind == "f":
-        sums = np.where(masks, said, 0).cumsum(axis=1, dtype=np.float64)
-        if not (np.all(said >= 0) and np.all(np.isfinite(sums[:, -1]) & (sums[:, -1] > 0))):
-            raise ValueError(f"{name} must give probabilities: none negative, and some for a legal action")
-        drawn: NDArray[Any] = (sums > dice[:, None] * sums[:, -1:]).argmax(axis=1)
-        return drawn
+        return _draw(said, masks, dice, name)
     if said.shape != dice.shape or said.dtype.kind not in "iu":
         raise ValueError(
             f"{name} returned {said.dtype} {said.shape}; it must return {len(dice)} integers, "
@@ -67,3 +69,18 @@ def _choose(said: Any, masks: NDArray[np.bool_], dice: NDArray[np.float64], name
     if not (legal := known & masks[np.arange(len(said)), said * known]).all():
         raise IllegalActionError(f"{name} chose action {said[legal.argmin()]}, which its mask does not allow")
     return said  # type: ignore[no-any-return]
+
+
+def _draw(
+    weights: NDArray[Any], masks: NDArray[np.bool_], dice: NDArray[np.float64], name: str
+) -> NDArray[Any]:
+    """Draw an action in each row. Few are legal, so those of all rows are laid end to end."""
+    legal = np.flatnonzero(masks)
+    bounds = legal.searchsorted(np.arange(len(masks) + 1) * masks.shape[1])
+    chances = weights.ravel()[legal].astype(np.float64)
+    sums = np.add.reduceat(chances, bounds[:-1])
+    if not (chances.min() >= 0 and sums.min() > 0 and sums.max() < np.inf):
+        raise ValueError(f"{name} must give probabilities: none negative, and some for a legal action")
+    running = (chances / sums.repeat(np.diff(bounds))).cumsum()  # so row i runs from i to i + 1
+    picks = running.searchsorted(np.arange(len(masks)) + dice, "right").clip(bounds[:-1], bounds[1:] - 1)
+    return legal[picks] % masks.shape[1]  # type: ignore[no-any-return]

@@ -1,7 +1,9 @@
 """A match between a Python function and other agents."""
 
 import contextlib
-from collections.abc import Mapping
+import os
+import sys
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from ._ask import name_of
@@ -30,9 +32,19 @@ def evaluate(
     flags = command_flags(game, opponents, None, {"rules": rules, "events": events})
     agents = [act, *functions_among(opponents)]
     client = Client(binary, [*flags, f"--evaluate={games}", f"--seed={seed}"], 1, agents)
-    with contextlib.closing(client.process):
+    with contextlib.closing(client.process), _a_core_to_spare():
         result = client.play_match()
     for number, score in enumerate(result["agents"]):
         if (function := agents[min(number, len(agents) - 1)]) is not None:
             score["name"] = name_of(function)
     return result
+
+
+@contextlib.contextmanager
+def _a_core_to_spare() -> Iterator[None]:
+    """Keep PyTorch off one core. Its threads wait for each other, so the program's would hold up them all."""
+    with contextlib.ExitStack() as undo:
+        if (torch := sys.modules.get("torch")) and (threads := torch.get_num_threads()) == os.cpu_count():
+            undo.callback(torch.set_num_threads, threads)
+            torch.set_num_threads(max(1, threads - 1))
+        yield

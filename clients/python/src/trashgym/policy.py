@@ -40,17 +40,21 @@ class Network(nn.Module):
 
     def forward(self, x: Tensor) -> tuple[Tensor, Tensor]:
         """Return the logits of all actions, legal or not, and the value."""
-        for layer in self.hidden:
-            x = layer(x).relu()
+        x = self._features(x)
         return self.policy(x), self.value(x).squeeze(-1)
 
-    @torch.no_grad()
+    @torch.inference_mode()
     def act(self, observations: ArrayLike, masks: ArrayLike) -> Tensor:
         """Return the probability of each action, as evaluate and an opponent may."""
         device = self.value.weight.device
-        logits, _ = self(torch.as_tensor(observations, device=device))
-        illegal = ~torch.as_tensor(masks, dtype=torch.bool, device=device)
-        return torch.softmax(logits.masked_fill(illegal, -torch.inf), -1)
+        logits = self.policy(self._features(torch.as_tensor(observations, device=device)))
+        legal = torch.as_tensor(masks, dtype=torch.bool, device=device)
+        return torch.softmax(torch.where(legal, logits, -torch.inf), -1)
+
+    def _features(self, x: Tensor) -> Tensor:
+        for layer in self.hidden:
+            x = layer(x).relu_()
+        return x
 
 
 def load_policy(path: Path) -> Network:

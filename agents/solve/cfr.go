@@ -1,21 +1,26 @@
 package solve
 
 import (
-	"context"
 	"slices"
+
+	"github.com/trashgym/trashgym/env"
 )
 
-// CFRPlus runs CFR+ and reports on its average strategy. That nears an equilibrium if the game's
-// views forget nothing. It shares no reasoning with the best response, so each checks the other.
-func (t *Tree) CFRPlus(ctx context.Context, iterations int) (Report, error) {
+// Mix is how a seat plays in one view.
+type Mix struct {
+	View    env.View
+	Actions []env.Action // the legal ones
+	Chances []float64    // of each
+}
+
+// CFRPlus runs CFR+ (Tammelin, 2014), and returns its average strategy. That nears an equilibrium if the
+// game's views forget nothing. It shares no reasoning with the best response, so each checks the other.
+func (t *Tree) CFRPlus(iterations int) []Mix {
 	regrets, current, average := t.zeros(), t.zeros(), t.zeros()
 	for _, chances := range current {
 		normalise(chances)
 	}
 	for iteration := range iterations {
-		if err := ctx.Err(); err != nil {
-			return Report{}, err
-		}
 		for seat := range players {
 			t.accumulate(regrets, average, current, seat, float64(iteration+1))
 			for set, regret := range regrets {
@@ -27,10 +32,12 @@ func (t *Tree) CFRPlus(ctx context.Context, iterations int) (Report, error) {
 			}
 		}
 	}
-	for _, chances := range average {
-		normalise(chances)
+	mixes := make([]Mix, len(t.sets))
+	for i, set := range t.sets {
+		normalise(average[i])
+		mixes[i] = Mix{set.view, set.actions, average[i]}
 	}
-	return t.report(ctx, average)
+	return mixes
 }
 
 func (t *Tree) zeros() profile {
@@ -65,20 +72,4 @@ func (t *Tree) accumulate(regrets, average, current profile, seat int, weight fl
 			}
 		}
 	}
-}
-
-// Size counts the parts of a Tree.
-type Size struct{ Views, Decisions, Endings int }
-
-// Size returns the number of distinct views at decisions, and of running and ended tables.
-func (t *Tree) Size() Size {
-	size := Size{Views: len(t.sets)}
-	for _, n := range t.nodes {
-		if n.set == ended {
-			size.Endings++
-		} else {
-			size.Decisions++
-		}
-	}
-	return size
 }

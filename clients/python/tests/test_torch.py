@@ -1,0 +1,126 @@
+"""PyTorch and Stable-Baselines3, which the package does not need."""
+
+import importlib
+import json
+import os
+import re
+import subprocess
+import sys
+import urllib.request
+
+import numpy as np
+import pytest
+
+import trashgym
+
+need = importlib.import_module if os.environ.get("CI") == "true" else pytest.importorskip
+torch = need("torch")
+nn = torch.nn
+
+
+def command(*args):
+    return json.loads(subprocess.check_output([os.environ["TRASHGYM_BINARY"], *map(str, args), "--json"]))
+
+
+def sizes(game):
+    with trashgym.Env(game) as env:
+        return env.game.observation_size, len(env.game.actions)
+
+
+def test_they_are_not_imported_unless_used(root):
+    code = "import sys, trashgym; sys.exit('torch' in sys.modules)"
+    subprocess.run([sys.executable, "-c", code], cwd=root / "clients/python/src", check=True)
+
+
+def test_a_loaded_policy_plays_as_it_does_in_the_program(root, tmp_path):
+    network = trashgym.load_policy(root / "checkpoints/war.safetensors")
+    trashgym.save_policy(network, tmp_path / "again.safetensors")
+    want = command("eval", "--game=war", "--agents=trained,expert", "--games=400")["agents"][0]["win_rate"]
+    again = command("eval", f"--agents={tmp_path / 'again.safetensors'},expert", "--games=400")
+    ours = trashgym.evaluate(network.act, "war", "expert", games=400)
+    assert again["agents"][0]["win_rate"] == want
+    assert abs(ours["agents"][0]["win_rate"] - want) <= 2 / 400  # rounding may turn a game
+
+
+def test_a_saved_model_plays_in_serve(tmp_path):
+    inputs, actions = sizes("war")
+    model = nn.Sequential(
+        nn.Linear(inputs, 128), nn.ReLU(), nn.Linear(128, 128), nn.ReLU(), nn.Linear(128, actions)
+    )
+    path = tmp_path / "mine.safetensors"
+    trashgym.save_policy(model, path, "war", rules={"max_turns": 77})
+    assert command("eval", f"--agents={path},simple", "--games=2")["rules"]["max_turns"] == "77"
+    with trashgym.Env("war") as env:
+        observation, info = env.reset(seed=1)
+        request = json.dumps({"game": "war", "agent": str(path), "view": env.view()}).encode()
+    serve = [os.environ["TRASHGYM_BINARY"], "serve", "--addr=127.0.0.1:0", f"--agents={path}"]
+    with subprocess.Popen(serve, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as server:
+        try:
+            url = next(found[0] for line in server.stdout if (found := re.search(r"http://[\d.:]+", line)))
+            opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+            post = urllib.request.Request(f"{url}/v1/act", request, {"Content-Type": "application/json"})
+            with opener.open(post) as reply:
+                said = json.load(reply)
+        finally:
+            server.terminate()
+    logits = model(torch.tensor(observation)).masked_fill(torch.tensor(info["action_mask"] == 0), -np.inf)
+    assert np.allclose(said["probabilities"], logits.softmax(0).detach(), atol=1e-5)
+
+
+def test_what_the_file_cannot_hold_is_refused(tmp_path):
+    inputs, actions = sizes("kuhn")
+    path, broken = tmp_path / "p.safetensors", trashgym.Network(inputs, [4], actions)
+    broken.value.bias.data[0] = np.nan
+    for words, model in {
+        "computes something else": nn.Sequential(nn.Linear(inputs, 8), nn.Tanh(), nn.Linear(8, actions)),
+        "needs a hidden layer": nn.Linear(inputs, actions),
+        "does not follow": nn.ModuleList([nn.Linear(inputs, 8), nn.Linear(inputs, 8), nn.Linear(8, actions)]),
+        "but kuhn has": trashgym.Network(inputs + 1, [4], actions),
+        "not finite": broken,
+    }.items():
+        with pytest.raises(ValueError, match=words):
+            trashgym.save_policy(model, path, "kuhn")
+    with pytest.raises(ValueError, match="needs the game"):
+        trashgym.save_policy(trashgym.Network(inputs, [4], actions), path)
+    assert not list(tmp_path.iterdir())
+
+    trashgym.save_policy(trashgym.Network(inputs, [4], actions), path, "kuhn")
+    whole = path.read_bytes()
+    newer = whole.replace(b'"format_version": "1"', b'"format_version": "2"')
+    for words, data in {"damaged": whole[:-4], "not a trashgym policy": b"PK", "of version 2": newer}.items():
+        path.write_bytes(data)
+        with pytest.raises(ValueError, match=words):
+            trashgym.load_policy(path)
+
+
+def test_the_self_play_example_beats_simple(root):
+    command = [sys.executable, root / "examples/selfplay.py", "--steps=500000"]
+    variables = os.environ | {"PYTHONPATH": str(root / "clients/python/src"), "OMP_NUM_THREADS": "1"}
+    said = subprocess.check_output(command, env=variables, text=True)
+    assert float(re.search(r"\[([\d.]+),", said)[1]) > 0.5, said
+
+
+def test_stable_baselines_steps_the_tables_that_a_dummy_vec_env_would():
+    need("stable_baselines3")
+    from stable_baselines3.common.monitor import Monitor
+    from stable_baselines3.common.vec_env import DummyVecEnv
+
+    from trashgym.sb3 import VecEnv
+
+    ours, theirs = VecEnv("leduc", num_envs=3), DummyVecEnv([lambda: Monitor(trashgym.Env("leduc"))] * 3)
+    ours.seed(5)
+    theirs.seed(5)
+    assert (ours.reset() == theirs.reset()).all() and ours.has_attr("action_masks")
+    ended = 0
+    for _ in range(30):
+        masks = np.stack(ours.env_method("action_masks"))
+        assert (masks == np.stack(theirs.env_method("action_masks"))).all()
+        (*got, infos), (*want, wanted) = (envs.step(masks.argmax(axis=1)) for envs in (ours, theirs))
+        assert all((a == b).all() for a, b in zip(got, want, strict=True))
+        for table in np.flatnonzero(got[2]):
+            ended += 1
+            assert (infos[table]["terminal_observation"] == wanted[table]["terminal_observation"]).all()
+            assert infos[table]["episode"].items() <= wanted[table]["episode"].items()
+    assert ended > 10
+    ours.close()
+    theirs.close()

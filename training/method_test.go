@@ -1,0 +1,156 @@
+package training
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/trashgym/trashgym/agents/bots"
+	"github.com/trashgym/trashgym/agents/policy"
+	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/training/loss"
+)
+
+func init() {
+	loss.Register("own-ppo", loss.PPO)
+	loss.Register("backwards", func(s *loss.Steps) loss.Node { return loss.Mul(s.ChosenLogP, s.Advantage) })
+}
+
+// fitted is small for DMC and imitation, at a table where the moves matter.
+func fitted(t *testing.T, settings ...string) Config {
+	t.Helper()
+	c := small(t, append([]string{"dmc.batch=600", "dmc.minibatch=200", "imitation.batch=600", "imitation.minibatch=200", "optimizer=soap"}, settings...)...)
+	c.Rules = env.Rules{"preset": "locked"}
+	return c
+}
+
+// decisions returns the lines that an engine would log while the bot simple plays such a table.
+func decisions(t *testing.T, n int) (lines []string) {
+	t.Helper()
+	e, bot := env.NewEnv(must(env.New("trash", env.Rules{"preset": "locked"}))), must(bots.New("trash", "simple"))
+	for seed := uint64(0); len(lines) < n; seed++ {
+		for step := must(e.Reset(seed)); len(step.Legal) > 0 && len(lines) < n; {
+			action := must(bot.Act(t.Context(), e.View(), rand.New(rand.NewPCG(seed, 0))))
+			lines = append(lines, fmt.Sprintf(`{"who":"me","view":%s,"action":%d}`, must(json.Marshal(e.View())), action))
+			step = must(e.Step(action))
+		}
+	}
+	return lines
+}
+
+func fileOf(t *testing.T, text string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "decisions.jsonl")
+	if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func methods(t *testing.T) []string {
+	return []string{"algorithm=dmc", "imitate=simple", "imitate=" + fileOf(t, strings.Join(decisions(t, 3000), "\n")), "loss=own-ppo"}
+}
+
+func TestEachMethodLearns(t *testing.T) {
+	for _, method := range methods(t) {
+		s := train(t, fitted(t, method, "steps=40k", "ppo.learning_rate=0.02", "dmc.learning_rate=0.01", "eval.final_games=10k"), Options{})
+		// A new network is as good as random. The simple bot wins 0.62.
+		if score := s.Evaluation.Opponents[0]; score.CI95[0] < 0.56 {
+			t.Errorf("%s: %+v", method, score)
+		}
+		if a := s.Agreement; strings.HasPrefix(method, "imitate") != (a.Share > 0.9 && a.Decisions >= 300) {
+			t.Errorf("%s: the agreement is %+v", method, a)
+		}
+	}
+	if score := train(t, fitted(t, "loss=backwards", "steps=20k", "eval.final_games=5k"), Options{}).Evaluation.Opponents[0]; score.CI95[1] > 0.48 {
+		t.Errorf("a loss that seeks bad moves gives %+v", score)
+	}
+}
+
+func TestEachMethodIsFixedByItsSeed(t *testing.T) {
+	for _, method := range methods(t) {
+		resumesExactly(t, fitted(t, method))
+		want, others := weights(train(t, fitted(t, method, "threads=1"), Options{})), Options{}
+		if !strings.HasSuffix(method, ".jsonl") {
+			others.Remote = new(workbench)
+			merged := fitted(t, method, "replicas=2")
+			if !bytes.Equal(weights(train(t, merged, Options{})), weights(train(t, merged, others))) {
+				t.Errorf("%s: sending the replicas changed the weights", method)
+			}
+		}
+		if !bytes.Equal(want, weights(train(t, fitted(t, method, "threads=3"), others))) {
+			t.Errorf("%s: threads or workers changed the weights", method)
+		}
+	}
+}
+
+func TestAFileOfDecisionsReadsAsPeopleSaveIt(t *testing.T) {
+	lines, spec := decisions(t, 200), must(env.New("trash", nil)).Spec()
+	want := weights(train(t, fitted(t, "imitate="+fileOf(t, strings.Join(lines, "\n"))), Options{}))
+	for i, line := range lines {
+		var l struct{ Action int }
+		_ = json.Unmarshal([]byte(line), &l)
+		spelled := []string{fmt.Sprintf("%q", spec.Actions[l.Action]), fmt.Sprintf("%d.0", l.Action)}[i%2]
+		lines[i] = strings.Replace(line, fmt.Sprintf(`"action":%d}`, l.Action), `"action": `+spelled+"}", 1)
+	}
+	if !bytes.Equal(want, weights(train(t, fitted(t, "imitate="+fileOf(t, "\ufeff"+strings.Join(lines, "\r\n\r\n"))), Options{}))) {
+		t.Error("the spelling changed the weights")
+	}
+}
+
+func TestABadDecisionIsRefusedByItsLine(t *testing.T) {
+	lines := decisions(t, 1500)
+	view, _, _ := strings.Cut(lines[0], `,"action"`)
+	illegal := must(env.NewEnv(must(env.New("trash", env.Rules{"preset": "locked"}))).Reset(0)).Mask
+	first := env.Action(0)
+	for illegal.Has(first) {
+		first++
+	}
+	for want, bad := range map[string]string{
+		"it is not a whole JSON object": view,
+		"it must be an object with":     view + "}",
+		"view: ":                        `{"view":{},"action":0}`,
+		"action: ":                      view + `,"action":"dance"}`,
+		fmt.Sprint("action ", first):    fmt.Sprint(view, `,"action":`, first, "}"),
+	} {
+		dir := filepath.Join(t.TempDir(), "run")
+		text := strings.Join(slices.Concat(lines[:1200], []string{"", bad}, lines[1200:], []string{"?"}), "\n")
+		refused(t, fitted(t, "imitate="+fileOf(t, text)), Options{Dir: dir}, "line 1202: "+want)
+		if _, err := os.Stat(dir); err == nil {
+			t.Errorf("%s: a run folder was left", want)
+		}
+	}
+	refused(t, fitted(t, "imitate="+fileOf(t, "\n")), Options{Dir: t.TempDir()}, "no decisions")
+}
+
+func TestARunDoesNotGoOnWithOtherDecisions(t *testing.T) {
+	lines := decisions(t, 100)
+	path := fileOf(t, strings.Join(lines, "\n"))
+	s := train(t, fitted(t, "imitate="+path), Options{})
+	if err := os.WriteFile(path, []byte(strings.Join(lines[1:], "\n")), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	refused(t, fitted(t, "imitate="+path, "steps=9000"), Options{Dir: s.Run, Resume: true}, "other decisions")
+}
+
+func TestAnUnknownLossIsRefused(t *testing.T) {
+	refused(t, small(t, "loss=own-pop"), Options{Dir: t.TempDir()}, "own-ppo")
+	refused(t, small(t, "loss=own-ppo", "algorithm=dmc"), Options{Dir: t.TempDir()}, "remove one")
+}
+
+func TestPoliciesAreKeptAlongTheRun(t *testing.T) {
+	s := train(t, small(t, "keep=3"), Options{})
+	kept := must(filepath.Glob(filepath.Join(s.Run, PoliciesFolder, "*")))
+	if len(kept) != 3 || !bytes.Equal(must(os.ReadFile(kept[2])), weights(s)) {
+		t.Fatalf("it kept %q, which must end with its own policy", kept)
+	}
+	if steps := must(policy.Load(kept[0])).Info().Steps; steps < 2000 || steps > 3000 {
+		t.Errorf("the first is of step %d", steps)
+	}
+}
