@@ -27,7 +27,7 @@ func envCommand() *cobra.Command {
 		Long: `Step tables for another program, such as the Python package.
 
 It prints one line of JSON, then answers binary requests on standard input until that
-ends. docs/python.md gives the protocol.
+ends. docs/env-protocol.md gives the protocol.
 
 Without --opponent the caller decides for every seat. The opponents set the number of
 players; with --rule players=N, a single one fills the other seats. In a game with teams

@@ -27,7 +27,7 @@ def position(env: AECEnv) -> tuple[Any, ...]:
 
 # api_test gives this advice to every game with an action mask, except those on a list of its own.
 @pytest.mark.filterwarnings("ignore:Observation is not a NumPy array", "ignore:Observation space for each")
-@pytest.mark.filterwarnings("ignore:reset's option 'options' has no effect")
+@pytest.mark.filterwarnings("ignore:reset's option 'options' has no effect", "ignore:.* is all zeros")
 def test_pettingzoo_checks(game: str) -> None:
     checks = pytest.importorskip("pettingzoo.test")
     with closing(AECEnv(game)) as env:

@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 
 PROJECT = Path(__file__).resolve().parents[1]
-PAGE = PROJECT.parents[1] / "docs/python.md"
-EXAMPLES = re.findall(r"```python\n(.*?)```", PAGE.read_text(encoding="utf-8"), re.DOTALL)
+PAGES = [(PROJECT.parents[1] / "docs" / name).read_text("utf-8") for name in ("python.md", "env-protocol.md")]
+EXAMPLES = re.findall(r"```python\n(.*?)```", "".join(PAGES), re.DOTALL)
 
 
 @pytest.fixture(scope="module")
@@ -43,7 +43,7 @@ def test_it_is_typed_and_says_when_the_binary_is_missing(site: Path) -> None:
 
 @pytest.mark.parametrize("example", EXAMPLES, ids=range(len(EXAMPLES)))
 def test_the_manuals_examples(site: Path, example: str) -> None:
-    for word, module in (("trashgym.aec", "pettingzoo"), ("stable_baselines3", "stable_baselines3")):
+    for word, module in {".aec": "pettingzoo", ".sb3": "stable_baselines3", "Network": "torch"}.items():
         if word in example and not importlib.util.find_spec(module):
             pytest.skip(f"{module} is not installed")
     folder = str(Path(os.environ["TRASHGYM_BINARY"]).resolve().parent)

@@ -69,7 +69,7 @@ type row struct {
 	mask        env.Mask
 }
 
-// spell writes the body for these rows as docs/python.md lays it out, apart from reply.writeRows.
+// spell writes the body for these rows as docs/env-protocol.md lays it out, apart from reply.writeRows.
 func spell(spec env.Spec, rows ...row) []byte {
 	var rewards, observations, seats, statuses, masks []byte
 	for _, w := range rows {

@@ -1,5 +1,5 @@
 // Package envpipe steps tables for another program, over a pair of byte streams.
-// docs/python.md gives the protocol.
+// docs/env-protocol.md gives the protocol.
 package envpipe
 
 import (

@@ -1,4 +1,4 @@
-"""The requests of the protocol, which docs/python.md gives."""
+"""The requests of the protocol, which docs/env-protocol.md gives."""
 
 import enum
 import json
