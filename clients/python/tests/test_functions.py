@@ -77,18 +77,7 @@ def test_evaluate_plays_the_match_of_eval():
 
     with trashgym.Env("toss") as env:
         centres = np.array(["centre" in name for name in env.game.actions])
-    flags = [
-        "eval",
-        "--game",
-        "toss",
-        "--agents",
-        "simple,simple",
-        "--games",
-        "3000",
-        "--seed",
-        "7",
-        "--json",
-    ]
+    flags = ["eval", "--game=toss", "--agents=simple,simple", "--games=3000", "--seed=7", "--json"]
     want = json.loads(subprocess.check_output([os.environ["TRASHGYM_BINARY"], *flags]))
     assert trashgym.evaluate(simple, "toss", "simple", games=3000, seed=7) == want
     assert trashgym.evaluate(simple, "toss", simple, games=3000, seed=7) == want
