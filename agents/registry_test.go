@@ -32,7 +32,7 @@ func baseline(t *testing.T, name, game string, options ...string) Definition {
 
 func TestAGamesOwnBotsMayShareOurNames(t *testing.T) {
 	for _, id := range []string{"market", "fair"} {
-		remove, err := env.Add(gametest.Market(id, 16))
+		remove, err := env.Add(gametest.Market(id, 40))
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -24,7 +24,7 @@ func TestBenchReportsEachPart(t *testing.T) {
 }
 
 func TestBenchTimesLearningUntilTheBestBotIsBeaten(t *testing.T) {
-	remove, err := env.Add(gametest.Market("market", 16))
+	remove, err := env.Add(gametest.Market("market", 40))
 	if err != nil {
 		t.Fatal(err)
 	}

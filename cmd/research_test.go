@@ -74,7 +74,7 @@ func TestTensorBoardReadsEveryCurve(t *testing.T) {
 			t.Fatal(line)
 		}
 		for key, value := range fields {
-			if number, ok := value.(float64); ok && !strings.Contains(" version update steps seconds ", " "+key+" ") {
+			if number, ok := value.(float64); ok && !slices.Contains([]string{"version", "update", "steps", "seconds"}, key) {
 				add(map[bool]string{true: "run/", false: "train/"}[got["run/"+key] != nil]+key, m.Steps, number)
 			}
 		}

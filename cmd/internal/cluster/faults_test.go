@@ -49,6 +49,7 @@ func evalOf(games int, names ...string) command {
 // smallRun has self-play, snapshots, fixed opponents and two tables.
 func smallRun(opponents ...string) training.Config {
 	c := training.DefaultConfig("trash")
+	c.Keep = 0
 	c.Tables, c.Steps, c.Threads, c.Net.Hidden = []env.Rules{{"players": "2"}, {"players": "3"}}, 3000, 1, []int{16}
 	c.Optimizer, c.Critic.Hidden = "adam", nil
 	c.PPO.Batch, c.PPO.Minibatch, c.Eval = 512, 256, training.EvalConfig{Games: 1}

@@ -30,7 +30,7 @@ func TestAFinishedGameIsRecordedOnceAndReviewed(t *testing.T) {
 	}
 	var game arena.Transcript
 	r := must(record.Read(t.Context(), strings.NewReader(string(must(os.ReadFile(files[0])))), func(_ *record.Record, g arena.Transcript) { game = g }))
-	if fmt.Sprint(r.Agents) != "[person random]" || !slices.Equal(game.Rewards, end.Result.Rewards) {
+	if fmt.Sprint(r.Agents) != "[person expert]" || !slices.Equal(game.Rewards, end.Result.Rewards) {
 		t.Errorf("the record has %v and %+v", r.Agents, game)
 	}
 }

@@ -62,7 +62,7 @@ func TestNewRefusesWhatItCannotServe(t *testing.T) {
 
 func TestAnAgentIsServedForTheGamesThatItPlays(t *testing.T) {
 	s := start(t, Config{Agents: append(open("expert", "expert"), randomPolicy(t, "kuhn", "./mine"))})
-	s.call("GET /v1/agents", nil).is(http.StatusOK, `[{"name":"./mine","games":["kuhn"]},{"name":"expert","games":["kuhn","leduc","pairs","toss","traders","trash","war"]}]`)
+	s.call("GET /v1/agents", nil).is(http.StatusOK, `[{"name":"expert","games":["kuhn","leduc","pairs","toss","traders","trash","war"]},{"name":"./mine","games":["kuhn"]}]`)
 	s.call("POST /v1/tables", object{"game": "war", "opponents": []string{"simple"}}).is(http.StatusBadRequest, "not served")
 }
 

@@ -88,13 +88,13 @@ func trainIn(ctx context.Context, c training.Config, o training.Options) (overfl
 
 // sealed refuses a config that needs a file or a command of this machine.
 func sealed(c training.Config) error {
-	if c.DecisionFile() != "" || c.Keep > 0 {
-		return errors.New("a trial on a worker cannot imitate a file, nor keep policies along the way")
-	}
 	for _, name := range c.Agents() {
 		if _, err := agents.OpenSealed(name, nil); err != nil {
 			return fmt.Errorf("a trial on a worker takes only built-in agents in init, imitate and league.opponents: %w", err)
 		}
+	}
+	if c.DecisionFile() != "" || c.Keep > 0 {
+		return errors.New("a trial on a worker cannot imitate a file, nor keep policies along the way")
 	}
 	return nil
 }
