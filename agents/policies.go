@@ -65,7 +65,7 @@ func (r *Ref) load() error {
 	if r.path = r.source; info.IsDir() {
 		r.path = filepath.Join(r.source, runPolicy)
 		if _, err := os.Stat(r.path); errors.Is(err, fs.ErrNotExist) {
-			return input.Errorf("the folder holds no %s, so it is not a run, or one that has saved nothing yet", runPolicy)
+			return input.Errorf("the folder holds no %s, so it is not a run, or one that has saved nothing yet; of a folder of policies, name one", runPolicy)
 		}
 	}
 	if filepath.Base(r.path) == runPolicy {

@@ -14,9 +14,6 @@ import (
 	"github.com/trashgym/trashgym/training"
 )
 
-// imitationSteps are enough for a copy, where a game's own are for learning from nothing.
-const imitationSteps = 5_000_000
-
 // configFlags are the flags that change a training config: those of the game, --set, and a flag
 // for each of the commonest keys.
 type configFlags struct {
@@ -94,9 +91,6 @@ func (f *configFlags) resolve(log *slog.Logger, saved *training.Saved, files ...
 	if c.Steps == 0 && saved != nil {
 		return c, input.Errorf("the run has lost its %s, which held its number of steps: give them with --steps", training.ConfigFile)
 	}
-	if saved == nil && c.Imitate != "" && !stack.Sets("steps") {
-		c.Steps = min(c.Steps, imitationSteps)
-	}
 	typed := stack
 	if saved != nil && len(files) > 0 && filepath.Base(files[0]) == training.ConfigFile { // the run wrote that itself
 		typed.Files = stack.Files[2:]
@@ -105,7 +99,7 @@ func (f *configFlags) resolve(log *slog.Logger, saved *training.Saved, files ...
 		return c, err
 	}
 	if followed {
-		log.Info("the game and the rules come from the policy", "init", c.Init, "game", c.Game, "rules", tablesText(c))
+		log.Info("the game and the rules come from the policy", "policy", cmp.Or(c.Init, c.Imitate), "game", c.Game, "rules", tablesText(c))
 	}
 	for _, warning := range append(stack.Idle(c, base), c.Rules.Idle(c.Game)...) {
 		log.Warn(warning)

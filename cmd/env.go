@@ -10,7 +10,6 @@ import (
 	"github.com/trashgym/trashgym/agents/arena"
 	"github.com/trashgym/trashgym/cmd/internal/envpipe"
 	"github.com/trashgym/trashgym/env"
-	"github.com/trashgym/trashgym/env/engine"
 	"github.com/trashgym/trashgym/internal/input"
 )
 
@@ -76,7 +75,7 @@ func evaluateCaller(c *cobra.Command, flags *matchFlags, config envpipe.Config) 
 	}
 	m := arena.Match{Game: config.Game, Games: flags.games, Seed: flags.seed}
 	m.Entrants = append([]arena.Entrant{{Name: envpipe.Asked}}, config.Opponents...)
-	if engine.Of(m.Game) == nil && !slices.ContainsFunc(flags.agents, input.IsCommand) { // each thread would start those again
+	if !slices.ContainsFunc(flags.agents, input.IsCommand) { // each thread would start those again
 		m.Threads = max(envpipe.Lanes, runtime.GOMAXPROCS(0))
 	}
 	describe := func(r arena.Result) any { return newEvalJSON(originOf(m), m.Game.Spec(), r) }

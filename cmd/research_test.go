@@ -41,6 +41,16 @@ func TestRecordedGamesAreImitatedAndTrainedOn(t *testing.T) {
 	trashgym(t, tinyTrain("--game", "war", "--imitate", "moves.jsonl", "--out", "copy")...).prints("drawn from the file", "held-out decisions")
 	trashgym(t, tinyTrain("--init", "copy", "--set", "keep=2", "--out", "better")...).prints("war")
 	trashgym(t, "tournament", "--agents", filepath.Join("better", "policies")+",simple", "--games", "10").prints("0000002000.safetensors", "simple")
+	trashgym(t, tinyTrain("--imitate", "better")...).prints("war")
+	sweep := "config: {game: war, imitate: moves.jsonl, steps: 100, eval: {final_games: 0}}\nvary: {imitation.epochs: [1, 2]}\nseeds: [1]\nrank: {games: 2}\n"
+	if err := os.WriteFile("sweep.yaml", []byte(sweep), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	trashgym(t, "sweep", "sweep.yaml", "--out", "swept").prints()
+	if err := os.WriteFile("moves.jsonl", []byte(lines+lines), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	trashgym(t, "sweep", "sweep.yaml", "--out", "swept").refuses("checksum of moves.jsonl")
 	trashgym(t, tinyTrain("--game", "war", "--imitate", "games.jsonl")...).refuses("line 1", "--decisions")
 	trashgym(t, tinyTrain("--game", "traders", "--imitate", "moves.jsonl")...).refuses("line 1: view")
 }

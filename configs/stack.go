@@ -58,6 +58,10 @@ func (s Stack) Config(base func(game string) (training.Config, error)) (training
 func (s Stack) layOver(c training.Config, game string) (_ training.Config, err error) {
 	v := s.viper()
 	v.Set("game", game)
+	if c.Imitate == "" && v.GetString("imitate") != "" {
+		const enoughForACopy = 5_000_000 // where a game's own steps are for learning from nothing
+		c.Steps = min(c.Steps, enoughForACopy)
+	}
 	for _, k := range c.Keys() {
 		v.SetDefault(k.Name, k.Value)
 		if text := v.GetString(k.Name); text != k.Value {
@@ -123,24 +127,28 @@ func first(tables []env.Rules) env.Rules {
 	return tables[0]
 }
 
-// FollowInit puts the game and the tables of the policy file that init names under all the layers.
+// FollowInit puts the game and the tables of the policy file that init names, or else imitate, under all the layers.
 // It reports whether those tables count, which they do unless a layer has its own.
 func (s *Stack) FollowInit(open func(name string) (*agents.Ref, error)) (bool, error) {
 	v := s.viper()
-	name, game := strings.TrimSpace(v.GetString("init")), v.GetString("game")
+	key, game := "init", v.GetString("game")
+	if c := (training.Config{Imitate: strings.TrimSpace(v.GetString("imitate"))}); v.GetString(key) == "" && c.DecisionFile() == "" {
+		key = "imitate"
+	}
+	name := strings.TrimSpace(v.GetString(key))
 	ownTables := v.IsSet(tablesKey)
 	if name == "" || game != "" && ownTables {
 		return false, nil
 	}
 	ref, err := open(name)
 	if err != nil {
-		return false, fmt.Errorf("init: %w", err)
+		return false, fmt.Errorf("%s: %w", key, err)
 	} else if own, _ := agents.InferGame("", nil, ref); own == "" {
 		return false, nil
 	}
 	p, err := ref.Policy("")
 	if err != nil {
-		return false, fmt.Errorf("init: %w", err)
+		return false, fmt.Errorf("%s: %w", key, err)
 	}
 	info := p.Info()
 	if d, err := env.Lookup(game); err == nil && d.ID != info.Game { // the trainer says that it does not fit
@@ -150,9 +158,6 @@ func (s *Stack) FollowInit(open func(name string) (*agents.Ref, error)) (bool, e
 	s.Files = append([]Layer{policy}, s.Files...)
 	return !ownTables, nil
 }
-
-// Sets reports whether any layer has the key.
-func (s Stack) Sets(key string) bool { return s.viper().IsSet(key) }
 
 // CheckTyped refuses a key in the stack that belongs to another algorithm than those of all the configs.
 func (s Stack) CheckTyped(all ...training.Config) (err error) {

@@ -213,12 +213,15 @@ func (e *Env) check(a Action) error {
 // sitDown prepares a game in which the caller has this seat, or for NoSeat one that is drawn.
 func (e *Env) sitDown(seat int, seed uint64) {
 	if e.seating != nil {
-		if seat == NoSeat {
+		if e.wantSeat == NoSeat {
 			e.chance.Seed(Derive(seed, seatingStream))
 			e.seating.Place(e.spec.Players - 1)
 			e.seating.Shuffle(&e.chance)
+			for seat != NoSeat && e.seating.Agent(seat) != 0 {
+				e.seating.Rotate()
+			}
 		} else {
-			e.seating.Place(seat)
+			e.seating.Place(e.wantSeat)
 		}
 		for seat := range e.seated {
 			e.seated[seat] = e.agents[e.seating.Agent(seat)]

@@ -44,13 +44,10 @@ func (c *Config) critic() []int {
 	return c.Critic.Hidden
 }
 
-// formula returns the user's loss, or nil if there is none.
+// formula returns the user's loss, or nil if there is none. Only a program that trains needs to know it.
 func (c *Config) formula() (loss.Formula, error) {
-	if c.Loss == "" || c.Imitate != "" {
+	if c.Loss == "" {
 		return nil, nil
-	}
-	if c.method() != byPPO {
-		return nil, input.Errorf("loss replaces that of ppo, and this run's algorithm is %s: remove one of the two keys", c.method())
 	}
 	f, err := loss.Lookup(c.Loss)
 	if err != nil {

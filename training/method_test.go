@@ -154,3 +154,41 @@ func TestPoliciesAreKeptAlongTheRun(t *testing.T) {
 		t.Errorf("the first is of step %d", steps)
 	}
 }
+
+func TestPoliciesOfUnsavedStepsAreDropped(t *testing.T) {
+	dir, crashed := t.TempDir(), filepath.Join(t.TempDir(), "run")
+	train(t, small(t), Options{Dir: dir, OnUpdate: func(m Metrics) {
+		if m.Update == 6 {
+			if err := os.CopyFS(crashed, os.DirFS(dir)); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}})
+	train(t, small(t, "steps=1000", "keep=1"), Options{Dir: crashed, Resume: true})
+	if kept := must(os.ReadDir(filepath.Join(crashed, PoliciesFolder))); len(kept) != 1 {
+		t.Errorf("it has %v", kept)
+	}
+}
+
+func TestOnlyARewardTeachesTheValue(t *testing.T) {
+	lines := decisions(t, 600)
+	valueAfter := func() float64 {
+		e := env.NewEnv(must(env.New("trash", env.Rules{"preset": "locked"})))
+		must(e.Reset(0))
+		p := must(policy.Load(train(t, fitted(t, "imitate="+fileOf(t, strings.Join(lines, "\n")), "steps=20k"), Options{}).Policy))
+		return must(p.Evaluate(make([]float64, len(e.Spec().Actions)), e.View()))
+	}
+	if value := valueAfter(); value != 0 {
+		t.Errorf("without rewards the value is %g", value)
+	}
+	for i := 1; i < len(lines); i += 2 {
+		lines[i] = strings.Replace(lines[i], `"who":"me"`, `"reward":1`, 1)
+	}
+	if value := valueAfter(); value < 0.85 {
+		t.Errorf("every reward is 1, and the value is %g", value)
+	}
+}
+
+func TestAFileOfOtherRulesIsRefused(t *testing.T) {
+	refused(t, small(t, "imitate="+fileOf(t, strings.Join(decisions(t, 5), "\n"))), Options{Dir: t.TempDir()}, "other rules")
+}

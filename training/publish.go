@@ -1,11 +1,14 @@
 package training
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/trashgym/trashgym/agents/policy"
 	"github.com/trashgym/trashgym/env"
@@ -41,7 +44,22 @@ func (t *trainer) keep() error {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return err
 	}
-	return atomicfile.Write(filepath.Join(dir, fmt.Sprintf("%010d.safetensors", t.Steps)), file)
+	return atomicfile.Write(filepath.Join(dir, fmt.Sprintf(keptName, t.Steps)), file)
+}
+
+const keptName = "%010d.safetensors"
+
+// dropUnsaved removes the policies that were kept after the last save. The run goes another way if its plan has changed.
+func (t *trainer) dropUnsaved() (err error) {
+	dir := t.folder.path(PoliciesFolder)
+	entries, _ := os.ReadDir(dir) // there may be none
+	for _, e := range entries {
+		steps, _ := strconv.ParseInt(strings.TrimSuffix(e.Name(), filepath.Ext(keptName)), 10, 64)
+		if steps > t.Steps && e.Name() == fmt.Sprintf(keptName, steps) {
+			err = errors.Join(err, os.Remove(filepath.Join(dir, e.Name())))
+		}
+	}
+	return err
 }
 
 // model returns the policy that a state publishes.

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"path/filepath"
+	"slices"
+	"sync/atomic"
 
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/input"
@@ -37,8 +39,23 @@ func (t *trainer) openDecisions(ctx context.Context) (err error) {
 		return input.Errorf("a run that imitates a file plays no games, so it has nothing for workers to do: leave out --nats")
 	}
 	t.log.Debug("reading the decisions", "file", t.config.Imitate)
-	if t.decisions, err = imitate.Open(ctx, t.config.Imitate, t.mix.Games()[0], t.config.shape(t.spec()), t.machine); err != nil {
+	var atHome atomic.Bool // whether any decision is at one of the run's tables, which its policy will claim to know
+	games := t.mix.Games()
+	atHome.Store(slices.ContainsFunc(t.mix.Rules(), env.Rules.Drawn))
+	see := func(v env.View) {
+		for i := 0; i < len(games) && !atHome.Load(); i++ {
+			if dealer, ok := games[i].(env.Dealer); !ok || dealer.Deal(dealer.NewState(), v, 0) == nil {
+				atHome.Store(true)
+			}
+		}
+	}
+	switch t.decisions, err = imitate.Open(ctx, t.config.Imitate, games[0], see, t.config.shape(t.spec()), t.machine); {
+	case err != nil:
 		return err
+	case !atHome.Load():
+		return input.Errorf("%s: all its decisions are under other rules than the run's; give theirs, as in --rule players=4", t.config.Imitate)
+	case len(t.decisions.HeldOut) == 0:
+		t.log.Warn("the file is too short to hold any decisions out, so nothing says how good the copy is", "decisions", t.decisions.Decisions)
 	}
 	t.config.Imitate, err = filepath.Abs(t.config.Imitate) // so that it can go on from any working folder
 	return err

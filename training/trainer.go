@@ -131,7 +131,7 @@ func (t *trainer) start() (err error) {
 	if err != nil {
 		return err
 	}
-	if err := t.agents.Save(t.config.Game); err != nil {
+	if err := cmp.Or(t.agents.Save(t.config.Game), t.dropUnsaved()); err != nil {
 		return err
 	}
 	if err := t.folder.begin(append([]byte(t.history()), stored.YAML()...), t.Updates); err != nil {
@@ -178,15 +178,24 @@ func (t *trainer) firstState() (*state, error) {
 		return nil, err
 	}
 	s, err := t.newState(net)
+	if err != nil {
+		return nil, err
+	}
 	s.SelfPlaySteps, s.OneSeatSteps = t.mix.Decisions, t.mix.Decisions/float64(t.spec().Sides())
-	return s, err
+	return s, nil
 }
 
 func (t *trainer) firstWeights() (*nn.Net, error) {
 	if t.config.Init == "" {
 		var chance env.Rand
 		chance.Seed(env.Derive(t.config.Seed, weightStream))
-		return nn.Random(t.config.shape(t.spec()), rand.New(&chance)), nil
+		net := nn.Random(t.config.shape(t.spec()), rand.New(&chance))
+		for _, tensor := range net.Tensors() {
+			if tensor.Name == "value.weight" && t.decisions != nil { // which may have no rewards to put it right
+				tensor.Set(make([]float32, tensor.Dims[1]))
+			}
+		}
+		return net, nil
 	}
 	ref, err := t.agents.Open(t.config.Init)
 	if err != nil {

@@ -23,8 +23,8 @@ func (c *Config) Validate() error {
 	if c.DecisionFile() != "" && c.replicas() > 1 {
 		return input.Errorf("replicas play games of their own, and a run that imitates a file plays none: set replicas to 1")
 	}
-	if _, err := c.formula(); err != nil {
-		return err
+	if c.Loss != "" && c.method() == byDMC {
+		return input.Errorf("loss replaces that of ppo, and this run's algorithm is dmc: remove one of the two keys")
 	}
 	families, err := c.families()
 	if err != nil {

@@ -153,3 +153,18 @@ def test_a_start_from_a_view(name):
             assert twin.view() == view and (twin.state() == env.state()).all()
     with trashgym.Env(name, seat=1 - info["seat"]) as env, pytest.raises(ValueError, match="has seat"):
         env.reset(options={"view": view})
+
+
+def test_a_start_from_a_view_draws_the_seating():
+    movers = []
+    opponents = [lambda *seen, name=name: movers.append(name) or first(*seen) for name in "ab"]
+    with trashgym.Env("war", opponents) as env:
+        env.reset(seed=1)
+        view, next_ones = env.view(), set()
+        for seed in range(20):
+            env.reset(seed=seed, options={"view": view})
+            movers.clear()
+            while not movers:
+                env.step(env.action_masks().argmax())
+            next_ones.add(movers[0])
+    assert next_ones == {"a", "b"}

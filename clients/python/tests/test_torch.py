@@ -77,6 +77,10 @@ def test_what_the_file_cannot_hold_is_refused(tmp_path):
         "does not follow": nn.ModuleList([nn.Linear(inputs, 8), nn.Linear(inputs, 8), nn.Linear(8, actions)]),
         "but kuhn has": trashgym.Network(inputs + 1, [4], actions),
         "not finite": broken,
+        "something else": nn.Sequential(
+            nn.Hardtanh(), nn.Linear(inputs, 8), nn.ReLU(), nn.Linear(8, actions)
+        ),
+        "4,?096": trashgym.Network(inputs, [5000], actions),
     }.items():
         with pytest.raises(ValueError, match=words):
             trashgym.save_policy(model, path, "kuhn")
@@ -84,7 +88,8 @@ def test_what_the_file_cannot_hold_is_refused(tmp_path):
         trashgym.save_policy(trashgym.Network(inputs, [4], actions), path)
     assert not list(tmp_path.iterdir())
 
-    trashgym.save_policy(trashgym.Network(inputs, [4], actions), path, "kuhn")
+    trashgym.save_policy(trashgym.Network(inputs, [4], actions).bfloat16(), path, "kuhn", steps=2e6)
+    assert trashgym.load_policy(path).metadata["steps"] == "2000000"
     whole = path.read_bytes()
     newer = whole.replace(b'"format_version": "1"', b'"format_version": "2"')
     for words, data in {"damaged": whole[:-4], "not a trashgym policy": b"PK", "of version 2": newer}.items():
@@ -107,7 +112,8 @@ def test_stable_baselines_steps_the_tables_that_a_dummy_vec_env_would():
 
     from trashgym.sb3 import VecEnv
 
-    ours, theirs = VecEnv("leduc", num_envs=3), DummyVecEnv([lambda: Monitor(trashgym.Env("leduc"))] * 3)
+    ours = VecEnv("leduc", num_envs=3, events=True)
+    theirs = DummyVecEnv([lambda: Monitor(trashgym.Env("leduc", events=True))] * 3)
     ours.seed(5)
     theirs.seed(5)
     assert (ours.reset() == theirs.reset()).all() and ours.has_attr("action_masks")
@@ -117,6 +123,8 @@ def test_stable_baselines_steps_the_tables_that_a_dummy_vec_env_would():
         assert (masks == np.stack(theirs.env_method("action_masks"))).all()
         (*got, infos), (*want, wanted) = (envs.step(masks.argmax(axis=1)) for envs in (ours, theirs))
         assert all((a == b).all() for a, b in zip(got, want, strict=True))
+        for a, b in zip([*infos, *ours.reset_infos], [*wanted, *theirs.reset_infos], strict=True):
+            assert a["events"] == b["events"]
         for table in np.flatnonzero(got[2]):
             ended += 1
             assert (infos[table]["terminal_observation"] == wanted[table]["terminal_observation"]).all()

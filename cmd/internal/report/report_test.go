@@ -53,7 +53,7 @@ func updates(n int, opponents ...string) []training.Metrics {
 func writeRun(t testing.TB, dir string, seed uint64, all []training.Metrics) string {
 	t.Helper()
 	config := training.DefaultConfig("toss")
-	config.Seed = seed
+	config.Seed, config.Threads, config.Loss = seed, int(seed), "of-another-program"
 	var lines bytes.Buffer
 	for _, m := range all {
 		check(t, json.NewEncoder(&lines).Encode(m))
@@ -111,7 +111,7 @@ func TestComparedRuns(t *testing.T) {
 	a := writeRun(t, filepath.Join(dir, "a", "run"), 11, updates(20, "random", "expert"))
 	b := writeRun(t, filepath.Join(dir, "b", "run"), 11, updates(15, "expert"))
 	config := training.DefaultConfig("toss")
-	config.PPO.Epochs, config.Seed = 22, 11
+	config.PPO.Epochs, config.Seed, config.Threads, config.Loss = 22, 11, 11, "of-another-program"
 	check(t, os.WriteFile(filepath.Join(b, training.ConfigFile), config.YAML(), 0o644))
 	r, err := Read(a, filepath.Join(b, training.MetricsFile), a)
 	check(t, err)

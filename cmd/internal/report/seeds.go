@@ -25,9 +25,9 @@ func (r *Report) lines() (lines []line) {
 }
 
 func (l line) takes(r *run) bool {
-	config := r.config
-	config.Seed = l[0].config.Seed
-	return reflect.DeepEqual(config, l[0].config) && !slices.ContainsFunc(l, func(other *run) bool { return other.config.Seed == r.config.Seed })
+	c, first := r.config, l[0].config
+	c.Seed, c.Threads, c.CheckpointEvery, c.Keep, c.Eval = first.Seed, first.Threads, first.CheckpointEvery, first.Keep, first.Eval // of these, only the seed changes the weights
+	return reflect.DeepEqual(c, first) && !slices.ContainsFunc(l, func(other *run) bool { return other.config.Seed == r.config.Seed })
 }
 
 func (l line) name() string {

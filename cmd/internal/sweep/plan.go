@@ -9,6 +9,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"io"
 	"log/slog"
 	"maps"
 	"os"
@@ -201,7 +202,7 @@ func (p *Plan) seatOpponents() error {
 }
 
 // facts returns, by name, all that the results depend on. Spelling and comments play no part.
-func (p *Plan) facts() (map[string]string, error) {
+func (p *Plan) facts() (_ map[string]string, err error) {
 	measured := ByWinRate // the same games give the rewards
 	if p.by == ByExploitability {
 		measured = p.by
@@ -231,14 +232,30 @@ func (p *Plan) facts() (map[string]string, error) {
 	for i, s := range p.settings {
 		facts[fmt.Sprint("setting ", i+1)] = p.label(s.values)
 	}
+	paths := map[string]string{} // by name
 	for _, ref := range p.agents.Refs() {
-		if ref.Path() != "" {
-			data, err := os.ReadFile(ref.Path())
-			if err != nil {
+		paths[ref.Name()] = ref.Path()
+	}
+	for _, s := range p.settings {
+		paths[s.config.DecisionFile()] = s.config.DecisionFile()
+	}
+	for name, path := range paths {
+		if path != "" {
+			if facts["the checksum of "+name], err = checksum(path); err != nil {
 				return nil, err
 			}
-			facts["the checksum of "+ref.Name()] = fmt.Sprintf("%.8x", sha256.Sum256(data))
 		}
 	}
 	return facts, nil
+}
+
+func checksum(path string) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", input.Errorf("%w", err)
+	}
+	defer file.Close() //nolint:errcheck // It was only read.
+	sum := sha256.New()
+	_, err = io.Copy(sum, file)
+	return fmt.Sprintf("%.8x", sum.Sum(nil)), err
 }

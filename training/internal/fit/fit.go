@@ -1,5 +1,5 @@
 // Package fit trains a network on samples that each stand alone, as DMC and imitation do.
-// The algorithm gives the loss on the logits, and the value learns the samples' returns.
+// The algorithm gives the loss on the logits, and the value learns the samples' returns, where those are not NaN.
 package fit
 
 import (
@@ -90,8 +90,9 @@ func (l *Learner) Update(batch []*rollout.Sample, s Settings) (first Stats, _ er
 	for _, sample := range batch {
 		l.returns = append(l.returns, float64(sample.Return))
 	}
+	l.returns = slices.DeleteFunc(l.returns, math.IsNaN)
 	if variance := stat.PopVariance(l.returns, nil); variance > 0 {
-		first.ExplainedVariance = 1 - 2*first.ValueLoss/variance
+		first.ExplainedVariance = 1 - 2*first.ValueLoss*float64(len(batch))/(variance*float64(len(l.returns)))
 	}
 	return first, nil
 }
@@ -143,7 +144,10 @@ func (p *pass) differentiate(net *nn.Net, rows []*rollout.Sample, loss Loss, val
 	p.Forward(net, p.inputs)
 	for i, s := range rows {
 		logits, value := p.Output(i)
-		miss := *value - s.Return
+		var miss float32
+		if !math.IsNaN(float64(s.Return)) {
+			miss = *value - s.Return
+		}
 		sum.add(Stats{Terms: loss(s, logits, *value, p.scratch), ValueLoss: float64(miss * miss / 2)}, 1)
 		nn.Scale(logits, scale)
 		*value = scale * valueWeight * miss

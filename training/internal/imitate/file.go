@@ -9,6 +9,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -39,6 +40,7 @@ type File struct {
 	HeldOut []*rollout.Sample
 
 	shape             nn.Shape
+	see               func(env.View)
 	space             *scratch.Space
 	learning, heldOut shelf
 }
@@ -55,14 +57,15 @@ type shelf struct {
 	samples  []*rollout.Sample
 }
 
-// Open reads a file of JSON lines for a network of this shape. Close it when done.
-func Open(ctx context.Context, path string, g env.Game, shape nn.Shape, m optim.Machine) (_ *File, err error) {
+// Open reads a file of JSON lines for a network of this shape. Close it when done. See is shown
+// every view, from several goroutines at once.
+func Open(ctx context.Context, path string, g env.Game, see func(env.View), shape nn.Shape, m optim.Machine) (_ *File, err error) {
 	text, err := textfile.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer text.Close() //nolint:errcheck // It was only read.
-	f := &File{shape: shape}
+	f := &File{shape: shape, see: see}
 	if f.space, err = scratch.Folder("decisions"); err != nil {
 		return nil, err
 	}
@@ -98,13 +101,13 @@ func (f *File) fill(ctx context.Context, lines *bufio.Scanner, g env.Game, m opt
 		}
 		parts := slices.Collect(slices.Chunk(some, pageSize))
 		pages, errs := make([][]byte, len(parts)), make([]error, len(parts))
-		m.Team.Each(len(parts), func(member, i int) { pages[i], errs[i] = encodePage(parts[i], g, &encoders[member]) })
+		m.Team.Each(len(parts), func(member, i int) { pages[i], errs[i] = f.encodePage(parts[i], g, &encoders[member]) })
 		if err := cmp.Or(cmp.Or(errs...), lines.Err()); err != nil {
 			return err
 		}
-		for _, page := range pages {
+		for i, page := range pages {
 			to := &f.learning
-			if (f.learning.count+f.heldOut.count)%holdOutEvery == 1 {
+			if (f.learning.count+f.heldOut.count)%holdOutEvery == 1 && len(parts[i]) == pageSize {
 				to = &f.heldOut
 			}
 			if err := to.add(page); err != nil {
@@ -120,11 +123,11 @@ func (f *File) fill(ctx context.Context, lines *bufio.Scanner, g env.Game, m opt
 	return ctx.Err()
 }
 
-func encodePage(lines []numberedLine, g env.Game, encoder *policy.Encoder) ([]byte, error) {
+func (f *File) encodePage(lines []numberedLine, g env.Game, encoder *policy.Encoder) ([]byte, error) {
 	var page rollout.Result
 	encoder.Reset()
 	for _, l := range lines {
-		s, err := parse(l.text, g, encoder)
+		s, err := parse(l.text, g, encoder, f.see)
 		if err != nil {
 			return nil, input.Errorf("line %d: %w", l.number, err)
 		}
@@ -186,7 +189,10 @@ func (s *shelf) read(shape nn.Shape, enough int, pick func(i int) int) ([]*rollo
 			return nil, err
 		}
 		for j := range s.results[i].Samples {
-			s.samples = append(s.samples, &s.results[i].Samples[j])
+			sample := &s.results[i].Samples[j]
+			if s.samples = append(s.samples, sample); sample.Return == noReward {
+				sample.Return = float32(math.NaN())
+			}
 		}
 	}
 	return s.samples, nil

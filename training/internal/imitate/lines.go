@@ -18,16 +18,19 @@ import (
 // maxLine leaves room for other fields beside the largest view.
 const maxLine = 4 * viewjson.MaxBytes
 
+// noReward stands in a page for NaN, which that cannot hold.
+const noReward = math.MaxFloat32
+
 // line is a decision as an engine logs it. Other fields are passed over.
 type line struct {
 	View   json.RawMessage `json:"view"`
 	Action any             `json:"action"` // its number or its name
-	Reward float64         `json:"reward"`
+	Reward *float64        `json:"reward"`
 	Format any             `json:"format"` // of a record, which is easily taken for such a file
 }
 
-// parse returns the sample in a line, whose input the encoder holds.
-func parse(text []byte, g env.Game, encoder *policy.Encoder) (s rollout.Sample, err error) {
+// parse returns the sample in a line, whose input the encoder holds. It shows the view to see.
+func parse(text []byte, g env.Game, encoder *policy.Encoder, see func(env.View)) (s rollout.Sample, err error) {
 	var l line
 	err = json.Unmarshal(text, &l)
 	if bad, ok := errors.AsType[*json.SyntaxError](err); ok {
@@ -37,13 +40,14 @@ func parse(text []byte, g env.Game, encoder *policy.Encoder) (s rollout.Sample, 
 		return s, errors.New("it begins a record of games: make a file of its decisions with 'trashgym replay RECORD --decisions'")
 	}
 	const largestReward = 1e9
-	if err != nil || l.View == nil || l.Action == nil || math.Abs(l.Reward) > largestReward {
+	if err != nil || l.View == nil || l.Action == nil || l.Reward != nil && math.Abs(*l.Reward) > largestReward {
 		return s, errors.New(`it must be an object with a "view" and an "action", and any "reward" must be a number within ±1e9`)
 	}
 	view, err := viewjson.Decode(g, l.View)
 	if err != nil {
-		return s, err
+		return s, fmt.Errorf("%w; the run's game is %s", err, g.Spec().ID)
 	}
+	see(view)
 	if s.Input, err = encoder.Encode(view); err != nil {
 		return s, err
 	}
@@ -56,7 +60,10 @@ func parse(text []byte, g env.Game, encoder *policy.Encoder) (s rollout.Sample, 
 	if choice < 0 {
 		return s, fmt.Errorf("action %d (%s) is not legal in that view", action, spec.Actions[action])
 	}
-	s.Choice, s.Probability, s.Return = int32(choice), 1, float32(l.Reward)
+	s.Choice, s.Probability, s.Return = int32(choice), 1, noReward
+	if l.Reward != nil {
+		s.Return = float32(*l.Reward)
+	}
 	return s, nil
 }
 

@@ -4,7 +4,9 @@ import hashlib
 import itertools
 import json
 import os
+import pathlib
 import tempfile
+import warnings
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -44,8 +46,8 @@ class Network(nn.Module):
         return self.policy(x), self.value(x).squeeze(-1)
 
     @torch.inference_mode()
-    def act(self, observations: ArrayLike, masks: ArrayLike) -> Tensor:
-        """Return the probability of each action, as evaluate and an opponent may."""
+    def act(self, observations: ArrayLike, masks: ArrayLike, events: object = None) -> Tensor:
+        """Return the probability of each action, for evaluate or as an opponent. Events play no part."""
         device = self.value.weight.device
         logits = self.policy(self._features(torch.as_tensor(observations, device=device)))
         legal = torch.as_tensor(masks, dtype=torch.bool, device=device)
@@ -99,16 +101,16 @@ def save_policy(
     The model is a Network, or any module that computes the same from its Linear layers in their order.
     It may lack the value. Without a game, one from load_policy keeps its game and rules.
     """
-    network = _as_network(model)
-    metadata = (
-        dict(getattr(model, "metadata", {})) if game is None else _describe(network, game, rules, binary)
-    )
-    if "game" not in metadata or (game is None and rules is not None):
+    if steps < 0 or steps != int(steps):
+        raise ValueError(f"steps is {steps}; it takes a whole number from 0")
+    network, metadata = _as_network(model), dict(model.metadata if isinstance(model, Network) else {})
+    if game is not None:
+        sharpened = metadata.get("published_temperature", "1")
+        metadata = _describe(network, game, rules, binary) | {"published_temperature": sharpened}
+    elif not metadata or rules is not None:
         raise ValueError("save_policy needs the game that the model plays")
-    metadata |= _FORMAT | {
-        "network": json.dumps(network.shape),
-        "steps": str(steps or metadata.get("steps", 0)),
-    }
+    metadata |= _FORMAT | {"network": json.dumps(network.shape)}
+    metadata["steps"] = str(int(steps) or metadata.get("steps", 0))
     header: dict[str, Any] = {}
     tensors, end = {}, 0
     for name, tensor in network.state_dict().items():
@@ -121,6 +123,11 @@ def save_policy(
     with tempfile.TemporaryDirectory(dir=os.path.dirname(os.path.abspath(path))) as folder:
         with open(whole := os.path.join(folder, "policy"), "wb") as file:
             file.writelines([len(text).to_bytes(8, "little"), text, *tensors.values()])
+        # The program has the last word on what a policy is, such as its largest size.
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # of its rules, at a table where it will not play
+            flags = command_flags(metadata["game"], pathlib.Path(whole), None, {})
+            Client(binary, flags, 1, []).process.close()
         os.replace(whole, path)
 
 
@@ -147,11 +154,17 @@ def _as_network(model: nn.Module) -> Network:
             ours.bias[:] = 0 if theirs is None or theirs.bias is None else theirs.bias
         if not all(parameter.isfinite().all() for parameter in network.parameters()):
             raise ValueError("the model has weights that are not finite")
-        probe = torch.rand(64, layers[0].in_features)
-        said = model(probe.to(layers[0].weight))
-        for ours, theirs in zip(network(probe), said if isinstance(said, tuple) else [said], strict=False):
+        like = layers[0].weight
+        probe = (3 * torch.randn(64, layers[0].in_features)).to(like)
+        said, tolerance = model(probe), max(1e-3, 8 * torch.finfo(like.dtype).eps)
+        outputs = said if isinstance(said, tuple | list) else [said]
+        for ours, theirs in zip(network(probe.float().cpu()), outputs, strict=False):
+            if not isinstance(theirs, Tensor):
+                raise ValueError(
+                    f"the model returns a {type(theirs).__name__}, and not logits, or logits and a value"
+                )
             theirs = theirs.squeeze(-1).to(ours)
-            if theirs.shape != ours.shape or (theirs - ours).abs().max() > 1e-3 * ours.abs().max():
+            if theirs.shape != ours.shape or (theirs - ours).abs().max() > tolerance * ours.abs().max():
                 raise ValueError(f"{unlike}; it computes something else, as with tanh, dropout or a softmax")
     return network
 
@@ -178,7 +191,6 @@ def _describe(
         ),
         "tables": json.dumps([table.rules]),
         "seed": "0",
-        "published_temperature": "1",
         "program_version": client.process.greeting["version"],
     }
 

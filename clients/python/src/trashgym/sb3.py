@@ -42,7 +42,10 @@ class VecEnv(vec_env.VecEnv):
 
     def reset(self) -> NDArray[np.float32]:
         """Deal at every table."""
-        observations, _ = self.tables.reset(seed=self._seeds, options=self._options[0])
+        if any(options != self._options[0] for options in self._options):
+            raise ValueError("all tables take the same options")
+        observations, info = self.tables.reset(seed=self._seeds, options=self._options[0])
+        self.reset_infos = _events(info)
         self._reset_seeds()
         self._reset_options()
         self._lengths[:] = 0
@@ -59,9 +62,10 @@ class VecEnv(vec_env.VecEnv):
         observations, rewards, terminated, truncated, info = self.tables.step(self._actions)
         over = terminated | truncated
         self._lengths += 1
-        infos: list[dict[str, Any]] = [{} for _ in over]
+        infos, last = _events(info), _events(info.get("final_info", info))
         for table in np.flatnonzero(over).tolist():
-            infos[table] = {
+            self.reset_infos[table] = infos[table]
+            infos[table] = last[table] | {
                 "terminal_observation": info["final_obs"][table],
                 "TimeLimit.truncated": not terminated[table],
                 "forfeited": bool(info["final_info"]["forfeited"][table]),
@@ -100,3 +104,9 @@ class VecEnv(vec_env.VecEnv):
     ) -> list[bool]:
         """Report a Monitor, whose work it does, and no other wrapper."""
         return [wrapper_class is Monitor for _ in self._get_indices(indices)]
+
+
+def _events(info: dict[str, Any]) -> list[dict[str, Any]]:
+    if "events" not in info:
+        return [{} for _ in info["seat"]]
+    return [{"events": events} for events in info["events"]]
