@@ -155,6 +155,12 @@ func (e *Env) ResetTo(v View, seed uint64) (*TimeStep, error) {
 	if err := dealer.Deal(start, v, seed); err != nil {
 		return nil, err
 	}
+	dealt, given, here := e.game.NewView(), make([]float32, e.spec.ObservationSize()), make([]float32, e.spec.ObservationSize())
+	start.Look(dealt, start.Seat())
+	v.Encode(given)
+	if dealt.Encode(here); !slices.Equal(given, here) {
+		return nil, input.Errorf("the view is of a table with other rules")
+	}
 	if seat := start.Seat(); e.seating != nil && e.wantSeat != NoSeat && e.spec.Side(seat) != e.spec.Side(e.wantSeat) {
 		return nil, input.Errorf("the view is that of seat %d, and the caller has seat %d", seat, e.wantSeat)
 	}

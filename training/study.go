@@ -41,10 +41,11 @@ func (t *trainer) openDecisions(ctx context.Context) (err error) {
 	t.log.Debug("reading the decisions", "file", t.config.Imitate)
 	var atHome atomic.Bool // whether any decision is at one of the run's tables, which its policy will claim to know
 	games := t.mix.Games()
-	atHome.Store(slices.ContainsFunc(t.mix.Rules(), env.Rules.Drawn))
+	_, canTell := games[0].(env.Dealer)
+	atHome.Store(!canTell || slices.ContainsFunc(t.mix.Rules(), env.Rules.Drawn))
 	see := func(v env.View) {
 		for i := 0; i < len(games) && !atHome.Load(); i++ {
-			if dealer, ok := games[i].(env.Dealer); !ok || dealer.Deal(dealer.NewState(), v, 0) == nil {
+			if _, err := env.NewEnv(games[i]).ResetTo(v, 0); err == nil {
 				atHome.Store(true)
 			}
 		}

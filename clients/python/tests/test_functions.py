@@ -168,3 +168,10 @@ def test_a_start_from_a_view_draws_the_seating():
                 env.step(env.action_masks().argmax())
             next_ones.add(movers[0])
     assert next_ones == {"a", "b"}
+
+
+def test_a_view_of_other_rules_is_refused():
+    with trashgym.Env("trash", rules={"preset": "locked"}) as locked, trashgym.Env("trash") as env:
+        locked.reset(seed=1)
+        with pytest.raises(ValueError, match="other rules"):
+            env.reset(options={"view": locked.view()})

@@ -158,13 +158,13 @@ def _as_network(model: nn.Module) -> Network:
         probe = (3 * torch.randn(64, layers[0].in_features)).to(like)
         said, tolerance = model(probe), max(1e-3, 8 * torch.finfo(like.dtype).eps)
         outputs = said if isinstance(said, tuple | list) else [said]
-        for ours, theirs in zip(network(probe.float().cpu()), outputs, strict=False):
-            if not isinstance(theirs, Tensor):
+        for want, got in zip(network(probe.float().cpu()), outputs, strict=False):
+            if not isinstance(got, Tensor):
                 raise ValueError(
-                    f"the model returns a {type(theirs).__name__}, and not logits, or logits and a value"
+                    f"the model returns a {type(got).__name__}, and not logits, or logits and a value"
                 )
-            theirs = theirs.squeeze(-1).to(ours)
-            if theirs.shape != ours.shape or (theirs - ours).abs().max() > tolerance * ours.abs().max():
+            got = got.squeeze(-1).to(want)
+            if got.shape != want.shape or (got - want).abs().max() > tolerance * want.abs().max():
                 raise ValueError(f"{unlike}; it computes something else, as with tanh, dropout or a softmax")
     return network
 
