@@ -35,6 +35,7 @@ archives:
       - cmd/testdata/api.txt
       - cmd/testdata/v*
       - training/internal/ppo/loss_gorgonia.go
+      - training/loss
       - internal/simd/gen
 
 release:
