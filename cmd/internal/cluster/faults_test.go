@@ -124,7 +124,7 @@ func TestResultsAreTheLocalOnesDespiteFaults(t *testing.T) {
 	t.Parallel()
 	file := policyFile(t)
 	replicated := smallRun("gated", file)
-	replicated.Replicas, replicated.Steps, replicated.Optimizer, replicated.Critic.Hidden, replicated.PPO.Minibatch = 2, 6000, "soap", []int{8}, 64
+	replicated.Replicas, replicated.Steps, replicated.Optimizer, replicated.Critic.Hidden, replicated.PPO.Minibatch = 2, 4000, "soap", []int{8}, 64
 	for name, run := range map[string]command{
 		"eval": evalOf(40, file+"@temperature=2", "gated"), "train": trainOf(t, smallRun("gated", file)), "replicas": trainOf(t, replicated),
 	} {

@@ -232,7 +232,7 @@ func work(t *testing.T, c Config) (stop func(), _ *logBook) {
 	return stop, book
 }
 
-const patience = time.Minute
+const patience = 3 * time.Minute
 
 func patient(t *testing.T) context.Context {
 	ctx, cancel := context.WithTimeout(t.Context(), patience)

@@ -42,6 +42,9 @@ func TestActGivesTheGoldenOutputs(t *testing.T) {
 }
 
 func TestEveryDefaultAgentAnswers(t *testing.T) {
+	if testing.Short() {
+		t.Skip("each strength is calibrated by matches")
+	}
 	s := start(t, Config{})
 	games := decoded[[]gameInfo](s.call("GET /v1/games", nil))
 	if len(games) != len(env.Definitions()) {
