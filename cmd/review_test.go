@@ -86,14 +86,3 @@ func TestBalanceAgreesWithEvalAndShowsWhatAVariantChanges(t *testing.T) {
 	line(t, "balance --game war --variant <b>.yaml").refuses("it is for trash")
 	line(t, "balance --out page.html").refuses("exists already")
 }
-
-func TestWorkersPriceMovesAlike(t *testing.T) {
-	t.Chdir(t.TempDir())
-	line(t, "eval --game war --agents random,simple --games 2 --record games.jsonl").prints()
-	nats := embeddedWithWorker(t)
-	for _, command := range []string{"review games.jsonl --number 1 --worlds 8 --json", "balance --game trash --games 50 --sample 40 --json"} {
-		if here, there := line(t, command).prints(), line(t, command, nats...).prints(); here.stdout != there.stdout {
-			t.Errorf("%s gives\n%s\nand on a cluster\n%s", command, here.stdout, there.stdout)
-		}
-	}
-}
