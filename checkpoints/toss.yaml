@@ -1,6 +1,6 @@
 # The run behind the shipped policy: trashgym train checkpoints/toss.yaml
 game: toss
-steps: 60M
+steps: 240M
 seed: 1
 optimizer: soap
 tables: # each entry gets about as many steps
@@ -20,17 +20,17 @@ net:
 critic:
   hidden: []
 ppo:
-  batch: 32768
-  minibatch: 4096
+  batch: 65536
+  minibatch: 8192
   epochs: 1
   learning_rate: 3e-3
   beta1: 0
-  weight_decay: 0.1
+  weight_decay: 0.015
   lambda: 0.7
   value: 1
   entropy: 0
   barrier: 0.02
-  barrier_end_factor: 0.2
+  barrier_end_factor: 0.1
   magnet: 0.3
   average: 0.15
 eval:
