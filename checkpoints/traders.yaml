@@ -1,6 +1,6 @@
 # The run behind the shipped policy: trashgym train checkpoints/traders.yaml
 game: traders
-steps: 230M
+steps: 620M
 seed: 1
 optimizer: soap
 tables: # each entry gets about as many steps
@@ -14,6 +14,10 @@ tables: # each entry gets about as many steps
   - {players: 4}
   - {players: 4}
   - {players: 4}
+  - {players: 4}
+  - {players: 4}
+  - {players: 4}
+  - {players: 4}
   - {players: {uniform: [3, 6]}}
   - {preset: classic, players: {choices: [2, 2, 2, 3, 4, 5, 6]}}
   - &house # each count from none to double
@@ -22,7 +26,7 @@ tables: # each entry gets about as many steps
     prices.4: &four {uniform: [0, 8]}
     prices.6: *four
     prices.8: *four
-    cards:
+    cards: &cards
       hodl: *four
       fud: &three {uniform: [0, 6]}
       shill: &two {uniform: [0, 4]}
@@ -40,14 +44,15 @@ tables: # each entry gets about as many steps
       tax_raid: *two
       coin: {uniform: [0, 30]}
       stop_loss: {uniform: [0, 15]}
+  - {<<: *house, cards: {<<: *cards, stop_loss: {uniform: [0, 2]}}} # these play very differently, and are seldom drawn
   - {<<: *house, players: {choices: [2, 2, 2, 2, 3, 4, 5, 6]}}
 net:
   hidden: [128, 128]
 critic:
   hidden: [64, 64]
 ppo:
-  batch: 49152
-  minibatch: 6144
+  batch: 65536
+  minibatch: 8192
   epochs: 1
   learning_rate: 2.8e-3
   weight_decay: 0.04
