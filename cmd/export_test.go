@@ -60,7 +60,7 @@ func TestExportedCasesSetWhatTheTrainedTablesSet(t *testing.T) {
 	}
 	for _, game := range checkpoints.Games() {
 		f := exporttest.Folder{Dir: t.TempDir()}
-		trashgym(t, "export", "trained", "--game", game, "--out", f.Dir).prints(game + ": 100 cases")
+		exported := trashgym(t, "export", "trained", "--game", game, "--out", f.Dir).prints()
 		var manifest struct {
 			Policy policy.Info
 			Tables []env.Rules
@@ -74,6 +74,9 @@ func TestExportedCasesSetWhatTheTrainedTablesSet(t *testing.T) {
 		}
 		f.Read(t, "manifest.json", &manifest)
 		f.Read(t, "golden.json", &cases)
+		if exported.prints(fmt.Sprintf("%s: %d cases", game, len(cases))); len(cases) < 100 || exported.stderr != "" {
+			t.Errorf("%s has %d cases: %s", game, len(cases), exported.stderr)
+		}
 		tables, set := map[string]bool{}, make([]bool, len(cases[0].Observation))
 		for _, c := range cases {
 			tables[fmt.Sprint(string(c.View.Rules), len(c.View.Layouts))] = true
