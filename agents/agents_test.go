@@ -11,9 +11,9 @@ import (
 	"github.com/trashgym/trashgym/agents/policy"
 	"github.com/trashgym/trashgym/checkpoints"
 	"github.com/trashgym/trashgym/env"
-	"github.com/trashgym/trashgym/internal/gametest"
 	"github.com/trashgym/trashgym/internal/input"
-	"github.com/trashgym/trashgym/internal/modeltest"
+	"github.com/trashgym/trashgym/internal/testkit/gametest"
+	"github.com/trashgym/trashgym/internal/testkit/modeltest"
 )
 
 // guided is a registered agent with a policy, which keeps what it was made from.

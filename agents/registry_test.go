@@ -8,7 +8,7 @@ import (
 
 	"github.com/trashgym/trashgym/agents/bots"
 	"github.com/trashgym/trashgym/env"
-	"github.com/trashgym/trashgym/internal/gametest"
+	"github.com/trashgym/trashgym/internal/testkit/gametest"
 )
 
 // marked is a bot that tells which Definition made it.

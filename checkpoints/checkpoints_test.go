@@ -11,7 +11,7 @@ import (
 	"github.com/trashgym/trashgym/agents/solve"
 	"github.com/trashgym/trashgym/env"
 	_ "github.com/trashgym/trashgym/env/poker"
-	"github.com/trashgym/trashgym/internal/gametest"
+	"github.com/trashgym/trashgym/internal/testkit/gametest"
 )
 
 func must[T any](v T, err error) T {

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/trashgym/trashgym/internal/testenv"
+	"github.com/trashgym/trashgym/internal/testkit/testenv"
 )
 
 // jsonTag is the one part of a field's tag that users depend on.

@@ -42,7 +42,7 @@ func shownIn(text string, exported []string) []string {
 // usedByGames returns what the built-in games, their helpers and their tests use of env and envtest.
 func usedByGames(t *testing.T, exported []string) []string {
 	var source strings.Builder
-	for _, pattern := range []string{"../env/*/*.go", "../env/internal/*/*.go", "../internal/gametest/*.go"} {
+	for _, pattern := range []string{"../env/*/*.go", "../env/internal/*/*.go", "../internal/testkit/gametest/*.go"} {
 		files, err := filepath.Glob(pattern)
 		if err != nil || len(files) == 0 {
 			t.Fatalf("%s matches %d files: %v", pattern, len(files), err)

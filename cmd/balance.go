@@ -9,7 +9,7 @@ import (
 
 	"github.com/trashgym/trashgym/agents"
 	"github.com/trashgym/trashgym/agents/arena"
-	"github.com/trashgym/trashgym/cmd/internal/balance"
+	"github.com/trashgym/trashgym/analysis/balance"
 	"github.com/trashgym/trashgym/configs"
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/input"

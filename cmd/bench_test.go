@@ -5,7 +5,7 @@ import (
 
 	"github.com/trashgym/trashgym/cmd/internal/bench"
 	"github.com/trashgym/trashgym/env"
-	"github.com/trashgym/trashgym/internal/gametest"
+	"github.com/trashgym/trashgym/internal/testkit/gametest"
 )
 
 func TestBenchReportsEachPart(t *testing.T) {

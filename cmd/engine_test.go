@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/trashgym/trashgym/agents/policy"
-	"github.com/trashgym/trashgym/internal/testenv"
+	"github.com/trashgym/trashgym/internal/testkit/testenv"
 )
 
 // frail is the example's host, but notes each start, and crashes in time if there is a file named "fail".

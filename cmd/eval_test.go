@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"github.com/trashgym/trashgym/env"
-	"github.com/trashgym/trashgym/internal/modeltest"
-	"github.com/trashgym/trashgym/internal/testenv"
+	"github.com/trashgym/trashgym/internal/testkit/modeltest"
+	"github.com/trashgym/trashgym/internal/testkit/testenv"
 )
 
 func evalResult(t *testing.T, args ...string) (r evalJSON) {

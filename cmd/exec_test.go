@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/trashgym/trashgym/internal/testenv"
+	"github.com/trashgym/trashgym/internal/testkit/testenv"
 )
 
 func TestEveryCommandNamesAProgramThatAnswersTwice(t *testing.T) {

@@ -10,8 +10,8 @@ import (
 	"github.com/trashgym/trashgym/agents/policy"
 	"github.com/trashgym/trashgym/checkpoints"
 	"github.com/trashgym/trashgym/env"
-	"github.com/trashgym/trashgym/internal/exporttest"
-	"github.com/trashgym/trashgym/internal/modeltest"
+	"github.com/trashgym/trashgym/internal/testkit/exporttest"
+	"github.com/trashgym/trashgym/internal/testkit/modeltest"
 )
 
 func TestExport(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/trashgym/trashgym/internal/testenv"
+	"github.com/trashgym/trashgym/internal/testkit/testenv"
 )
 
 const module = "github.com/trashgym/trashgym/"
@@ -15,7 +15,7 @@ const module = "github.com/trashgym/trashgym/"
 func under(path, folder string) bool { return strings.HasPrefix(path+"/", module+folder+"/") }
 
 func TestImportDirection(t *testing.T) {
-	layers := []string{"internal", "env", "agents", "training", "configs", "export", "cmd"} // each may use only those before it
+	layers := []string{"internal", "env", "agents", "training", "configs", "export", "analysis", "cmd"} // each may use only those before it
 	layer := func(path string) int { return slices.IndexFunc(layers, func(l string) bool { return under(path, l) }) }
 	// A front end embeds env, the games and agents/policy, so they do without these.
 	heavy := []string{"github.com/spf13/viper", "github.com/nats-io/", "github.com/prometheus/", "gorgonia.org/", module + "checkpoints"}
@@ -28,7 +28,7 @@ func TestImportDirection(t *testing.T) {
 	for line := range strings.Lines(string(out)) {
 		paths := strings.Fields(line)
 		pkg := paths[0]
-		if under(pkg, "internal") && strings.HasSuffix(pkg, "test") {
+		if under(pkg, "internal/testkit") {
 			continue
 		}
 		carrier := under(pkg, "training/internal/rollout") || under(pkg, "cmd/internal/cluster")

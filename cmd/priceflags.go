@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/trashgym/trashgym/agents"
-	"github.com/trashgym/trashgym/cmd/internal/price"
+	"github.com/trashgym/trashgym/analysis/price"
 )
 
 // priceFlags are those of the commands that price moves.

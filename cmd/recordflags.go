@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/trashgym/trashgym/agents/arena"
-	"github.com/trashgym/trashgym/cmd/internal/record"
+	"github.com/trashgym/trashgym/analysis/record"
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/input"
 	"github.com/trashgym/trashgym/internal/textfile"

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/trashgym/trashgym/internal/testenv"
+	"github.com/trashgym/trashgym/internal/testkit/testenv"
 	"github.com/trashgym/trashgym/training"
 )
 

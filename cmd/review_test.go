@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/trashgym/trashgym/cmd/internal/balance"
-	"github.com/trashgym/trashgym/cmd/internal/price"
+	"github.com/trashgym/trashgym/analysis/balance"
+	"github.com/trashgym/trashgym/analysis/price"
 )
 
 func line(t *testing.T, words string, more ...string) outcome {

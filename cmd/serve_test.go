@@ -13,7 +13,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/trashgym/trashgym/internal/testenv"
+	"github.com/trashgym/trashgym/internal/testkit/testenv"
 )
 
 func TestServingExample(t *testing.T) {

@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"github.com/trashgym/trashgym/agents/policy"
-	"github.com/trashgym/trashgym/cmd/internal/exploit"
-	"github.com/trashgym/trashgym/cmd/internal/sweep"
+	"github.com/trashgym/trashgym/analysis/exploit"
+	"github.com/trashgym/trashgym/analysis/sweep"
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/training"
 )

@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/trashgym/trashgym/cmd/internal/sweep"
+	"github.com/trashgym/trashgym/analysis/sweep"
 	"github.com/trashgym/trashgym/internal/input"
 )
 

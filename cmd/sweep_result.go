@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/trashgym/trashgym/cmd/internal/sweep"
+	"github.com/trashgym/trashgym/analysis/sweep"
 	"github.com/trashgym/trashgym/internal/input"
 	"github.com/trashgym/trashgym/internal/terminal"
 	"github.com/trashgym/trashgym/training"

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/trashgym/trashgym/cmd/internal/sweep"
+	"github.com/trashgym/trashgym/analysis/sweep"
 	"github.com/trashgym/trashgym/internal/input"
 )
 

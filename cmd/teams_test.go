@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	_ "github.com/trashgym/trashgym/internal/gametest/pairtest"
+	_ "github.com/trashgym/trashgym/internal/testkit/pairtest"
 )
 
 // inPairs runs a command line on the game "pairs", in which only two good partners win.

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/trashgym/trashgym/internal/input"
-	"github.com/trashgym/trashgym/internal/modeltest"
+	"github.com/trashgym/trashgym/internal/testkit/modeltest"
 )
 
 func TestTournament(t *testing.T) {

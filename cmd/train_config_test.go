@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/trashgym/trashgym/agents"
-	"github.com/trashgym/trashgym/internal/testenv"
+	"github.com/trashgym/trashgym/internal/testkit/testenv"
 	"github.com/trashgym/trashgym/training"
 )
 

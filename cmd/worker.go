@@ -7,9 +7,9 @@ import (
 
 	"github.com/trashgym/trashgym/agents"
 	"github.com/trashgym/trashgym/agents/arena"
+	"github.com/trashgym/trashgym/analysis/price"
+	"github.com/trashgym/trashgym/analysis/sweep"
 	"github.com/trashgym/trashgym/cmd/internal/cluster"
-	"github.com/trashgym/trashgym/cmd/internal/price"
-	"github.com/trashgym/trashgym/cmd/internal/sweep"
 	"github.com/trashgym/trashgym/internal/input"
 	"github.com/trashgym/trashgym/training"
 )

@@ -13,7 +13,7 @@ import (
 
 	_ "github.com/trashgym/trashgym/agents" // and with it every built-in game
 	"github.com/trashgym/trashgym/env"
-	"github.com/trashgym/trashgym/internal/gametest"
+	"github.com/trashgym/trashgym/internal/testkit/gametest"
 	"github.com/trashgym/trashgym/training"
 )
 

@@ -11,8 +11,8 @@ import (
 
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/env/trash"
-	"github.com/trashgym/trashgym/internal/gametest"
 	"github.com/trashgym/trashgym/internal/input"
+	"github.com/trashgym/trashgym/internal/testkit/gametest"
 )
 
 func newTrash(t *testing.T, rules ...string) env.Game { return gametest.New(t, "trash", rules...) }

@@ -9,8 +9,8 @@ import (
 	"github.com/trashgym/trashgym/env"
 	_ "github.com/trashgym/trashgym/env/toss"
 	_ "github.com/trashgym/trashgym/env/trash"
-	"github.com/trashgym/trashgym/internal/gametest"
 	"github.com/trashgym/trashgym/internal/input"
+	"github.com/trashgym/trashgym/internal/testkit/gametest"
 )
 
 // drawn returns the values that each option takes in 300 tables of a family.

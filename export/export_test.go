@@ -16,10 +16,10 @@ import (
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/env/viewjson"
 	"github.com/trashgym/trashgym/export"
-	"github.com/trashgym/trashgym/internal/exporttest"
 	"github.com/trashgym/trashgym/internal/input"
-	"github.com/trashgym/trashgym/internal/modeltest"
-	"github.com/trashgym/trashgym/internal/testenv"
+	"github.com/trashgym/trashgym/internal/testkit/exporttest"
+	"github.com/trashgym/trashgym/internal/testkit/modeltest"
+	"github.com/trashgym/trashgym/internal/testkit/testenv"
 )
 
 var check = exporttest.Check

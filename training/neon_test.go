@@ -16,9 +16,9 @@ import (
 	"github.com/trashgym/trashgym/agents/bots"
 	"github.com/trashgym/trashgym/agents/policy"
 	"github.com/trashgym/trashgym/env"
-	"github.com/trashgym/trashgym/internal/gametest"
 	"github.com/trashgym/trashgym/internal/simd"
-	"github.com/trashgym/trashgym/internal/testenv"
+	"github.com/trashgym/trashgym/internal/testkit/gametest"
+	"github.com/trashgym/trashgym/internal/testkit/testenv"
 )
 
 var neonFolder = flag.String("neon-folder", "", "be the Arm half of TestAPolicyTrainedOnNEONPlaysAlikeOnX86, and write here")

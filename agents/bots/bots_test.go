@@ -11,8 +11,8 @@ import (
 	"testing"
 
 	"github.com/trashgym/trashgym/env"
-	"github.com/trashgym/trashgym/internal/gametest"
 	"github.com/trashgym/trashgym/internal/input"
+	"github.com/trashgym/trashgym/internal/testkit/gametest"
 )
 
 func TestNewGoesByName(t *testing.T) {

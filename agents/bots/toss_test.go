@@ -8,7 +8,7 @@ import (
 
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/env/toss"
-	"github.com/trashgym/trashgym/internal/gametest"
+	"github.com/trashgym/trashgym/internal/testkit/gametest"
 )
 
 // tossBounds returns the least chance to score that the expert's aim secures, and the most that

@@ -10,7 +10,7 @@ import (
 
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/env/traders"
-	"github.com/trashgym/trashgym/internal/gametest"
+	"github.com/trashgym/trashgym/internal/testkit/gametest"
 )
 
 var tradersScale = flag.Int("traders.scale", 1, "multiplies the games in the tests of the traders bots")

@@ -9,7 +9,7 @@ import (
 
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/env/trash"
-	"github.com/trashgym/trashgym/internal/gametest"
+	"github.com/trashgym/trashgym/internal/testkit/gametest"
 )
 
 func trashPlay(t *testing.T, rules, names string, games int) gametest.Figures {

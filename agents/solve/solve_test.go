@@ -12,8 +12,8 @@ import (
 	"github.com/trashgym/trashgym/agents/solve"
 	"github.com/trashgym/trashgym/env"
 	_ "github.com/trashgym/trashgym/env/poker"
-	"github.com/trashgym/trashgym/internal/gametest"
 	"github.com/trashgym/trashgym/internal/input"
+	"github.com/trashgym/trashgym/internal/testkit/gametest"
 )
 
 func build(t testing.TB, id string, rules ...string) *solve.Tree {

@@ -13,8 +13,8 @@ import (
 
 	"github.com/trashgym/trashgym/export"
 	"github.com/trashgym/trashgym/export/bridge"
-	"github.com/trashgym/trashgym/internal/exporttest"
-	"github.com/trashgym/trashgym/internal/testenv"
+	"github.com/trashgym/trashgym/internal/testkit/exporttest"
+	"github.com/trashgym/trashgym/internal/testkit/testenv"
 )
 
 func TestFromC(t *testing.T) {

@@ -18,9 +18,9 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"github.com/trashgym/trashgym/export"
-	"github.com/trashgym/trashgym/internal/browsertest"
-	"github.com/trashgym/trashgym/internal/exporttest"
-	"github.com/trashgym/trashgym/internal/testenv"
+	"github.com/trashgym/trashgym/internal/testkit/browsertest"
+	"github.com/trashgym/trashgym/internal/testkit/exporttest"
+	"github.com/trashgym/trashgym/internal/testkit/testenv"
 )
 
 var check = exporttest.Check

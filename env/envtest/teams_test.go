@@ -5,8 +5,8 @@ import (
 
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/env/envtest"
-	"github.com/trashgym/trashgym/internal/gametest"
-	"github.com/trashgym/trashgym/internal/gametest/pairtest"
+	"github.com/trashgym/trashgym/internal/testkit/gametest"
+	"github.com/trashgym/trashgym/internal/testkit/pairtest"
 )
 
 // reseated is a game that declares other teams than it plays by.

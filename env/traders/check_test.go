@@ -8,7 +8,7 @@ import (
 
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/env/envtest"
-	"github.com/trashgym/trashgym/internal/gametest"
+	"github.com/trashgym/trashgym/internal/testkit/gametest"
 )
 
 // scramble redraws the others' hands, the deck, the kinds of the others' coins, the pile, and who

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/trashgym/trashgym/env"
-	"github.com/trashgym/trashgym/internal/gametest"
+	"github.com/trashgym/trashgym/internal/testkit/gametest"
 )
 
 // player is how a seat starts a scenario.

@@ -12,8 +12,8 @@ import (
 
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/env/internal/obs"
-	"github.com/trashgym/trashgym/internal/gametest"
 	"github.com/trashgym/trashgym/internal/input"
+	"github.com/trashgym/trashgym/internal/testkit/gametest"
 )
 
 func TestImpossibleRulesAreRefusedByName(t *testing.T) {

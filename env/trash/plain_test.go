@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/trashgym/trashgym/env"
-	"github.com/trashgym/trashgym/internal/gametest"
+	"github.com/trashgym/trashgym/internal/testkit/gametest"
 )
 
 func TestEncodeMatchesItsPlainTwin(t *testing.T) {

@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"github.com/trashgym/trashgym/env"
-	"github.com/trashgym/trashgym/internal/gametest"
 	"github.com/trashgym/trashgym/internal/input"
+	"github.com/trashgym/trashgym/internal/testkit/gametest"
 )
 
 func TestDeckSpellings(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/trashgym/trashgym/env"
-	"github.com/trashgym/trashgym/internal/gametest"
+	"github.com/trashgym/trashgym/internal/testkit/gametest"
 )
 
 // scene is a table that a test lays out by hand. It takes one action at a time, forced ones too.

@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/trashgym/trashgym/env"
-	"github.com/trashgym/trashgym/internal/gametest"
 	"github.com/trashgym/trashgym/internal/input"
+	"github.com/trashgym/trashgym/internal/testkit/gametest"
 )
 
 // defending returns a view that owns all its lists. Seat 1 of 3 defends against a volley from seat 0.

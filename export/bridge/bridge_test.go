@@ -7,7 +7,7 @@ import (
 
 	"github.com/trashgym/trashgym/env"
 	_ "github.com/trashgym/trashgym/env/poker"
-	"github.com/trashgym/trashgym/internal/modeltest"
+	"github.com/trashgym/trashgym/internal/testkit/modeltest"
 )
 
 func TestCountingSeedsDrawByTheProbabilities(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/trashgym/trashgym/internal/testenv"
+	"github.com/trashgym/trashgym/internal/testkit/testenv"
 )
 
 // These tests have LLVM read the NEON kernels, on any processor. Its models change with its version.

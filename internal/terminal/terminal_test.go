@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/trashgym/trashgym/internal/testenv"
+	"github.com/trashgym/trashgym/internal/testkit/testenv"
 )
 
 func same(t *testing.T, got, want string) {

@@ -6,8 +6,8 @@ import (
 
 	"github.com/trashgym/trashgym/agents/policy"
 	_ "github.com/trashgym/trashgym/env/war"
-	"github.com/trashgym/trashgym/internal/gametest"
-	"github.com/trashgym/trashgym/internal/modeltest"
+	"github.com/trashgym/trashgym/internal/testkit/gametest"
+	"github.com/trashgym/trashgym/internal/testkit/modeltest"
 )
 
 func TestSharpeningAGuideDoesNotChangeTheCandidatesPrior(t *testing.T) {

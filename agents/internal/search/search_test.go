@@ -19,9 +19,9 @@ import (
 	_ "github.com/trashgym/trashgym/env/traders"
 	_ "github.com/trashgym/trashgym/env/trash"
 	_ "github.com/trashgym/trashgym/env/war"
-	"github.com/trashgym/trashgym/internal/gametest"
 	"github.com/trashgym/trashgym/internal/input"
-	"github.com/trashgym/trashgym/internal/modeltest"
+	"github.com/trashgym/trashgym/internal/testkit/gametest"
+	"github.com/trashgym/trashgym/internal/testkit/modeltest"
 )
 
 func must[T any](value T, err error) T {

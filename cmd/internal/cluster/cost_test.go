@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/trashgym/trashgym/agents/arena"
-	"github.com/trashgym/trashgym/cmd/internal/sweep"
+	"github.com/trashgym/trashgym/analysis/sweep"
 	"github.com/trashgym/trashgym/configs"
 	"github.com/trashgym/trashgym/internal/remote"
 	"github.com/trashgym/trashgym/training"

@@ -15,9 +15,9 @@ import (
 	"github.com/trashgym/trashgym/agents"
 	"github.com/trashgym/trashgym/agents/arena"
 	"github.com/trashgym/trashgym/env"
-	"github.com/trashgym/trashgym/internal/modeltest"
 	"github.com/trashgym/trashgym/internal/remote"
 	"github.com/trashgym/trashgym/internal/simd"
+	"github.com/trashgym/trashgym/internal/testkit/modeltest"
 	"github.com/trashgym/trashgym/training"
 )
 

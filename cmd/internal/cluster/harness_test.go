@@ -24,7 +24,7 @@ import (
 	"github.com/trashgym/trashgym/agents"
 	"github.com/trashgym/trashgym/agents/arena"
 	"github.com/trashgym/trashgym/agents/bots"
-	"github.com/trashgym/trashgym/cmd/internal/sweep"
+	"github.com/trashgym/trashgym/analysis/sweep"
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/remote"
 	"github.com/trashgym/trashgym/training"

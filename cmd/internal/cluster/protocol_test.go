@@ -19,8 +19,8 @@ import (
 	"github.com/trashgym/trashgym/agents/arena"
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/input"
-	"github.com/trashgym/trashgym/internal/modeltest"
 	"github.com/trashgym/trashgym/internal/remote"
+	"github.com/trashgym/trashgym/internal/testkit/modeltest"
 	"github.com/trashgym/trashgym/training"
 )
 

@@ -14,7 +14,7 @@ import (
 	"strings"
 
 	"github.com/trashgym/trashgym/agents/arena"
-	"github.com/trashgym/trashgym/cmd/internal/record"
+	"github.com/trashgym/trashgym/analysis/record"
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/input"
 )

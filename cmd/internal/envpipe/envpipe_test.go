@@ -16,9 +16,9 @@ import (
 	"github.com/trashgym/trashgym/agents"
 	"github.com/trashgym/trashgym/agents/arena"
 	"github.com/trashgym/trashgym/env"
-	"github.com/trashgym/trashgym/internal/gametest"
-	"github.com/trashgym/trashgym/internal/gametest/pairtest"
 	"github.com/trashgym/trashgym/internal/input"
+	"github.com/trashgym/trashgym/internal/testkit/gametest"
+	"github.com/trashgym/trashgym/internal/testkit/pairtest"
 )
 
 // frame spells a request. The numbers are a table and its argument, in turn.

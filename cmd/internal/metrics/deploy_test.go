@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"github.com/trashgym/trashgym/internal/loopback"
-	"github.com/trashgym/trashgym/internal/testenv"
+	"github.com/trashgym/trashgym/internal/testkit/testenv"
 	"github.com/trashgym/trashgym/training"
 )
 

@@ -12,8 +12,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/trashgym/trashgym/internal/gametest"
 	"github.com/trashgym/trashgym/internal/loopback"
+	"github.com/trashgym/trashgym/internal/testkit/gametest"
 	"github.com/trashgym/trashgym/training"
 )
 

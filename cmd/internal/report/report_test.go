@@ -18,8 +18,8 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"github.com/trashgym/trashgym/agents/arena"
-	"github.com/trashgym/trashgym/internal/browsertest"
 	"github.com/trashgym/trashgym/internal/input"
+	"github.com/trashgym/trashgym/internal/testkit/browsertest"
 	"github.com/trashgym/trashgym/training"
 )
 

@@ -17,9 +17,9 @@ import (
 	"github.com/trashgym/trashgym/checkpoints"
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/export"
-	"github.com/trashgym/trashgym/internal/exporttest"
-	"github.com/trashgym/trashgym/internal/gametest"
-	"github.com/trashgym/trashgym/internal/testenv"
+	"github.com/trashgym/trashgym/internal/testkit/exporttest"
+	"github.com/trashgym/trashgym/internal/testkit/gametest"
+	"github.com/trashgym/trashgym/internal/testkit/testenv"
 )
 
 func TestActGivesTheGoldenOutputs(t *testing.T) {

@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"github.com/trashgym/trashgym/agents"
-	"github.com/trashgym/trashgym/cmd/internal/price"
-	"github.com/trashgym/trashgym/cmd/internal/record"
+	"github.com/trashgym/trashgym/analysis/price"
+	"github.com/trashgym/trashgym/analysis/record"
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/atomicfile"
 )

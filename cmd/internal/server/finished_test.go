@@ -10,8 +10,8 @@ import (
 	"testing"
 
 	"github.com/trashgym/trashgym/agents/arena"
-	"github.com/trashgym/trashgym/cmd/internal/price"
-	"github.com/trashgym/trashgym/cmd/internal/record"
+	"github.com/trashgym/trashgym/analysis/price"
+	"github.com/trashgym/trashgym/analysis/record"
 )
 
 func TestAFinishedGameIsRecordedOnceAndReviewed(t *testing.T) {

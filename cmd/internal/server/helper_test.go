@@ -17,9 +17,9 @@ import (
 	"github.com/trashgym/trashgym/agents"
 	"github.com/trashgym/trashgym/agents/policy"
 	"github.com/trashgym/trashgym/env"
-	"github.com/trashgym/trashgym/internal/gametest"
 	"github.com/trashgym/trashgym/internal/loopback"
-	"github.com/trashgym/trashgym/internal/modeltest"
+	"github.com/trashgym/trashgym/internal/testkit/gametest"
+	"github.com/trashgym/trashgym/internal/testkit/modeltest"
 )
 
 func must[T any](value T, err error) T {

@@ -15,8 +15,8 @@ import (
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 
-	"github.com/trashgym/trashgym/internal/browsertest"
 	"github.com/trashgym/trashgym/internal/loopback"
+	"github.com/trashgym/trashgym/internal/testkit/browsertest"
 )
 
 // screen is the size of a window.

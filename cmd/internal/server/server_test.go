@@ -14,8 +14,8 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"github.com/trashgym/trashgym/agents"
-	"github.com/trashgym/trashgym/internal/gametest"
 	"github.com/trashgym/trashgym/internal/input"
+	"github.com/trashgym/trashgym/internal/testkit/gametest"
 )
 
 func TestOtherSitesAreKeptOut(t *testing.T) {

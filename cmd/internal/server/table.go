@@ -4,7 +4,7 @@ import (
 	"context"
 	"net/http"
 
-	"github.com/trashgym/trashgym/cmd/internal/price"
+	"github.com/trashgym/trashgym/analysis/price"
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/export/bridge"
 )

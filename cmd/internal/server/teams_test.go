@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/trashgym/trashgym/internal/gametest/pairtest"
+	"github.com/trashgym/trashgym/internal/testkit/pairtest"
 )
 
 func TestAPlayerHasOneSeatOfATeam(t *testing.T) {

@@ -11,8 +11,8 @@ import (
 	"testing"
 
 	"github.com/trashgym/trashgym/export"
-	"github.com/trashgym/trashgym/internal/exporttest"
-	"github.com/trashgym/trashgym/internal/testenv"
+	"github.com/trashgym/trashgym/internal/testkit/exporttest"
+	"github.com/trashgym/trashgym/internal/testkit/testenv"
 )
 
 // checks has, by format, the commands that build and run an export's own check.

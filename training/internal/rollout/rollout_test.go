@@ -13,10 +13,10 @@ import (
 	"github.com/trashgym/trashgym/env"
 	_ "github.com/trashgym/trashgym/env/traders"
 	_ "github.com/trashgym/trashgym/env/war"
-	"github.com/trashgym/trashgym/internal/gametest"
-	"github.com/trashgym/trashgym/internal/modeltest"
 	"github.com/trashgym/trashgym/internal/nn"
 	"github.com/trashgym/trashgym/internal/simd"
+	"github.com/trashgym/trashgym/internal/testkit/gametest"
+	"github.com/trashgym/trashgym/internal/testkit/modeltest"
 )
 
 func bot(name string, g env.Game) (env.Agent, error) { return bots.New(g.Spec().ID, name) }

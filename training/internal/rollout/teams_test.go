@@ -4,8 +4,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/trashgym/trashgym/internal/gametest"
-	_ "github.com/trashgym/trashgym/internal/gametest/pairtest"
+	"github.com/trashgym/trashgym/internal/testkit/gametest"
+	_ "github.com/trashgym/trashgym/internal/testkit/pairtest"
 )
 
 func TestTheLearnerPlaysAWholeTeam(t *testing.T) {

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/trashgym/trashgym/internal/gametest"
 	"github.com/trashgym/trashgym/internal/nn"
 	"github.com/trashgym/trashgym/internal/simd"
+	"github.com/trashgym/trashgym/internal/testkit/gametest"
 )
 
 func TestAResultCrossesTheWireUnchanged(t *testing.T) {

@@ -14,8 +14,8 @@ import (
 	"github.com/trashgym/trashgym/agents/arena"
 	"github.com/trashgym/trashgym/agents/bots"
 	"github.com/trashgym/trashgym/env"
-	_ "github.com/trashgym/trashgym/internal/gametest/pairtest"
 	"github.com/trashgym/trashgym/internal/input"
+	_ "github.com/trashgym/trashgym/internal/testkit/pairtest"
 )
 
 // sample records a short match of random play.

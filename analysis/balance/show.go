@@ -8,7 +8,7 @@ import (
 	"math"
 	"strings"
 
-	"github.com/trashgym/trashgym/cmd/internal/price"
+	"github.com/trashgym/trashgym/analysis/price"
 	"github.com/trashgym/trashgym/internal/terminal"
 )
 

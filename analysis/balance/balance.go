@@ -10,7 +10,7 @@ import (
 
 	"github.com/trashgym/trashgym/agents"
 	"github.com/trashgym/trashgym/agents/arena"
-	"github.com/trashgym/trashgym/cmd/internal/price"
+	"github.com/trashgym/trashgym/analysis/price"
 	"github.com/trashgym/trashgym/configs"
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/scratch"

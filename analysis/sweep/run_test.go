@@ -14,8 +14,8 @@ import (
 	"testing"
 
 	"github.com/trashgym/trashgym/internal/atomicfile"
-	"github.com/trashgym/trashgym/internal/modeltest"
 	"github.com/trashgym/trashgym/internal/remote"
+	"github.com/trashgym/trashgym/internal/testkit/modeltest"
 	"github.com/trashgym/trashgym/training"
 )
 

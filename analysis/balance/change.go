@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/trashgym/trashgym/cmd/internal/price"
+	"github.com/trashgym/trashgym/analysis/price"
 )
 
 // Change is a figure under a variant, beside the same under the game's own rules.

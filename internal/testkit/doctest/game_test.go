@@ -11,7 +11,7 @@ import (
 
 	_ "github.com/trashgym/trashgym/cmd" // so that a change to the program is not hidden by a cached pass
 	_ "github.com/trashgym/trashgym/env/envtest"
-	"github.com/trashgym/trashgym/internal/testenv"
+	"github.com/trashgym/trashgym/internal/testkit/testenv"
 )
 
 // A Go block starts with a comment that names its file.
@@ -22,7 +22,7 @@ var (
 
 // section returns what stands under a heading of a page of the manual.
 func section(t *testing.T, page, heading string) string {
-	data, err := os.ReadFile(filepath.Join("..", "..", "docs", page))
+	data, err := os.ReadFile(filepath.Join("..", "..", "..", "docs", page))
 	_, text, found := strings.Cut(strings.ReplaceAll(string(data), "\r\n", "\n"), "\n## "+heading+"\n")
 	if err != nil || !found {
 		t.Fatalf("%s has no section %q: %v", page, heading, err)
@@ -33,7 +33,7 @@ func section(t *testing.T, page, heading string) string {
 
 func TestAddingAGame(t *testing.T) {
 	testenv.Program(t, "go")
-	clone, err := filepath.Abs("../..")
+	clone, err := filepath.Abs("../../..")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/trashgym/trashgym/agents"
 	"github.com/trashgym/trashgym/agents/arena"
 	"github.com/trashgym/trashgym/env"
-	"github.com/trashgym/trashgym/internal/gametest"
+	"github.com/trashgym/trashgym/internal/testkit/gametest"
 )
 
 func must[T any](v T, err error) T {

@@ -15,8 +15,8 @@ import (
 	"github.com/trashgym/trashgym/checkpoints"
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/export"
-	"github.com/trashgym/trashgym/internal/modeltest"
-	"github.com/trashgym/trashgym/internal/testenv"
+	"github.com/trashgym/trashgym/internal/testkit/modeltest"
+	"github.com/trashgym/trashgym/internal/testkit/testenv"
 )
 
 // PolicyFile is the name of the policy in a [Folder].

@@ -13,14 +13,14 @@ import (
 	"testing"
 
 	"github.com/trashgym/trashgym/internal/input"
-	"github.com/trashgym/trashgym/internal/testenv"
+	"github.com/trashgym/trashgym/internal/testkit/testenv"
 )
 
 // withExample returns a folder that has the example where a clone does.
 func withExample(t *testing.T) string {
 	testenv.Program(t, "node")
 	dir := t.TempDir()
-	if err := os.CopyFS(filepath.Join(dir, "examples", "briscola"), os.DirFS("../../examples/briscola")); err != nil {
+	if err := os.CopyFS(filepath.Join(dir, "examples", "briscola"), os.DirFS("../../../examples/briscola")); err != nil {
 		t.Fatal(err)
 	}
 	return dir
@@ -29,7 +29,7 @@ func withExample(t *testing.T) string {
 func TestAnEngineTrainsAndGetsItsOpponentBack(t *testing.T) {
 	page, dir := section(t, "adding-a-game.md", "In your own engine"), withExample(t)
 	program := filepath.Join(dir, "trashgym.exe")
-	run(t, ".", []string{testenv.Program(t, "go"), "build", "-o", program, "../../cmd/trashgym"})
+	run(t, ".", []string{testenv.Program(t, "go"), "build", "-o", program, "../../../cmd/trashgym"})
 	type score struct {
 		Games   float64
 		WinRate float64 `json:"win_rate"`

@@ -7,14 +7,14 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/trashgym/trashgym/internal/testenv"
+	"github.com/trashgym/trashgym/internal/testkit/testenv"
 )
 
 var programAndOutput = regexp.MustCompile("(?s)```go\n(.*?)```\n\n```text\n(.*?)```")
 
 func TestTheGoPagesProgramsPrintWhatItShows(t *testing.T) {
 	testenv.Program(t, "go")
-	data, err := os.ReadFile("../../docs/go.md")
+	data, err := os.ReadFile("../../../docs/go.md")
 	if err != nil {
 		t.Fatal(err)
 	}
