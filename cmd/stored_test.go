@@ -12,6 +12,7 @@ import (
 	"github.com/trashgym/trashgym/analysis/exploit"
 	"github.com/trashgym/trashgym/analysis/sweep"
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/internal/testkit/testenv"
 	"github.com/trashgym/trashgym/training"
 )
 
@@ -125,5 +126,47 @@ func TestARunAndASweepOfVersion2GoOn(t *testing.T) {
 	trashgym(t, "sweep", "sweep.yaml", "--out", "sweep", "--resume", "--json").decode(&r)
 	if have, want := *r.Settings[0].Mean, -0.25; r.By != "reward" || math.Abs(have-want) > 1e-9 {
 		t.Errorf("the %s is %g, and was %g", r.By, have, want)
+	}
+}
+
+// Each run was stopped after one update. The figures are those that its release went on to.
+func TestStoredRunsOfTheOtherLearnersGoOn(t *testing.T) {
+	inExamples(t, "v2-learners")
+	for _, c := range []struct {
+		run            string
+		flags          []string
+		exploitability float64
+	}{
+		{"dmc", nil, 0.41975},
+		{"copy-of-bot", nil, 0.46129},
+		{"copy-of-file", []string{"--imitate", "decisions.jsonl"}, 0.45560}, // the file has moved
+	} {
+		trashgym(t, append([]string{"train", "--resume", "--out", c.run, "--time", "0"}, c.flags...)...).prints("2,000 steps")
+		var exact exploit.Result
+		trashgym(t, "exploit", c.run, "--json").decode(&exact)
+		if math.Abs(exact.Exploitability-c.exploitability) > 2e-4 {
+			t.Errorf("%s ends with an exploitability of %g, want %g", c.run, exact.Exploitability, c.exploitability)
+		}
+	}
+	trashgym(t, tinyTrain("--game", "kuhn", "--imitate", "decisions.jsonl", "--out", "new")...).prints("Agreement")
+}
+
+func TestWhatAHostedGameStoredPlaysResumesAndReplays(t *testing.T) {
+	testenv.Program(t, "node")
+	inExamples(t, "v2-learners")
+	const game = "exec:node host.mjs"
+	var match struct {
+		Agents []struct {
+			WinRate float64 `json:"win_rate"`
+		}
+	}
+	trashgym(t, "eval", "--game", game, "--agents", "heap.safetensors,random", "--games", "200", "--json").decode(&match)
+	if have := match.Agents[0].WinRate; have < 0.9 {
+		t.Errorf("the policy wins %g, and won 0.955", have)
+	}
+	trashgym(t, "replay", "heap.jsonl", "--game", game).prints("misere=true", "Seat 1 chose: one")
+	trashgym(t, "train", "--resume", "--out", "hosted", "--time", "0").prints("2,000 steps", "greedy")
+	if updates, err := training.ReadMetrics("hosted"); err != nil || updates[0].Steps != 394 {
+		t.Errorf("the first update is lost: %v", err)
 	}
 }
