@@ -58,7 +58,9 @@ type Secrets struct {
 //   - rewards sum to 0 and shares to 1, partners are paid alike, and any luck is 0 on average;
 //   - copies are exact and independent;
 //   - play allocates nothing;
-//   - a table dealt from a view gives that view, whatever the true hidden cards were.
+//   - a table dealt from a view gives that view, whatever the true hidden cards were;
+//   - what any seat sees at a real table, or one action later, it also sees at some table that is
+//     dealt from the deciding seat's view.
 func Check(g env.Game, c Config) error {
 	c.Games = cmp.Or(c.Games, 30)
 	s := &suite{Config: c, game: g, spec: g.Spec()}

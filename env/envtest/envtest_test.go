@@ -64,6 +64,25 @@ func TestEachFaultIsCaughtByItsCheck(t *testing.T) {
 	}
 }
 
+func TestAHoleInADealerIsFound(t *testing.T) {
+	for fault, pattern := range map[string]string{
+		"dealer skips a card":      `decision \d+, seat \d has 5 at its input 1`,
+		"dealer skips a card late": `decision [4-7], seat \d has 5 at its input 1`,
+		"dealer fixes the coin":    `after guess_\w+, seat \d has \d at its input 3`,
+	} {
+		t.Run(fault, func(t *testing.T) {
+			err := envtest.Check(gametest.New(t, "toy", "fault="+fault), toyConfig)
+			expect(t, err, `dealing: the dealer has a hole in segment "all" .*`+pattern)
+		})
+	}
+}
+
+func TestWrongOddsAreNoHole(t *testing.T) {
+	if err := envtest.Check(gametest.New(t, "toy", "fault=dealer has long odds"), toyConfig); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestAGameThatIsNotZeroSumNeverReachesTheChecks(t *testing.T) {
 	if _, err := env.New("toy", env.Rules{"fault": "not zero-sum"}); err == nil || !strings.Contains(err.Error(), "rewards must sum to 0") {
 		t.Errorf("got %v", err)

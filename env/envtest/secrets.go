@@ -164,8 +164,11 @@ func (s *suite) checkDealing() error {
 		}
 		return nil
 	})
-	if err == nil && s.Secrets != nil && tries > opening && !varied {
+	if err != nil {
+		return err
+	}
+	if s.Secrets != nil && tries > opening && !varied {
 		return errors.New("the seed makes no difference")
 	}
-	return err
+	return s.checkHoles(dealer)
 }

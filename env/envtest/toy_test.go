@@ -75,6 +75,23 @@ func (g *toy) Deal(dst env.State, view env.View, seed uint64) error {
 	if g.fault == "dealer peeks" {
 		s.cards = truth
 	}
+	other := &s.cards[1-v.Seat]
+	switch g.fault {
+	case "dealer skips a card":
+		if *other == 5 {
+			*other = 4
+		}
+	case "dealer skips a card late":
+		if *other == 5 && v.Moves >= toyRounds {
+			*other = 4
+		}
+	case "dealer fixes the coin":
+		s.coin = hideLeft
+	case "dealer has long odds": // which is no fault
+		if seed%500 != 0 {
+			*other, s.coin = 0, hideLeft
+		}
+	}
 	s.cards[v.Seat], s.moves = v.Card, v.Moves
 	if g.fault != "dealer forgets" {
 		*s.found = v.Found

@@ -5,10 +5,11 @@ import (
 
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/env/internal/check"
+	"github.com/trashgym/trashgym/env/internal/clockwise"
 )
 
 // Deal makes dst a table that gives the view. The cards and coins that the seat cannot place are
-// spread at random over the places where they may be. Others know nothing of the coin pile.
+// spread at random over the places where they may be.
 func (g *game) Deal(dst env.State, view env.View, seed uint64) error {
 	v, err := check.Dealable(&g.spec, view, func(v *View) bool { return v.Rules == g.rules })
 	if err != nil {
@@ -28,6 +29,7 @@ func (g *game) Deal(dst env.State, view env.View, seed uint64) error {
 		s.Deck++
 	}
 	s.dealCoins(v)
+	s.dealPlanters(v.Seat)
 	return nil
 }
 
@@ -51,5 +53,20 @@ func (s *state) dealCoins(v *View) {
 		} else {
 			s.stopLosses |= coinSet(next()) << depth
 		}
+	}
+}
+
+// dealPlanters gives each planted coin that the viewer does not know to another seat, which put it
+// there and so knows it. One sale often plants several, so neighbours tend to share their seat.
+func (s *state) dealPlanters(viewer int) {
+	planter := env.NoSeat
+	for depth := range int(s.Planted) {
+		if s.known[viewer].has(depth) {
+			continue
+		}
+		if planter == env.NoSeat || s.chance.IntN(2) == 0 {
+			planter = clockwise.Seat(viewer, 1+s.chance.IntN(s.players-1), s.players)
+		}
+		s.known[planter] |= 1 << depth
 	}
 }

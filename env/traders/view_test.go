@@ -175,3 +175,34 @@ func TestPage(t *testing.T) {
 	equal(t, "error", err, nil)
 	gametest.Section(t, page, "traders view", fmt.Sprintf("```json\n%s\n```\n", strings.NewReplacer(`,"seat"`, ",\n \"seat\"", `,"spent"`, ",\n \"spent\"", `,"seats"`, ",\n \"seats\"", `,"hand"`, ",\n \"hand\"").Replace(string(data))))
 }
+
+func TestADealtTableHasOneSeatThatKnowsEachPlantedCoin(t *testing.T) {
+	g := gametest.New(t, "traders", "players=4")
+	table, dealt, view := g.NewState().(*state), g.NewState().(*state), g.NewView()
+	var chance env.Rand
+	knownByOthers := 0
+	for seed := range uint64(20) {
+		for table.Reset(seed); table.Status() == env.Running; {
+			table.Look(view, table.Seat())
+			if err := g.(env.Dealer).Deal(dealt, view, seed); err != nil {
+				t.Fatal(err)
+			}
+			var known coinSet
+			knowers := 0
+			for _, coins := range dealt.known {
+				known |= coins
+				knowers += coins.count()
+			}
+			if known != 1<<dealt.Planted-1 || knowers != int(dealt.Planted) {
+				t.Fatalf("%d coins are planted, and the seats know %b", dealt.Planted, dealt.known)
+			}
+			knownByOthers += knowers - dealt.known[table.Seat()].count()
+			if err := table.Step(table.legal.Nth(chance.IntN(table.legal.Count()))); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+	if knownByOthers == 0 {
+		t.Error("no other seat ever knew a coin")
+	}
+}
