@@ -2,6 +2,7 @@ package cmd
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"io"
 	"strings"
@@ -57,42 +58,52 @@ func (f *evalFlags) run(c *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	report := func(m arena.Match) error {
-		result, err := f.play(c, m)
-		if err != nil {
-			return err
-		}
-		spec := m.Game.Spec()
-		return printResult(c, f.asJSON, newEvalJSON(originOf(m), spec, result), evalText(originOf(m), spec, result))
-	}
 	if f.record == "" {
-		return report(m)
+		return f.report(c, m, arena.Play)
 	}
 	err = atomicfile.Create(f.record, func(w io.Writer) error {
 		file := &checkedWriter{Writer: w} // so that a full disk costs the record, but not the match
-		return cmp.Or(record.Write(file, m, report), file.err)
+		err := f.report(c, m, func(ctx context.Context, m arena.Match) (arena.Result, error) {
+			return record.Play(ctx, file, m)
+		})
+		return cmp.Or(err, file.err)
 	})
 	if err == nil && !f.asJSON {
-		fmt.Fprintf(c.OutOrStdout(), "\nSee the games with: %s\n", commandLine(append([]string{"replay", f.record}, f.engineArgs()...)...))
+		replay := append([]string{"replay", f.record}, f.engineArgs()...)
+		fmt.Fprintf(c.OutOrStdout(), "\nSee the games with: %s\n", commandLine(replay...))
 	}
 	return err
 }
 
-func (f *evalFlags) play(c *cobra.Command, m arena.Match) (result arena.Result, err error) {
+// playFunc is [arena.Play], or its like.
+type playFunc func(context.Context, arena.Match) (arena.Result, error)
+
+// report plays the match, and prints its result.
+func (f *evalFlags) report(c *cobra.Command, m arena.Match, play playFunc) error {
+	result, err := f.play(c, m, play)
+	if err != nil {
+		return err
+	}
+	from, spec := originOf(m), m.Game.Spec()
+	return printResult(c, f.asJSON, newEvalJSON(from, spec, result), evalText(from, spec, result))
+}
+
+func (f *evalFlags) play(c *cobra.Command, m arena.Match, play playFunc) (arena.Result, error) {
 	bar, stop, err := f.equip(c, &m)
 	defer stop()
 	if err != nil {
-		return result, err
+		return arena.Result{}, err
 	}
 	if f.precision > 0 {
 		bar.annotate("pilot")
-		if m.Games, err = arena.GamesFor(c.Context(), m, f.precision); err != nil {
-			return result, err
+		m.Games, err = arena.GamesFor(c.Context(), m, f.precision)
+		if err != nil {
+			return arena.Result{}, err
 		}
 		bar.annotate("")
 		bar.startAt(0, 0)
 	}
-	return arena.Play(c.Context(), m)
+	return play(c.Context(), m)
 }
 
 type evalJSON struct {

@@ -5,11 +5,11 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/trashgym/trashgym/agents/arena"
 	"github.com/trashgym/trashgym/analysis/record"
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/input"
@@ -26,23 +26,25 @@ type replayFlags struct {
 func replayCommand() *cobra.Command {
 	var f replayFlags
 	c := &cobra.Command{
-		Use:   "replay FILE",
-		Short: "Check a record of games, and show one move by move",
-		Long: `Check a record of games, and show one move by move.
+		Use:   "replay RECORD...",
+		Short: "Check records of games, and show one game move by move",
+		Long: `Check records of games, and show one game move by move.
 
-eval, play and serve write records with --record. Every game in it is played again,
-and has to end as written.`,
+eval, play and serve write records with --record. Several files, or a folder of them, are
+read as one. Every game is played again, and has to end as written.`,
 		Example: `  trashgym replay games.jsonl
   trashgym replay games.jsonl --number 7 --seat 1 --views
   trashgym replay games.jsonl --check
-  trashgym replay games.jsonl --decisions > decisions.jsonl`,
-		Args: cobra.ExactArgs(1),
-		RunE: func(c *cobra.Command, args []string) error { return f.run(c, args[0]) },
+  trashgym replay records --agent person --decisions > decisions.jsonl`,
+		Args: cobra.MinimumNArgs(1),
+		RunE: f.run,
 	}
-	f.add(c, "which game to show (default: the first)", "show only what this seat saw (default: every secret)")
+	f.add(c, "which game to show (default: the first)", "show only what this seat saw (default: every secret)",
+		"show only what the agent with this `NAME` saw")
 	c.Flags().BoolVar(&f.views, "views", false, "draw the table before each decision")
 	c.Flags().BoolVar(&f.check, "check", false, "check the record, and show no game")
-	c.Flags().BoolVar(&f.decisions, "decisions", false, "print a line of JSON for each decision of every game, or of those that --number and --seat name")
+	c.Flags().BoolVar(&f.decisions, "decisions", false,
+		"print a line of JSON for each decision, or for those that --number, --seat and --agent name")
 	jsonFlag(c, &f.asJSON)
 	return c
 }
@@ -62,60 +64,65 @@ type shownGame struct {
 	Truncated bool `json:"truncated"`
 }
 
-func (f *replayFlags) run(c *cobra.Command, path string) error {
+func (f *replayFlags) run(c *cobra.Command, paths []string) error {
 	if f.decisions {
-		return f.stream(c, path)
+		return f.printDecisions(c, paths)
 	}
-	var chosen arena.Transcript
-	r, err := f.read(c.Context(), path, func(_ *record.Record, t arena.Transcript) error {
-		if chosen.Game == 0 {
-			chosen = t
-		}
+	var first *record.Game
+	summary, err := f.read(c.Context(), paths, func(g record.Game) error {
+		first = cmp.Or(first, &g)
 		return nil
 	})
 	if err != nil {
 		return err
 	}
-	out := replayJSON{origin: origin{r.Program, r.Game, r.Rules, r.Seed}, Games: r.Games}
+	header := &summary.Header
+	out := replayJSON{Games: summary.Games}
 	if !f.check {
-		if out.Replay, err = f.show(r, chosen); err != nil {
+		out.Replay, err = f.show(first)
+		if err != nil {
 			return err
 		}
+		header = first.Header
 	}
-	text := out.heading(fmt.Sprint(r.Games, " games")) + "The record is whole, and every game plays out as written.\n"
+	out.origin = origin{header.Program, header.Game, header.Rules, header.Seed}
+	whole := "The record is whole"
+	if summary.Records > 1 {
+		whole = fmt.Sprintf("The %d records are whole", summary.Records)
+	}
+	text := out.heading(fmt.Sprint(summary.Games, " games")) + whole + ", and every game plays out as written.\n"
 	if out.Replay != nil {
 		text += terminal.Lines(out.Replay.text(f.views))
 	}
 	return printResult(c, f.asJSON, out, text)
 }
 
-func (f *replayFlags) stream(c *cobra.Command, path string) error {
+func (f *replayFlags) printDecisions(c *cobra.Command, paths []string) error {
 	if f.check || f.views {
 		return input.Errorf("--decisions goes without --check and --views")
 	}
 	out := bufio.NewWriter(c.OutOrStdout())
 	lines := json.NewEncoder(out)
-	_, err := f.read(c.Context(), path, func(r *record.Record, t arena.Transcript) error {
-		return r.EachLine(t, func(line record.Line) error {
-			if f.seat != env.NoSeat && f.seat != line.Seat {
-				return nil
-			}
-			return lines.Encode(line)
-		})
+	_, err := f.read(c.Context(), paths, func(g record.Game) error {
+		return g.EachSample(func(s record.Sample) error { return lines.Encode(s) })
 	})
 	return cmp.Or(err, out.Flush())
 }
 
-func (f *replayFlags) show(r *record.Record, t arena.Transcript) (*shownGame, error) {
-	if t.Game == 0 {
+// show tells a game from its first selected seat, or with every secret if no seat or agent was named.
+func (f *replayFlags) show(g *record.Game) (*shownGame, error) {
+	if g == nil {
 		return nil, input.Errorf("the record has no games")
 	}
-	steps, err := r.Replay(t, f.seat)
-	g := &shownGame{Number: t.Game, Teams: r.Spec().Teams, Steps: steps, Result: t.Result, Truncated: t.Truncated}
-	for _, agent := range t.Seating {
-		g.Seats = append(g.Seats, r.Agents[agent])
+	seat := env.NoSeat
+	if f.selection.Seats != nil || f.selection.Agent != "" {
+		seat = slices.Index(g.Selected, true)
 	}
-	return g, err
+	steps, err := g.Replay(seat)
+	if err != nil {
+		return nil, err
+	}
+	return &shownGame{g.Number, g.Agents, g.Table.Spec().Teams, steps, g.Result, g.Truncated}, nil
 }
 
 func (g *shownGame) text(views bool) string {
@@ -133,12 +140,14 @@ func (g *shownGame) text(views bool) string {
 		for _, event := range step.Events {
 			fmt.Fprintln(&text, " ", event.Text)
 		}
-		if d := step.Decision; d != nil {
-			if views {
-				fmt.Fprintf(&text, "\n%s\n", strings.TrimRight(d.View.String(), "\n"))
-			}
-			fmt.Fprintf(&text, "> Seat %d chose: %s\n", d.Seat, d.Text)
+		decision := step.Decision
+		if decision == nil {
+			continue
 		}
+		if views {
+			fmt.Fprintf(&text, "\n%s\n", strings.TrimRight(decision.View.String(), "\n"))
+		}
+		fmt.Fprintf(&text, "> Seat %d chose: %s\n", decision.Seat, decision.Text)
 	}
 	ending := "Finished"
 	if g.Truncated {
@@ -146,7 +155,8 @@ func (g *shownGame) text(views bool) string {
 	}
 	outcome := terminal.NewTable("Seat", "Agent", ">Share of the win", ">Reward")
 	for seat, name := range g.Seats {
-		outcome.Add(seat, name, fmt.Sprintf("%.3g", table.Share(&g.Result, seat)), fmt.Sprintf("%+.3g", g.Rewards[seat]))
+		share := table.Share(&g.Result, seat)
+		outcome.Add(seat, name, fmt.Sprintf("%.3g", share), fmt.Sprintf("%+.3g", g.Rewards[seat]))
 	}
 	fmt.Fprintf(&text, "\n%s after %d turns.\n%s", ending, g.Turns, outcome)
 	return text.String()

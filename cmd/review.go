@@ -7,10 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/trashgym/trashgym/agents/arena"
 	"github.com/trashgym/trashgym/analysis/price"
 	"github.com/trashgym/trashgym/analysis/record"
-	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/input"
 	"github.com/trashgym/trashgym/internal/terminal"
 	"github.com/trashgym/trashgym/internal/version"
@@ -21,7 +19,6 @@ func init() { register(groupMeasure, reviewCommand) }
 type reviewFlags struct {
 	record recordFlags
 	priceFlags
-	agent                string
 	games, worlds, worst int
 }
 
@@ -29,7 +26,7 @@ func reviewCommand() *cobra.Command {
 	const mostGames = 100_000
 	f := reviewFlags{games: 100, worlds: price.UsualWorlds, worst: 5}
 	c := &cobra.Command{
-		Use:   "review RECORD",
+		Use:   "review RECORD...",
 		Short: "Show what each agent's moves cost, and the worst of them",
 		Long: `Show what each agent's moves cost, and the worst of them.
 
@@ -38,12 +35,11 @@ mover knew. Its cost is the chance of winning that it gave away, or else the poi
 		Example: `  trashgym review game.jsonl --agent person
   trashgym review games.jsonl --games 20 --worst 10
   trashgym review games.jsonl --number 7 --seat 1 --reference runs/war`,
-		Args: cobra.ExactArgs(1),
-		RunE: func(c *cobra.Command, args []string) error { return f.run(c, args[0]) },
+		Args: cobra.MinimumNArgs(1),
+		RunE: f.run,
 	}
-	f.record.add(c, "review only this game", "review only the moves from this seat")
-	c.Flags().StringVar(&f.agent, "agent", "", "review only the moves of the record's agent with this `NAME`")
-	completeFlag(c, "agent", cobra.NoFileCompletions)
+	f.record.add(c, "review only this game", "review only the moves from this seat",
+		"review only the moves of the record's agent with this `NAME`")
 	countFlag(c, &f.games, "games", 1, mostGames, "review at most so many games, from the first on")
 	countFlag(c, &f.worlds, "worlds", 1, price.MaxWorlds, "worlds to try each move in; a costly one gets four times as many more")
 	countFlag(c, &f.worst, "worst", 0, mostGames, "moves to show; --json lists all that surely cost something")
@@ -51,19 +47,22 @@ mover knew. Its cost is the chance of winning that it gave away, or else the poi
 	return c
 }
 
-func (f *reviewFlags) run(c *cobra.Command, path string) error {
-	var games []price.Game
-	r, err := f.record.read(c.Context(), path, func(r *record.Record, t arena.Transcript) error {
+func (f *reviewFlags) run(c *cobra.Command, paths []string) error {
+	var games []record.Game
+	r, err := f.record.read(c.Context(), paths, func(g record.Game) error {
+		if len(games) > 0 && g.Table != games[0].Table {
+			return input.Errorf("game %d has other rules than game %d", g.Number, games[0].Number)
+		}
 		if len(games) < f.games {
-			games = append(games, f.choose(r, t))
+			games = append(games, g)
 		}
 		return nil
 	})
 	if err != nil {
 		return err
 	}
-	if f.agent != "" && !slices.Contains(r.Agents, f.agent) {
-		return input.Errorf("--agent %s is not in the record%s", input.Quote(f.agent), input.Suggest(f.agent, r.Agents))
+	if len(games) == 0 {
+		return input.Errorf("the record has no games")
 	}
 	review, err := f.review(c, r, games)
 	if err != nil {
@@ -76,27 +75,27 @@ func (f *reviewFlags) run(c *cobra.Command, path string) error {
 	}{o, review}, o.heading(fmt.Sprintf("%d of %d games", review.Games, r.Games))+reviewText(review, f.worst))
 }
 
-// choose returns a game with the seats that the flags ask for.
-func (f *reviewFlags) choose(r *record.Record, t arena.Transcript) price.Game {
-	g := price.Game{Number: t.Game, Deal: t.Seed, Actions: r.Moves(t), Agents: slices.Clone(t.Seating)}
-	for seat, agent := range g.Agents {
-		if f.record.seat != env.NoSeat && f.record.seat != seat || f.agent != "" && f.agent != r.Agents[agent] {
-			g.Agents[seat] = price.Skipped
+func (f *reviewFlags) review(c *cobra.Command, r record.Summary, recorded []record.Game) (review price.Review, _ error) {
+	table := recorded[0].Table
+	var games []price.Game
+	for _, g := range recorded {
+		agents := slices.Repeat([]int{price.Skipped}, len(g.Agents))
+		for seat, name := range g.Agents {
+			if g.Selected[seat] {
+				agents[seat] = slices.Index(r.Agents, name)
+			}
 		}
+		games = append(games, price.Game{Number: g.Number, Deal: g.Deal, Actions: g.Actions, Agents: agents})
 	}
-	return g
-}
-
-func (f *reviewFlags) review(c *cobra.Command, r *record.Record, games []price.Game) (review price.Review, _ error) {
 	ref, err := f.openReference(r.Game)
 	if err != nil {
 		return review, err
 	}
-	f.options.Game = r.Table()
-	if f.options.Reference, err = ref.Entrant(r.Table()); err != nil {
+	f.options.Game = table
+	if f.options.Reference, err = ref.Entrant(table); err != nil {
 		return review, err
 	}
-	if warnOfAgents(c, r.Table(), ref); f.reference == "" && ref.Name() == "random" {
+	if warnOfAgents(c, table, ref); f.reference == "" && ref.Name() == "random" {
 		newLogger(c).Warn("this game has no policy or bot, so moves are priced by random play; train a policy, and name it with --reference")
 	}
 	_, stop, err := f.equip(c)

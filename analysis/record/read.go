@@ -1,255 +1,233 @@
 package record
 
 import (
-	"bufio"
-	"bytes"
 	"context"
-	"crypto/sha256"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
-	"math"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/trashgym/trashgym/agents/arena"
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/input"
 	"github.com/trashgym/trashgym/internal/textfile"
 )
 
-// Record is a record that has passed every check.
-type Record struct {
-	Header
-	Games int // how many it holds
-	game  env.Game
-	moves []env.Action // this build's number for each of Header.Actions
+// Selection narrows what [Read] shows. Its zero value is every seat of every game.
+type Selection struct {
+	// Game passes over the records of other games. Without it, all must be of one game.
+	Game   string
+	Number int    // only the game with this Game.Number
+	Seats  []int  // only these seats
+	Agent  string // only the seats of this agent
 }
 
-// Read plays every game of a record again, and checks that each ends as written and that nothing
-// is missing or changed. It shows visit each game on the way, with the record so far.
-// A fault in the record is bad input.
-func Read(ctx context.Context, text io.Reader, visit func(*Record, arena.Transcript)) (*Record, error) {
-	r := reader{lines: textfile.Lines(text, maxLine), sum: checksum{sha256.New()}}
-	err := r.readHeader()
-	for done := false; err == nil && !done; {
-		if ctx.Err() != nil {
-			return nil, context.Cause(ctx)
-		}
-		done, err = r.readEntry(visit)
+// Summary describes the records that were read, whatever seats and numbers were selected.
+type Summary struct {
+	Header  // of the first
+	Records int
+	Games   int
+	Agents  []string // each once, as they first appear
+}
+
+// Read goes through records as if they were one. A path is a file, or a folder, which stands for
+// its files that end in [Extension], in the order of their names.
+//
+// It plays every game again, and checks that each ends as written and that nothing is missing or
+// changed. On the way it shows visit each game that has a selected seat, so a fault may show only
+// after some visits. An error of visit's ends it. So does a Selection that finds nothing.
+func Read(ctx context.Context, paths []string, s Selection, visit func(Game) error) (Summary, error) {
+	files, err := listFiles(paths)
+	if err != nil {
+		return Summary{}, err
 	}
+	r := reader{selection: s, visit: visit, tables: map[string]env.Game{}}
+	if s.Game != "" {
+		game, err := env.Lookup(s.Game)
+		if err != nil {
+			return Summary{}, err
+		}
+		r.selection.Game = game.ID
+	}
+	for _, path := range files {
+		if err := r.readFile(ctx, path); err != nil {
+			return Summary{}, err
+		}
+	}
+	if err := r.checkSelection(); err != nil {
+		return Summary{}, err
+	}
+	return r.summary, nil
+}
+
+// listFiles puts each folder's records in its place. A file that is named twice counts once.
+func listFiles(paths []string) ([]string, error) {
+	if len(paths) == 0 {
+		return nil, input.Errorf("there is no record to read")
+	}
+	var files []string
+	listed := map[string]bool{}
+	for _, path := range paths {
+		records, err := recordsAt(path)
+		if err != nil {
+			return nil, err
+		}
+		for _, file := range records {
+			absolute, err := filepath.Abs(file)
+			if err != nil {
+				return nil, err
+			}
+			if !listed[absolute] {
+				files = append(files, file)
+			}
+			listed[absolute] = true
+		}
+	}
+	return files, nil
+}
+
+func recordsAt(path string) ([]string, error) {
+	info, err := os.Stat(path)
+	if err != nil || !info.IsDir() {
+		return []string{path}, nil //nolint:nilerr // Opening it says what is wrong.
+	}
+	entries, err := os.ReadDir(path)
 	if err != nil {
 		return nil, input.Errorf("%w", err)
 	}
-	return &r.Record, nil
-}
-
-type reader struct {
-	Record
-	lines  *bufio.Scanner
-	number int // of the line in hand
-	sum    checksum
-	table  env.State
-	result env.Result
-}
-
-// next returns the next line that is not blank, or nil at the end.
-func (r *reader) next() ([]byte, error) {
-	for r.lines.Scan() {
-		r.number++
-		if line := bytes.TrimSpace(r.lines.Bytes()); len(line) > 0 {
-			return line, nil
+	var files []string
+	for _, entry := range entries {
+		name := entry.Name()
+		hidden := strings.HasPrefix(name, ".") // as is a record that is still being written
+		if !hidden && !entry.IsDir() && strings.EqualFold(filepath.Ext(name), Extension) {
+			files = append(files, filepath.Join(path, name))
 		}
 	}
-	return nil, r.lines.Err()
+	if len(files) == 0 {
+		return nil, input.Errorf("the folder %s holds no record: no file in it ends in %s", path, Extension)
+	}
+	return files, nil
 }
 
-func (r *reader) altered(format string, args ...any) error {
-	return fmt.Errorf("the record was altered: line %d: %w", r.number, fmt.Errorf(format, args...))
+// reader is a call of Read under way.
+type reader struct {
+	selection Selection
+	visit     func(Game) error
+	tables    map[string]env.Game // by their rules
+
+	summary   Summary
+	otherGame string // of the last record that was passed over
+	mostSeats int
+	visited   bool
 }
 
-func (r *reader) cut() error {
-	return fmt.Errorf("the record is cut short: it stops at line %d, after %d whole games", r.number, r.Games)
+func (r *reader) readFile(ctx context.Context, path string) error {
+	file, err := textfile.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close() //nolint:errcheck // It was only read.
+	return r.readRecord(ctx, path, file)
 }
 
-// decode tells a line that was cut off from one that is malformed in some other way.
-func (r *reader) decode(line []byte, dst any) error {
-	err := json.Unmarshal(line, dst)
-	if err == nil {
+// readRecord marks a fault in the record as bad input, and names the path in it.
+func (r *reader) readRecord(ctx context.Context, path string, text io.Reader) error {
+	fault := func(err error) error { return input.Errorf("%s: %w", path, err) }
+	d, err := newDecoder(text)
+	if err != nil {
+		return fault(err)
+	}
+	if r.selection.Game != "" && r.selection.Game != d.first.Game {
+		r.otherGame = d.first.Game
 		return nil
 	}
-	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		field := wrong.Field[strings.LastIndex(wrong.Field, ".")+1:] // without the Go types on the way to it
-		return r.altered("the field %s cannot hold this %.40s", input.Quote(field), wrong.Value)
-	}
-	if bad, ok := errors.AsType[*json.SyntaxError](err); ok {
-		err = textfile.Explain(line, bad)
-	}
-	fault := r.altered("it is not one whole JSON object: %w", err)
-	if errors.Is(json.NewDecoder(bytes.NewReader(line)).Decode(new(json.RawMessage)), io.ErrUnexpectedEOF) {
-		if more, _ := r.next(); more == nil {
-			return r.cut()
-		}
-	}
-	return fault
-}
-
-func (r *reader) readHeader() error {
-	line, err := r.next()
-	switch {
-	case err != nil:
-		return err
-	case line == nil:
-		return errors.New("the file is empty")
-	case bytes.Contains(line, []byte{0}):
-		return textfile.Flaw(line)
-	case !bytes.Contains(line, []byte(`"`+format+`"`)):
-		return fmt.Errorf("this is not a record: line %d is not the header that 'trashgym eval --record' writes, but %s", r.number, input.Quote(string(line)))
-	}
-	if err := r.decode(line, &r.stamp); err != nil {
-		return err
-	}
-	switch {
-	case r.Version > formatVersion:
-		return fmt.Errorf("the record has format version %d, and this build reads up to %d: use a newer trashgym", r.Version, formatVersion)
-	case r.stamp != stamp{format, formatVersion}:
-		return r.altered("there is no format %s of version %d", input.Quote(r.Format), r.Version)
-	}
-	if err := r.decode(line, &r.Header); err != nil {
-		return err
-	}
-	if r.game, err = env.New(r.Game, r.Rules); err != nil {
-		return fmt.Errorf("this build cannot play the record's game: %w", err)
-	}
-	spec := r.game.Spec()
-	switch {
-	case r.RulesVersion != spec.RulesVersion:
-		return fmt.Errorf("the record follows version %d of the rules of %s, and this build version %d: replay it with trashgym %s",
-			r.RulesVersion, spec.ID, spec.RulesVersion, input.Quote(r.Program))
-	case len(r.Agents) != spec.Sides():
-		return r.altered("it names %d agents for %d players or teams", len(r.Agents), spec.Sides())
-	case len(r.Actions) > env.MaxListedActions:
-		return r.altered("it names %d actions", len(r.Actions))
-	}
-	numbers := map[string]env.Action{} // from 1, so that a name which this build lacks comes out as -1
-	for a, name := range spec.Actions {
-		numbers[name] = env.Action(a + 1)
-	}
-	for _, name := range r.Actions {
-		r.moves = append(r.moves, numbers[name]-1)
-	}
-	r.table = r.game.NewState()
-	_, err = r.sum.add(r.Header)
-	return err
-}
-
-// readEntry reads a game, or else the footer, after which it is done.
-func (r *reader) readEntry(visit func(*Record, arena.Transcript)) (done bool, err error) {
-	line, err := r.next()
+	c, err := r.begin(d)
 	if err != nil {
-		return false, err
+		return fault(err)
 	}
-	if line == nil {
-		return false, r.cut()
+	for ctx.Err() == nil {
+		transcript, err := d.next()
+		if err != nil {
+			return fault(err)
+		}
+		if transcript == nil {
+			return nil
+		}
+		game, err := c.check(transcript)
+		if err != nil {
+			return fault(err)
+		}
+		if err := r.add(game); err != nil {
+			return err
+		}
 	}
-	var entry struct {
-		arena.Transcript
-		footer
-	}
-	if err := r.decode(line, &entry); err != nil {
-		return false, err
-	}
-	if entry.footer != (footer{}) {
-		return true, r.checkFooter(entry.footer)
-	}
-	if err := r.checkGame(entry.Transcript); err != nil {
-		return false, r.altered("%w", err)
-	}
-	r.Games++
-	visit(&r.Record, entry.Transcript)
-	_, err = r.sum.add(standard(entry.Transcript))
-	return false, err
+	return context.Cause(ctx)
 }
 
-func (r *reader) checkFooter(f footer) error {
+// begin counts a record, and sets up its game.
+func (r *reader) begin(d *decoder) (*checker, error) {
+	header := d.first.Header
+	if r.summary.Records == 0 {
+		r.summary.Header = header
+	}
+	r.summary.Records++
+	if header.Game != r.summary.Game {
+		return nil, fmt.Errorf("it is a record of %s, and those before it are of %s: choose one with --game",
+			input.Quote(header.Game), r.summary.Game)
+	}
+	rules := header.Rules.String()
+	if r.tables[rules] == nil {
+		table, err := env.New(header.Game, header.Rules)
+		if err != nil {
+			return nil, fmt.Errorf("this build cannot play the record's game: %w", err)
+		}
+		r.tables[rules] = table
+	}
+	return newChecker(d, r.tables[rules])
+}
+
+// add counts a game, and shows it if it is selected.
+func (r *reader) add(g Game) error {
+	r.summary.Games++
+	r.mostSeats = max(r.mostSeats, len(g.Agents))
+	g.Number = r.summary.Games
+	g.Selected = make([]bool, len(g.Agents))
+	for seat, agent := range g.Agents {
+		if !slices.Contains(r.summary.Agents, agent) {
+			r.summary.Agents = append(r.summary.Agents, agent)
+		}
+		g.Selected[seat] = r.selection.takes(g, seat)
+	}
+	if !slices.Contains(g.Selected, true) {
+		return nil
+	}
+	r.visited = true
+	return r.visit(g)
+}
+
+func (s Selection) takes(g Game, seat int) bool {
+	number := s.Number == 0 || s.Number == g.Number
+	place := len(s.Seats) == 0 || slices.Contains(s.Seats, seat)
+	agent := s.Agent == "" || s.Agent == g.Agents[seat]
+	return number && place && agent
+}
+
+// checkSelection says why nothing was selected, if so.
+func (r *reader) checkSelection() error {
+	s, found := r.selection, r.summary
 	switch {
-	case f.Games != r.Games:
-		return r.altered("it counts %d games, but there are %d", f.Games, r.Games)
-	case f.SHA256 != r.sum.String() && strings.Contains(strings.Join(r.Agents, ""), "\ufffd"):
-		return r.altered("its checksum does not fit the lines before it, perhaps since an agent's name is not UTF-8: write the file as UTF-8")
-	case f.SHA256 != r.sum.String():
-		return r.altered("its checksum does not fit the lines before it")
+	case found.Records == 0:
+		return input.Errorf("this is a record of %s, not of %s", input.Quote(r.otherGame), s.Game)
+	case s.Number > found.Games:
+		return input.Errorf("game number %d is out of range: the record has %d games", s.Number, found.Games)
+	case r.visited || found.Games == 0:
+		return nil
+	case s.Agent != "" && !slices.Contains(found.Agents, s.Agent):
+		return input.Errorf("the agent %s is not in the record%s",
+			input.Quote(s.Agent), input.Suggest(s.Agent, found.Agents))
+	case len(s.Seats) > 0 && slices.Max(s.Seats) >= r.mostSeats:
+		return input.Errorf("seat %d is not at the table: the seats are 0 to %d", slices.Max(s.Seats), r.mostSeats-1)
 	}
-	more, err := r.next()
-	if more != nil {
-		return r.altered("it comes after the record's end; a file holds one record")
-	}
-	return err
-}
-
-func (r *reader) checkGame(t arena.Transcript) error {
-	if t.Game != r.Games+1 {
-		return fmt.Errorf("game %d stands where game %d should", t.Game, r.Games+1)
-	}
-	spec := r.game.Spec()
-	if !seats(spec, t.Seating) {
-		return fmt.Errorf("the seating of game %d does not hold each of the %d agents once, in one seat or team", t.Game, len(r.Agents))
-	}
-	r.table.Reset(t.Seed)
-	for i, a := range t.Actions {
-		if r.table.Status() == env.Running && r.table.Step(r.move(a)) == nil {
-			continue
-		}
-		return fmt.Errorf("action %d is not legal at decision %d of game %d", a, i+1, t.Game)
-	}
-	if r.table.Status() == env.Running {
-		return fmt.Errorf("game %d is not over after its last action", t.Game)
-	}
-	if err := spec.ReadResult(&r.result, r.table); err != nil {
-		return err
-	}
-	near := func(a, b float64) bool { return math.Abs(a-b) < 1e-9 } // processors may round rewards differently
-	if t.Turns != r.result.Turns || t.Truncated != (r.table.Status() == env.Truncated) ||
-		!slices.EqualFunc(t.Shares, r.result.Shares, near) || !slices.EqualFunc(t.Rewards, r.result.Rewards, near) {
-		return fmt.Errorf("game %d does not end as written: it is %v after %d turns, with shares %v and rewards %v",
-			t.Game, r.table.Status(), r.result.Turns, r.result.Shares, r.result.Rewards)
-	}
-	return nil
-}
-
-// seats reports whether the seating gives each side, whole, to another of as many agents.
-func seats(spec env.Spec, seating []int) bool {
-	if len(seating) != spec.Players {
-		return false
-	}
-	for seat, agent := range seating {
-		first := slices.Index(seating, agent)
-		if agent < 0 || agent >= spec.Sides() || spec.Side(first) != spec.Side(seat) || agent != seating[spec.Seats(spec.Side(seat))[0]] {
-			return false
-		}
-	}
-	return true
-}
-
-// Spec describes the record's game.
-func (r *Record) Spec() env.Spec { return r.game.Spec() }
-
-// Table returns that game.
-func (r *Record) Table() env.Game { return r.game }
-
-// Moves returns a game's actions by this build's numbers.
-func (r *Record) Moves(t arena.Transcript) (moves []env.Action) {
-	for _, a := range t.Actions {
-		moves = append(moves, r.move(a))
-	}
-	return moves
-}
-
-// move returns this build's number for an action of the record, or -1, which is never legal.
-func (r *Record) move(a env.Action) env.Action {
-	if a < 0 || int(a) >= len(r.moves) {
-		return -1
-	}
-	return r.moves[a]
+	return input.Errorf("no game of the record fits the number, the seat and the agent that were asked for together")
 }

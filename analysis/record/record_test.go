@@ -1,7 +1,6 @@
 package record
 
 import (
-	"bytes"
 	"encoding/binary"
 	"os"
 	"reflect"
@@ -27,19 +26,21 @@ func sample(t testing.TB, game string, games int) string {
 	random := arena.Entrant{Name: "Zoë", New: func() (env.Agent, error) { return bots.New(game, "random") }}
 	latin1 := arena.Entrant{Name: "Zo\xeb", New: random.New}
 	var text strings.Builder
-	err = Write(&text, arena.Match{Game: g, Entrants: []arena.Entrant{random, latin1}, Games: games, Seed: 1<<64 - 1}, func(m arena.Match) error {
-		_, err := arena.Play(t.Context(), m)
-		return err
-	})
+	_, err = Play(t.Context(), &text, arena.Match{Game: g, Entrants: []arena.Entrant{random, latin1}, Games: games, Seed: 1<<64 - 1})
 	if err != nil {
 		t.Fatal(err)
 	}
 	return text.String()
 }
 
-func read(t testing.TB, text string) (r *Record, games []arena.Transcript, err error) {
-	r, err = Read(t.Context(), strings.NewReader(text), func(_ *Record, g arena.Transcript) { games = append(games, g) })
-	return r, games, err
+// read is Read of a record that is in no file.
+func read(t testing.TB, text string) (_ Summary, games []Game, _ error) {
+	r := reader{tables: map[string]env.Game{}, visit: func(g Game) error {
+		games = append(games, g)
+		return nil
+	}}
+	err := r.readRecord(t.Context(), "games.jsonl", strings.NewReader(text))
+	return r.summary, games, err
 }
 
 func TestEveryGameRoundTrips(t *testing.T) {
@@ -135,12 +136,12 @@ func TestFaultsAreToldApart(t *testing.T) {
 }
 
 func TestReplayKeepsSecretsFromASeat(t *testing.T) {
-	r, games, err := read(t, sample(t, "traders", 2))
+	_, games, err := read(t, sample(t, "traders", 2))
 	if err != nil {
 		t.Fatal(err)
 	}
 	tell := func(seat int) (events []env.Event, decisions [2]int) {
-		steps, err := r.Replay(games[0], seat)
+		steps, err := games[0].Replay(seat)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -162,8 +163,7 @@ func FuzzRead(f *testing.F) {
 	f.Add([]byte(sample(f, "trash", 2)))
 	f.Add([]byte(sample(f, "traders", 2)))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		var games []arena.Transcript
-		r, err := Read(t.Context(), bytes.NewReader(data), func(_ *Record, g arena.Transcript) { games = append(games, g) })
+		_, games, err := read(t, string(data))
 		if err != nil {
 			if !input.IsBad(err) {
 				t.Errorf("not marked as bad input: %v", err)
@@ -171,7 +171,7 @@ func FuzzRead(f *testing.F) {
 			return
 		}
 		for _, g := range games {
-			if _, err := r.Replay(g, env.NoSeat); err != nil {
+			if _, err := g.Replay(env.NoSeat); err != nil {
 				t.Errorf("a checked game does not replay: %v", err)
 			}
 		}

@@ -21,28 +21,36 @@ type Sitting struct {
 	Actions []env.Action
 }
 
-// Transcript returns the game, which has ended at the table, and the name of each side.
-func (s Sitting) Transcript(table env.State) (t arena.Transcript, sides []string, _ error) {
-	t = arena.Transcript{Game: 1, Seed: s.Deal, Actions: s.Actions, Truncated: table.Status() == env.Truncated}
-	names := make([][]string, s.Spec.Sides())
-	for seat, name := range s.Names {
-		side := s.Spec.Side(seat)
-		if t.Seating = append(t.Seating, side); !slices.Contains(names[side], name) {
-			names[side] = append(names[side], name)
-		}
-	}
-	for _, partners := range names {
-		sides = append(sides, strings.Join(partners, " and "))
-	}
-	err := s.Spec.ReadResult(&t.Result, table)
-	return t, sides, err
-}
-
 // Write writes a record of the game, which has ended at the table.
 func (s Sitting) Write(w io.Writer, table env.State) error {
-	t, sides, err := s.Transcript(table)
+	t := arena.Transcript{Game: 1, Seed: s.Deal, Actions: s.Actions, Truncated: table.Status() == env.Truncated}
+	for seat := range s.Names {
+		t.Seating = append(t.Seating, s.Spec.Side(seat))
+	}
+	if err := s.Spec.ReadResult(&t.Result, table); err != nil {
+		return err
+	}
+	e, err := newEncoder(w, newFirstLine(s.Spec, s.Seed, s.sideNames()))
 	if err != nil {
 		return err
 	}
-	return write(w, s.Spec, s.Seed, sides, func(add func(arena.Transcript) error) error { return add(t) })
+	if err := e.add(t); err != nil {
+		return err
+	}
+	return e.finish()
+}
+
+// sideNames returns a name for each side, like "person and expert".
+func (s Sitting) sideNames() []string {
+	names := make([]string, s.Spec.Sides())
+	for side := range names {
+		var partners []string
+		for _, seat := range s.Spec.Seats(side) {
+			if !slices.Contains(partners, s.Names[seat]) {
+				partners = append(partners, s.Names[seat])
+			}
+		}
+		names[side] = strings.Join(partners, " and ")
+	}
+	return names
 }

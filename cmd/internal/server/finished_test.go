@@ -3,13 +3,11 @@ package server
 import (
 	"fmt"
 	"net/http"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/trashgym/trashgym/agents/arena"
 	"github.com/trashgym/trashgym/analysis/price"
 	"github.com/trashgym/trashgym/analysis/record"
 )
@@ -28,8 +26,11 @@ func TestAFinishedGameIsRecordedOnceAndReviewed(t *testing.T) {
 	if len(files) != 1 || strings.Contains(files[0], end.ID[:8]) {
 		t.Fatalf("the records are %v", files)
 	}
-	var game arena.Transcript
-	r := must(record.Read(t.Context(), strings.NewReader(string(must(os.ReadFile(files[0])))), func(_ *record.Record, g arena.Transcript) { game = g }))
+	var game record.Game
+	r := must(record.Read(t.Context(), []string{dir}, record.Selection{}, func(g record.Game) error {
+		game = g
+		return nil
+	}))
 	if fmt.Sprint(r.Agents) != "[person expert]" || !slices.Equal(game.Rewards, end.Result.Rewards) {
 		t.Errorf("the record has %v and %+v", r.Agents, game)
 	}

@@ -1,0 +1,110 @@
+package record
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/trashgym/trashgym/agents/arena"
+	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/internal/input"
+)
+
+// checker plays the games of one record again.
+type checker struct {
+	*decoder
+	game    env.Game
+	state   env.State
+	actions []env.Action // this build's number for each of Header.Actions, or -1 if it has none
+}
+
+// newChecker refuses a game that is no longer the one that the record's first line describes.
+func newChecker(d *decoder, game env.Game) (*checker, error) {
+	first, spec := d.first, game.Spec()
+	switch {
+	case first.RulesVersion != spec.RulesVersion:
+		return nil, fmt.Errorf(
+			"the record follows version %d of the rules of %s, and this build version %d: replay it with trashgym %s",
+			first.RulesVersion, spec.ID, spec.RulesVersion, input.Quote(first.Program))
+	case len(first.Agents) != spec.Sides():
+		return nil, d.altered("it names %d agents for %d players or teams", len(first.Agents), spec.Sides())
+	case len(first.Actions) > env.MaxListedActions:
+		return nil, d.altered("it names %d actions", len(first.Actions))
+	}
+	numbers := map[string]env.Action{}
+	for a, name := range spec.Actions {
+		numbers[name] = env.Action(a)
+	}
+	c := &checker{decoder: d, game: game, state: game.NewState()}
+	for _, name := range first.Actions {
+		a, ok := numbers[name]
+		if !ok {
+			a = -1
+		}
+		c.actions = append(c.actions, a)
+	}
+	return c, nil
+}
+
+// check returns the game of a transcript, if it plays out as written.
+func (c *checker) check(t *arena.Transcript) (Game, error) {
+	spec := c.game.Spec()
+	if !validSeating(spec, t.Seating) {
+		return Game{}, c.altered("the seating of game %d does not hold each of the %d agents once, in one seat or team",
+			t.Game, spec.Sides())
+	}
+	g := Game{Header: &c.first.Header, Table: c.game, Deal: t.Seed, Result: t.Result, Truncated: t.Truncated}
+	for _, agent := range t.Seating {
+		g.Agents = append(g.Agents, c.first.Agents[agent])
+	}
+	c.state.Reset(t.Seed)
+	for i, a := range t.Actions {
+		known := a >= 0 && int(a) < len(c.actions)
+		if !known || c.state.Status() != env.Running || c.state.Step(c.actions[a]) != nil {
+			return Game{}, c.altered("action %d is not legal at decision %d of game %d", a, i+1, t.Game)
+		}
+		g.Actions = append(g.Actions, c.actions[a])
+	}
+	if err := c.checkEnd(t); err != nil {
+		return Game{}, c.altered("%w", err)
+	}
+	return g, nil
+}
+
+func (c *checker) checkEnd(t *arena.Transcript) error {
+	status := c.state.Status()
+	if status == env.Running {
+		return fmt.Errorf("game %d is not over after its last action", t.Game)
+	}
+	var result env.Result
+	if err := c.game.Spec().ReadResult(&result, c.state); err != nil {
+		return err
+	}
+	near := func(a, b float64) bool { return math.Abs(a-b) < 1e-9 } // processors may round rewards differently
+	sameLength := t.Turns == result.Turns && t.Truncated == (status == env.Truncated)
+	samePayoff := slices.EqualFunc(t.Shares, result.Shares, near) && slices.EqualFunc(t.Rewards, result.Rewards, near)
+	if !sameLength || !samePayoff {
+		return fmt.Errorf("game %d does not end as written: it is %v after %d turns, with shares %v and rewards %v",
+			t.Game, status, result.Turns, result.Shares, result.Rewards)
+	}
+	return nil
+}
+
+// validSeating reports whether the seating gives each side, whole, to another of as many agents.
+func validSeating(spec env.Spec, seating []int) bool {
+	if len(seating) != spec.Players {
+		return false
+	}
+	for seat, agent := range seating {
+		if agent < 0 || agent >= spec.Sides() {
+			return false
+		}
+		side := spec.Side(seat)
+		agentHasOneSide := spec.Side(slices.Index(seating, agent)) == side
+		sideHasOneAgent := seating[spec.Seats(side)[0]] == agent
+		if !agentHasOneSide || !sideHasOneAgent {
+			return false
+		}
+	}
+	return true
+}
