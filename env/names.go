@@ -62,7 +62,9 @@ func (n Names) Check(game Spec) error {
 	return input.Errorf("the names of %s have changed since it was made: %s", game.ID, difference)
 }
 
-func (i InputName) describe() string { return fmt.Sprintf("%s of size %d", input.Quote(i.Name), i.Size) }
+func (i InputName) describe() string {
+	return fmt.Sprintf("%s of size %d", input.Quote(i.Name), i.Size)
+}
 
 // firstDifference words it, or returns "" if there is none.
 func firstDifference[T comparable](kind string, was, now []T, describe func(T) string) string {

@@ -82,12 +82,12 @@ func (s *standIn) playRound(ctx context.Context, p plan) ([]byte, error) {
 }
 
 func (j sentJob) parseRun(data []byte) (_ *workersRun, err error) {
-	if _, err := j.New(nil); err != nil { // which checks the game's version
-		return nil, err
-	}
 	var sent sentRun
 	if err := json.Unmarshal(data, &sent); err != nil {
 		return nil, fmt.Errorf("the run cannot be read: %.200w", err)
+	}
+	if err := sent.checkGame(j.Version); err != nil {
+		return nil, err
 	}
 	c := DefaultConfig("")
 	if err := c.setAll(sent.Settings); err != nil {
@@ -103,6 +103,19 @@ func (j sentJob) parseRun(data []byte) (_ *workersRun, err error) {
 	}
 	mix, err := rollout.NewMix(families)
 	return &workersRun{c, mix, c.shape(families[0].Example.Spec())}, err
+}
+
+// checkGame refuses a run whose game this program has in another version, or with other names.
+func (r sentRun) checkGame(version env.Version) error {
+	version.Names = "" // the lists can say where they differ
+	g, err := version.New(nil)
+	if err != nil {
+		return err
+	}
+	if err := r.Names.Check(g.Spec()); err != nil {
+		return fmt.Errorf("this worker cannot take the run: %w", err)
+	}
+	return nil
 }
 
 // standInFor returns the one that the thread has kept, if that fits, or else a new one.

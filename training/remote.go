@@ -33,6 +33,7 @@ type sentJob struct {
 type sentRun struct {
 	Settings map[string]string `json:"settings"`
 	Tables   []env.Rules       `json:"tables"`
+	Names    env.Names         `json:"names"`
 }
 
 // sentGames is a rollout.Job, but for the learner.
@@ -69,9 +70,9 @@ func (t *trainer) newSender(runner remote.Runner) (_ *sender, err error) {
 }
 
 // describe must come before the first job, once the config has the network's true shape.
-func (s *sender) describe(c Config, tables []env.Rules) error {
+func (s *sender) describe(c Config, tables []env.Rules, names env.Names) error {
 	c.Init, c.League.Opponents, c.Threads = "", nil, 1 // the weights and the opponents come with each job
-	data, err := json.Marshal(sentRun{c.settings(), tables})
+	data, err := json.Marshal(sentRun{c.settings(), tables, names})
 	s.run = remote.Attach(data)
 	return err
 }

@@ -34,6 +34,7 @@ type resumeHeader struct {
 	TypedTables   []env.Rules       `json:"typed_tables"`
 	LayoutVersion int               `json:"layout_version"`
 	RulesVersion  *int              `json:"rules_version"`
+	Names         env.Names         `json:"names,omitzero"` // an older run has none
 	Kernels       string            `json:"kernels"`
 	Decisions     string            `json:"decisions,omitempty"` // the checksum of those that it imitates
 }
@@ -63,7 +64,7 @@ func (p *progress) history() (comment string) {
 func (t *trainer) resumeFile() ([]byte, error) {
 	h := resumeHeader{
 		progress: t.progress, Shape: t.Net.Shape, Settings: t.config.settings(),
-		Tables: t.mix.Rules(), TypedTables: t.config.TableRules(),
+		Tables: t.mix.Rules(), TypedTables: t.config.TableRules(), Names: t.spec().Names(),
 		LayoutVersion: t.spec().LayoutVersion, RulesVersion: new(t.spec().RulesVersion), Kernels: t.machine.Kernels.Name(),
 	}
 	if t.decisions != nil {
@@ -246,6 +247,6 @@ func (t *trainer) sameGame(h *resumeHeader) error {
 			return input.Errorf("the run has other rules: %s", strings.Join(changed, "; "))
 		}
 	}
-	saved := policy.Model{Game: spec.ID, LayoutVersion: h.LayoutVersion, Net: &nn.Net{Shape: h.Shape}}
+	saved := policy.Model{Game: spec.ID, LayoutVersion: h.LayoutVersion, Names: h.Names, Net: &nn.Net{Shape: h.Shape}}
 	return saved.Fits(spec)
 }

@@ -117,7 +117,7 @@ func (t *trainer) start() (err error) {
 	}
 	t.config.Net.Hidden = t.Net.Hidden
 	if t.sender != nil {
-		if err := t.sender.describe(t.config, t.mix.Rules()); err != nil {
+		if err := t.sender.describe(t.config, t.mix.Rules(), t.spec().Names()); err != nil {
 			return err
 		}
 	}

@@ -3,7 +3,6 @@ package policy
 import (
 	"cmp"
 	"encoding/json"
-	"strconv"
 
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/input"
@@ -12,7 +11,9 @@ import (
 )
 
 // Format is that of a policy file. Its size limit leaves room for the largest network.
-var Format = tensorfile.Format{Name: "trashgym policy", Version: 1, MaxBytes: 4*nn.MaxParameters + 8<<20}
+var Format = tensorfile.Format{
+	Name: "trashgym policy", Version: 1, MaxBytes: 4*nn.MaxParameters + tensorfile.MaxHeader + 4<<20,
+}
 
 // Model is the content of a policy file: a network, and what it was trained on. It is for the trainer
 // and the exporters; other programs need only a [Policy].
@@ -20,6 +21,7 @@ type Model struct {
 	Game          string
 	LayoutVersion int
 	RulesVersion  int
+	Names         env.Names   // of its actions and inputs; an older file has none
 	Rules         env.Rules   // as typed, if it was trained on one table
 	Tables        []env.Rules // every table that it was trained on, resolved
 	DrawnTables   []env.Rules // and those with draws, as typed; a file without any does not have it
@@ -35,10 +37,15 @@ type Model struct {
 // jsonFields lists the metadata whose values are JSON, which for a number is its digits.
 func (m *Model) jsonFields(shape *nn.Shape) map[string]any {
 	return map[string]any{
-		"layout_version": &m.LayoutVersion, "rules_version": &m.RulesVersion, "rules": &m.Rules,
-		"tables": &m.Tables, "steps": &m.Steps, "seed": &m.Seed, "network": shape, "published_temperature": &m.Temperature,
+		"layout_version": &m.LayoutVersion, "rules_version": &m.RulesVersion, "names": &m.Names,
+		"rules": &m.Rules, "tables": &m.Tables, "drawn_tables": &m.DrawnTables,
+		"steps": &m.Steps, "planned_steps": &m.PlannedSteps, "seed": &m.Seed,
+		"network": shape, "published_temperature": &m.Temperature,
 	}
 }
+
+// whenAbsent has the value of each key that a file may lack. That value is not written.
+var whenAbsent = map[string]string{"names": "{}", "drawn_tables": "null", "planned_steps": "0"}
 
 // Encode returns the bytes of the policy file.
 func (m *Model) Encode() ([]byte, error) {
@@ -48,13 +55,9 @@ func (m *Model) Encode() ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		f.Metadata[key] = string(value)
-	}
-	if m.PlannedSteps > 0 {
-		f.Metadata["planned_steps"] = strconv.FormatInt(m.PlannedSteps, 10)
-	}
-	if drawn, _ := json.Marshal(m.DrawnTables); len(m.DrawnTables) > 0 {
-		f.Metadata["drawn_tables"] = string(drawn)
+		if string(value) != whenAbsent[key] {
+			f.Metadata[key] = string(value)
+		}
 	}
 	if err := f.Put(m.Net.Tensors()...); err != nil {
 		return nil, err
@@ -69,13 +72,10 @@ func DecodeModel(data []byte) (*Model, error) {
 		return nil, err
 	}
 	m := &Model{Game: f.Metadata["game"], Program: f.Metadata["program_version"]}
-	m.PlannedSteps, _ = strconv.ParseInt(f.Metadata["planned_steps"], 10, 64) // 0 without it
-	if err := json.Unmarshal([]byte(cmp.Or(f.Metadata["drawn_tables"], "null")), &m.DrawnTables); err != nil {
-		return nil, input.Errorf("its metadata \"drawn_tables\" cannot be read: %.200w", err)
-	}
 	var shape nn.Shape
 	for key, field := range m.jsonFields(&shape) {
-		if err := json.Unmarshal([]byte(f.Metadata[key]), field); err != nil {
+		value := cmp.Or(f.Metadata[key], whenAbsent[key])
+		if err := json.Unmarshal([]byte(value), field); err != nil {
 			return nil, input.Errorf("its metadata %q cannot be read: %.200w", key, err)
 		}
 	}
@@ -108,12 +108,17 @@ func (m *Model) AsTrained() *nn.Net {
 
 // Fits returns an error unless the model can play the game.
 func (m *Model) Fits(spec env.Spec) error {
-	switch {
-	case m.Game != spec.ID:
+	if m.Game != spec.ID {
 		return input.Errorf("it is a policy for another game: %s, not %s", input.Quote(m.Game), spec.ID)
-	case m.LayoutVersion != spec.LayoutVersion:
-		return input.Errorf("it reads the unknown layout version %d of %s, and this program has version %d", m.LayoutVersion, spec.ID, spec.LayoutVersion)
-	case m.Net.Inputs != spec.ObservationSize() || m.Net.Actions != len(spec.Actions):
+	}
+	if m.LayoutVersion != spec.LayoutVersion {
+		return input.Errorf("it reads the unknown layout version %d of %s, and this program has version %d",
+			m.LayoutVersion, spec.ID, spec.LayoutVersion)
+	}
+	if err := m.Names.Check(spec); err != nil {
+		return err
+	}
+	if m.Net.Inputs != spec.ObservationSize() || m.Net.Actions != len(spec.Actions) {
 		return input.Errorf("it has %d inputs and %d actions, but layout version %d of %s has %d and %d",
 			m.Net.Inputs, m.Net.Actions, spec.LayoutVersion, spec.ID, spec.ObservationSize(), len(spec.Actions))
 	}

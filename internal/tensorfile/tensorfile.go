@@ -19,7 +19,8 @@ import (
 	"github.com/trashgym/trashgym/internal/nn"
 )
 
-const maxHeader = 4 << 20
+// MaxHeader bounds the header, which holds the metadata, in bytes.
+const MaxHeader = 32 << 20
 
 // Format is one kind of file.
 type Format struct {
@@ -100,7 +101,11 @@ func (f *File) checksum() string {
 func (format Format) Encode(f *File) ([]byte, error) {
 	f.Metadata["format"], f.Metadata["format_version"] = format.Name, strconv.Itoa(format.Version)
 	f.Metadata["sha256"] = f.checksum()
-	return safetensors.Serialize(f.tensors, f.Metadata)
+	data, err := safetensors.Serialize(f.tensors, f.Metadata)
+	if err == nil && binary.LittleEndian.Uint64(data) > MaxHeader {
+		return nil, input.Errorf("the names and other metadata of a %s may take at most %d MiB", format.Name, MaxHeader>>20)
+	}
+	return data, err
 }
 
 // Decode is the opposite of Encode. The file refers to data.
@@ -128,7 +133,7 @@ func (format Format) parse(data []byte) (*File, error) {
 		return nil, input.Errorf("it is cut short, at %d bytes", len(data))
 	}
 	header := binary.LittleEndian.Uint64(data)
-	if data[prefix] != '{' || header > maxHeader {
+	if data[prefix] != '{' || header > MaxHeader {
 		return nil, input.Errorf("it is not a %s: it does not start like a safetensors file", format.Name)
 	}
 	size := prefix + header

@@ -25,6 +25,9 @@ const noReward = math.MaxFloat32
 type line struct {
 	View   json.RawMessage `json:"view"`
 	Action any             `json:"action"` // its number or its name
+	Name   any             `json:"name"`   // the action's, when the line was written
+	Names  json.RawMessage `json:"names"`  // the game's, likewise
+	Agent  any             `json:"agent"`
 	Reward *float64        `json:"reward"`
 	Format any             `json:"format"` // of a record, which is easily taken for such a file
 }
@@ -43,18 +46,24 @@ func parse(text []byte, g env.Game, encoder *policy.Encoder, see func(env.View))
 	if err != nil || l.View == nil || l.Action == nil || l.Reward != nil && math.Abs(*l.Reward) > largestReward {
 		return s, errors.New(`it must be an object with a "view" and an "action", and any "reward" must be a number within ±1e9`)
 	}
+	spec := g.Spec()
+	if err := l.checkNames(spec); err != nil {
+		return s, err
+	}
 	view, err := viewjson.Decode(g, l.View)
 	if err != nil {
-		return s, fmt.Errorf("%w; the run's game is %s", err, g.Spec().ID)
+		return s, fmt.Errorf("%w; the run's game is %s", err, spec.ID)
 	}
 	see(view)
 	if s.Input, err = encoder.Encode(view); err != nil {
 		return s, err
 	}
-	spec := g.Spec()
 	action, err := actionOf(l.Action, spec.Actions)
 	if err != nil {
 		return s, fmt.Errorf("action: %w", err)
+	}
+	if err := l.checkActionName(action, spec); err != nil {
+		return s, err
 	}
 	choice := slices.Index(s.Legal(), int32(action))
 	if choice < 0 {
@@ -65,6 +74,30 @@ func parse(text []byte, g env.Game, encoder *policy.Encoder, see func(env.View))
 		s.Return = float32(*l.Reward)
 	}
 	return s, nil
+}
+
+// checkNames refuses a line that was written when the game had other names.
+// A field "names" of another shape is the user's own.
+func (l *line) checkNames(spec env.Spec) error {
+	var names env.Names
+	if ours := json.Unmarshal(l.Names, &names) == nil; !ours {
+		return nil
+	}
+	return names.Check(spec)
+}
+
+// checkActionName refuses a line whose action has another name now. In a user's own log "name" may be the
+// player's, so one that the game does not know counts only beside an "agent".
+func (l *line) checkActionName(action int, spec env.Spec) error {
+	name, ok := l.Name.(string)
+	if !ok || name == spec.Actions[action] || name == fmt.Sprint("action ", action) {
+		return nil
+	}
+	if l.Agent == nil && !slices.Contains(spec.Actions, name) {
+		return nil
+	}
+	return fmt.Errorf("the names of %s have changed since it was made: action %d was %s, and is now %s",
+		spec.ID, action, input.Quote(name), input.Quote(spec.Actions[action]))
 }
 
 func actionOf(value any, names []string) (int, error) {
