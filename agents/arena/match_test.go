@@ -164,7 +164,7 @@ func TestBatchesFillAndPlayDoesNotAllocate(t *testing.T) {
 			t.Fatal(err)
 		}
 	})
-	if agent.largest != batchTables || allocs > 10 {
+	if agent.largest != batchTables || allocs > 11 {
 		t.Errorf("the largest batch was %d, and a job of 1024 games made %g allocations", agent.largest, allocs)
 	}
 }

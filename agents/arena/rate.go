@@ -51,8 +51,8 @@ func (m moments) rate(blocks int) Rate {
 	return Rate{Value: value, Low: max(0, centre-half), High: min(1, centre+half)}
 }
 
-// asShares maps samples from -stake to stake onto 0 to 1.
-func (m moments) asShares(blocks int, stake float64) moments {
-	n, span := float64(blocks), 2*stake
-	return moments{(m.Sum + n*stake) / span, (m.Squares + 2*stake*m.Sum + n*stake*stake) / (span * span)}
+// asShares maps samples from low to high onto 0 to 1.
+func (m moments) asShares(blocks int, low, high float64) moments {
+	n, span := float64(blocks), high-low
+	return moments{(m.Sum - n*low) / span, (m.Squares - 2*low*m.Sum + n*low*low) / (span * span)}
 }

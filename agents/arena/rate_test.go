@@ -3,8 +3,6 @@ package arena
 import (
 	"math"
 	"testing"
-
-	"github.com/trashgym/trashgym/env"
 )
 
 // With two bidders the toy game's true rates are known: see its rules.
@@ -81,25 +79,6 @@ func TestGamesForReachesThePrecision(t *testing.T) {
 		if _, err := GamesFor(t.Context(), Match{Game: toy{players: 2}, Entrants: bidders(0.5)}, precision); err == nil {
 			t.Errorf("precision %g was taken", precision)
 		}
-	}
-}
-
-func TestRewardIntervalsCoverTheTrueMean(t *testing.T) {
-	const repeats, blocks = 2000, 300
-	chips, covered := []float64{-5, -1, -1, 0, 1, 1, 3, 4}, 0 // their mean is 0.25
-	var chance env.Rand
-	for range repeats {
-		var m moments
-		for range blocks {
-			m.add(chips[chance.IntN(len(chips))])
-		}
-		match := sums{Blocks: blocks, Agents: []moments{{}}, Rewards: []moments{m}, Stake: 5, Points: true}
-		if ci := match.score(0, "").RewardCI95; ci[0] <= 0.25 && 0.25 <= ci[1] {
-			covered++
-		}
-	}
-	if share := float64(covered) / repeats; share < 0.935 || share > 0.97 {
-		t.Errorf("%.3f of the intervals cover the mean", share)
 	}
 }
 

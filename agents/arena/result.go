@@ -1,7 +1,6 @@
 package arena
 
 import (
-	"cmp"
 	"maps"
 	"math"
 	"slices"
@@ -17,11 +16,12 @@ type Result struct {
 	// Agents has an entry for each side, in the order of the entrants.
 	// An entrant that fills several sides has one for each.
 	Agents        []Score `json:"agents"`
-	Seats         []Rate  `json:"seats"`       // the win rate of each seat's side, whoever sat there
-	Ties          int     `json:"ties"`        // finished games whose win was shared between sides
-	Truncated     int     `json:"truncated"`   // games cut off at the limit on their length; all seats share those
-	NoDecision    int     `json:"no_decision"` // games that ended before anyone had a choice
-	Turns         Spread  `json:"turns"`       // the lengths of the games
+	Seats         []Rate  `json:"seats"`        // the win rate of each seat's side, whoever sat there
+	SeatRewards   []Rate  `json:"seat_rewards"` // and its mean reward
+	Ties          int     `json:"ties"`         // finished games whose win was shared between sides
+	Truncated     int     `json:"truncated"`    // games cut off at the limit on their length; all seats share those
+	NoDecision    int     `json:"no_decision"`  // games that ended before anyone had a choice
+	Turns         Spread  `json:"turns"`        // the lengths of the games
 	MeanDecisions float64 `json:"mean_decisions"`
 }
 
@@ -54,22 +54,28 @@ func (m Match) summarize(t sums) Result {
 	for i, name := range m.Names() {
 		r.Agents = append(r.Agents, t.score(i, name))
 	}
-	for _, seat := range t.Seats {
-		r.Seats = append(r.Seats, seat.rate(t.Blocks))
+	for seat, shares := range t.Seats {
+		r.Seats = append(r.Seats, shares.rate(t.Blocks))
+		r.SeatRewards = append(r.SeatRewards, t.meanReward(t.SeatRewards[seat]))
 	}
 	return r
 }
 
 func (t *sums) score(agent int, name string) Score {
-	stake := max(1, t.Stake)
-	if t.Points {
-		stake = cmp.Or(t.Stake, 1)
-	}
-	r := t.Rewards[agent].asShares(t.Blocks, stake).rate(t.Blocks)
+	reward := t.meanReward(t.Rewards[agent])
 	return Score{
 		Name: name, WinRate: t.Agents[agent].rate(t.Blocks),
-		MeanReward: t.Rewards[agent].Sum / float64(t.Blocks), RewardCI95: [2]float64{r.Low*2*stake - stake, r.High*2*stake - stake},
+		MeanReward: reward.Value, RewardCI95: [2]float64{reward.Low, reward.High},
 	}
+}
+
+// meanReward has bounds to go by only where the rewards follow from who won.
+func (t *sums) meanReward(rewards moments) Rate {
+	if t.Points {
+		return MeanOf(t.Blocks, rewards.Sum, rewards.Squares, t.Paid)
+	}
+	stake := max(1, t.Paid.magnitude())
+	return rewards.meanWithin(t.Blocks, -stake, stake)
 }
 
 // Lead tells how the first agent stands against the mean of the others, by what the game pays:

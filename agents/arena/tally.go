@@ -1,7 +1,6 @@
 package arena
 
 import (
-	"math"
 	"slices"
 
 	"github.com/trashgym/trashgym/env"
@@ -13,7 +12,8 @@ type sums struct {
 	Agents      []moments    `json:"agents"`
 	Seats       []moments    `json:"seats"`
 	Rewards     []moments    `json:"rewards"`
-	Stake       float64      `json:"stake"` // the largest size of any reward
+	SeatRewards []moments    `json:"seat_rewards"`
+	Paid        Range        `json:"paid"` // of each side's reward in each game
 	Points      bool         `json:"points"`
 	Ties        int          `json:"ties"`
 	Truncated   int          `json:"truncated"`
@@ -36,13 +36,16 @@ type game struct {
 
 // score returns what an agent's side got: its share of the win, and the sum of its seats' rewards.
 func (g *game) score(spec *env.Spec, agent int) (share, reward float64) {
-	first := slices.Index(g.Seating, agent)
+	return spec.Share(&g.Result, slices.Index(g.Seating, agent)), g.reward(agent)
+}
+
+func (g *game) reward(agent int) (sum float64) {
 	for seat, there := range g.Seating {
 		if there == agent {
-			reward += g.Rewards[seat]
+			sum += g.Rewards[seat]
 		}
 	}
-	return spec.Share(&g.Result, first), reward
+	return sum
 }
 
 // tied reports whether more than one side has a share of the win.
@@ -67,7 +70,7 @@ func newSums(spec env.Spec) sums {
 	return sums{
 		spec: spec, smallest: float64(smallest),
 		Agents: make([]moments, spec.Sides()), Seats: make([]moments, spec.Players),
-		Rewards: make([]moments, spec.Sides()), Turns: map[int]int{},
+		Rewards: make([]moments, spec.Sides()), SeatRewards: make([]moments, spec.Players), Turns: map[int]int{},
 	}
 }
 
@@ -79,17 +82,21 @@ func (t *sums) addBlock(block []game) {
 		for i := range block {
 			share, reward := block[i].score(&t.spec, agent)
 			reward /= t.smallest
-			shares, rewards, t.Stake = shares+share, rewards+reward, max(t.Stake, math.Abs(reward))
+			shares += share
+			rewards += reward
+			t.Paid.Add(reward)
 		}
 		t.Agents[agent].add(shares / games)
 		t.Rewards[agent].add(rewards / games)
 	}
 	for seat := range t.Seats {
-		var shares float64
+		var shares, rewards float64
 		for i := range block {
 			shares += t.spec.Share(&block[i].Result, seat)
+			rewards += block[i].reward(block[i].Seating[seat]) / t.smallest
 		}
 		t.Seats[seat].add(shares / games)
+		t.SeatRewards[seat].add(rewards / games)
 	}
 	for i := range block {
 		g := &block[i]
@@ -114,13 +121,15 @@ func (t *sums) merge(o sums) {
 	t.Truncated += o.Truncated
 	t.NoDecision += o.NoDecision
 	t.Decisions += o.Decisions
-	t.Stake, t.Points = max(t.Stake, o.Stake), t.Points || o.Points
+	t.Points = t.Points || o.Points
+	t.Paid.Merge(o.Paid)
 	for i := range t.Agents {
 		t.Agents[i].merge(o.Agents[i])
 		t.Rewards[i].merge(o.Rewards[i])
 	}
 	for i := range t.Seats {
 		t.Seats[i].merge(o.Seats[i])
+		t.SeatRewards[i].merge(o.SeatRewards[i])
 	}
 	for turns, games := range o.Turns {
 		t.Turns[turns] += games
@@ -142,8 +151,10 @@ func (t *sums) possible() bool {
 	for _, shares := range slices.Concat(t.Agents, t.Seats) {
 		possible = possible && shares.Sum >= 0 && sumsUp(shares.Sum, shares.Squares, 1)
 	}
-	for _, rewards := range t.Rewards {
-		possible = possible && sumsUp(rewards.Sum, rewards.Squares, t.Stake)
+	for _, rewards := range slices.Concat(t.Rewards, t.SeatRewards) {
+		possible = possible && sumsUp(rewards.Sum, rewards.Squares, t.Paid.magnitude())
 	}
-	return possible && games == 0 && t.Stake >= 0 && t.Stake <= highestStake
+	possible = possible && t.Paid.Low <= t.Paid.High && t.Paid.magnitude() <= highestStake
+	possible = possible && t.Paid.Count == int64(t.Blocks*len(t.Agents)*len(t.Agents))
+	return possible && games == 0 && len(t.SeatRewards) == len(t.Seats)
 }

@@ -72,7 +72,7 @@ func Tournament(ctx context.Context, m Match) (Standings, error) {
 		s.WinRates[i], s.Rewards[i] = slices.Repeat([]Rate{{0.5, 0.5, 0.5}}, n), make([]Rate, n)
 	}
 	var pairings []pairing
-	var stake float64
+	var paid Range
 	for b := range n {
 		for a := range b {
 			match := m
@@ -84,7 +84,8 @@ func Tournament(ctx context.Context, m Match) (Standings, error) {
 			if err != nil {
 				return Standings{}, err
 			}
-			s.Games, s.Truncated, s.Points, stake = 2*t.Blocks, s.Truncated+t.Truncated, s.Points || t.Points, max(stake, t.Stake)
+			s.Games, s.Truncated, s.Points = 2*t.Blocks, s.Truncated+t.Truncated, s.Points || t.Points
+			paid.Merge(t.Paid)
 			for side, at := range [2][2]int{{a, b}, {b, a}} {
 				score := t.score(side, "")
 				s.WinRates[at[0]][at[1]] = score.WinRate
@@ -93,9 +94,10 @@ func Tournament(ctx context.Context, m Match) (Standings, error) {
 			pairings = append(pairings, pairing{a: a, b: b, wins: t.Agents[0], rewards: t.Rewards[0]})
 		}
 	}
+	stake := cmp.Or(paid.magnitude(), 1)
 	for i, p := range pairings {
 		if s.Points { // winning the largest stake counts as a win, and breaking even as a draw
-			p.wins = p.rewards.asShares(s.Games/2, cmp.Or(stake, 1))
+			p.wins = p.rewards.asShares(s.Games/2, -stake, stake)
 		}
 		pairings[i].rate = likelyRate(p.wins, s.Games/2)
 	}

@@ -84,7 +84,9 @@ func (p *Plan) rank(trials [][]Trial) Result {
 		}
 		s.Mean = new(stat.Mean(s.scores(), nil))
 		if s.CI95 = interval(s.scores(), 1); s.CI95 != nil {
-			*s.CI95 = [2]float64{max(s.CI95[0], least), min(s.CI95[1], most)}
+			below, above := luckOfTheGames(s.Trials, r.By)
+			low, high := min(s.CI95[0], *s.Mean-below), max(s.CI95[1], *s.Mean+above)
+			*s.CI95 = [2]float64{max(low, least), min(high, most)}
 		}
 		ranked = append(ranked, s)
 	}
@@ -140,6 +142,24 @@ func (s Standing) scores() []float64 {
 		scores[i] = *t.Score
 	}
 	return scores
+}
+
+// luckOfTheGames returns how far the interval of the trials' mean would reach to each side if all
+// had learned alike. A few seeds that happen to agree must not give a narrower one.
+func luckOfTheGames(trials []Trial, by string) (below, above float64) {
+	for _, t := range trials {
+		var down, up float64
+		for _, s := range t.Opponents { // who get the same deals, so their luck may add up in full
+			figure, ci := s.Figure(by == ByReward)
+			if ci == [2]float64{} { // a sweep of version 1 stored none for the reward
+				continue
+			}
+			down += (figure - ci[0]) / float64(len(t.Opponents))
+			up += (ci[1] - figure) / float64(len(t.Opponents))
+		}
+		below, above = math.Hypot(below, down), math.Hypot(above, up)
+	}
+	return below / float64(len(trials)), above / float64(len(trials))
 }
 
 // interval returns Student's interval of a mean, so wide that this many like it all hold 95% of

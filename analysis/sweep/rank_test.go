@@ -4,6 +4,8 @@ import (
 	"math"
 	"math/rand/v2"
 	"testing"
+
+	"github.com/trashgym/trashgym/training"
 )
 
 func trialsOf(scores ...[]float64) (trials [][]Trial) {
@@ -52,5 +54,19 @@ func TestEqualSettingsAreRarelyToldApart(t *testing.T) {
 		if shown == 0 || shown/sweeps > 0.065 {
 			t.Errorf("%s: %v of %d sweeps found a difference that is not there", list, shown, sweeps)
 		}
+	}
+}
+
+func TestSeedsThatAgreeByLuckGiveNoNarrowerIntervalThanTheirGames(t *testing.T) {
+	p := plan(t, "seeds: [1, 2]\nvary: {ppo.epochs: [1, 2]}")
+	p.by = ByReward
+	trial := func(reward float64) Trial {
+		ci := [2]float64{reward - 3, reward + 4}
+		return Trial{Opponents: []training.Score{{MeanReward: reward, RewardCI95: ci}}}
+	}
+	r := p.rank([][]Trial{{trial(1), trial(1.02)}, {trial(-9), trial(9)}})
+	ci := r.Settings[0].CI95
+	if math.Abs(ci[0]-(1.01-3/math.Sqrt2)) > 1e-9 || math.Abs(ci[1]-(1.01+4/math.Sqrt2)) > 1e-9 {
+		t.Errorf("the interval is %v", *ci)
 	}
 }
