@@ -37,13 +37,16 @@ func lines(data []byte, size int, spell func([]byte) string) string {
 // trigraph of C, and a less-than sign end a script in a page.
 func plain(c rune) bool { return c >= ' ' && c <= '~' && !strings.ContainsRune(`"\?<`, c) }
 
+// cString escapes a digit too if it follows an escape, since MSVC warns of such a digit (C4125).
 func cString(data []byte) string {
 	text := []byte{'"'}
+	escaped := false
 	for _, b := range data {
-		if plain(rune(b)) {
-			text = append(text, b)
-		} else {
+		escaped = !plain(rune(b)) || escaped && b >= '0' && b <= '9'
+		if escaped {
 			text = append(text, '\\', '0'+b>>6, '0'+b>>3&7, '0'+b&7)
+		} else {
+			text = append(text, b)
 		}
 	}
 	return string(text) + `"`

@@ -10,8 +10,12 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/trashgym/trashgym/agents/policy"
+	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/export"
 	"github.com/trashgym/trashgym/internal/testkit/exporttest"
+	"github.com/trashgym/trashgym/internal/testkit/gametest"
+	"github.com/trashgym/trashgym/internal/testkit/modeltest"
 	"github.com/trashgym/trashgym/internal/testkit/testenv"
 )
 
@@ -48,6 +52,61 @@ func TestEachLanguageGivesTheGoldenOutputs(t *testing.T) {
 				t.Errorf("a wrong value passes: %s", out)
 			}
 		})
+	}
+}
+
+// uses has, by format, the manual's example and the commands that build and run a program of testdata.
+var uses = map[string]struct {
+	extension string
+	commands  []string
+}{
+	"c":      {".c", []string{"gcc -std=c99 -Wall -Wextra -Werror use.c -lm -o use", "./use"}},
+	"csharp": {".cs", []string{"mcs use.cs example.cs Policy.cs BigPolicy.cs", "mono use.exe"}},
+	"js":     {".mjs", []string{"node use.mjs"}},
+}
+
+func TestTwoPoliciesShareAProgram(t *testing.T) {
+	market := gametest.Market("market", 400)
+	env.Register(market)
+	game := gametest.New(t, market.ID)
+	big, err := policy.Parse(modeltest.File(t, modeltest.Random(game, 1)))
+	exporttest.Check(t, err)
+	for format, use := range uses {
+		t.Run(format, func(t *testing.T) {
+			t.Parallel()
+			testenv.Program(t, strings.Fields(use.commands[0])[0])
+			dir := filepath.Join(exporttest.Workplace(t, format), "export")
+			e := export.Export{Policy: big, Name: "big", Format: format, Tables: []env.Game{game}, Cases: 1}
+			other := t.TempDir()
+			_, err := e.Write(t.Context(), other)
+			exporttest.Check(t, err)
+			files, err := filepath.Glob(filepath.Join(other, "[Bb]ig*"))
+			exporttest.Check(t, err)
+			exporttest.Check(t, os.Rename(files[0], filepath.Join(dir, filepath.Base(files[0]))))
+			exporttest.Check(t, os.CopyFS(dir, os.DirFS("testdata")))
+			exporttest.Example(t, "export.md", format, filepath.Join(dir, "example"+use.extension))
+
+			var printed string
+			for _, command := range use.commands {
+				words := strings.Fields(command)
+				printed = exporttest.Run(t, dir, words[0], words[1:]...)
+			}
+			if want := "market|" + strings.Join(game.Spec().Actions, "|"); printed != want {
+				t.Errorf("the names are %s", printed)
+			}
+		})
+	}
+}
+
+// A new project of .NET has a Program.cs, whose statements would run in place of the check and succeed.
+// They belong to a class named Program, so a check of that name does not compile beside them.
+func TestTheCSharpCheckCannotBePassedOver(t *testing.T) {
+	dir := filepath.Join(exporttest.Workplace(t, "csharp"), "export")
+	exporttest.Check(t, os.WriteFile(filepath.Join(dir, "Program.cs"), []byte("partial class Program {}"), 0o644))
+	build := exec.CommandContext(t.Context(), testenv.Program(t, "mcs"), "Check.cs", "Policy.cs", "Program.cs")
+	build.Dir = dir
+	if out, _ := build.CombinedOutput(); !bytes.Contains(out, []byte("CS0260")) {
+		t.Errorf("the compiler says %q", out)
 	}
 }
 

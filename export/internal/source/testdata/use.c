@@ -26,6 +26,11 @@ int main(void) {
     assert(big_policy_evaluate(observation, mask, all) == value && big_policy_evaluate_legal(observation, legal, 3, listed) == value);
     for (int i = 0; i < 3; i++) assert(listed[i] > 0 && fabs(listed[i] - all[legal[i]]) < 1e-12);
 
+    const int repeated[] = {legal[0], legal[0], legal[1], legal[2], legal[1]};
+    double once[5];
+    big_policy_evaluate_legal(observation, repeated, 5, once);
+    assert(once[0] == listed[0] && once[1] == 0 && once[2] == listed[1] && once[3] == listed[2] && once[4] == 0);
+
     const double chances[] = {0, 0.25, 0.5, 0};
     assert(policy_sample(chances, 4, 0) == 1 && policy_sample(chances, 4, 0.25) == 2 && policy_sample(chances, 4, 1) == 2);
 

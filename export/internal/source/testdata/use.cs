@@ -37,6 +37,10 @@ static class Use
         Check(BigPolicy.Evaluate(observation, mask, all) == value && BigPolicy.EvaluateLegal(observation, legal, listed) == value);
         for (int i = 0; i < 3; i++) Check(listed[i] > 0 && Math.Abs(listed[i] - all[legal[i]]) < 1e-12);
 
+        var once = new double[5];
+        BigPolicy.EvaluateLegal(observation, new[] { legal[0], legal[0], legal[1], legal[2], legal[1] }, once);
+        Check(once.SequenceEqual(new[] { listed[0], 0, listed[1], listed[2], 0 }));
+
         double[] chances = { 0, 0.25, 0.5, 0 };
         Check(Policy.Sample(chances, 4, 0) == 1 && Policy.Sample(chances, 4, 0.25) == 2 && Policy.Sample(chances, 4, 1) == 2);
 

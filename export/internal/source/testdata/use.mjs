@@ -18,6 +18,9 @@ const [all, listed] = [big.evaluate(observation, mask), big.evaluateLegal(observ
 assert(all.value === value && listed.value === value);
 assert(listed.probabilities.every((p, i) => p > 0 && Math.abs(p - all.probabilities[legal[i]]) < 1e-12));
 
+const once = big.evaluateLegal(observation, [legal[0], legal[0], legal[1], legal[2], legal[1]]).probabilities;
+assert.deepEqual([...once], [listed.probabilities[0], 0, listed.probabilities[1], listed.probabilities[2], 0]);
+
 assert.deepEqual([0, 0.25, 1].map((uniform) => sample([0, 0.25, 0.5, 0], uniform)), [1, 2, 2]);
 
 assert.throws(() => big.evaluate([1], mask), /observation has/);
