@@ -66,7 +66,11 @@ func TestTensorBoardReadsEveryCurve(t *testing.T) {
 	python, run := testenv.Python(t, "tensorboard"), t.TempDir()
 	trashgym(t, tinyTrain("--game", "kuhn", "--out", run)...).prints()
 	trashgym(t, "train", "--resume", "--out", run, "--steps", "3k", "--tensorboard").prints()
+	first, _ := filepath.Glob(filepath.Join(run, "events.*"))
 	trashgym(t, "train", "--resume", "--out", run, "--steps", "4k").prints()
+	if _, err := os.Stat(first[0]); err != nil {
+		t.Errorf("an open TensorBoard has lost its file: %v", err)
+	}
 	out, err := exec.CommandContext(t.Context(), python, "-c", readCurves, run).Output()
 	var got map[string][][2]float64
 	if err != nil || json.Unmarshal(out, &got) != nil {

@@ -2,13 +2,10 @@
 package tensorboard
 
 import (
-	"encoding/binary"
 	"errors"
 	"fmt"
-	"hash/crc32"
 	"io/fs"
 	"math"
-	"math/bits"
 	"os"
 	"path/filepath"
 	"time"
@@ -35,32 +32,61 @@ type Writer struct {
 	zero time.Time // when the run would have begun, had it never paused
 }
 
-// Start writes all that a run has done so far to a new file, and removes the old ones.
-// So the curves have no gap, and nothing twice, however the run was stopped.
+// Start begins a new file with the updates that the run's older files lack. Those files stay, since an
+// open TensorBoard may be reading them. So the curves have no gap, and nothing twice, however the run was stopped.
 func Start(run string) (*Writer, error) {
 	past, err := training.ReadMetrics(run)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	w, old := &Writer{zero: time.Now()}, files(run)
-	if w.file, err = os.Create(filepath.Join(run, fmt.Sprintf("events.out.tfevents.%d.trashgym", w.zero.UnixNano()))); err != nil {
+	unwritten, err := firstUnwrittenStep(run)
+	if err != nil {
 		return nil, err
 	}
+	w := &Writer{zero: time.Now()}
+	w.file, err = os.Create(filepath.Join(run, fmt.Sprintf("events.out.tfevents.%d.trashgym", w.zero.UnixNano())))
+	if err != nil {
+		return nil, err
+	}
+	var unplayed int64
 	if len(past) > 0 {
-		w.zero = w.zero.Add(-seconds(past[len(past)-1].Seconds))
+		last := past[len(past)-1]
+		w.zero = w.zero.Add(-seconds(last.Seconds))
+		unplayed = last.Steps + 1
 	}
-	const fileVersion = 3 // a field of Event
-	_, err = w.file.Write(record(field(event(w.zero, 0), fileVersion, []byte("brain.Event:2"))))
-	for i := 0; i < len(past) && err == nil; i++ {
-		err = w.Update(past[i])
+	head := record(field(event(w.zero, 0), fileVersionField, []byte("brain.Event:2")))
+	if unwritten > unplayed { // the run was killed, and goes back to its last save
+		head = append(head, restart(w.zero, unplayed)...)
 	}
-	for i := 0; i < len(old) && err == nil; i++ {
-		err = os.Remove(filepath.Join(run, old[i]))
+	_, err = w.file.Write(head)
+	for _, m := range past {
+		if err == nil && m.Steps >= unwritten {
+			err = w.Update(m)
+		}
 	}
 	if err != nil {
 		return nil, errors.Join(err, w.Close())
 	}
 	return w, nil
+}
+
+// firstUnwrittenStep returns the step after the last one whose points stand in the run's files.
+func firstUnwrittenStep(run string) (unwritten int64, _ error) {
+	for _, name := range files(run) {
+		data, err := os.ReadFile(filepath.Join(run, name))
+		if err != nil {
+			return 0, err
+		}
+		for message := range messages(data) {
+			switch step, kind := readEvent(message); kind {
+			case summaryField:
+				unwritten = step + 1
+			case sessionLogField:
+				unwritten = step
+			}
+		}
+	}
+	return unwritten, nil
 }
 
 // Update adds a point to each curve.
@@ -115,29 +141,8 @@ func (s summary) with(e *training.Evaluation) summary {
 }
 
 func (s summary) record(at time.Time, step int64) []byte {
-	const summaryField = 5 // of Event
 	if len(s) == 0 {
 		return nil
 	}
 	return record(field(event(at, step), summaryField, s))
-}
-
-// event begins the message Event.
-func event(at time.Time, step int64) []byte {
-	const wallTime, stepField = 1, 2
-	e := protowire.AppendFixed64(protowire.AppendTag(nil, wallTime, protowire.Fixed64Type), math.Float64bits(float64(at.UnixMicro())/1e6))
-	return protowire.AppendVarint(protowire.AppendTag(e, stepField, protowire.VarintType), uint64(step))
-}
-
-func field(message []byte, number protowire.Number, value []byte) []byte {
-	return protowire.AppendBytes(protowire.AppendTag(message, number, protowire.BytesType), value)
-}
-
-// record frames a message as a TFRecord: its length and then itself, each with a masked CRC-32C.
-func record(message []byte) (framed []byte) {
-	for _, part := range [][]byte{binary.LittleEndian.AppendUint64(nil, uint64(len(message))), message} {
-		sum := crc32.Checksum(part, crc32.MakeTable(crc32.Castagnoli))
-		framed = binary.LittleEndian.AppendUint32(append(framed, part...), bits.RotateLeft32(sum, -15)+0xa282ead8)
-	}
-	return framed
 }
