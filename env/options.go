@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/trashgym/trashgym/internal/input"
 )
@@ -180,8 +181,19 @@ func (o *Options) check(rules Rules) error {
 	names := slices.Sorted(maps.Keys(o.resolved))
 	for _, key := range slices.Sorted(maps.Keys(rules)) {
 		if _, err := input.Choice(key, names); err != nil {
-			return fmt.Errorf("rule %w", err)
+			return fmt.Errorf("rule %w%s", err, o.lookInHelp(key))
 		}
 	}
 	return o.err
+}
+
+// lookInHelp ends the message about an unknown key with the first option whose help has that word.
+func (o *Options) lookInHelp(key string) string {
+	for _, opt := range o.declared {
+		words := strings.FieldsFunc(opt.Help, func(r rune) bool { return !unicode.IsLetter(r) })
+		if slices.Contains(words, strings.ToLower(key)) {
+			return fmt.Sprintf("; perhaps %q is meant (%s)", opt.Name, opt.Help)
+		}
+	}
+	return ""
 }

@@ -146,7 +146,7 @@ var word = regexp.MustCompile(`^\w[\w-]{0,63}$`)
 // checkWords refuses names that cannot be typed, or told apart.
 func checkWords(field string, names ...string) error {
 	if len(names) > maxListed {
-		return fmt.Errorf("%q has %d entries; the limit is %d", field, len(names), maxListed)
+		return input.Errorf("%q has %d entries; the limit is %d", field, len(names), maxListed)
 	}
 	for i, name := range names {
 		if !word.MatchString(name) {
@@ -182,7 +182,7 @@ func (d *description) readSeats() error {
 	}
 	most := slices.Max(d.Players.list)
 	if slices.Min(d.Players.list) < 2 || most > maxSeats || len(d.Players.list) > maxSeats {
-		return fmt.Errorf(`"players" must be a number from 2 to %d, or a list of such`, maxSeats)
+		return input.Errorf(`"players" must be a number from 2 to %d, or a list of such`, maxSeats)
 	}
 	if len(d.Teams) > 0 && len(d.Teams) != int(most) {
 		return fmt.Errorf(`"teams" must give the team of each of the %d seats, like [0, 1, 0, 1], and has %d entries`, most, len(d.Teams))
@@ -214,7 +214,7 @@ func (d *description) readObservation() error {
 	}
 	for _, p := range d.Observation.list {
 		if d.inputs += int(p.Size); p.Size < 1 || d.inputs > maxInputs || p.Name == "" {
-			return fmt.Errorf(`"observation" must be its size, from 1 to %d, or a list of its parts, each with a "name" and a "size"`, maxInputs)
+			return input.Errorf(`"observation" must be its size, from 1 to %d, or a list of its parts, each with a "name" and a "size"`, maxInputs)
 		}
 		d.layout.Segments = append(d.layout.Segments, env.Segment{
 			Name: p.Name, Size: int(p.Size), Fields: []string{"indices", "values"}, Encoding: cmp.Or(p.Encoding, "as the game's program gives it"),
@@ -226,7 +226,7 @@ func (d *description) readObservation() error {
 func (d *description) readActions() error {
 	names := d.Actions.list
 	if n := max(len(names), int(d.Actions.number)); n < 2 || n > env.MaxListedActions {
-		return fmt.Errorf(`"actions" must be a list of 2 to %d names, or their number, and gives %d`, env.MaxListedActions, n)
+		return input.Errorf(`"actions" must be a list of 2 to %d names, or their number, and gives %d`, env.MaxListedActions, n)
 	}
 	for a := range int(d.Actions.number) {
 		names = append(names, "action "+strconv.Itoa(a))
