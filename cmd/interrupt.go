@@ -3,6 +3,7 @@ package cmd
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -31,11 +32,20 @@ func watchForInterrupts() (_ context.Context, stdout, stderr io.Writer) {
 		interrupt()
 		for s := range signals {
 			if s != syscall.SIGHUP && time.Since(first) >= secondPress {
-				os.Exit(exitInterrupted)
+				quit()
 			}
 		}
 	}()
 	return ctx, watchPipe(os.Stdout, interrupt), watchPipe(os.Stderr, interrupt)
+}
+
+const interruptedLine = "trashgym: interrupted"
+
+// quit ends the process, even if its standard error is a full pipe.
+func quit() {
+	time.AfterFunc(100*time.Millisecond, func() { os.Exit(exitInterrupted) })
+	fmt.Fprintln(os.Stderr, interruptedLine)
+	os.Exit(exitInterrupted)
 }
 
 // watchPipe leaves any other file as it is, so that a terminal is still known for one.

@@ -11,6 +11,8 @@ import (
 	"os"
 	"syscall"
 
+	"github.com/spf13/cobra"
+
 	"github.com/trashgym/trashgym/internal/input"
 	"github.com/trashgym/trashgym/internal/terminal"
 )
@@ -39,6 +41,7 @@ var ownsProcess bool
 func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root := newRoot()
 	root.SetArgs(append([]string{}, args...)) // cobra takes nil to mean os.Args
+	root.PersistentPreRunE = func(c *cobra.Command, _ []string) error { return prepare(c, args) }
 	root.SetIn(stdin)
 	out := &checkedWriter{Writer: stdout}
 	root.SetOut(out)
@@ -48,12 +51,15 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 
 	c, err := root.ExecuteContextC(ctx)
 	err = cmp.Or(err, out.err)
-	interrupted := ctx.Err() != nil
 	switch {
 	case errors.Is(err, syscall.EPIPE) && errors.Is(out.err, syscall.EPIPE): // as after "| head", which needs no message
 		return exitInterrupted
-	case interrupted && (err == nil || errors.Is(err, context.Canceled)):
-		fmt.Fprintln(stderr, "trashgym: interrupted")
+	case ctx.Err() != nil:
+		// Work that was cut short cannot judge the input. But a failure, as to save, must be told.
+		if err != nil && !errors.Is(err, context.Canceled) && !input.IsBad(err) {
+			fmt.Fprintln(stderr, "trashgym:", terminal.Lines(err.Error()))
+		}
+		fmt.Fprintln(stderr, interruptedLine)
 		return exitInterrupted
 	case err == nil:
 		return exitOK
@@ -65,8 +71,6 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 		return exitBadInput
 	case input.IsBad(err):
 		return exitBadInput
-	case interrupted:
-		return exitInterrupted
 	}
 	return exitFailed
 }

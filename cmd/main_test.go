@@ -4,10 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/trashgym/trashgym/internal/input"
 )
@@ -39,7 +41,8 @@ func TestExitStatus(t *testing.T) {
 		{t.Context(), fmt.Errorf("file: %w", input.Errorf("no good")), 2, "file: no good"},
 		{interrupted, nil, 130, "interrupted"},
 		{interrupted, fmt.Errorf("playing: %w", context.Canceled), 130, "interrupted"},
-		{interrupted, errors.New("could not save"), 130, "could not save"},
+		{interrupted, errors.New("could not save"), 130, "could not save\ntrashgym: interrupted"},
+		{interrupted, input.Errorf("no game asked for a decision"), 130, "interrupted"},
 	} {
 		result = test.err
 		o := trashgymWith(test.ctx, t, "", "probe")
@@ -85,6 +88,39 @@ func TestSharedFlags(t *testing.T) {
 	trashgym(t, "probe", "--seed", "8").prints("10 8 ")
 	t.Setenv("TRASHGYM_THREADS", "many")
 	trashgym(t, "probe").refuses("TRASHGYM_THREADS", "not a number")
+}
+
+func TestNoRepeatedFlagIsDroppedInSilence(t *testing.T) {
+	warnings := func(command *cobra.Command, args ...string) string {
+		var log strings.Builder
+		command.SetErr(&log)
+		warnOfRepeats(command, args)
+		return log.String()
+	}
+	gathering := []string{"agents", "allow-host", "cors", "imitate", "opponent", "variant"}
+	for _, c := range newRoot().Commands() {
+		c.InheritedFlags() // which adds them to its own
+		c.Flags().VisitAll(func(f *pflag.Flag) {
+			said := warnings(c, "--"+f.Name+"=a=1", "--"+f.Name+"=a=2")
+			if said == "" && !slices.Contains(gathering, f.Name) || strings.Contains(said, "a=") {
+				t.Errorf("%s with --%s twice says %q", c.Name(), f.Name, said)
+			}
+		})
+	}
+
+	withProbe(t, func(c *cobra.Command) {
+		c.RunE = func(*cobra.Command, []string) error { return nil }
+		new(configFlags).add(c)
+	})
+	train := func(flags string) outcome { return trashgym(t, strings.Fields("probe "+flags)...) }
+	train("--steps 1k --steps 2k").warns("--steps has no effect, since a later --steps replaces it")
+	train("--steps 1k --set Steps=2k").warns("--steps has no effect, since a later --set Steps replaces it")
+	train("--set rules.slots=4 --rule slots=5").warns("--set rules.slots has no effect")
+	train("--set league.opponents=simple --opponent expert").warns("--set league.opponents has no effect")
+	sound := train("--steps 1k --steps 1k --rule slots=4 --rule players=3 --opponent simple --opponent expert")
+	if sound.prints().stderr != "" {
+		t.Errorf("nothing is dropped, yet it says %s", sound.stderr)
+	}
 }
 
 func TestEveryCommandHasHelp(t *testing.T) {

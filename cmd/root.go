@@ -65,15 +65,18 @@ Results go to standard output and progress to standard error. The exit status is
 	}
 	root.SetHelpCommandGroupID(string(groupAbout))
 	root.SetCompletionCommandGroupID(string(groupAbout))
-	root.PersistentPreRunE = func(c *cobra.Command, _ []string) error {
-		err := readVariables(c)
-		if ownsProcess { // so the library's warnings obey the flags too
-			slog.SetDefault(newLogger(c))
-		}
-		warnOfVariables(c)
-		return err
-	}
 	return root
+}
+
+// prepare comes between the parsing of a command line and the command's own code.
+func prepare(c *cobra.Command, args []string) error {
+	err := readVariables(c)
+	if ownsProcess { // so the library's warnings obey the flags too
+		slog.SetDefault(newLogger(c))
+	}
+	warnOfVariables(c)
+	warnOfRepeats(c, args)
+	return err
 }
 
 // addBuiltIns adds cobra's help and completion commands, which by themselves take an unknown name
