@@ -131,9 +131,10 @@ func TestInferGameAndWarn(t *testing.T) {
 		want  string
 		warns bool
 	}{
-		{"", nil, "trash preset=locked", true},
+		{"", nil, "trash Players=3 preset=locked", false},
+		{"", env.Rules{"players": "2"}, "trash players=2 preset=locked", true},
 		{"trash", env.Rules{"players": "3"}, "trash players=3 preset=locked", false},
-		{"", env.Rules{"players": "3", "slots": "5"}, "trash players=3 slots=5", true},
+		{"", env.Rules{"players": "3", "slots": "5"}, "trash players=3 preset=locked slots=5", true},
 		{"war", nil, "war ", true},
 	} {
 		game, rules := InferGame(c.game, c.rules, mustOpen(t, "random"), run)

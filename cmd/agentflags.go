@@ -12,7 +12,7 @@ import (
 
 // addAgents adds --agents, whose names go to dst.
 func (f *gameFlags) addAgents(c *cobra.Command, dst *[]string, help string) {
-	c.Flags().Var(&parsed{kind: "A,B", parse: appendList(dst)}, "agents", help)
+	c.Flags().Var(&parsed{kind: "A,B", parse: appendList(dst)}, "agents", help+"; repeat it for more")
 	completeFlag(c, "agents", f.completeAgents)
 }
 
@@ -27,9 +27,12 @@ func openAgents(names []string) (refs []*agents.Ref, _ error) {
 	return refs, nil
 }
 
-// inferGame fills in what was not typed: from the agents' policy files, or else with the default game.
-func inferGame(game string, rules env.Rules, refs ...*agents.Ref) (string, env.Rules) {
-	game, rules = agents.InferGame(game, rules, refs...)
+// infer fills in what [gameFlags.typed] left open: from the agents' policy files, or else with the default game.
+func (f *gameFlags) infer(game string, rules env.Rules, refs ...*agents.Ref) (string, env.Rules) {
+	game, inferred := agents.InferGame(game, rules, refs...)
+	if !f.wholeTable {
+		rules = inferred
+	}
 	return cmp.Or(game, defaultGame), rules
 }
 

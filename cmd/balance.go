@@ -93,7 +93,7 @@ func (f *balanceFlags) open() (g env.Game, agent *agents.Ref, variants []balance
 	if err != nil {
 		return nil, nil, nil, err
 	}
-	game, rules = inferGame(game, rules, named...)
+	game, rules = f.game.infer(game, rules, named...)
 	if g, err = env.New(game, rules); err != nil {
 		return nil, nil, nil, err
 	}

@@ -107,7 +107,7 @@ func (f *exportFlags) newExport(c *cobra.Command, name string) (e export.Export,
 	if err != nil {
 		return e, err
 	}
-	g, err := env.New(inferGame(game, typed, ref))
+	g, err := env.New(f.infer(game, typed, ref))
 	if err != nil {
 		return e, err
 	}

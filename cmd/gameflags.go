@@ -18,6 +18,8 @@ type gameFlags struct {
 	rules env.Rules
 	file  string
 
+	wholeTable bool // the file has rules, which replace a policy's own; typed sets it
+
 	command *cobra.Command
 	engine  *agents.Engine // nil unless the game is another program, and has been started
 }
@@ -82,6 +84,7 @@ func (f *gameFlags) typed() (game string, rules env.Rules, err error) {
 	if s.IsMix() {
 		newLogger(f.command).Warn("this command plays at one table, so it takes the first of the mix")
 	}
+	f.wholeTable = s.HasTables()
 	game, rules, err = s.Table()
 	for _, warning := range rules.Idle(cmp.Or(game, defaultGame)) {
 		newLogger(f.command).Warn(warning)
@@ -95,7 +98,7 @@ func (f *gameFlags) newGame(refs ...*agents.Ref) (env.Game, error) {
 	if err != nil {
 		return nil, err
 	}
-	return env.New(inferGame(game, rules, refs...))
+	return env.New(f.infer(game, rules, refs...))
 }
 
 // newGames returns the one game that the flags give, or else all under their default rules.

@@ -56,7 +56,7 @@ func (f *matchFlags) seatAgents(c *cobra.Command, want sides) (m arena.Match, er
 	}
 	m = arena.Match{Games: f.games, Seed: f.seed, Threads: f.threads}
 	m.Game, err = want.table(rules, f.rules, func(rules env.Rules) (env.Game, error) {
-		return env.New(inferGame(game, rules, f.refs...))
+		return env.New(f.infer(game, rules, f.refs...))
 	})
 	if err != nil {
 		return m, err

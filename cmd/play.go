@@ -40,6 +40,7 @@ func playCommand() *cobra.Command {
 
 Type the number of a move, or hint, help or quit. The agents listed are your opponents,
 and set the number of players; with --rule players=N the last one fills the other seats.
+A lone policy file brings the table that it trained on, and --rule changes that.
 In a game with teams you have one seat, and each opponent plays a whole team.`,
 		Example: `  trashgym play
   trashgym play --game war --agents simple
@@ -121,7 +122,7 @@ func (f *playFlags) open() (game env.Definition, rules env.Rules, refs []*agents
 	if err != nil {
 		return game, nil, nil, err
 	}
-	id, rules = inferGame(id, rules, refs...)
+	id, own := f.infer(id, rules, refs...)
 	if game, err = env.Lookup(id); err != nil {
 		return game, nil, nil, err
 	}
@@ -129,12 +130,18 @@ func (f *playFlags) open() (game env.Definition, rules env.Rules, refs []*agents
 		ref, err := agents.Open(strongest(game.ID))
 		return game, rules, []*agents.Ref{ref}, err
 	}
+	if len(refs) == 1 { // several set the number of players themselves
+		rules = own
+	}
 	want := sides{count: len(refs) + 1, orMore: true, who: fmt.Sprintf("you and these %d agents", len(refs))}
-	table, err := want.table(rules, f.rules, func(rules env.Rules) (env.Game, error) { return env.New(id, rules) })
+	table, err := want.table(rules, f.rules, func(rules env.Rules) (env.Game, error) {
+		return env.New(f.infer(id, rules, refs...))
+	})
 	if err != nil {
 		return game, nil, nil, err
 	}
-	return game, rules.With(env.Rules{"players": strconv.Itoa(table.Spec().Players)}), refs, nil
+	_, rules = f.infer(id, rules.With(env.Rules{"players": strconv.Itoa(table.Spec().Players)}), refs...)
+	return game, rules, refs, nil
 }
 
 // strongest names the shipped policy of a game, or else its best bot.

@@ -85,3 +85,18 @@ func TestPlayTellsAGameWithoutADecision(t *testing.T) {
 	}
 	t.Fatal("every game asked for a decision")
 }
+
+func TestAnOptionIsLaidOverAPolicysOwnTable(t *testing.T) {
+	t.Chdir(t.TempDir())
+	const house = "house.safetensors"
+	modeltest.Write(t, house, "trash", env.Rules{"preset": "locked", "players": "4", "slots": "2"})
+	writeText(t, "usual.yaml", "rules: {}")
+	play := func(flags ...string) outcome {
+		return trashgymWith(t.Context(), t, strings.Repeat("1\n", 200), append([]string{"play", "--seed", "1"}, flags...)...)
+	}
+	play("--agents", house, "--rule", "match=round").prints("Rules: players=4 preset=locked slots=2\n")
+	play("--agents", house+",simple", "--rule", "match=round").prints("Rules: players=3 preset=locked slots=2\n")
+	play("--agents", house, "--rule", "match=round", "--rules", "usual.yaml").prints("Rules: default\n")
+	trashgym(t, "eval", "--agents", house+",simple", "--games", "2", "--rule", "slots=3").prints("Rules: preset=locked slots=3\n")
+	trashgym(t, "export", house, "--out", "out", "--cases", "1", "--rule", "slots=3").prints("players=4 preset=locked slots=3\n")
+}

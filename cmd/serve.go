@@ -70,8 +70,9 @@ func (f *serveFlags) run(c *cobra.Command) (err error) {
 		return err
 	}
 	if config.Rules != nil { // rules belong to one game
-		config.Game, _ = inferGame(config.Game, nil, config.Agents...)
+		config.Game, _ = f.infer(config.Game, nil, config.Agents...)
 	}
+	config.WholeRules = f.wholeTable
 	s, err := server.New(config)
 	if err != nil {
 		return err

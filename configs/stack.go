@@ -84,6 +84,9 @@ func (s Stack) layOver(c training.Config, game string) (_ training.Config, err e
 // starts before it asks for more.
 func (s Stack) Game() string { return strings.TrimSpace(s.viper().GetString("game")) }
 
+// HasTables reports whether a layer gives whole tables, and not only options to lay over them.
+func (s Stack) HasTables() bool { return s.viper().IsSet(tablesKey) }
+
 // IsMix reports whether the stack names more than one table.
 func (s Stack) IsMix() bool { return len(s.tables(s.viper())) > 1 }
 
@@ -136,7 +139,7 @@ func (s *Stack) FollowInit(open func(name string) (*agents.Ref, error)) (bool, e
 		key = "imitate"
 	}
 	name := strings.TrimSpace(v.GetString(key))
-	ownTables := v.IsSet(tablesKey)
+	ownTables := s.HasTables()
 	if name == "" || game != "" && ownTables {
 		return false, nil
 	}

@@ -28,7 +28,10 @@ func newCatalog(c Config) (catalog, error) {
 			continue
 		}
 		refs := c.Agents
-		_, rules := agents.InferGame(d.ID, c.Rules, refs...)
+		rules := c.Rules
+		if !c.WholeRules {
+			_, rules = agents.InferGame(d.ID, rules, refs...)
+		}
 		game, err := env.New(d.ID, rules)
 		if err == nil && refs == nil {
 			refs, err = defaultAgents(d.ID)

@@ -47,6 +47,8 @@ type Config struct {
 	Game   string    // the ID of the only game to serve, or "" for all
 	Rules  env.Rules // of that game, where a request sets no others
 
+	WholeRules bool // the rules replace those of a policy file, and are not laid over them
+
 	Origins []string // whose pages may call the server; "*" is any
 	Hosts   []string // its names, other than localhost and addresses; "*" is any
 
