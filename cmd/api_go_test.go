@@ -71,12 +71,7 @@ func describeType(named types.Type) (lines []string) {
 		}
 		return []string{fmt.Sprintf(" type interface{%s}", strings.Join(methods, "; "))}
 	case *types.Struct:
-		lines = []string{" type struct"}
-		for i, field := range slices.Collect(inner.Fields()) {
-			if field.Exported() {
-				lines = append(lines, strings.TrimSpace(fmt.Sprintf(".%s field %s %s", field.Name(), typeText(field.Type()), jsonTag.FindString(inner.Tag(i)))))
-			}
-		}
+		lines = append([]string{" type struct"}, describeFields(inner)...)
 	default:
 		lines = []string{" type " + typeText(inner)}
 	}
@@ -88,6 +83,21 @@ func describeType(named types.Type) (lines []string) {
 		}
 		if m.Obj().Exported() {
 			lines = append(lines, fmt.Sprintf(".%s %s %s", m.Obj().Name(), kind, typeText(m.Type())))
+		}
+	}
+	return lines
+}
+
+// describeFields lists those of an embedded struct too, which a program selects in the same way.
+func describeFields(s *types.Struct) (lines []string) {
+	for i, field := range slices.Collect(s.Fields()) {
+		if !field.Exported() {
+			continue
+		}
+		line := fmt.Sprintf(".%s field %s %s", field.Name(), typeText(field.Type()), jsonTag.FindString(s.Tag(i)))
+		lines = append(lines, strings.TrimSpace(line))
+		if inner, ok := field.Type().Underlying().(*types.Struct); ok && field.Embedded() {
+			lines = append(lines, describeFields(inner)...)
 		}
 	}
 	return lines

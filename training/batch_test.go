@@ -29,7 +29,7 @@ func TestABatchKeepsItsSizeHoweverLongTheGamesAre(t *testing.T) {
 	tr := must(newTrainer(t.Context(), c, Options{Dir: t.TempDir(), Log: slog.New(slog.NewTextHandler(&log, nil))}))
 	defer tr.close() //nolint:errcheck // nothing is kept
 	learned, played := must(tr.round(t.Context(), new(Metrics))), 0
-	for _, r := range tr.alone.results {
+	for _, r := range tr.replicas.(*replica).collector.(*gameCollector).results {
 		played += len(r.Samples)
 	}
 	if learned > 3000 || float64(played) > c.mostPlayed() {

@@ -27,7 +27,7 @@ type change struct {
 func (r *replica) roundFrom(ctx context.Context, dst *change, from origin, p plan) (err error) {
 	nn.Unflatten(r.learner.weights(), from.weights)
 	nn.Unflatten(r.learner.memory(), from.memory)
-	if dst.outcome, err = r.round(ctx, p); err != nil {
+	if dst.outcome, err = r.learn(ctx, p); err != nil {
 		return err
 	}
 	dst.moves, dst.memory = dst.moves[:0], dst.memory[:0]

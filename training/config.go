@@ -55,38 +55,31 @@ type CriticConfig struct {
 // PPOConfig holds the loss and the optimiser. A value with an end factor falls, as the steps go by,
 // to that share of itself.
 type PPOConfig struct {
-	Batch                 int     `key:"batch" min:"1" max:"4194304" help:"steps played between updates, near enough: games are played whole"`
-	Minibatch             int     `key:"minibatch" min:"1" max:"4194304" help:"steps in one gradient, near enough: the batch is split evenly"`
-	Epochs                int     `key:"epochs" min:"1" max:"100" help:"passes over each batch"`
-	LearningRate          float64 `key:"learning_rate" min:"0" max:"1e6" help:"Adam's step size at the start"`
-	LearningRateEndFactor float64 `key:"learning_rate_end_factor" min:"0" max:"1" help:"the share of it left at the end; it falls linearly"`
-	Beta1                 float64 `key:"beta1" min:"0" max:"0.9999" help:"Adam's memory of the gradient"`
-	Beta2                 float64 `key:"beta2" min:"0" max:"0.99999" help:"Adam's memory of its square"`
-	MaxGradNorm           float64 `key:"max_grad_norm" min:"0" max:"1e6" help:"longer gradients are scaled down to this; 0 is no limit"`
-	WeightDecay           float64 `key:"weight_decay" min:"0" max:"100" help:"each of Adam's steps shrinks the weights by this times the learning rate"`
-	Lambda                float64 `key:"lambda" min:"0" max:"1" help:"how far advantages trust outcomes over values (GAE)"`
-	Clip                  float64 `key:"clip" min:"0" max:"10" help:"how far the probability ratio may stray from 1"`
-	Value                 float64 `key:"value" min:"0" max:"1e6" help:"weight of the value loss"`
-	Entropy               float64 `key:"entropy" min:"0" max:"1e6" help:"weight of the entropy bonus at the start"`
-	EntropyEndFactor      float64 `key:"entropy_end_factor" min:"1e-6" max:"1" help:"the share of it left at the end; it falls geometrically"`
-	Barrier               float64 `key:"barrier" min:"0" max:"1e6" help:"weight at the start of the log barrier, which keeps rare actions alive"`
-	BarrierEndFactor      float64 `key:"barrier_end_factor" min:"1e-6" max:"1" help:"the share of it left at the end; it falls geometrically"`
-	Magnet                float64 `key:"magnet" min:"0" max:"1e6" help:"weight of the pull toward a slow copy of the policy"`
-	MagnetRate            float64 `key:"magnet_rate" min:"0" max:"1" help:"how far that copy moves to the policy after each batch"`
-	Average               float64 `key:"average" min:"0" max:"1" help:"publish a moving average of the weights over this share of the steps so far; 0 publishes the latest"`
-	Temperature           float64 `key:"temperature" min:"0.01" max:"1" help:"publish the logits divided by this; below 1 the policy explores less than it did in training"`
+	FitConfig
+	Beta1            float64 `key:"beta1" min:"0" max:"0.9999" help:"Adam's memory of the gradient"`
+	Beta2            float64 `key:"beta2" min:"0" max:"0.99999" help:"Adam's memory of its square"`
+	MaxGradNorm      float64 `key:"max_grad_norm" min:"0" max:"1e6" help:"longer gradients are scaled down to this; 0 is no limit"`
+	WeightDecay      float64 `key:"weight_decay" min:"0" max:"100" help:"each of Adam's steps shrinks the weights by this times the learning rate"`
+	Lambda           float64 `key:"lambda" min:"0" max:"1" help:"how far advantages trust outcomes over values (GAE)"`
+	Clip             float64 `key:"clip" min:"0" max:"10" help:"how far the probability ratio may stray from 1"`
+	Entropy          float64 `key:"entropy" min:"0" max:"1e6" help:"weight of the entropy bonus at the start"`
+	EntropyEndFactor float64 `key:"entropy_end_factor" min:"1e-6" max:"1" help:"the share of it left at the end; it falls geometrically"`
+	Barrier          float64 `key:"barrier" min:"0" max:"1e6" help:"weight at the start of the log barrier, which keeps rare actions alive"`
+	BarrierEndFactor float64 `key:"barrier_end_factor" min:"1e-6" max:"1" help:"the share of it left at the end; it falls geometrically"`
+	Magnet           float64 `key:"magnet" min:"0" max:"1e6" help:"weight of the pull toward a slow copy of the policy"`
+	MagnetRate       float64 `key:"magnet_rate" min:"0" max:"1" help:"how far that copy moves to the policy after each batch"`
 }
 
-// FitConfig holds the keys that DMC and imitation have alike.
+// FitConfig holds the keys that every way of learning has.
 type FitConfig struct {
-	Batch                 int     `key:"batch" min:"1" max:"4194304" help:"steps between updates, near enough"`
-	Minibatch             int     `key:"minibatch" min:"1" max:"4194304" help:"steps in one gradient, near enough"`
+	Batch                 int     `key:"batch" min:"1" max:"4194304" help:"steps between updates, near enough: games are played whole"`
+	Minibatch             int     `key:"minibatch" min:"1" max:"4194304" help:"steps in one gradient, near enough: the batch is split evenly"`
 	Epochs                int     `key:"epochs" min:"1" max:"100" help:"passes over each batch"`
 	LearningRate          float64 `key:"learning_rate" min:"0" max:"1e6" help:"the step size at the start"`
 	LearningRateEndFactor float64 `key:"learning_rate_end_factor" min:"0" max:"1" help:"the share of it left at the end; it falls linearly"`
 	Value                 float64 `key:"value" min:"0" max:"1e6" help:"weight of the value loss"`
-	Average               float64 `key:"average" min:"0" max:"1" help:"publish a moving average of the weights over this share of the steps so far"`
-	Temperature           float64 `key:"temperature" min:"0.01" max:"1" help:"publish the logits divided by this"`
+	Average               float64 `key:"average" min:"0" max:"1" help:"publish a moving average of the weights over this share of the steps so far; 0 publishes the latest"`
+	Temperature           float64 `key:"temperature" min:"0.01" max:"1" help:"publish the logits divided by this; below 1 the policy explores less than it did in training"`
 }
 
 // DMCConfig holds the keys of Deep Monte Carlo.
@@ -121,10 +114,9 @@ func DefaultConfig(game string) Config {
 		Net:    NetConfig{Hidden: []int{128, 128}},
 		Critic: CriticConfig{Hidden: []int{64, 64}},
 		PPO: PPOConfig{
-			Batch: 16384, Minibatch: 1024, Epochs: 1,
-			LearningRate: 3e-3, Beta1: 0.9, Beta2: 0.99, MaxGradNorm: 0.5,
-			Lambda: 0.8, Clip: 0.2, Value: 1,
-			Entropy: 0.04, EntropyEndFactor: 0.2, BarrierEndFactor: 0.2, MagnetRate: 0.02, Temperature: 1,
+			FitConfig: FitConfig{Batch: 16384, Minibatch: 1024, Epochs: 1, LearningRate: 3e-3, Value: 1, Temperature: 1},
+			Beta1:     0.9, Beta2: 0.99, MaxGradNorm: 0.5, Lambda: 0.8, Clip: 0.2,
+			Entropy: 0.04, EntropyEndFactor: 0.2, BarrierEndFactor: 0.2, MagnetRate: 0.02,
 		},
 		DMC: DMCConfig{
 			FitConfig: FitConfig{Batch: 16384, Minibatch: 2048, Epochs: 1, LearningRate: 2e-3, Value: 1, Average: 0.05, Temperature: 0.1},

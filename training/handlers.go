@@ -19,13 +19,17 @@ import (
 
 // Handlers returns a worker's side of [Options.Remote].
 func Handlers() remote.Handlers {
-	return remote.Handlers{rolloutKind: handle((*standIn).playRollout), roundKind: handle((*standIn).playRound)}
+	return remote.Handlers{
+		rolloutKind: handle((*workerReplica).playRollout),
+		roundKind:   handle((*workerReplica).playRound),
+	}
 }
 
-// standIn is a replica on a worker's thread, which keeps it from job to job for its buffers.
-type standIn struct {
-	*replica
-	run    *workersRun
+// workerReplica is a replica on a worker's thread, which keeps it from job to job for its buffers.
+type workerReplica struct {
+	replica
+	games  *gameCollector // the replica's
+	run    *checkedRun
 	change change
 	made   int // instances of opponents, which it keeps
 
@@ -34,27 +38,27 @@ type standIn struct {
 	opponents map[string]func(env.Game) (arena.Entrant, error)
 }
 
-// workersRun is a sentRun that has been checked.
-type workersRun struct {
+// checkedRun is a sentRun that has been checked.
+type checkedRun struct {
 	config Config
 	mix    *rollout.Mix
 	shape  nn.Shape
 }
 
-func handle(do func(*standIn, context.Context, plan) ([]byte, error)) remote.Handler {
+func handle(do func(*workerReplica, context.Context, plan) ([]byte, error)) remote.Handler {
 	return remote.Handle(func(ctx context.Context, t *remote.Thread, j sentJob) ([]byte, error) {
 		run, err := remote.Load(ctx, t, j.Run, fmt.Sprint(j.Version), j.parseRun)
 		if err != nil {
 			return nil, err
 		}
-		s, err := standInFor(t, run)
+		w, err := replicaFor(t, run)
 		if err != nil {
 			return nil, err
 		}
-		if err := s.unpack(ctx, t, &j); err != nil {
+		if err := w.unpack(ctx, t, &j); err != nil {
 			return nil, err
 		}
-		made, err := do(s, ctx, j.Plan)
+		made, err := do(w, ctx, j.Plan)
 		if errors.Is(err, ErrNotFinite) {
 			return nil, remote.Final(ErrNotFinite.Error())
 		}
@@ -62,26 +66,26 @@ func handle(do func(*standIn, context.Context, plan) ([]byte, error)) remote.Han
 	})
 }
 
-func (s *standIn) playRollout(ctx context.Context, p plan) ([]byte, error) {
-	nn.Unflatten(s.learner.weights(), s.from.weights)
-	results, err := s.play(ctx, p.Jobs[:1])
+func (w *workerReplica) playRollout(ctx context.Context, p plan) ([]byte, error) {
+	nn.Unflatten(w.learner.weights(), w.from.weights)
+	results, err := w.games.playJobs(ctx, p.Jobs[:1], w.net, w.learner)
 	if err != nil {
 		return nil, err
 	}
 	return results[0].Encode(), nil
 }
 
-func (s *standIn) playRound(ctx context.Context, p plan) ([]byte, error) {
-	if s.from.memory == nil || p.Most < 1 {
+func (w *workerReplica) playRound(ctx context.Context, p plan) ([]byte, error) {
+	if w.from.memory == nil || p.Most < 1 {
 		return nil, errors.New("a round needs the learner's memory, and a step to learn from")
 	}
-	if err := s.roundFrom(ctx, &s.change, s.from, p); err != nil {
+	if err := w.roundFrom(ctx, &w.change, w.from, p); err != nil {
 		return nil, err
 	}
-	return s.change.encode()
+	return w.change.encode()
 }
 
-func (j sentJob) parseRun(data []byte) (_ *workersRun, err error) {
+func (j sentJob) parseRun(data []byte) (_ *checkedRun, err error) {
 	var sent sentRun
 	if err := json.Unmarshal(data, &sent); err != nil {
 		return nil, fmt.Errorf("the run cannot be read: %.200w", err)
@@ -102,7 +106,7 @@ func (j sentJob) parseRun(data []byte) (_ *workersRun, err error) {
 		return nil, err
 	}
 	mix, err := rollout.NewMix(families)
-	return &workersRun{c, mix, c.shape(families[0].Example.Spec())}, err
+	return &checkedRun{c, mix, c.shape(families[0].Example.Spec())}, err
 }
 
 // checkGame refuses a run whose game this program has in another version, or with other names.
@@ -118,62 +122,73 @@ func (r sentRun) checkGame(version env.Version) error {
 	return nil
 }
 
-// standInFor returns the one that the thread has kept, if that fits, or else a new one.
-func standInFor(t *remote.Thread, run *workersRun) (*standIn, error) {
+// replicaFor returns the one that the thread has kept, if that fits, or else a new one.
+func replicaFor(t *remote.Thread, run *checkedRun) (*workerReplica, error) {
 	const mostOpponents = 256 // at each table
-	if s, ok := t.Kept.(*standIn); ok && s.run == run && !s.torn && s.made <= mostOpponents*len(run.mix.Families) {
-		return s, nil
+	kept, ok := t.Kept.(*workerReplica)
+	if ok && kept.run == run && kept.intact() && kept.made <= mostOpponents*len(run.mix.Families) {
+		return kept, nil
 	}
 	kernels, err := simd.Active()
 	if err != nil {
 		return nil, err
 	}
-	s, machine, net := &standIn{run: run}, optim.Machine{Kernels: kernels, Team: parallel.New(1)}, nn.New(run.shape)
+	machine := optim.Machine{Kernels: kernels, Team: parallel.New(1)}
+	net := nn.New(run.shape)
 	l, err := newLearner(&run.config, machine, net)
 	if err != nil {
 		return nil, err
 	}
-	s.replica = newReplica(&run.config, run.mix, machine, net, l, func(name string, g env.Game) (env.Agent, error) {
-		s.made++
-		entrant, err := s.opponents[name](g)
-		if err != nil {
-			return nil, err
-		}
-		return entrant.New()
-	})
-	t.Keep(s)
-	return s, nil
+	w := &workerReplica{run: run}
+	w.games = newGameCollector(&run.config, newLocalPlayer(run.mix, machine, run.shape, w.newOpponent))
+	w.replica = replica{net: net, learner: l, collector: w.games}
+	t.Keep(w)
+	return w, nil
+}
+
+func (w *workerReplica) newOpponent(name string, g env.Game) (env.Agent, error) {
+	w.made++
+	entrant, err := w.opponents[name](g)
+	if err != nil {
+		return nil, err
+	}
+	return entrant.New()
 }
 
 // unpack fetches what a job attaches, and puts its games into its plan.
-func (s *standIn) unpack(ctx context.Context, t *remote.Thread, j *sentJob) (err error) {
+func (w *workerReplica) unpack(ctx context.Context, t *remote.Thread, j *sentJob) (err error) {
 	const mostJobs, mostGames = 1024, 1 << 27 // over what the largest batch of the shortest games asks for
 	if len(j.Games) < 1 || len(j.Games) > mostJobs {
 		return fmt.Errorf("a job has 1 to %d rollouts, not %d", mostJobs, len(j.Games))
 	}
-	s.from, s.opponents = origin{}, map[string]func(env.Game) (arena.Entrant, error){}
-	if s.from.weights, err = loadFloats(ctx, t, j.Weights, s.learner.weights()); err != nil {
+	w.from = origin{}
+	w.opponents = map[string]func(env.Game) (arena.Entrant, error){}
+	if w.from.weights, err = loadFloats(ctx, t, j.Weights, w.learner.weights()); err != nil {
 		return err
 	}
 	if j.Memory != nil {
-		if s.from.memory, err = loadFloats(ctx, t, j.Memory, s.learner.memory()); err != nil {
+		if w.from.memory, err = loadFloats(ctx, t, j.Memory, w.learner.memory()); err != nil {
 			return err
 		}
 	}
 	expect := func(agent arena.Packed) (name string) {
-		if name = agent.Name; agent.Policy != nil { // instances are kept by name, and two runs may mean different files by one
+		name = agent.Name
+		if agent.Policy != nil { // instances are kept by name, and two runs may mean different files by one
 			name += " " + agent.Policy.Digest
 		}
-		s.opponents[name] = func(g env.Game) (arena.Entrant, error) { return agents.Unpack(ctx, t, agent, g) }
+		w.opponents[name] = func(g env.Game) (arena.Entrant, error) { return agents.Unpack(ctx, t, agent, g) }
 		return name
 	}
 	for _, sent := range j.Games {
 		if sent.Games < 1 || sent.Games > mostGames {
 			return fmt.Errorf("a rollout has 1 to %d games, not %d", mostGames, sent.Games)
 		}
-		job := rollout.Job{Opponent: expect(sent.Opponent), Teacher: expect(sent.Teacher), Seed: sent.Seed, Games: sent.Games, MaxSteps: sent.MaxSteps}
+		job := rollout.Job{
+			Opponent: expect(sent.Opponent), Teacher: expect(sent.Teacher),
+			Seed: sent.Seed, Games: sent.Games, MaxSteps: sent.MaxSteps,
+		}
 		if sent.Past != nil {
-			if job.Past, err = loadNet(ctx, t, sent.Past, s.net.Shape); err != nil {
+			if job.Past, err = loadNet(ctx, t, sent.Past, w.net.Shape); err != nil {
 				return err
 			}
 		}

@@ -23,39 +23,45 @@ func (s snapshot) weight(stake float64) float64 {
 }
 
 // chooseOpponent gives the job a fixed opponent, a snapshot or neither.
-func (t *trainer) chooseOpponent(job *rollout.Job, chance *env.Rand) {
-	c := t.config.League
+func (s *state) chooseOpponent(job *rollout.Job, c LeagueConfig, chance *env.Rand) {
 	switch {
 	case len(c.Opponents) > 0 && chance.Float64() < c.OpponentShare:
 		job.Opponent = c.Opponents[chance.IntN(len(c.Opponents))]
-	case len(t.Snapshots) > 0 && chance.Float64() < c.Past:
-		weights, total, stake := make([]float64, len(t.Snapshots)), 0.0, 1.0
-		for _, s := range t.Snapshots {
-			stake = max(stake, math.Abs(s.Margin))
-		}
-		for i, s := range t.Snapshots {
-			weights[i], total = s.weight(stake), total+s.weight(stake)
-		}
-		job.Past = t.Snapshots[nn.Sample(weights, total*chance.Float64())].net
+	case len(s.Snapshots) > 0 && chance.Float64() < c.Past:
+		job.Past = s.drawSnapshot(chance)
 	}
 }
 
-func (t *trainer) scoreSnapshots(jobs []rollout.Job, played []tally) {
+func (s *state) drawSnapshot(chance *env.Rand) *nn.Net {
+	stake := 1.0
+	for _, past := range s.Snapshots {
+		stake = max(stake, math.Abs(past.Margin))
+	}
+	weights := make([]float64, len(s.Snapshots))
+	total := 0.0
+	for i, past := range s.Snapshots {
+		weights[i] = past.weight(stake)
+		total += weights[i]
+	}
+	return s.Snapshots[nn.Sample(weights, total*chance.Float64())].net
+}
+
+// scoreSnapshot notes how the learner did in a job, if that was against a snapshot.
+func (s *state) scoreSnapshot(job *rollout.Job, played jobCounts) {
 	const memory = 500 // games
-	for i, job := range jobs {
-		for j := range t.Snapshots {
-			if s := &t.Snapshots[j]; s.net == job.Past {
-				s.Margin = (memory*s.Margin + played[i].Margin) / (memory + float64(played[i].Games))
-			}
+	for i := range s.Snapshots {
+		past := &s.Snapshots[i]
+		if past.net == job.Past {
+			past.Margin = (memory*past.Margin + played.Margin) / (memory + float64(played.Games))
 		}
 	}
 }
 
 // takeSnapshot adds the learner to the league, if there is one. A run that was resumed with more
 // steps forgets its oldest.
-func (t *trainer) takeSnapshot() {
-	if c := t.config.League; c.Past > 0 {
-		t.Snapshots = append(t.Snapshots, snapshot{net: t.Net.Clone()})
-		t.Snapshots = t.Snapshots[max(0, len(t.Snapshots)-c.Snapshots):]
+func (s *state) takeSnapshot(c LeagueConfig) {
+	if c.Past > 0 {
+		s.Snapshots = append(s.Snapshots, snapshot{net: s.Net.Clone()})
+		s.Snapshots = s.Snapshots[max(0, len(s.Snapshots)-c.Snapshots):]
 	}
 }

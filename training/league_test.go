@@ -11,16 +11,19 @@ import (
 
 func TestTheLeagueFavoursWhomItLosesTo(t *testing.T) {
 	beaten, feared := new(nn.Net), new(nn.Net)
-	tr := &trainer{state: new(state), config: small(t, "league.past=0.5", "league.opponents=simple", "league.opponent_share=0.2")}
-	tr.Snapshots = []snapshot{{net: beaten}, {net: feared}}
-	tr.scoreSnapshots([]rollout.Job{{Past: beaten, Games: 500}, {Past: feared, Games: 500}, {Games: 9}}, []tally{{Margin: 500, Games: 500}, {Margin: -500, Games: 500}, {}})
+	league := small(t, "league.past=0.5", "league.opponents=simple", "league.opponent_share=0.2").League
+	var s state
+	s.Snapshots = []snapshot{{net: beaten}, {net: feared}}
+	s.scoreSnapshot(&rollout.Job{Past: beaten}, jobCounts{Margin: 500, Games: 500})
+	s.scoreSnapshot(&rollout.Job{Past: feared}, jobCounts{Margin: -500, Games: 500})
+	s.scoreSnapshot(&rollout.Job{}, jobCounts{Games: 9})
 
 	const draws = 20_000
 	var chance env.Rand
 	got := map[rollout.Job]float64{}
 	for range draws {
 		var job rollout.Job
-		tr.chooseOpponent(&job, &chance)
+		s.chooseOpponent(&job, league, &chance)
 		got[job] += 1.0 / draws
 	}
 	// The margins are now 0.5 and -0.5, so the weights are 0.0725 and 0.5725.

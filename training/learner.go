@@ -19,7 +19,7 @@ import (
 type learner interface {
 	// targets returns its part in the jobs of the next batch.
 	targets() rollout.Targets
-	// update learns from a batch when this share of the run is done, and says in m how that went.
+	// update learns from a batch when this share of the run is done, and overwrites m with how that went.
 	// All its chance comes from the seed. After an error it is of no use.
 	update(batch []*rollout.Sample, done float64, seed uint64, m *Metrics) error
 	// weights lists the tensors that it learns, the network's among them. Replicas merge these.
@@ -34,9 +34,11 @@ func newLearner(c *Config, m optim.Machine, net *nn.Net) (learner, error) {
 	merged := c.replicas() > 1
 	switch c.method() {
 	case byDMC:
-		return fitLearner{fit.New(m, c.Optimizer, net, dmc.Loss(float32(c.DMC.Unit))), dmc.Targets{Epsilon: c.DMC.Epsilon}, c.pace(), merged}, nil
+		l := fit.New(m, c.Optimizer, net, dmc.Loss(float32(c.DMC.Unit)))
+		return fitLearner{Learner: l, part: dmc.Targets{Epsilon: c.DMC.Epsilon}, config: c.DMC.FitConfig, merged: merged}, nil
 	case byImitation:
-		return fitLearner{fit.New(m, c.Optimizer, net, imitate.Loss), imitate.Targets{}, c.pace(), merged}, nil
+		l := fit.New(m, c.Optimizer, net, imitate.Loss)
+		return fitLearner{Learner: l, part: imitate.Targets{}, config: c.Imitation, merged: merged, imitates: true}, nil
 	}
 	var critic *nn.Net
 	if len(c.Critic.Hidden) > 0 {
@@ -53,6 +55,12 @@ func newLearner(c *Config, m optim.Machine, net *nn.Net) (learner, error) {
 		return nil, input.Errorf("loss %s: %w", input.Quote(c.Loss), err)
 	}
 	return ppoLearner{l, c.PPO, merged}, nil
+}
+
+// descent returns the settings of an update when this share of the run is done, as far as c has them.
+func (c FitConfig) descent(done float64, seed uint64) optim.Settings {
+	rate := c.LearningRate * (1 - done*(1-c.LearningRateEndFactor))
+	return optim.Settings{Epochs: c.Epochs, Seed: seed, Minibatch: c.Minibatch, LearningRate: rate}
 }
 
 // ppoLearner reads PPO's keys and schedules.
@@ -78,31 +86,35 @@ func (l ppoLearner) targets() rollout.Targets {
 
 func (l ppoLearner) update(batch []*rollout.Sample, done float64, seed uint64, m *Metrics) error {
 	c := l.config
-	criticBeta1 := 0.9 // momentum may drive a policy round in circles, but it only helps a value
-	if l.merged {
-		c.Beta1, criticBeta1 = 0, 0
-	}
-	m.LearningRate = c.LearningRate * (1 - done*(1-c.LearningRateEndFactor))
-	s, err := l.Update(batch, ppo.Settings{
+	settings := ppo.Settings{
 		Loss: ppo.Loss{
 			Clip: float32(c.Clip), Value: float32(c.Value), Magnet: float32(c.Magnet), Done: float32(done),
 			Entropy: float32(c.Entropy * math.Pow(c.EntropyEndFactor, done)),
 			Barrier: float32(c.Barrier * math.Pow(c.BarrierEndFactor, done)),
 		},
-		Settings:    optim.Settings{Minibatch: c.Minibatch, LearningRate: m.LearningRate, Beta1: c.Beta1, Beta2: c.Beta2, MaxGradNorm: c.MaxGradNorm},
-		CriticBeta1: criticBeta1, Epochs: c.Epochs, WeightDecay: c.WeightDecay, MagnetRate: float32(c.MagnetRate), Seed: seed,
-	})
-	m.PolicyLoss, m.ValueLoss, m.Entropy, m.KL = s.PolicyLoss, s.ValueLoss, s.Entropy, s.KL
-	m.ClipFraction, m.GradNorm, m.ExplainedVariance = s.ClipFraction, s.GradNorm, s.ExplainedVariance
+		Settings: c.descent(done, seed), WeightDecay: c.WeightDecay, MagnetRate: float32(c.MagnetRate),
+	}
+	settings.Beta2 = c.Beta2
+	settings.MaxGradNorm = c.MaxGradNorm
+	if !l.merged {
+		settings.Beta1 = c.Beta1
+		settings.CriticBeta1 = 0.9 // momentum may drive a policy round in circles, but it only helps a value
+	}
+	s, err := l.Update(batch, settings)
+	*m = Metrics{
+		LearningRate: settings.LearningRate, PolicyLoss: s.PolicyLoss, ValueLoss: s.ValueLoss, Entropy: s.Entropy,
+		KL: s.KL, ClipFraction: s.ClipFraction, GradNorm: s.GradNorm, ExplainedVariance: s.ExplainedVariance,
+	}
 	return err
 }
 
 // fitLearner reads the keys of DMC or of imitation.
 type fitLearner struct {
 	*fit.Learner
-	part   rollout.Targets
-	config FitConfig
-	merged bool
+	part     rollout.Targets
+	config   FitConfig
+	merged   bool
+	imitates bool
 }
 
 func (l fitLearner) targets() rollout.Targets { return l.part }
@@ -111,15 +123,18 @@ func (l fitLearner) memory() []nn.Tensor      { return l.Memory() }
 func (l fitLearner) momentum() float64        { return 0.9 }
 
 func (l fitLearner) update(batch []*rollout.Sample, done float64, seed uint64, m *Metrics) error {
-	c := l.config
-	m.LearningRate = c.LearningRate * (1 - done*(1-c.LearningRateEndFactor))
-	step := optim.Settings{Minibatch: c.Minibatch, LearningRate: m.LearningRate, Beta1: l.momentum(), Beta2: 0.99, MaxGradNorm: 1}
-	if l.merged {
-		step.Beta1 = 0
+	settings := fit.Settings{Settings: l.config.descent(done, seed), Value: float32(l.config.Value)}
+	settings.Beta2 = 0.99
+	settings.MaxGradNorm = 1
+	if !l.merged {
+		settings.Beta1 = l.momentum()
 	}
-	s, err := l.Update(batch, fit.Settings{Settings: step, Epochs: c.Epochs, Value: float32(c.Value), Seed: seed})
-	m.PolicyLoss, m.ValueLoss, m.Entropy, m.GradNorm, m.ExplainedVariance = s.Loss, s.ValueLoss, s.Entropy, s.GradNorm, s.ExplainedVariance
-	if _, taught := l.part.(imitate.Targets); taught {
+	s, err := l.Update(batch, settings)
+	*m = Metrics{
+		LearningRate: settings.LearningRate, PolicyLoss: s.Loss, ValueLoss: s.ValueLoss, Entropy: s.Entropy,
+		GradNorm: s.GradNorm, ExplainedVariance: s.ExplainedVariance,
+	}
+	if l.imitates {
 		m.Agreement = Agreement{Share: s.Favourite, Decisions: len(batch), Loss: s.Loss}
 	}
 	return err

@@ -24,70 +24,49 @@ func remembers(round int) bool { return round < 16 || round%4 == 0 }
 // merger trains the state's learner through replicas.
 type merger struct {
 	*state
+	pool
 	keep    float32 // the share of the velocity that is left after a round
 	from    origin
 	changes []change // by plan
-
-	sender *sender        // which has the rounds done elsewhere; or else
-	team   *parallel.Team // whose members each have one of
-	local  []*replica
 }
 
-func (t *trainer) newMerger() (*merger, error) {
-	c := &t.config
-	n := c.replicas()
+// pool has the rounds of replicas done, on this machine or on others.
+type pool interface {
+	// rounds overwrites each change with that of a plan.
+	rounds(ctx context.Context, changes []change, from origin, plans []plan) error
+	Close() error
+}
+
+func (t *trainer) newMerger() (replicas, error) {
+	pool, err := t.newPool()
+	if err != nil {
+		return nil, err
+	}
+	n := t.config.replicas()
 	// The mean of n changes has 1/n of their noise, which leaves room for steps about that much longer.
 	keep := t.learner.momentum() * (1 - 1/float64(n))
-	m := &merger{state: t.state, keep: float32(keep), changes: make([]change, n), sender: t.sender}
-	m.from = origin{nn.Flatten(nil, t.learner.weights()), nn.Flatten(nil, t.learner.memory())}
-	if m.sender != nil {
-		return m, nil
-	}
-	m.team = parallel.New(c.localReplicas())
-	for range m.team.Size() {
-		machine, net := optim.Machine{Kernels: t.machine.Kernels, Team: parallel.New(c.threads() / m.team.Size())}, nn.New(t.Net.Shape)
-		l, err := newLearner(c, machine, net)
-		if m.local = append(m.local, newReplica(c, t.mix, machine, net, l, t.newOpponent)); err != nil {
-			return nil, errors.Join(err, m.close())
-		}
-	}
-	return m, nil
-}
-
-// localReplicas returns how many replicas learn on this machine at a time.
-func (c *Config) localReplicas() int { return min(c.replicas(), c.threads()) }
-
-func (m *merger) close() (err error) {
-	if m.team != nil {
-		m.team.Close()
-	}
-	for _, r := range m.local {
-		r.team.Close()
-		err = errors.Join(err, r.Close())
-	}
-	return err
+	from := origin{nn.Flatten(nil, t.learner.weights()), nn.Flatten(nil, t.learner.memory())}
+	return &merger{state: t.state, pool: pool, keep: float32(keep), from: from, changes: make([]change, n)}, nil
 }
 
 // round carries out the plans and merges their changes. After an error the state is as it was.
 func (m *merger) round(ctx context.Context, plans []plan) (outcomes []outcome, _ error) {
-	changes, errs := m.changes[:len(plans)], make([]error, len(plans))
-	if m.sender != nil {
-		errs[0] = m.sender.rounds(ctx, changes, m.from, plans)
-	} else {
-		m.team.Each(len(plans), func(member, i int) { errs[i] = m.local[member].roundFrom(ctx, &changes[i], m.from, plans[i]) })
-	}
-	if err := cmp.Or(errs...); err != nil {
+	changes := m.changes[:len(plans)]
+	if err := m.rounds(ctx, changes, m.from, plans); err != nil {
 		return nil, err
 	}
 	steps := 0
 	for _, c := range changes {
-		outcomes, steps = append(outcomes, c.outcome), steps+c.Steps
+		outcomes = append(outcomes, c.outcome)
+		steps += c.Steps
 	}
 	if steps > 0 {
 		m.merge(changes, steps)
 	}
 	return outcomes, nil
 }
+
+func (*merger) intact() bool { return true }
 
 // merge takes a step with Nesterov's momentum, in the order of the plans whoever finished first.
 func (m *merger) merge(changes []change, steps int) {
@@ -104,8 +83,58 @@ func (m *merger) merge(changes []change, steps int) {
 		m.from.weights[i] += move + m.keep*m.velocity[i]
 	}
 	nn.Unflatten(m.learner.weights(), m.from.weights)
-	if first := &changes[0]; len(first.memory) > 0 {
-		m.from.memory, first.memory = first.memory, nil
+	first := &changes[0]
+	if len(first.memory) > 0 {
+		m.from.memory = first.memory
+		first.memory = nil
 		nn.Unflatten(m.learner.memory(), m.from.memory)
 	}
+}
+
+// localPool has a replica for each member of a team. They share the run's threads.
+type localPool struct {
+	team     *parallel.Team
+	replicas []*replica
+	teams    []*parallel.Team // of each replica
+}
+
+// localReplicas returns how many replicas learn on this machine at a time.
+func (c *Config) localReplicas() int { return min(c.replicas(), c.threads()) }
+
+func (t *trainer) newPool() (pool, error) {
+	if t.sender != nil {
+		return t.sender, nil
+	}
+	c := &t.config
+	p := &localPool{team: parallel.New(c.localReplicas())}
+	for range p.team.Size() {
+		machine := optim.Machine{Kernels: t.machine.Kernels, Team: parallel.New(c.threads() / p.team.Size())}
+		p.teams = append(p.teams, machine.Team)
+		net := nn.New(t.Net.Shape)
+		l, err := newLearner(c, machine, net)
+		if err != nil {
+			return nil, errors.Join(err, p.Close())
+		}
+		p.replicas = append(p.replicas, &replica{net: net, learner: l, collector: t.source.newCollector(machine, net.Shape)})
+	}
+	return p, nil
+}
+
+func (p *localPool) rounds(ctx context.Context, changes []change, from origin, plans []plan) error {
+	errs := make([]error, len(plans))
+	p.team.Each(len(plans), func(member, i int) {
+		errs[i] = p.replicas[member].roundFrom(ctx, &changes[i], from, plans[i])
+	})
+	return cmp.Or(errs...)
+}
+
+func (p *localPool) Close() (err error) {
+	p.team.Close()
+	for _, team := range p.teams {
+		team.Close()
+	}
+	for _, r := range p.replicas {
+		err = errors.Join(err, r.Close())
+	}
+	return err
 }

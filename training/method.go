@@ -25,15 +25,15 @@ func (c *Config) method() string {
 	return cmp.Or(strings.ToLower(c.Algorithm), byPPO)
 }
 
-// pace returns the keys that every method has, from the group of the one in use.
-func (c *Config) pace() FitConfig {
+// fitConfig returns the keys that every method has, from the group of the one in use.
+func (c *Config) fitConfig() FitConfig {
 	switch c.method() {
 	case byDMC:
 		return c.DMC.FitConfig
 	case byImitation:
 		return c.Imitation
 	}
-	return FitConfig{Batch: c.PPO.Batch, Minibatch: c.PPO.Minibatch, Average: c.PPO.Average, Temperature: c.PPO.Temperature}
+	return c.PPO.FitConfig
 }
 
 // critic returns the widths of the critic, which only PPO has.

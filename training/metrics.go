@@ -64,6 +64,24 @@ func (m *Metrics) blend(other *Metrics, share float64) {
 	m.Agreement.add(other.Agreement)
 }
 
+// Agreement says how well a policy foresees decisions that it has not learned from.
+type Agreement struct {
+	Share     float64 `json:"share"` // of them in which its favourite move is the teacher's
+	Decisions int     `json:"decisions"`
+	Loss      float64 `json:"loss"` // minus the mean log-probability of the teacher's move
+}
+
+// add pools two.
+func (a *Agreement) add(o Agreement) {
+	if o.Decisions == 0 {
+		return
+	}
+	a.Decisions += o.Decisions
+	weight := float64(o.Decisions) / float64(a.Decisions)
+	a.Share += weight * (o.Share - a.Share)
+	a.Loss += weight * (o.Loss - a.Loss)
+}
+
 // Evaluation measures the published policy at the first table that it trains on.
 type Evaluation struct {
 	// Players is the size of that table. One bot fills all the seats that the policy does not.

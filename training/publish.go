@@ -16,24 +16,6 @@ import (
 	"github.com/trashgym/trashgym/internal/version"
 )
 
-// publish brings the weights that users get up to date with a batch of steps. The average's window
-// follows the steps done, not those planned, so that it is never far behind wherever the run stops.
-func (t *trainer) publish(steps int, m *Metrics) {
-	if t.decisions != nil {
-		t.publishBest(m)
-		return
-	}
-	if 2*steps >= t.config.pace().Batch { // a last short batch would say little by itself
-		t.Agreement = Agreement{}
-	}
-	t.Agreement.add(m.Agreement)
-	if window := t.config.pace().Average * float64(t.Steps); window > float64(steps) {
-		t.published.MoveToward(t.Net, float32(float64(steps)/window))
-	} else {
-		copy(t.published.Params, t.Net.Params)
-	}
-}
-
 // keep adds the published policy to those along the run. Each is finished as far as it goes, so it plays without a warning.
 func (t *trainer) keep() error {
 	file, err := t.model(t.state, t.Steps).Encode()
@@ -84,5 +66,5 @@ func (t *trainer) model(s *state, planned int64) *policy.Model {
 			*list = append(*list, table)
 		}
 	}
-	return m.Sharpened(float32(t.config.pace().Temperature))
+	return m.Sharpened(float32(t.config.fitConfig().Temperature))
 }

@@ -19,7 +19,7 @@ const (
 	roundKind   = "round"   // is a replica's round, and its change comes back
 )
 
-// sentJob has all that a worker needs to stand in for a replica. Tensors are attached flattened.
+// sentJob has all that a worker needs to do a replica's work. Tensors are attached flattened.
 type sentJob struct {
 	env.Version
 	Run     *remote.Attachment `json:"run"` // a sentRun as JSON
@@ -46,7 +46,7 @@ type sentGames struct {
 	MaxSteps int                `json:"max_steps"`
 }
 
-// sender has the jobs of one run done by [Options.Remote].
+// sender has the jobs of one run done by [Options.Remote]. It is a player and a pool.
 type sender struct {
 	remote.Runner
 	version   env.Version
@@ -77,9 +77,11 @@ func (s *sender) describe(c Config, tables []env.Rules, names env.Names) error {
 	return err
 }
 
-// play overwrites the result of each job, and those are good until its next call. The weights are the learner's.
-func (s *sender) play(ctx context.Context, weights []nn.Tensor, jobs []rollout.Job, results []rollout.Result) error {
-	shared := sentJob{Weights: attachFloats(nn.Flatten(nil, weights))}
+// Close does nothing, since the runner is the caller's.
+func (*sender) Close() error { return nil }
+
+func (s *sender) play(ctx context.Context, l learner, jobs []rollout.Job, results []rollout.Result) error {
+	shared := sentJob{Weights: attachFloats(nn.Flatten(nil, l.weights()))}
 	defer s.Discard(shared.Weights)
 	s.decoders = append(s.decoders, make([]rollout.Decoder, max(0, len(jobs)-len(s.decoders)))...)
 	group, ctx := errgroup.WithContext(ctx)
@@ -96,7 +98,6 @@ func (s *sender) play(ctx context.Context, weights []nn.Tensor, jobs []rollout.J
 	return group.Wait()
 }
 
-// rounds overwrites each change with that of a plan.
 func (s *sender) rounds(ctx context.Context, changes []change, from origin, plans []plan) error {
 	if s.remembered != &from.memory[0] {
 		s.Discard(s.memory)

@@ -65,10 +65,8 @@ func (t *trainer) resumeFile() ([]byte, error) {
 	h := resumeHeader{
 		progress: t.progress, Shape: t.Net.Shape, Settings: t.config.settings(),
 		Tables: t.mix.Rules(), TypedTables: t.config.TableRules(), Names: t.spec().Names(),
-		LayoutVersion: t.spec().LayoutVersion, RulesVersion: new(t.spec().RulesVersion), Kernels: t.machine.Kernels.Name(),
-	}
-	if t.decisions != nil {
-		h.Decisions = t.decisions.Checksum
+		LayoutVersion: t.spec().LayoutVersion, RulesVersion: new(t.spec().RulesVersion),
+		Kernels: t.machine.Kernels.Name(), Decisions: t.source.checksum(),
 	}
 	header, err := json.Marshal(h)
 	if err != nil {
@@ -163,7 +161,7 @@ func (t *trainer) restore(saved *Saved) (*state, error) {
 	if err := cmp.Or(t.sameSettings(saved.Config), t.sameGame(h), t.config.checkSize(h.Shape)); err != nil {
 		return nil, err
 	}
-	if t.decisions != nil && t.decisions.Checksum != h.Decisions {
+	if t.source.checksum() != h.Decisions {
 		return nil, input.Errorf("%s holds other decisions than the run began with; --init starts a new run from its policy", t.config.Imitate)
 	}
 	if h.Steps > t.config.Steps {
@@ -208,7 +206,7 @@ func (t *trainer) replan(s *state, planned int64) error {
 // sameSettings names a setting that has changed, and that a run cannot change on the way.
 func (t *trainer) sameSettings(was Config) error {
 	free := []string{"steps", "time", "threads", "checkpoint_every", "keep"}
-	if was.DecisionFile() != "" && t.decisions != nil {
+	if was.DecisionFile() != "" && t.config.DecisionFile() != "" {
 		free = append(free, "imitate") // the file may have moved
 	}
 	if was.Init != "" {

@@ -36,7 +36,7 @@ func Run(ctx context.Context, c Config, o Options) (_ Summary, err error) {
 	if errors.Is(err, ErrNotFinite) {
 		err = fmt.Errorf("update %d: %w; %s keeps the last good policy, from step %d. A lower %s.learning_rate may help",
 			t.Updates+1, err, t.folder.path(PolicyFile), t.savedSteps, t.config.method())
-	} else if t.alone == nil || !t.alone.torn {
+	} else if t.replicas.intact() {
 		err = cmp.Or(t.save(), err)
 	}
 	return t.summary(final), err
@@ -57,10 +57,11 @@ func (t *trainer) train(ctx context.Context) (_ *Evaluation, err error) {
 			return nil, err
 		}
 		before := t.Steps
-		t.Steps, t.Updates = t.Steps+int64(steps), t.Updates+1
-		t.publish(steps, &m)
+		t.Steps += int64(steps)
+		t.Updates++
+		t.source.publish(t.state, steps, &m)
 		if t.passed(before, t.config.League.Snapshots+1) {
-			t.takeSnapshot()
+			t.takeSnapshot(t.config.League)
 		}
 
 		if t.passed(before, t.config.Keep) {
@@ -108,9 +109,15 @@ func (t *trainer) outOfTime() bool {
 func (t *trainer) clock(m *Metrics, steps int) {
 	now := time.Now()
 	took := max(now.Sub(t.updatedAt).Seconds(), 1e-9)
-	t.Seconds, t.updatedAt = t.Seconds+took, now
-	m.Version, m.Update, m.Steps, m.Games, m.TruncatedShare = metricsVersion, t.Updates, t.Steps, t.Games, t.unfinished
-	m.Seconds, m.StepsPerSecond, m.CheckpointTime = t.Seconds, float64(steps)/took, t.savedAt.UTC()
+	t.Seconds += took
+	t.updatedAt = now
+	m.Version = metricsVersion
+	m.Update = t.Updates
+	m.Steps = t.Steps
+	m.Games = t.Games
+	m.Seconds = t.Seconds
+	m.StepsPerSecond = float64(steps) / took
+	m.CheckpointTime = t.savedAt.UTC()
 }
 
 func (t *trainer) report(m Metrics) error {

@@ -18,7 +18,6 @@ import (
 	"github.com/trashgym/trashgym/internal/nn"
 	"github.com/trashgym/trashgym/internal/parallel"
 	"github.com/trashgym/trashgym/internal/simd"
-	"github.com/trashgym/trashgym/training/internal/imitate"
 	"github.com/trashgym/trashgym/training/internal/optim"
 	"github.com/trashgym/trashgym/training/internal/rollout"
 )
@@ -35,15 +34,10 @@ type trainer struct {
 	rivals   []arena.Entrant // whom it is evaluated against
 	tree     *solve.Tree     // nil unless the game can be solved
 
-	decisions *imitate.File // nil unless it imitates a file
-
-	folder *folder
-	sender *sender  // of jobs to other machines, or nil
-	alone  *replica // which trains the learner, unless
-	merger *merger  // several do
-
-	unfinished       float64 // the share of the batch's games that were truncated or cut off
-	warnedOfStalling bool
+	folder   *folder
+	sender   *sender // of jobs to other machines, or nil
+	source   source
+	replicas replicas
 
 	startedAt, updatedAt, savedAt time.Time
 	savedSteps                    int64
@@ -52,7 +46,8 @@ type trainer struct {
 // newTrainer checks all that it can before it touches the folder.
 func newTrainer(ctx context.Context, c Config, o Options) (_ *trainer, err error) {
 	t := &trainer{config: c, onUpdate: o.OnUpdate, log: cmp.Or(o.Log, slog.Default())}
-	if t.agents = pinned.New(o.Dir, t.log); o.Resume {
+	t.agents = pinned.New(o.Dir, t.log)
+	if o.Resume {
 		if t.agents, err = pinned.Load(o.Dir, t.log); err != nil {
 			return nil, err
 		}
@@ -77,7 +72,7 @@ func newTrainer(ctx context.Context, c Config, o Options) (_ *trainer, err error
 			err = errors.Join(err, t.close())
 		}
 	}()
-	if err := t.openDecisions(ctx); err != nil {
+	if err := t.openSource(ctx); err != nil {
 		return nil, err
 	}
 	if !o.Resume {
@@ -121,10 +116,7 @@ func (t *trainer) start() (err error) {
 			return err
 		}
 	}
-	if t.config.replicas() == 1 {
-		t.alone = newReplica(&t.config, t.mix, t.machine, t.Net, t.learner, t.newOpponent)
-		t.alone.sender = t.sender
-	} else if t.merger, err = t.newMerger(); err != nil {
+	if t.replicas, err = t.newReplicas(); err != nil {
 		return err
 	}
 	stored, err := t.storedConfig()
@@ -155,14 +147,11 @@ func (t *trainer) storedConfig() (c Config, err error) {
 
 func (t *trainer) close() (err error) {
 	t.machine.Team.Close()
-	if t.alone != nil {
-		err = t.alone.Close()
+	if t.replicas != nil {
+		err = t.replicas.Close()
 	}
-	if t.merger != nil {
-		err = t.merger.close()
-	}
-	if t.decisions != nil {
-		err = errors.Join(err, t.decisions.Close())
+	if t.source != nil {
+		err = errors.Join(err, t.source.Close())
 	}
 	if t.folder != nil {
 		err = errors.Join(err, t.folder.close())
@@ -181,7 +170,8 @@ func (t *trainer) firstState() (*state, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.SelfPlaySteps, s.OneSeatSteps = t.mix.Decisions, t.mix.Decisions/float64(t.spec().Sides())
+	s.SelfPlaySteps = t.mix.Decisions
+	s.OneSeatSteps = t.mix.Decisions / float64(t.spec().Sides())
 	return s, nil
 }
 
@@ -190,10 +180,8 @@ func (t *trainer) firstWeights() (*nn.Net, error) {
 		var chance env.Rand
 		chance.Seed(env.Derive(t.config.Seed, weightStream))
 		net := nn.Random(t.config.shape(t.spec()), rand.New(&chance))
-		for _, tensor := range net.Tensors() {
-			if tensor.Name == "value.weight" && t.decisions != nil { // which may have no rewards to put it right
-				tensor.Set(make([]float32, tensor.Dims[1]))
-			}
+		if t.config.DecisionFile() != "" { // which may have no rewards to put the value right
+			clearValue(net)
 		}
 		return net, nil
 	}
@@ -209,6 +197,15 @@ func (t *trainer) firstWeights() (*nn.Net, error) {
 		t.log.Warn(warning)
 	}
 	return m.AsTrained(), t.config.checkSize(m.Net.Shape)
+}
+
+// clearValue makes a network's value 0 in every position.
+func clearValue(net *nn.Net) {
+	for _, tensor := range net.Tensors() {
+		if tensor.Name == "value.weight" {
+			tensor.Set(make([]float32, tensor.Dims[1]))
+		}
+	}
 }
 
 // openAgents opens the teacher and the fixed opponents.

@@ -17,8 +17,9 @@ func (c *Config) Validate() error {
 			return err
 		}
 	}
-	if p := c.pace(); p.Minibatch > p.Batch {
-		return input.Errorf("%s.minibatch (%d) must not be over %[1]s.batch (%[3]d)", c.method(), p.Minibatch, p.Batch)
+	fit := c.fitConfig()
+	if fit.Minibatch > fit.Batch {
+		return input.Errorf("%s.minibatch (%d) must not be over %[1]s.batch (%[3]d)", c.method(), fit.Minibatch, fit.Batch)
 	}
 	if c.DecisionFile() != "" && c.replicas() > 1 {
 		return input.Errorf("replicas play games of their own, and a run that imitates a file plays none: set replicas to 1")

@@ -8,8 +8,8 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/nn"
+	"github.com/trashgym/trashgym/internal/parallel"
 	"github.com/trashgym/trashgym/training/internal/optim"
 	"github.com/trashgym/trashgym/training/internal/rollout"
 )
@@ -31,24 +31,31 @@ type Stats struct {
 }
 
 func (s *Stats) add(o Stats, weight float64) {
-	s.Loss, s.Entropy, s.Favourite = s.Loss+weight*o.Loss, s.Entropy+weight*o.Entropy, s.Favourite+weight*o.Favourite
-	s.ValueLoss, s.GradNorm = s.ValueLoss+weight*o.ValueLoss, s.GradNorm+weight*o.GradNorm
+	s.Loss += weight * o.Loss
+	s.Entropy += weight * o.Entropy
+	s.Favourite += weight * o.Favourite
+	s.ValueLoss += weight * o.ValueLoss
+	s.GradNorm += weight * o.GradNorm
 }
 
 // Settings are those of one update.
 type Settings struct {
 	optim.Settings
-	Epochs int
-	Value  float32 // the weight of the value's loss
-	Seed   uint64  // orders the samples
+	Value float32 // the weight of the value's loss
 }
 
 // Learner trains one network.
 type Learner struct {
 	*optim.Descent
-	loss    Loss
-	passes  []*pass // by member of the team
-	returns []float64
+	objective *Objective
+	returns   []float64
+}
+
+// Objective is a loss, with the memory to work it out on every thread.
+type Objective struct {
+	loss   Loss
+	team   *parallel.Team
+	passes []*pass // by member of the team
 }
 
 // pass is the memory that one goroutine needs.
@@ -60,38 +67,38 @@ type pass struct {
 
 // New starts from net, which it changes in place. The optimiser is as for [optim.New].
 func New(m optim.Machine, optimizer string, net *nn.Net, loss Loss) *Learner {
-	l := &Learner{Descent: optim.New(m, optimizer, net), loss: loss}
+	return &Learner{Descent: optim.New(m, optimizer, net), objective: NewObjective(m, net.Shape, loss)}
+}
+
+// NewObjective returns the objective for networks of one shape.
+func NewObjective(m optim.Machine, shape nn.Shape, loss Loss) *Objective {
+	o := &Objective{loss: loss, team: m.Team}
 	for range m.Team.Size() {
-		l.passes = append(l.passes, &pass{Pass: nn.NewPass(m.Kernels, net.Shape), scratch: make([]float64, 0, net.Actions)})
+		o.passes = append(o.passes, &pass{Pass: nn.NewPass(m.Kernels, shape), scratch: make([]float64, 0, shape.Actions)})
 	}
-	return l
+	return o
 }
 
 // Update learns from a batch, which it shuffles. The stats are those of the first epoch, in which
 // each sample is met before it is learned from. After an error the learner is of no use.
 func (l *Learner) Update(batch []*rollout.Sample, s Settings) (first Stats, _ error) {
-	var order env.Rand
-	order.Seed(s.Seed)
-	minibatches := s.Minibatches(len(batch))
-	for epoch := range s.Epochs {
-		env.Shuffle(&order, batch)
-		for i := range minibatches {
-			minibatch := optim.Piece(batch, i, minibatches)
-			stats, err := l.descend(minibatch, s)
-			if err != nil {
-				return Stats{}, err
-			}
-			if epoch == 0 {
-				first.add(stats, float64(len(minibatch))/float64(len(batch)))
-			}
+	err := optim.Epochs(batch, s.Settings, func(epoch int, minibatch []*rollout.Sample) error {
+		stats, err := l.descend(minibatch, s)
+		if epoch == 0 {
+			first.add(stats, float64(len(minibatch))/float64(len(batch)))
 		}
+		return err
+	})
+	if err != nil {
+		return Stats{}, err
 	}
 	l.returns = l.returns[:0]
 	for _, sample := range batch {
 		l.returns = append(l.returns, float64(sample.Return))
 	}
 	l.returns = slices.DeleteFunc(l.returns, math.IsNaN)
-	if variance := stat.PopVariance(l.returns, nil); variance > 0 {
+	variance := stat.PopVariance(l.returns, nil)
+	if variance > 0 {
 		first.ExplainedVariance = 1 - 2*first.ValueLoss*float64(len(batch))/(variance*float64(len(l.returns)))
 	}
 	return first, nil
@@ -102,10 +109,10 @@ func (l *Learner) descend(minibatch []*rollout.Sample, s Settings) (mean Stats, 
 	var sums [optim.MaxShards]Stats
 	scale := 1 / float32(len(minibatch))
 	mean.GradNorm, err = l.Step(s.Settings, func(member, shard, shards int, grad *optim.Gradient) error {
-		p := l.passes[member]
+		p := l.objective.passes[member]
 		p.Prepare(l.Net)
 		for rows := range slices.Chunk(optim.Piece(minibatch, shard, shards), nn.Rows) {
-			sums[shard].add(p.differentiate(l.Net, rows, l.loss, s.Value, scale), 1)
+			sums[shard].add(p.differentiate(l.Net, rows, l.objective.loss, s.Value, scale), 1)
 			p.Backward(grad.Net, l.Net)
 			for i := 0; i < len(rows) && grad.Sparse(); i++ {
 				grad.Use(&rows[i].Input)
@@ -123,10 +130,10 @@ func (l *Learner) descend(minibatch []*rollout.Sample, s Settings) (mean Stats, 
 }
 
 // Measure returns the sums of a network's terms over some samples, and learns nothing.
-func (l *Learner) Measure(net *nn.Net, samples []*rollout.Sample) Terms {
+func (o *Objective) Measure(net *nn.Net, samples []*rollout.Sample) Terms {
 	sums := make([]Stats, (len(samples)+nn.Rows-1)/nn.Rows)
-	l.Team.Each(len(sums), func(member, i int) {
-		sums[i] = l.passes[member].differentiate(net, optim.Piece(samples, i, len(sums)), l.loss, 0, 0)
+	o.team.Each(len(sums), func(member, i int) {
+		sums[i] = o.passes[member].differentiate(net, optim.Piece(samples, i, len(sums)), o.loss, 0, 0)
 	})
 	var total Stats
 	for _, sum := range sums {

@@ -17,14 +17,13 @@ const (
 	MaxShards    = 16  // each has a gradient of its own
 )
 
-// Settings are those of one step.
+// Settings are those of one update.
 type Settings struct {
-	Minibatch                               int // its usual size
+	Epochs                                  int
+	Seed                                    uint64 // orders the samples
+	Minibatch                               int    // its usual size
 	LearningRate, Beta1, Beta2, MaxGradNorm float64
 }
-
-// Minibatches returns into how many a batch of this size is split.
-func (s Settings) Minibatches(batch int) int { return max(1, (batch+s.Minibatch/2)/s.Minibatch) }
 
 // Machine is what does the arithmetic.
 type Machine struct {

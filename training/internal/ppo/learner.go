@@ -9,7 +9,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/nn"
 	"github.com/trashgym/trashgym/training/internal/optim"
 	"github.com/trashgym/trashgym/training/internal/rollout"
@@ -21,10 +20,8 @@ type Settings struct {
 	Loss
 	optim.Settings
 	CriticBeta1 float64
-	Epochs      int
 	WeightDecay float64
 	MagnetRate  float32
-	Seed        uint64 // orders the samples
 }
 
 // Stats are means over one update.
@@ -94,48 +91,46 @@ func (l *Learner) Update(batch []*rollout.Sample, s Settings) (Stats, error) {
 	if s.Magnet > 0 {
 		l.askMagnet()
 	}
-	var order env.Rand
-	order.Seed(s.Seed)
-	var sum tally
-	minibatches := s.Minibatches(len(batch))
-	for range s.Epochs {
-		env.Shuffle(&order, l.batch)
-		for i := range minibatches {
-			t, err := l.descend(optim.Piece(l.batch, i, minibatches), s)
-			if err != nil {
-				return Stats{}, err
-			}
-			sum.add(t)
-		}
+	var sum lossSums
+	steps := 0.0
+	err := optim.Epochs(l.batch, s.Settings, func(_ int, minibatch []sample) error {
+		terms, err := l.descend(minibatch, s)
+		sum.add(terms)
+		steps++
+		return err
+	})
+	if err != nil {
+		return Stats{}, err
 	}
-	steps, n := float64(s.Epochs*minibatches), float64(s.Epochs*len(batch))
 	if s.WeightDecay > 0 { // as in AdamW, but for all the steps at once
 		decay := float32(math.Exp(-s.WeightDecay * s.LearningRate * steps))
-		if nn.Scale(l.policy.Net.Params, decay); l.Critic != nil {
+		nn.Scale(l.policy.Net.Params, decay)
+		if l.Critic != nil {
 			nn.Scale(l.Critic.Net.Params, decay)
 		}
 	}
 	if s.Magnet > 0 {
 		l.magnet.MoveToward(l.policy.Net, s.MagnetRate)
 	}
+	n := float64(s.Epochs * len(batch))
 	return Stats{
-		PolicyLoss: sum.policy / n, ValueLoss: sum.value / n, Entropy: sum.entropy / n, KL: sum.kl / n, ClipFraction: sum.clipped / n,
-		GradNorm: sum.norm / steps, ExplainedVariance: explained,
+		PolicyLoss: sum.policy / n, ValueLoss: sum.value / n, Entropy: sum.entropy / n,
+		KL: sum.kl / n, ClipFraction: sum.clipped / n, GradNorm: sum.norm / steps, ExplainedVariance: explained,
 	}, nil
 }
 
 // descend takes one step on the mean loss of a minibatch.
-func (l *Learner) descend(minibatch []sample, s Settings) (sum tally, err error) {
-	var tallies [optim.MaxShards]tally
+func (l *Learner) descend(minibatch []sample, s Settings) (sum lossSums, err error) {
+	var shardSums [optim.MaxShards]lossSums
 	sum.norm, err = l.policy.Step(s.Settings, func(member, shard, shards int, grad *optim.Gradient) (err error) {
 		piece := optim.Piece(minibatch, shard, shards)
 		for i := 0; i < len(piece) && grad.Sparse(); i++ {
 			grad.Use(&piece[i].Input)
 		}
-		tallies[shard], err = l.backends[member].addGradient(grad.Net, l.policy.Net, piece, s.Loss, 1/float32(len(minibatch)))
+		shardSums[shard], err = l.backends[member].addGradient(grad.Net, l.policy.Net, piece, s.Loss, 1/float32(len(minibatch)))
 		return err
 	})
-	for _, t := range tallies {
+	for _, t := range shardSums {
 		sum.add(t)
 	}
 	if err == nil && math.IsNaN(0*(sum.policy+sum.value+sum.entropy+sum.kl)) {

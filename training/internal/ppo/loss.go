@@ -19,17 +19,22 @@ type Loss struct {
 	Done                                  float32 // the share of the run, for a user's formula
 }
 
-// tally holds sums over steps.
-type tally struct{ policy, value, entropy, kl, clipped, norm float64 }
+// lossSums holds sums over steps.
+type lossSums struct{ policy, value, entropy, kl, clipped, norm float64 }
 
-func (t *tally) add(o tally) {
-	*t = tally{t.policy + o.policy, t.value + o.value, t.entropy + o.entropy, t.kl + o.kl, t.clipped + o.clipped, t.norm + o.norm}
+func (t *lossSums) add(o lossSums) {
+	t.policy += o.policy
+	t.value += o.value
+	t.entropy += o.entropy
+	t.kl += o.kl
+	t.clipped += o.clipped
+	t.norm += o.norm
 }
 
 // backend differentiates the loss. It belongs to one goroutine.
 type backend interface {
 	// addGradient adds scale times the gradient of the steps' summed loss to grad.
-	addGradient(grad, net *nn.Net, steps []sample, w Loss, scale float32) (tally, error)
+	addGradient(grad, net *nn.Net, steps []sample, w Loss, scale float32) (lossSums, error)
 }
 
 // Backends lists the names that [NewLearner] takes.

@@ -54,7 +54,7 @@ func (b *formulaBackend) tape(legal int) (*tape, error) {
 	return t, t.record(b.formula, t.Logits, t.P, t.LogP, t.ChosenLogP, t.Value)
 }
 
-func (b *formulaBackend) addGradient(grad, net *nn.Net, steps []sample, w Loss, scale float32) (sum tally, err error) {
+func (b *formulaBackend) addGradient(grad, net *nn.Net, steps []sample, w Loss, scale float32) (sum lossSums, err error) {
 	for some := range slices.Chunk(steps, tapeRows) {
 		var t *tape
 		if widest := b.forward(net, some); b.whole != nil {

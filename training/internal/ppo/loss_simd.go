@@ -20,7 +20,7 @@ func newSIMDBackend(k *simd.Kernels, s nn.Shape) *simdBackend {
 	return &simdBackend{kernels: k, pass: nn.NewPass(k, s)}
 }
 
-func (b *simdBackend) addGradient(grad, net *nn.Net, steps []sample, loss Loss, scale float32) (t tally, _ error) {
+func (b *simdBackend) addGradient(grad, net *nn.Net, steps []sample, loss Loss, scale float32) (t lossSums, _ error) {
 	b.pass.Prepare(net)
 	for rows := range slices.Chunk(steps, nn.Rows) {
 		b.forward(net, rows)
@@ -71,7 +71,7 @@ func (b *simdBackend) forward(net *nn.Net, rows []sample) {
 }
 
 // differentiate overwrites the logits and the value with scale times the derivative of the loss by each.
-func (w Loss) differentiate(logits []float32, value *float32, s sample, p, logP []float32, scale float32) tally {
+func (w Loss) differentiate(logits []float32, value *float32, s sample, p, logP []float32, scale float32) lossSums {
 	var entropy, fromMagnet float32
 	for j := range p {
 		entropy -= p[j] * logP[j]
@@ -100,7 +100,7 @@ func (w Loss) differentiate(logits []float32, value *float32, s sample, p, logP 
 	miss := *value - s.Return
 	*value = scale * w.Value * miss
 
-	t := tally{
+	t := lossSums{
 		policy: float64(-objective), value: float64(miss * miss / 2), entropy: float64(entropy),
 		kl: float64(ratio - 1 - (logP[s.Choice] - s.LogProbability)),
 	}

@@ -63,12 +63,12 @@ var ways = []string{"simd", "gorgonia", "formula"}
 
 func formulaOf(way string) loss.Formula { return map[string]loss.Formula{"formula": loss.PPO}[way] }
 
-func gradientOf(t *testing.T, way string, k *simd.Kernels, net *nn.Net, steps []sample) (*nn.Net, tally) {
+func gradientOf(t *testing.T, way string, k *simd.Kernels, net *nn.Net, steps []sample) (*nn.Net, lossSums) {
 	t.Helper()
 	return gradientBy(t, way, formulaOf(way), k, net, steps)
 }
 
-func gradientBy(t *testing.T, name string, f loss.Formula, k *simd.Kernels, net *nn.Net, steps []sample) (*nn.Net, tally) {
+func gradientBy(t *testing.T, name string, f loss.Formula, k *simd.Kernels, net *nn.Net, steps []sample) (*nn.Net, lossSums) {
 	t.Helper()
 	b, err := newBackend(name, f, k, shape)
 	if err != nil {
@@ -252,8 +252,8 @@ func usualUpdate(t *testing.T, backend string, threads, steps int, scale float64
 	t.Helper()
 	rng := rand.New(rand.NewPCG(4, 0))
 	return update(t, backend, threads, randomNet(rng, scale), randomSteps(rng, steps, 0.3), Settings{
-		Loss: allTerms, Epochs: 2, MagnetRate: 0.1,
-		Settings: optim.Settings{Minibatch: 1024, LearningRate: 0.01, Beta1: 0.9, Beta2: 0.99, MaxGradNorm: 0.5},
+		Loss: allTerms, MagnetRate: 0.1,
+		Settings: optim.Settings{Epochs: 2, Minibatch: 1024, LearningRate: 0.01, Beta1: 0.9, Beta2: 0.99, MaxGradNorm: 0.5},
 	})
 }
 
@@ -284,7 +284,7 @@ func TestWeightDecayShrinksWhatHasNoGradient(t *testing.T) {
 	rng := rand.New(rand.NewPCG(5, 0))
 	net := randomNet(rng, 0.25)
 	before := net.Params[0] // of an input that is always 0
-	if _, err := update(t, "simd", 1, net, randomSteps(rng, 20, 0), Settings{Epochs: 2, WeightDecay: 0.5, Settings: optim.Settings{Minibatch: 10, LearningRate: 0.01}}); err != nil {
+	if _, err := update(t, "simd", 1, net, randomSteps(rng, 20, 0), Settings{WeightDecay: 0.5, Settings: optim.Settings{Epochs: 2, Minibatch: 10, LearningRate: 0.01}}); err != nil {
 		t.Fatal(err)
 	}
 	if got, want := float64(net.Params[0]/before), math.Pow(1-0.01*0.5, 4); math.Abs(got-want) > 1e-4 {

@@ -31,9 +31,9 @@ const (
 	pagesAtOnce  = 32  // that are parsed side by side
 )
 
-// File is a file of decisions, checked and encoded. That is kept in temporary files, in pages that are
+// Dataset is a file of decisions, checked and encoded. That is kept in temporary files, in pages that are
 // read at random, so that memory does not grow with the file.
-type File struct {
+type Dataset struct {
 	Decisions int
 	Checksum  string // of the encoded decisions, so spelling plays no part
 	// HeldOut has decisions that Draw never returns, from all over the file. A very short one has none.
@@ -59,13 +59,13 @@ type shelf struct {
 
 // Open reads a file of JSON lines for a network of this shape. Close it when done. See is shown
 // every view, from several goroutines at once.
-func Open(ctx context.Context, path string, g env.Game, see func(env.View), shape nn.Shape, m optim.Machine) (_ *File, err error) {
+func Open(ctx context.Context, path string, g env.Game, see func(env.View), shape nn.Shape, m optim.Machine) (_ *Dataset, err error) {
 	text, err := textfile.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer text.Close() //nolint:errcheck // It was only read.
-	f := &File{shape: shape, see: see}
+	f := &Dataset{shape: shape, see: see}
 	if f.space, err = scratch.Folder("decisions"); err != nil {
 		return nil, err
 	}
@@ -87,7 +87,7 @@ type numberedLine struct {
 	text   []byte
 }
 
-func (f *File) fill(ctx context.Context, lines *bufio.Scanner, g env.Game, m optim.Machine) error {
+func (f *Dataset) fill(ctx context.Context, lines *bufio.Scanner, g env.Game, m optim.Machine) error {
 	encoders, sum, number := make([]policy.Encoder, m.Team.Size()), sha256.New(), 0
 	for i := range encoders {
 		encoders[i].Encoder = nn.NewEncoder(m.Kernels, f.shape, 0)
@@ -123,7 +123,7 @@ func (f *File) fill(ctx context.Context, lines *bufio.Scanner, g env.Game, m opt
 	return ctx.Err()
 }
 
-func (f *File) encodePage(lines []numberedLine, g env.Game, encoder *policy.Encoder) ([]byte, error) {
+func (f *Dataset) encodePage(lines []numberedLine, g env.Game, encoder *policy.Encoder) ([]byte, error) {
 	var page rollout.Result
 	encoder.Reset()
 	for _, l := range lines {
@@ -137,7 +137,7 @@ func (f *File) encodePage(lines []numberedLine, g env.Game, encoder *policy.Enco
 }
 
 // Draw returns n decisions to learn from, which are good until its next call.
-func (f *File) Draw(n int, seed uint64) ([]*rollout.Sample, error) {
+func (f *Dataset) Draw(n int, seed uint64) ([]*rollout.Sample, error) {
 	var chance env.Rand
 	chance.Seed(seed)
 	samples, err := f.learning.read(f.shape, n, func(int) int { return chance.IntN(f.learning.count) })
@@ -145,7 +145,7 @@ func (f *File) Draw(n int, seed uint64) ([]*rollout.Sample, error) {
 }
 
 // Close removes the temporary files.
-func (f *File) Close() error {
+func (f *Dataset) Close() error {
 	for _, file := range []*os.File{f.learning.pages, f.learning.starts, f.heldOut.pages, f.heldOut.starts} {
 		_ = file.Close() // what it holds is of no more use
 	}
