@@ -20,6 +20,7 @@ type configFlags struct {
 	game      gameFlags
 	set       configs.Layer
 	opponents []string
+	imitated  []string
 	resumed   string // the folder of the run that goes on, or ""
 }
 
@@ -35,8 +36,8 @@ func (f *configFlags) add(c *cobra.Command) {
 	}
 	c.Flags().Var(&parsed{kind: "POLICY", parse: func(text string) error { return f.set.Set("init", text) }},
 		"init", "start from this policy, in place of random weights")
-	c.Flags().Var(&parsed{kind: "AGENT|FILE", parse: func(text string) error { return f.set.Set("imitate", text) }},
-		"imitate", "learn to copy this agent, or the decisions in this .jsonl file")
+	c.Flags().Var(&parsed{kind: "AGENT|FILE", parse: f.addImitated},
+		"imitate", "learn to copy this agent, or the decisions in this .jsonl file or folder; repeat it for more files")
 	c.Flags().Var(&parsed{kind: "AGENT", parse: func(text string) error {
 		f.opponents = append(f.opponents, text)
 		return f.set.Set("league.opponents", strings.Join(f.opponents, "\n"))
@@ -52,6 +53,14 @@ func (f *configFlags) add(c *cobra.Command) {
 	completeFlag(c, "imitate", f.game.completeAgents)
 	completeFlag(c, "opponent", f.game.completeAgents)
 	completeFlag(c, "set", completeKeys)
+}
+
+func (f *configFlags) addImitated(name string) error {
+	f.imitated = append(f.imitated, name)
+	if len(f.imitated) > 1 && agents.IsCommand(f.imitated[0]) { // the next line would pass for a part of it
+		return input.Errorf("imitate takes one agent, or else files of decisions and folders of them")
+	}
+	return f.set.Set("imitate", strings.Join(f.imitated, "\n"))
 }
 
 // resolve returns the valid config that the flags and variables give over these files. Under them
@@ -88,6 +97,7 @@ func (f *configFlags) resolve(log *slog.Logger, saved *training.Saved, files ...
 	if c, err = stack.Config(baseOf); err != nil {
 		return c, err
 	}
+	c.ListDecisionFolders()
 	if c.Steps == 0 && saved != nil {
 		return c, input.Errorf("the run has lost its %s, which held its number of steps: give them with --steps", training.ConfigFile)
 	}

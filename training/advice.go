@@ -62,7 +62,7 @@ func (c *Config) Idle() map[string]string {
 	noSelfPlay := len(l.Opponents) > 0 && l.OpponentShare == 1
 	const allFixed = "every game is against league.opponents, since league.opponent_share is 1"
 	const noGames = "a run that imitates a file plays no games"
-	idle, fromFile := map[string]string{}, c.DecisionFile() != ""
+	idle, fromFile := map[string]string{}, c.imitatesFiles()
 	for _, rule := range []struct {
 		key    string
 		holds  bool

@@ -13,7 +13,8 @@ import (
 //
 // A field's tags make it a [Key]: its name, its help, and the min and max of a number or the
 // choices of a string. The key of a struct is the first part of the keys in it. The tag zero is what
-// the field's zero value stands for, which a run that is older than the key has.
+// the field's zero value stands for, which a run that is older than the key has. A string with the tag list
+// may hold several items, one on each line.
 type Config struct {
 	Game            string        `key:"game" help:"the game to learn"`
 	Steps           int64         `key:"steps" min:"1" max:"1e15" help:"decisions to learn from; every schedule follows this"`
@@ -22,7 +23,7 @@ type Config struct {
 	Threads         int           `key:"threads" min:"0" max:"1024" help:"cores to use; 0 is all. The weights do not depend on it"`
 	Replicas        int           `key:"replicas" min:"1" max:"256" zero:"1" help:"copies that each play and learn a batch apart, and are then merged; the weights depend on it, and steps counts them all"`
 	Algorithm       string        `key:"algorithm" choices:"ppo dmc" zero:"ppo" help:"how it learns from its own games: ppo, or dmc for Deep Monte Carlo. Each has its keys under its name"`
-	Imitate         string        `key:"imitate" help:"an agent or a .jsonl file of decisions to copy, in place of learning by the algorithm"`
+	Imitate         string        `key:"imitate" list:"true" help:"an agent, or .jsonl files of decisions or folders of them, to copy in place of learning by the algorithm"`
 	Loss            string        `key:"loss" help:"a loss that your own module has registered, in place of PPO's"`
 	Backend         string        `key:"backend" choices:"simd gorgonia" zero:"simd" help:"who works out PPO's gradients: simd (fast) or gorgonia (a slow check on it)"`
 	Optimizer       string        `key:"optimizer" choices:"adam soap" zero:"adam" help:"what turns gradients into steps: adam, or soap, which learns more from each and costs a little more"`

@@ -3,7 +3,6 @@ package training
 import (
 	"context"
 	"errors"
-	"path/filepath"
 	"slices"
 	"sync/atomic"
 
@@ -29,24 +28,24 @@ func (t *trainer) openDecisions(ctx context.Context) (*storedDecisions, error) {
 		return nil, input.Errorf("a run that imitates a file plays no games, " +
 			"so it has nothing for workers to do: leave out --nats")
 	}
-	t.log.Debug("reading the decisions", "file", c.Imitate)
+	if err := c.pinDecisionFiles(); err != nil {
+		return nil, err
+	}
+	files := c.DecisionFiles()
+	t.log.Debug("reading the decisions", "files", files)
 	tables := newTableCheck(t.mix)
-	data, err := imitate.Open(ctx, c.Imitate, t.mix.Games()[0], tables.see, c.shape(t.spec()), t.machine)
+	data, err := imitate.Open(ctx, files, t.mix.Games()[0], tables.see, c.shape(t.spec()), t.machine)
 	if err != nil {
 		return nil, err
 	}
 	if !tables.met.Load() {
 		err := input.Errorf("%s: all its decisions are under other rules than the run's; "+
-			"give theirs, as in --rule players=4", c.Imitate)
+			"give theirs, as in --rule players=4", imitate.Name(files))
 		return nil, errors.Join(err, data.Close())
 	}
 	if len(data.HeldOut) == 0 {
 		t.log.Warn("the file is too short to hold any decisions out, so nothing says how good the copy is",
 			"decisions", data.Decisions)
-	}
-	c.Imitate, err = filepath.Abs(c.Imitate) // so that it can go on from any working folder
-	if err != nil {
-		return nil, errors.Join(err, data.Close())
 	}
 	return &storedDecisions{data: data, batch: c.Imitation.Batch}, nil
 }

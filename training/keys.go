@@ -90,6 +90,9 @@ func (k Key) Separator() string {
 	case []string:
 		return "\n"
 	}
+	if k.tag.Get("list") != "" {
+		return "\n"
+	}
 	return ""
 }
 

@@ -3,7 +3,6 @@ package training
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -54,22 +53,6 @@ func (c *Config) formula() (loss.Formula, error) {
 		return nil, fmt.Errorf("loss %w", err)
 	}
 	return f, nil
-}
-
-// teacher returns Imitate if that names an agent.
-func (c *Config) teacher() string {
-	if c.DecisionFile() != "" {
-		return ""
-	}
-	return c.Imitate
-}
-
-// DecisionFile returns Imitate if that names a file of decisions, and not an agent. Its ending tells.
-func (c *Config) DecisionFile() string {
-	if !input.IsCommand(c.Imitate) && slices.Contains([]string{".jsonl", ".ndjson", ".json", ".log", ".txt"}, strings.ToLower(filepath.Ext(c.Imitate))) {
-		return c.Imitate
-	}
-	return ""
 }
 
 // uses reports whether a key is outside the groups of the methods that are not in use.

@@ -192,3 +192,33 @@ func TestOnlyARewardTeachesTheValue(t *testing.T) {
 func TestAFileOfOtherRulesIsRefused(t *testing.T) {
 	refused(t, small(t, "imitate="+fileOf(t, strings.Join(decisions(t, 5), "\n"))), Options{Dir: t.TempDir()}, "other rules")
 }
+
+func TestSeveralFilesAndAFolderAreReadAsOne(t *testing.T) {
+	lines, dir := decisions(t, 200), t.TempDir()
+	for name, text := range map[string]string{
+		"a, 1.jsonl": strings.Join(lines[:70], "\n"), "b.JSONL": strings.Join(lines[70:], "\n"), "notes.md": "?", "._a.jsonl": "?",
+	} {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	a, b := filepath.Join(dir, "a, 1.jsonl"), filepath.Join(dir, "b.JSONL")
+	want := weights(train(t, fitted(t, "imitate="+fileOf(t, strings.Join(lines, "\n"))), Options{}))
+	var last Summary
+	for _, names := range []string{a + "\n" + b, a + "\n" + dir, dir} {
+		last = train(t, fitted(t, "imitate="+names), Options{})
+		if !bytes.Equal(want, weights(last)) {
+			t.Errorf("%q gives other weights than one file of the same lines", names)
+		}
+	}
+	if err := os.WriteFile(filepath.Join(dir, "c.jsonl"), []byte("\n?"), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	train(t, must(ReadSaved(last.Run)).Config, Options{Dir: last.Run, Resume: true}) // with the files that it began with
+	refused(t, fitted(t, "imitate="+dir), Options{Dir: t.TempDir()}, "c.jsonl: line 2")
+	refused(t, fitted(t, "imitate=absent.jsonl\n"+b), Options{Dir: t.TempDir()}, "absent.jsonl")
+	refused(t, fitted(t, "imitate=simple\n"+b), Options{Dir: t.TempDir()}, "one agent")
+	if s := train(t, fitted(t, "imitate="+last.Run, "steps=10"), Options{}); s.Games == 0 {
+		t.Error("a run's folder was not taken for a teacher")
+	}
+}

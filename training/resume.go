@@ -18,6 +18,7 @@ import (
 	"github.com/trashgym/trashgym/internal/input"
 	"github.com/trashgym/trashgym/internal/nn"
 	"github.com/trashgym/trashgym/internal/tensorfile"
+	"github.com/trashgym/trashgym/training/internal/imitate"
 	"github.com/trashgym/trashgym/training/internal/optim"
 )
 
@@ -162,7 +163,8 @@ func (t *trainer) restore(saved *Saved) (*state, error) {
 		return nil, err
 	}
 	if t.source.checksum() != h.Decisions {
-		return nil, input.Errorf("%s holds other decisions than the run began with; --init starts a new run from its policy", t.config.Imitate)
+		return nil, input.Errorf("%s: it holds other decisions than the run began with; "+
+			"--init starts a new run from its policy", imitate.Name(t.config.DecisionFiles()))
 	}
 	if h.Steps > t.config.Steps {
 		return nil, input.Errorf("the run has already done %d steps, so steps cannot be %d", h.Steps, t.config.Steps)
@@ -206,8 +208,8 @@ func (t *trainer) replan(s *state, planned int64) error {
 // sameSettings names a setting that has changed, and that a run cannot change on the way.
 func (t *trainer) sameSettings(was Config) error {
 	free := []string{"steps", "time", "threads", "checkpoint_every", "keep"}
-	if was.DecisionFile() != "" && t.config.DecisionFile() != "" {
-		free = append(free, "imitate") // the file may have moved
+	if was.imitatesFiles() && t.config.imitatesFiles() {
+		free = append(free, "imitate") // the files may have moved
 	}
 	if was.Init != "" {
 		free = append(free, "net.hidden") // it has no effect

@@ -34,7 +34,7 @@ type collector interface {
 
 // openSource sets t.source.
 func (t *trainer) openSource(ctx context.Context) error {
-	if t.config.DecisionFile() == "" {
+	if !t.config.imitatesFiles() {
 		t.source = &playedGames{config: &t.config, mix: t.mix, newAgent: t.newOpponent, sender: t.sender, log: t.log}
 		return nil
 	}

@@ -87,6 +87,7 @@ func newTrainer(ctx context.Context, c Config, o Options) (_ *trainer, err error
 }
 
 func (t *trainer) setUpGames(ctx context.Context) error {
+	t.config.ListDecisionFolders()
 	if err := t.config.Validate(); err != nil {
 		return err
 	}
@@ -180,7 +181,7 @@ func (t *trainer) firstWeights() (*nn.Net, error) {
 		var chance env.Rand
 		chance.Seed(env.Derive(t.config.Seed, weightStream))
 		net := nn.Random(t.config.shape(t.spec()), rand.New(&chance))
-		if t.config.DecisionFile() != "" { // which may have no rewards to put the value right
+		if t.config.imitatesFiles() { // which may have no rewards to put the value right
 			clearValue(net)
 		}
 		return net, nil
@@ -212,7 +213,7 @@ func clearValue(net *nn.Net) {
 func (t *trainer) openAgents() error {
 	if teacher := t.config.teacher(); teacher != "" {
 		if err := t.openAgent(teacher); err != nil {
-			return fmt.Errorf("imitate takes an agent, or a file of decisions that ends in .jsonl: %w", err)
+			return fmt.Errorf("imitate takes an agent, a file of decisions that ends in .jsonl, or a folder of those: %w", err)
 		}
 	}
 	for _, name := range t.config.League.Opponents {

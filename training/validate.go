@@ -21,7 +21,10 @@ func (c *Config) Validate() error {
 	if fit.Minibatch > fit.Batch {
 		return input.Errorf("%s.minibatch (%d) must not be over %[1]s.batch (%[3]d)", c.method(), fit.Minibatch, fit.Batch)
 	}
-	if c.DecisionFile() != "" && c.replicas() > 1 {
+	if err := c.checkImitate(); err != nil {
+		return err
+	}
+	if c.imitatesFiles() && c.replicas() > 1 {
 		return input.Errorf("replicas play games of their own, and a run that imitates a file plays none: set replicas to 1")
 	}
 	if c.Loss != "" && c.method() == byDMC {

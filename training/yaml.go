@@ -36,6 +36,9 @@ func (c *Config) yaml(keys []Key) []byte {
 		if k.field.Kind() == reflect.Slice {
 			value = yamlNode(k.field.Interface())
 		}
+		if k.Name == "imitate" && len(c.DecisionFiles()) > 1 {
+			value = yamlNode(c.DecisionFiles())
+		}
 		value.LineComment = k.Help
 		addYAML(groups[group], name, value)
 	}

@@ -1,14 +1,13 @@
 package imitate
 
 import (
-	"bufio"
-	"bytes"
 	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"hash"
 	"math"
 	"os"
 	"path/filepath"
@@ -18,8 +17,8 @@ import (
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/input"
 	"github.com/trashgym/trashgym/internal/nn"
+	"github.com/trashgym/trashgym/internal/parallel"
 	"github.com/trashgym/trashgym/internal/scratch"
-	"github.com/trashgym/trashgym/internal/textfile"
 	"github.com/trashgym/trashgym/training/internal/optim"
 	"github.com/trashgym/trashgym/training/internal/rollout"
 )
@@ -31,22 +30,23 @@ const (
 	pagesAtOnce  = 32  // that are parsed side by side
 )
 
-// Dataset is a file of decisions, checked and encoded. That is kept in temporary files, in pages that are
-// read at random, so that memory does not grow with the file.
+// Dataset is decisions, checked and encoded. They are kept in temporary files, in pages that are
+// read at random, so that memory does not grow with their number.
 type Dataset struct {
 	Decisions int
 	Checksum  string // of the encoded decisions, so spelling plays no part
-	// HeldOut has decisions that Draw never returns, from all over the file. A very short one has none.
+	// HeldOut has decisions that Draw never returns, from all over the files. A very small dataset has none.
 	HeldOut []*rollout.Sample
 
 	shape             nn.Shape
+	game              env.Game
 	see               func(env.View)
 	space             *scratch.Space
-	learning, heldOut shelf
+	learning, heldOut pageFile
 }
 
-// shelf holds pages, and where each begins.
-type shelf struct {
+// pageFile holds pages, and where each begins.
+type pageFile struct {
 	pages, starts *os.File
 	count         int
 	size          uint64
@@ -57,79 +57,91 @@ type shelf struct {
 	samples  []*rollout.Sample
 }
 
-// Open reads a file of JSON lines for a network of this shape. Close it when done. See is shown
+// Open reads files of JSON lines as one, for a network of this shape. Close it when done. See is shown
 // every view, from several goroutines at once.
-func Open(ctx context.Context, path string, g env.Game, see func(env.View), shape nn.Shape, m optim.Machine) (_ *Dataset, err error) {
-	text, err := textfile.Open(path)
+func Open(
+	ctx context.Context, paths []string, g env.Game, see func(env.View), shape nn.Shape, m optim.Machine,
+) (*Dataset, error) {
+	space, err := scratch.Folder("decisions")
 	if err != nil {
 		return nil, err
 	}
-	defer text.Close() //nolint:errcheck // It was only read.
-	f := &Dataset{shape: shape, see: see}
-	if f.space, err = scratch.Folder("decisions"); err != nil {
-		return nil, err
+	d := &Dataset{shape: shape, game: g, see: see, space: space}
+	if err := d.fill(ctx, paths, m); err != nil {
+		return nil, errors.Join(err, d.Close())
 	}
-	err = errors.Join(f.learning.create(filepath.Join(f.space.Path, "learning")), f.heldOut.create(filepath.Join(f.space.Path, "held-out")))
-	if err == nil {
-		err = f.fill(ctx, textfile.Lines(text, maxLine), g, m)
+	return d, nil
+}
+
+// Name names some files in a message.
+func Name(paths []string) string {
+	if len(paths) == 1 {
+		return paths[0]
 	}
-	if pages := min(f.heldOut.count, mostMeasured); err == nil && pages > 0 {
-		f.HeldOut, err = f.heldOut.read(shape, (pages-1)*pageSize+1, func(i int) int { return i * f.heldOut.count / pages })
-	}
+	return fmt.Sprintf("the set of %d files from %s on", len(paths), paths[0])
+}
+
+func (d *Dataset) fill(ctx context.Context, paths []string, m optim.Machine) error {
+	err := errors.Join(
+		d.learning.create(filepath.Join(d.space.Path, "learning")),
+		d.heldOut.create(filepath.Join(d.space.Path, "held-out")),
+	)
 	if err != nil {
-		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), f.Close())
+		return err
 	}
-	return f, nil
-}
-
-type numberedLine struct {
-	number int
-	text   []byte
-}
-
-func (f *Dataset) fill(ctx context.Context, lines *bufio.Scanner, g env.Game, m optim.Machine) error {
-	encoders, sum, number := make([]policy.Encoder, m.Team.Size()), sha256.New(), 0
+	encoders := make([]policy.Encoder, m.Team.Size())
 	for i := range encoders {
-		encoders[i].Encoder = nn.NewEncoder(m.Kernels, f.shape, 0)
+		encoders[i].Encoder = nn.NewEncoder(m.Kernels, d.shape, 0)
 	}
-	for more := true; more && ctx.Err() == nil; {
-		var some []numberedLine
-		for more && len(some) < pagesAtOnce*pageSize {
-			if more, number = lines.Scan(), number+1; len(bytes.TrimSpace(lines.Bytes())) > 0 {
-				some = append(some, numberedLine{number, bytes.Clone(lines.Bytes())})
-			}
+	sum := sha256.New()
+	err = readLines(paths, pagesAtOnce*pageSize, func(lines []numberedLine) error {
+		return cmp.Or(ctx.Err(), d.add(lines, m.Team, encoders, sum))
+	})
+	if err != nil {
+		return err
+	}
+	if d.Decisions == 0 {
+		return input.Errorf("%s: it holds no decisions", Name(paths))
+	}
+	d.Checksum = fmt.Sprintf("%x", sum.Sum(nil))
+	pages := min(d.heldOut.count, mostMeasured)
+	if pages > 0 {
+		evenly := func(i int) int { return i * d.heldOut.count / pages }
+		d.HeldOut, err = d.heldOut.read(d.shape, (pages-1)*pageSize+1, evenly)
+	}
+	return err
+}
+
+// add encodes some lines, with an encoder for each member of the team. It stores the pages, and writes them to sum.
+func (d *Dataset) add(lines []numberedLine, team *parallel.Team, encoders []policy.Encoder, sum hash.Hash) error {
+	parts := slices.Collect(slices.Chunk(lines, pageSize))
+	pages := make([][]byte, len(parts))
+	errs := make([]error, len(parts))
+	team.Each(len(parts), func(member, i int) { pages[i], errs[i] = d.encodePage(parts[i], &encoders[member]) })
+	if err := cmp.Or(errs...); err != nil {
+		return err
+	}
+	for i, page := range pages {
+		to := &d.learning
+		if (d.learning.count+d.heldOut.count)%holdOutEvery == 1 && len(parts[i]) == pageSize {
+			to = &d.heldOut
 		}
-		parts := slices.Collect(slices.Chunk(some, pageSize))
-		pages, errs := make([][]byte, len(parts)), make([]error, len(parts))
-		m.Team.Each(len(parts), func(member, i int) { pages[i], errs[i] = f.encodePage(parts[i], g, &encoders[member]) })
-		if err := cmp.Or(cmp.Or(errs...), lines.Err()); err != nil {
+		if err := to.add(page); err != nil {
 			return err
 		}
-		for i, page := range pages {
-			to := &f.learning
-			if (f.learning.count+f.heldOut.count)%holdOutEvery == 1 && len(parts[i]) == pageSize {
-				to = &f.heldOut
-			}
-			if err := to.add(page); err != nil {
-				return err
-			}
-			sum.Write(page)
-		}
-		f.Decisions += len(some)
+		sum.Write(page)
 	}
-	if f.Checksum = fmt.Sprintf("%x", sum.Sum(nil)); f.Decisions == 0 && ctx.Err() == nil {
-		return input.Errorf("it holds no decisions")
-	}
-	return ctx.Err()
+	d.Decisions += len(lines)
+	return nil
 }
 
-func (f *Dataset) encodePage(lines []numberedLine, g env.Game, encoder *policy.Encoder) ([]byte, error) {
+func (d *Dataset) encodePage(lines []numberedLine, encoder *policy.Encoder) ([]byte, error) {
 	var page rollout.Result
 	encoder.Reset()
 	for _, l := range lines {
-		s, err := parse(l.text, g, encoder, f.see)
+		s, err := parse(l.text, d.game, encoder, d.see)
 		if err != nil {
-			return nil, input.Errorf("line %d: %w", l.number, err)
+			return nil, input.Errorf("%s: line %d: %w", l.path, l.number, err)
 		}
 		page.Samples = append(page.Samples, s)
 	}
@@ -137,63 +149,66 @@ func (f *Dataset) encodePage(lines []numberedLine, g env.Game, encoder *policy.E
 }
 
 // Draw returns n decisions to learn from, which are good until its next call.
-func (f *Dataset) Draw(n int, seed uint64) ([]*rollout.Sample, error) {
+func (d *Dataset) Draw(n int, seed uint64) ([]*rollout.Sample, error) {
 	var chance env.Rand
 	chance.Seed(seed)
-	samples, err := f.learning.read(f.shape, n, func(int) int { return chance.IntN(f.learning.count) })
+	samples, err := d.learning.read(d.shape, n, func(int) int { return chance.IntN(d.learning.count) })
 	return samples[:min(n, len(samples))], err
 }
 
 // Close removes the temporary files.
-func (f *Dataset) Close() error {
-	for _, file := range []*os.File{f.learning.pages, f.learning.starts, f.heldOut.pages, f.heldOut.starts} {
+func (d *Dataset) Close() error {
+	for _, file := range []*os.File{d.learning.pages, d.learning.starts, d.heldOut.pages, d.heldOut.starts} {
 		_ = file.Close() // what it holds is of no more use
 	}
-	return f.space.Remove()
+	return d.space.Remove()
 }
 
-func (s *shelf) create(path string) (err error) {
-	if s.pages, err = os.Create(path); err != nil {
+func (f *pageFile) create(path string) (err error) {
+	if f.pages, err = os.Create(path); err != nil {
 		return err
 	}
-	if s.starts, err = os.Create(path + ".starts"); err != nil {
+	if f.starts, err = os.Create(path + ".starts"); err != nil {
 		return err
 	}
-	return binary.Write(s.starts, binary.LittleEndian, s.size)
+	return binary.Write(f.starts, binary.LittleEndian, f.size)
 }
 
-func (s *shelf) add(page []byte) error {
-	s.count, s.size = s.count+1, s.size+uint64(len(page))
-	_, err := s.pages.Write(page)
-	return cmp.Or(err, binary.Write(s.starts, binary.LittleEndian, s.size))
+func (f *pageFile) add(page []byte) error {
+	f.count++
+	f.size += uint64(len(page))
+	_, err := f.pages.Write(page)
+	return cmp.Or(err, binary.Write(f.starts, binary.LittleEndian, f.size))
 }
 
 // read returns the samples of the pages that pick numbers, until it has enough.
-func (s *shelf) read(shape nn.Shape, enough int, pick func(i int) int) ([]*rollout.Sample, error) {
+func (f *pageFile) read(shape nn.Shape, enough int, pick func(i int) int) ([]*rollout.Sample, error) {
 	var page []byte
-	s.samples = s.samples[:0]
-	for i := 0; len(s.samples) < enough; i++ {
+	f.samples = f.samples[:0]
+	for i := 0; len(f.samples) < enough; i++ {
 		var span [16]byte
-		if _, err := s.starts.ReadAt(span[:], 8*int64(pick(i))); err != nil {
+		if _, err := f.starts.ReadAt(span[:], 8*int64(pick(i))); err != nil {
 			return nil, err
 		}
 		from, to := binary.LittleEndian.Uint64(span[:]), binary.LittleEndian.Uint64(span[8:])
 		page = slices.Grow(page[:0], int(to-from))[:to-from]
-		if _, err := s.pages.ReadAt(page, int64(from)); err != nil {
+		if _, err := f.pages.ReadAt(page, int64(from)); err != nil {
 			return nil, err
 		}
-		if i == len(s.results) {
-			s.decoders, s.results = append(s.decoders, rollout.Decoder{}), append(s.results, rollout.Result{})
+		if i == len(f.results) {
+			f.decoders = append(f.decoders, rollout.Decoder{})
+			f.results = append(f.results, rollout.Result{})
 		}
-		if err := s.decoders[i].Decode(&s.results[i], page, shape, false); err != nil {
+		if err := f.decoders[i].Decode(&f.results[i], page, shape, false); err != nil {
 			return nil, err
 		}
-		for j := range s.results[i].Samples {
-			sample := &s.results[i].Samples[j]
-			if s.samples = append(s.samples, sample); sample.Return == noReward {
+		for j := range f.results[i].Samples {
+			sample := &f.results[i].Samples[j]
+			f.samples = append(f.samples, sample)
+			if sample.Return == noReward {
 				sample.Return = float32(math.NaN())
 			}
 		}
 	}
-	return s.samples, nil
+	return f.samples, nil
 }
