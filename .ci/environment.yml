@@ -14,5 +14,4 @@ dependencies:
   - ruff=0.16
   - safetensors
   - setuptools
-  - stable-baselines3>=2.7
   - tensorboard>=2.20

@@ -13,6 +13,7 @@ ROOT = Path(__file__).resolve().parents[3]
 
 
 def pytest_configure(config: pytest.Config) -> None:
+    os.environ["OMP_NUM_THREADS"] = "1"  # PyTorch's threads only wait for each other on such small networks
     if not os.environ.get("TRASHGYM_BINARY"):
         folder = tempfile.TemporaryDirectory()
         config.add_cleanup(folder.cleanup)

@@ -1,4 +1,4 @@
-"""An AEC environment for the tests of the host. PettingZoo itself is not needed for one."""
+"""An AEC environment that has PettingZoo's methods without its base class, which the host takes too."""
 
 import os
 from collections.abc import Iterator
@@ -42,9 +42,10 @@ class Nim:
     def masks(self) -> dict[str, Any]:
         return {"action_mask": np.arange(1, 4) <= self.stones}
 
-    def last(self, observe: bool) -> tuple[None, int, bool, bool, dict[str, Any]]:
+    def last(self, observe: bool) -> tuple[Any, int, bool, bool, dict[str, Any]]:
+        seen = self.observe(self.agent_selection) if observe else None
         info = self.masks() if self.mask_in == "info" else {}
-        return None, self.owed[self.agent_selection], self.stones == 0, self.moves == self.limit, info
+        return seen, self.owed[self.agent_selection], self.stones == 0, self.moves == self.limit, info
 
     def step(self, action: int | None) -> None:
         agent = self.agent_selection

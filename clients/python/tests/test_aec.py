@@ -1,24 +1,16 @@
-"""PettingZoo's own checks run where it is installed. Elsewhere the other tests get a bare base class."""
+"""Our PettingZoo environment, under the library's own checks too."""
 
-import importlib.util
 import pickle
-import sys
 from contextlib import closing
-from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 import pytest
 from gymnasium.error import ResetNeeded
 from gymnasium.utils.env_checker import data_equivalence
+from pettingzoo import test as checks
 
-if importlib.util.find_spec("pettingzoo"):
-    from trashgym.aec import AECEnv
-else:
-    sys.modules["pettingzoo"] = SimpleNamespace(AECEnv=object)
-    from trashgym.aec import AECEnv
-
-    del sys.modules["pettingzoo"]
+from trashgym.aec import AECEnv
 
 
 def position(env: AECEnv) -> tuple[Any, ...]:
@@ -29,7 +21,6 @@ def position(env: AECEnv) -> tuple[Any, ...]:
 @pytest.mark.filterwarnings("ignore:Observation is not a NumPy array", "ignore:Observation space for each")
 @pytest.mark.filterwarnings("ignore:reset's option 'options' has no effect", "ignore:.* is all zeros")
 def test_pettingzoo_checks(game: str) -> None:
-    checks = pytest.importorskip("pettingzoo.test")
     with closing(AECEnv(game)) as env:
         checks.api_test(env, num_cycles=1000)
     checks.seed_test(lambda: AECEnv(game))

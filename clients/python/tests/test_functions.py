@@ -22,7 +22,7 @@ def last(observations, masks):
 
 
 def uniform(observations, masks):
-    return np.ones(masks.shape)
+    return np.full(masks.shape, 1 / masks.shape[1])
 
 
 def walk(envs, steps=150):
@@ -91,6 +91,14 @@ def test_a_seed_fixes_a_match_of_probabilities():
     assert abs(results[0]["agents"][0]["win_rate"] - 0.5) < 0.04
 
 
+def test_probabilities_may_sum_to_1_over_all_actions_or_over_the_legal_ones():
+    def legal(observations, masks):
+        return np.ones(masks.shape, np.float16) / masks.sum(axis=1, keepdims=True).astype(np.float16)
+
+    over_legal, over_all = (trashgym.evaluate(act, "war", games=50) for act in (legal, uniform))
+    assert over_legal["mean_turns"] == over_all["mean_turns"]
+
+
 @pytest.mark.parametrize(
     ("act", "error", "words"),
     [
@@ -98,6 +106,8 @@ def test_a_seed_fixes_a_match_of_probabilities():
         (lambda observations, masks: np.full(len(masks), -1), trashgym.IllegalActionError, "action -1"),
         (lambda observations, masks: 0, ValueError, "must return"),
         (lambda observations, masks: masks - 1.5, ValueError, "none negative"),
+        (lambda observations, masks: masks + 0.5, ValueError, "must sum to 1"),
+        (lambda observations, masks: masks * 1e-4, ValueError, "must sum to 1"),
         (lambda observations, masks: 1 / 0, ZeroDivisionError, "by zero"),
     ],
 )

@@ -1,28 +1,10 @@
-import json
-import os
-import subprocess
-import sys
+"""The host's orders and flags."""
+
 from pathlib import Path
 from typing import Any
 
 import pytest
-
-TESTS = Path(__file__).parent
-VARIABLES = os.environ | {"PYTHONPATH": os.pathsep.join([str(TESTS), str(TESTS.parent / "src")])}
-DESCRIBE = {"op": "describe", "version": 1}
-
-
-def host(arguments: str, *orders: dict[str, Any]) -> list[dict[str, Any]]:
-    """Return the answers to some orders about table 1, each sent in a request of its own."""
-    requests = "".join(json.dumps([order | {"table": 1}]) + "\n" for order in orders)
-    command = [sys.executable, "-m", "trashgym.host", *arguments.split()]
-    lines = subprocess.check_output(command, input=requests, text=True, env=VARIABLES).splitlines()
-    return [json.loads(line)[0] for line in lines]
-
-
-def game(*actions: int) -> list[dict[str, Any]]:
-    """Return the orders of a game with five stones."""
-    return [{"op": "reset", "seed": 0}, *({"op": "step", "action": action} for action in actions)]
+from hosting import DESCRIBE, game, host, hosted, trashgym
 
 
 @pytest.mark.parametrize("mask_in", ["observation", "info"])
@@ -41,7 +23,8 @@ def test_a_game_is_encoded_and_its_rewards_are_summed_and_centred(mask_in: str) 
 @pytest.mark.parametrize(
     ("arguments", "end"),
     [
-        ("--arg limit=1", {"truncated": True}),
+        ("--arg limit=1", {"rewards": [0.5, -0.5]}),
+        ("--arg limit=1 --no-score-truncated", {"truncated": True}),
         ("--max-moves 1", {"truncated": True}),
         ("--arg limit=1 --score-truncated", {"rewards": [0.5, -0.5]}),
         ("--arg limit=1 --score-truncated --arg players=4 --teams 0,1,0,1", {"rewards": [0.25, -0.25] * 2}),
@@ -75,6 +58,8 @@ def test_the_extras() -> None:
         ("builtins:dict", "not an AEC environment"),
         ("nim:Continuous", "must be Discrete"),
         ("nim:Nim --arg players=1", "two or more agents"),
+        ("nim:Nim --teams 0,1,0", "3 entries, for 2 agents"),
+        ("classic/whist_v1", "not found in registry"),
     ],
 )
 def test_what_cannot_be_served_is_named(arguments: str, cause: str) -> None:
@@ -82,7 +67,7 @@ def test_what_cannot_be_served_is_named(arguments: str, cause: str) -> None:
 
 
 def test_the_program_learns_through_the_host(tmp_path: Path) -> None:
-    name = f'exec:"{sys.executable}" -m trashgym.host nim:Nim --bot careless=nim:careless'
+    name = hosted("nim:Nim --bot careless=nim:careless")
     settings = [
         "ppo.batch=1024",
         "ppo.minibatch=256",
@@ -90,9 +75,8 @@ def test_the_program_learns_through_the_host(tmp_path: Path) -> None:
         "eval.points=0",
         "eval.final_games=400",
     ]
-    command = [os.environ["TRASHGYM_BINARY"], "train", "--game", name, "--steps", "16k", "--threads", "1"]
-    command += ["--json", "--out", str(tmp_path / "run"), *(f"--set={setting}" for setting in settings)]
-    result = json.loads(subprocess.check_output(command, env=VARIABLES, stderr=subprocess.DEVNULL))
+    flags = [f"--set={setting}" for setting in settings]
+    result, _ = trashgym("train", "--game", name, "--steps=16k", "--threads=1", *flags, folder=tmp_path)
     scores = result["evaluation"]["opponents"]
     assert [score["opponent"] for score in scores] == ["random", "careless"]
     assert all(score["ci95"][0] > 0.8 for score in scores), scores

@@ -1,6 +1,6 @@
 """The package as a user gets it: a wheel, installed outside the checkout."""
 
-import importlib.util
+import importlib.metadata
 import os
 import re
 import shutil
@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
 
 PROJECT = Path(__file__).resolve().parents[1]
 PAGES = [(PROJECT.parents[1] / "docs" / name).read_text("utf-8") for name in ("python.md", "env-protocol.md")]
@@ -41,15 +42,18 @@ def test_it_is_typed_and_says_when_the_binary_is_missing(site: Path) -> None:
     assert "BinaryError: the trashgym program was not found" in result.stderr
 
 
+def test_no_pytorch_is_allowed_that_fails_with_numpy_2(site: Path) -> None:
+    [package] = importlib.metadata.distributions(path=[str(site)])
+    needs = [need for need in map(Requirement, package.requires) if need.name == "torch"]
+    assert needs and not [old for old in ("2.2.2", "2.4.0") for need in needs if old in need.specifier]
+
+
 @pytest.mark.parametrize("example", EXAMPLES, ids=range(len(EXAMPLES)))
 def test_the_manuals_examples(site: Path, example: str) -> None:
-    for word, module in {".aec": "pettingzoo", ".sb3": "stable_baselines3", "Network": "torch"}.items():
-        if word in example and not importlib.util.find_spec(module):
-            pytest.skip(f"{module} is not installed")
     folder = str(Path(os.environ["TRASHGYM_BINARY"]).resolve().parent)
     result = run(site, example, PATH=folder, TRASHGYM_BINARY="")
     assert result.returncode == 0 and result.stdout, result.stderr
-    assert not result.stderr or ("stable_baselines3" in example and "being forfeited" in result.stderr)
+    assert not result.stderr
 
 
 def test_the_benchmark_runs(site: Path) -> None:

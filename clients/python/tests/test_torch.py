@@ -1,6 +1,5 @@
 """PyTorch and Stable-Baselines3, which the package does not need."""
 
-import importlib
 import json
 import os
 import re
@@ -10,12 +9,15 @@ import urllib.request
 
 import numpy as np
 import pytest
+import torch
+from sb3_contrib import MaskablePPO
+from stable_baselines3 import PPO
+from stable_baselines3.common.monitor import Monitor
+from stable_baselines3.common.vec_env import DummyVecEnv
+from torch import nn
 
 import trashgym
-
-need = importlib.import_module if os.environ.get("CI") == "true" else pytest.importorskip
-torch = need("torch")
-nn = torch.nn
+from trashgym.sb3 import VecEnv
 
 
 def command(*args):
@@ -40,6 +42,43 @@ def test_a_loaded_policy_plays_as_it_does_in_the_program(root, tmp_path):
     ours = trashgym.evaluate(network.act, "war", "expert", games=400)
     assert again["agents"][0]["win_rate"] == want
     assert abs(ours["agents"][0]["win_rate"] - want) <= 2 / 400  # rounding may turn a game
+
+
+def test_loading_and_saving_leave_the_generator_alone(root, tmp_path):
+    before = torch.get_rng_state()
+    trashgym.save_policy(trashgym.load_policy(root / "checkpoints/war.safetensors"), tmp_path / "again")
+    assert torch.equal(torch.get_rng_state(), before)
+
+
+def test_a_network_acts_on_any_float_array():
+    network = trashgym.Network(3, [8], 4)
+    observations = np.array([[0, 1, 0.5], [1, 0.25, 0]], np.float32)
+    masks = np.array([[1, 1, 0, 1], [0, 1, 1, 1]], np.int8)
+    want = network.act(observations, masks)
+    forms = [observations.astype(kind) for kind in (np.float16, np.float64, np.longdouble, ">f4")]
+    forms += [observations[::-1].copy()[::-1], np.broadcast_to(observations, (2, 3))]
+    for form in [*forms, observations.tolist(), torch.tensor(observations).double()]:
+        assert torch.equal(network.act(form, masks), want)
+    assert torch.allclose(network.double().act(observations, masks).float(), want)
+
+
+def test_a_network_of_half_precision_plays():
+    inputs, actions = sizes("kuhn")
+    network = trashgym.Network(inputs, [8], actions).bfloat16()
+    half = trashgym.evaluate(network.act, "kuhn", games=400)["agents"][0]
+    full = trashgym.evaluate(network.float().act, "kuhn", games=400)["agents"][0]
+    assert half["win_rate"] == pytest.approx(full["win_rate"], abs=0.03)
+
+
+def test_a_saved_model_keeps_the_names_of_its_game(tmp_path):
+    with trashgym.Env("kuhn") as env:
+        game = env.game
+    network = trashgym.Network(game.observation_size, [4], len(game.actions))
+    trashgym.save_policy(network, tmp_path / "p", "kuhn")
+    network = trashgym.load_policy(tmp_path / "p")
+    names = json.loads(network.metadata["names"])
+    assert names["actions"] == list(game.actions)
+    assert [part["name"] for part in names["inputs"]] == list(game.segments)
 
 
 def test_a_saved_model_plays_in_serve(tmp_path):
@@ -100,18 +139,12 @@ def test_what_the_file_cannot_hold_is_refused(tmp_path):
 
 def test_the_self_play_example_beats_simple(root):
     command = [sys.executable, root / "examples/selfplay.py", "--steps=500000"]
-    variables = os.environ | {"PYTHONPATH": str(root / "clients/python/src"), "OMP_NUM_THREADS": "1"}
+    variables = os.environ | {"PYTHONPATH": str(root / "clients/python/src")}
     said = subprocess.check_output(command, env=variables, text=True)
     assert float(re.search(r"\[([\d.]+),", said)[1]) > 0.5, said
 
 
 def test_stable_baselines_steps_the_tables_that_a_dummy_vec_env_would():
-    need("stable_baselines3")
-    from stable_baselines3.common.monitor import Monitor
-    from stable_baselines3.common.vec_env import DummyVecEnv
-
-    from trashgym.sb3 import VecEnv
-
     ours = VecEnv("leduc", num_envs=3, events=True)
     theirs = DummyVecEnv([lambda: Monitor(trashgym.Env("leduc", events=True))] * 3)
     ours.seed(5)
@@ -132,3 +165,35 @@ def test_stable_baselines_steps_the_tables_that_a_dummy_vec_env_would():
     assert ended > 10
     ours.close()
     theirs.close()
+
+
+def test_maskable_ppo_learns_and_is_saved(tmp_path):
+    envs = VecEnv("leduc", "random", num_envs=64)
+    relu = {"activation_fn": nn.ReLU}
+    model = MaskablePPO("MlpPolicy", envs, 2e-3, n_steps=16, batch_size=256, policy_kwargs=relu, seed=0)
+    path = tmp_path / "mine.safetensors"
+
+    def reward():
+        trashgym.save_policy(model.policy, path, "leduc")
+        return command("eval", f"--agents={path},random", "--games=10000")["agents"][0]["mean_reward"]
+
+    assert abs(reward()) < 0.2
+    model.learn(10_000)
+    assert reward() > 0.6
+    observations, masks = envs.reset(), envs.action_masks()
+    envs.close()
+    want = model.policy.get_distribution(torch.from_numpy(observations), masks).distribution.probs
+    assert torch.allclose(trashgym.load_policy(path).act(observations, masks), want, atol=1e-5)
+
+
+def test_a_whole_ppo_is_saved_unless_it_has_tanh(tmp_path):
+    envs = VecEnv("kuhn", num_envs=2)
+    with_tanh, with_relu = (
+        PPO("MlpPolicy", envs, device="cpu", policy_kwargs={"activation_fn": kind})
+        for kind in (nn.Tanh, nn.ReLU)
+    )
+    envs.close()
+    with pytest.raises(ValueError, match="as with tanh"):
+        trashgym.save_policy(with_tanh, tmp_path / "p", "kuhn")
+    trashgym.save_policy(with_relu, tmp_path / "p", "kuhn")
+    assert torch.equal(trashgym.load_policy(tmp_path / "p").policy.weight, with_relu.policy.action_net.weight)

@@ -13,6 +13,8 @@ from ._options import Act, Game
 
 Layout = Sequence[tuple[np.dtype[Any], tuple[int, ...]]]
 
+_TOLERANCE = 0.01  # of a sum of probabilities, as for an exec: agent
+
 
 def split(body: NDArray[np.uint8], rows: int, layout: Layout) -> tuple[list[Any], Any]:
     """Return the arrays that lie one after another in a reply, and the JSON after them, or None."""
@@ -57,7 +59,10 @@ def answer(body: NDArray[np.uint8], game: Game, agents: Sequence[Act | None]) ->
 
 def _choose(said: Any, masks: NDArray[np.bool_], dice: NDArray[np.float64], name: str) -> NDArray[Any]:
     """Return the legal actions that a function chose, or gave the probabilities of."""
-    said = np.asarray(said.detach().cpu() if hasattr(said, "detach") else said)  # as from PyTorch
+    if hasattr(said, "detach"):  # as from PyTorch, whose bfloat16 NumPy lacks
+        said = said.detach().cpu()
+        said = said.float() if said.is_floating_point() else said
+    said = np.asarray(said)
     if said.shape == masks.shape and said.dtype.kind == "f":
         return _draw(said, masks, dice, name)
     if said.shape != dice.shape or said.dtype.kind not in "iu":
@@ -71,6 +76,17 @@ def _choose(said: Any, masks: NDArray[np.bool_], dice: NDArray[np.float64], name
     return said  # type: ignore[no-any-return]
 
 
+def _check_sums(rows: NDArray[Any], name: str) -> None:
+    """Refuse rows that do not sum to 1 even with their illegal actions, as scores do not."""
+    totals = rows.sum(axis=1, dtype=np.float64)
+    wrong = totals[~(abs(totals - 1) <= _TOLERANCE)]
+    if wrong.size:
+        raise ValueError(
+            f"{name} returned a row that sums to {wrong[0]:.4g}, and probabilities must sum to 1; "
+            "of scores, return the softmax or the best legal action"
+        )
+
+
 def _draw(
     weights: NDArray[Any], masks: NDArray[np.bool_], dice: NDArray[np.float64], name: str
 ) -> NDArray[Any]:
@@ -81,6 +97,7 @@ def _draw(
     sums = np.add.reduceat(chances, bounds[:-1])
     if not (chances.min() >= 0 and sums.min() > 0 and sums.max() < np.inf):
         raise ValueError(f"{name} must give probabilities: none negative, and some for a legal action")
+    _check_sums(weights[abs(sums - 1) > _TOLERANCE], name)
     running = (chances / sums.repeat(np.diff(bounds))).cumsum()  # so row i runs from i to i + 1
     picks = running.searchsorted(np.arange(len(masks)) + dice, "right").clip(bounds[:-1], bounds[1:] - 1)
     return legal[picks] % masks.shape[1]  # type: ignore[no-any-return]

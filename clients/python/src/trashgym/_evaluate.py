@@ -25,7 +25,7 @@ def evaluate(
     """Play the match that "trashgym eval" would, and return its JSON. The first of its "agents" is act.
 
     act(observations, masks) decides at many tables at once. It returns an action for each row, or
-    probabilities, from which the seed then draws one.
+    probabilities that sum to 1, from which the seed then draws one.
     """
     if not callable(act):
         raise TypeError(f"act is {act!r}; it takes a function of the observations and the masks")

@@ -13,7 +13,7 @@ from ._options import Options, check_render_mode, check_reset_options, command_f
 from ._table import Snapshot, Table
 
 try:
-    import pettingzoo  # type: ignore[import-not-found, import-untyped, unused-ignore]
+    import pettingzoo  # type: ignore[import-untyped, unused-ignore]
 except ModuleNotFoundError as error:
     raise ModuleNotFoundError(
         "trashgym.aec needs PettingZoo: pip install pettingzoo", name=error.name

@@ -11,7 +11,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, DTypeLike
 
 from ._client import Client
 from ._options import Path, command_flags
@@ -48,15 +48,20 @@ class Network(nn.Module):
     @torch.inference_mode()
     def act(self, observations: ArrayLike, masks: ArrayLike, events: object = None) -> Tensor:
         """Return the probability of each action, for evaluate or as an opponent. Events play no part."""
-        device = self.value.weight.device
-        logits = self.policy(self._features(torch.as_tensor(observations, device=device)))
-        legal = torch.as_tensor(masks, dtype=torch.bool, device=device)
+        weight = self.value.weight
+        logits = self.policy(self._features(_tensor(observations, np.float32).to(weight)))
+        legal = _tensor(masks, np.bool_).to(weight.device, torch.bool)
         return torch.softmax(torch.where(legal, logits, -torch.inf), -1)
 
     def _features(self, x: Tensor) -> Tensor:
         for layer in self.hidden:
             x = layer(x).relu_()
         return x
+
+
+def _tensor(values: ArrayLike, kind: DTypeLike) -> Tensor:
+    """Return a tensor as it is, and any array as one. It copies only what PyTorch cannot share."""
+    return values if isinstance(values, Tensor) else torch.from_numpy(np.require(values, kind, ["C", "W"]))
 
 
 def load_policy(path: Path) -> Network:
@@ -76,7 +81,8 @@ def load_policy(path: Path) -> Network:
         raise ValueError(f"{file} is a {' of version '.join(found.values())}, and not a policy of version 1")
     if metadata.pop("sha256", None) != _checksum(metadata, tensors):
         raise ValueError(f"{file} is damaged: its checksum does not match")
-    network = Network(**json.loads(metadata["network"]))
+    with torch.random.fork_rng(devices=[]):  # new layers draw their weights from the caller's generator
+        network = Network(**json.loads(metadata["network"]))
     network.metadata = metadata
     network.load_state_dict(
         {
@@ -99,11 +105,13 @@ def save_policy(
     """Write a model as a policy file, which every command takes as an agent.
 
     The model is a Network, or any module that computes the same from its Linear layers in their order.
-    It may lack the value. Without a game, one from load_policy keeps its game and rules.
+    It may lack the value. Of a PPO or MaskablePPO policy, the actor is saved. Without a game, a model
+    from load_policy keeps its game and rules.
     """
     if steps < 0 or steps != int(steps):
         raise ValueError(f"steps is {steps}; it takes a whole number from 0")
-    network, metadata = _as_network(model), dict(model.metadata if isinstance(model, Network) else {})
+    network = _as_network(_actor_of(model))
+    metadata = dict(model.metadata if isinstance(model, Network) else {})
     if game is not None:
         sharpened = metadata.get("published_temperature", "1")
         metadata = _describe(network, game, rules, binary) | {"published_temperature": sharpened}
@@ -129,6 +137,17 @@ def save_policy(
             flags = command_flags(metadata["game"], pathlib.Path(whole), None, {})
             Client(binary, flags, 1, []).process.close()
         os.replace(whole, path)
+
+
+def _actor_of(model: Any) -> Any:
+    """Return the actor of a Stable-Baselines3 policy or algorithm, and any other model as it is.
+
+    Their value has hidden layers of its own, for which the file has no place.
+    """
+    policy = getattr(model, "policy", model)
+    if not hasattr(policy, "mlp_extractor"):
+        return model
+    return nn.Sequential(policy.pi_features_extractor, policy.mlp_extractor.policy_net, policy.action_net)
 
 
 def _as_network(model: nn.Module) -> Network:
@@ -182,8 +201,11 @@ def _describe(
             f"the model has {sizes[0]} inputs and {sizes[1]} actions, "
             f"but {table.id} has {table.observation_size} and {len(table.actions)}"
         )
+    segments = client.process.greeting["game"]["segments"]
+    inputs = [{"name": segment["name"], "size": segment["size"]} for segment in segments]
     return {
         "game": table.id,
+        "names": json.dumps({"actions": table.actions, "inputs": inputs}),
         "layout_version": str(table.layout_version),
         "rules_version": str(table.rules_version),
         "rules": json.dumps(
