@@ -37,12 +37,22 @@ func (f *recordFlags) add(c *cobra.Command, numberHelp, seatHelp, agentHelp stri
 	completeFlag(c, "agent", cobra.NoFileCompletions)
 }
 
-// read is [record.Read] of what the flags select.
+// selected returns what all the flags select, --game among them.
+func (f *recordFlags) selected() record.Selection {
+	selection := f.selection
+	selection.Game = f.game.game
+	return selection
+}
+
+// read is [record.Read] of that.
 func (f *recordFlags) read(ctx context.Context, paths []string, visit func(record.Game) error) (record.Summary, error) {
-	f.selection.Game = f.game.game
-	summary, err := record.Read(ctx, paths, f.selection, visit)
+	summary, err := record.Read(ctx, paths, f.selected(), visit)
+	return summary, hintAtEngine(err)
+}
+
+func hintAtEngine(err error) error {
 	if errors.Is(err, env.ErrNotKnown) {
-		return summary, fmt.Errorf("%w. If another program runs that game, add --game exec:COMMAND", err)
+		return fmt.Errorf("%w. If another program runs that game, add --game exec:COMMAND", err)
 	}
-	return summary, err
+	return err
 }

@@ -1,9 +1,7 @@
 package cmd
 
 import (
-	"bufio"
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -101,12 +99,7 @@ func (f *replayFlags) printDecisions(c *cobra.Command, paths []string) error {
 	if f.check || f.views {
 		return input.Errorf("--decisions goes without --check and --views")
 	}
-	out := bufio.NewWriter(c.OutOrStdout())
-	lines := json.NewEncoder(out)
-	_, err := f.read(c.Context(), paths, func(g record.Game) error {
-		return g.EachSample(func(s record.Sample) error { return lines.Encode(s) })
-	})
-	return cmp.Or(err, out.Flush())
+	return hintAtEngine(record.WriteDecisions(c.Context(), c.OutOrStdout(), paths, f.selected()))
 }
 
 // show tells a game from its first selected seat, or with every secret if no seat or agent was named.

@@ -30,6 +30,15 @@ func newChecker(d *decoder, game env.Game) (*checker, error) {
 		return nil, d.altered("it names %d agents for %d players or teams", len(first.Agents), spec.Sides())
 	case len(first.Actions) > env.MaxListedActions:
 		return nil, d.altered("it names %d actions", len(first.Actions))
+	case len(first.Seats) > 0 && len(first.Seats) != spec.Players:
+		return nil, d.altered("it names %d seats for %d players", len(first.Seats), spec.Players)
+	}
+	// A game that has raised its layout version moved its names on purpose, and its actions are found by name.
+	if first.LayoutVersion == spec.LayoutVersion && first.Version > 1 {
+		names := env.Names{Actions: first.Actions, Inputs: first.Inputs}
+		if err := names.Check(spec); err != nil {
+			return nil, fmt.Errorf("%w. If that is meant, raise the game's layout version", err)
+		}
 	}
 	numbers := map[string]env.Action{}
 	for a, name := range spec.Actions {
@@ -55,7 +64,11 @@ func (c *checker) check(t *arena.Transcript) (Game, error) {
 	}
 	g := Game{Header: &c.first.Header, Table: c.game, Deal: t.Seed, Result: t.Result, Truncated: t.Truncated}
 	for _, agent := range t.Seating {
-		g.Agents = append(g.Agents, c.first.Agents[agent])
+		g.sides = append(g.sides, c.first.Agents[agent])
+	}
+	g.Agents = g.sides
+	if len(c.first.Seats) > 0 {
+		g.Agents = c.first.Seats
 	}
 	c.state.Reset(t.Seed)
 	for i, a := range t.Actions {

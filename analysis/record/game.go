@@ -1,8 +1,6 @@
 package record
 
-import (
-	"github.com/trashgym/trashgym/env"
-)
+import "github.com/trashgym/trashgym/env"
 
 // Game is a recorded game that has played out as written.
 type Game struct {
@@ -16,6 +14,8 @@ type Game struct {
 	Selected []bool       // by seat, whether the [Selection] takes it in
 	env.Result
 	Truncated bool
+
+	sides []string // by seat, the name of its whole side, like "person and expert"
 }
 
 // Step is what happened up to a decision, and the decision. A game's last step has none.
@@ -57,38 +57,4 @@ func (g Game) Replay(seat int) ([]Step, error) {
 		}
 	}
 	return append(steps, Step{Events: log.Seen(seat, told)}), nil
-}
-
-// Sample is a decision that stands alone, with what came of it. As JSON it is a line of a file to imitate.
-type Sample struct {
-	Game   int        `json:"game"`
-	Seat   int        `json:"seat"`
-	Agent  string     `json:"agent"`
-	View   env.View   `json:"view"`
-	Action env.Action `json:"action"`
-	Name   string     `json:"name"`   // the action's
-	Reward float64    `json:"reward"` // the seat's, at the game's end
-}
-
-// EachSample shows visit the decisions of the selected seats. It overwrites the view each time.
-func (g Game) EachSample(visit func(Sample) error) error {
-	spec, state, view := g.Table.Spec(), g.Table.NewState(), g.Table.NewView()
-	state.Reset(g.Deal)
-	for _, a := range g.Actions {
-		seat := state.Seat()
-		if g.Selected[seat] {
-			state.Look(view, seat)
-			sample := Sample{
-				Game: g.Number, Seat: seat, Agent: g.Agents[seat],
-				View: view, Action: a, Name: spec.ActionName(a), Reward: g.Rewards[seat],
-			}
-			if err := visit(sample); err != nil {
-				return err
-			}
-		}
-		if err := state.Step(a); err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -209,7 +209,7 @@ func (r *reader) add(g Game) error {
 func (s Selection) takes(g Game, seat int) bool {
 	number := s.Number == 0 || s.Number == g.Number
 	place := len(s.Seats) == 0 || slices.Contains(s.Seats, seat)
-	agent := s.Agent == "" || s.Agent == g.Agents[seat]
+	agent := s.Agent == "" || s.Agent == g.Agents[seat] || s.Agent == g.sides[seat]
 	return number && place && agent
 }
 

@@ -19,7 +19,7 @@ const Extension = ".jsonl"
 
 const (
 	format        = "trashgym-record"
-	formatVersion = 1
+	formatVersion = 2
 	maxLine       = 8 << 20
 )
 
@@ -44,6 +44,10 @@ type stamp struct {
 type firstLine struct {
 	stamp
 	Header
+	// Version 1 lacks the rest.
+	LayoutVersion int             `json:"layout_version,omitempty"`
+	Inputs        []env.InputName `json:"inputs,omitempty"`
+	Seats         []string        `json:"seats,omitempty"` // the agent in each, in a person's game with teams
 }
 
 // footer is a record's last line. Its checksum is of the other lines as this package writes them,

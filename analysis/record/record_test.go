@@ -112,7 +112,7 @@ func TestFaultsAreToldApart(t *testing.T) {
 	for _, c := range [][3]string{
 		{`(?s).*`, "", "empty"},
 		{`^.*\n`, "", "not a record"},
-		{`"format_version":1,.*`, `"format_version":2,"rules":7}`, "format version 2"},
+		{`"format_version":2,.*`, `"format_version":3,"rules":7}`, "format version 3"},
 		{`"rules_version":\d+`, `"rules_version":99`, "version 99 of the rules of traders"},
 		{`"game":"traders"`, `"game":"chess"`, `"chess" is not known`},
 		{`"Zoë",`, `"Bob",`, "altered: line 6: its checksum"},

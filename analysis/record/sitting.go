@@ -30,7 +30,11 @@ func (s Sitting) Write(w io.Writer, table env.State) error {
 	if err := s.Spec.ReadResult(&t.Result, table); err != nil {
 		return err
 	}
-	e, err := newEncoder(w, newFirstLine(s.Spec, s.Seed, s.sideNames()))
+	first := newFirstLine(s.Spec, s.Seed, s.sideNames())
+	if s.Spec.Sides() < s.Spec.Players {
+		first.Seats = validUTF8(s.Names)
+	}
+	e, err := newEncoder(w, first)
 	if err != nil {
 		return err
 	}

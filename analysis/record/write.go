@@ -38,6 +38,8 @@ func newFirstLine(spec env.Spec, seed uint64, agents []string) firstLine {
 			Agents:       validUTF8(agents),
 			Actions:      spec.Actions,
 		},
+		LayoutVersion: spec.LayoutVersion,
+		Inputs:        spec.Names().Inputs,
 	}
 }
 

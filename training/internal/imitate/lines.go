@@ -47,12 +47,12 @@ func parse(text []byte, g env.Game, encoder *policy.Encoder, see func(env.View))
 		return s, errors.New(`it must be an object with a "view" and an "action", and any "reward" must be a number within ±1e9`)
 	}
 	spec := g.Spec()
-	if err := l.checkNames(spec); err != nil {
-		return s, err
-	}
 	view, err := viewjson.Decode(g, l.View)
 	if err != nil {
 		return s, fmt.Errorf("%w; the run's game is %s", err, spec.ID)
+	}
+	if err := l.checkNames(spec); err != nil {
+		return s, err
 	}
 	see(view)
 	if s.Input, err = encoder.Encode(view); err != nil {
