@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -15,7 +16,6 @@ import (
 	"github.com/trashgym/trashgym/agents/policy"
 	"github.com/trashgym/trashgym/cmd/internal/console"
 	"github.com/trashgym/trashgym/env"
-	"github.com/trashgym/trashgym/internal/atomicfile"
 	"github.com/trashgym/trashgym/internal/input"
 	"github.com/trashgym/trashgym/internal/version"
 )
@@ -72,9 +72,19 @@ func (f *playFlags) runAndRecord(c *cobra.Command) error {
 	if f.record == "" {
 		return f.run(c, nil)
 	}
-	err := atomicfile.Create(f.record, func(w io.Writer) error { return f.run(c, w) })
-	if err == nil {
-		fmt.Fprintf(c.OutOrStdout(), "\nSee where it was won and lost: %s\n", commandLine(append([]string{"review", f.record}, f.engineArgs()...)...))
+	var record strings.Builder
+	play := func() error { return f.run(c, &record) }
+	err := thenWrite(f.record, play, func(w io.Writer) error {
+		_, err := io.WriteString(w, record.String())
+		return err
+	})
+	switch {
+	case err == nil:
+		review := append([]string{"review", f.record}, f.engineArgs()...)
+		fmt.Fprintf(c.OutOrStdout(), "\nSee where it was won and lost: %s\n", commandLine(review...))
+	case record.Len() > 0:
+		fmt.Fprintf(c.OutOrStdout(), "\nThe record was not saved. To keep it, paste these three lines into a file:\n%s",
+			record.String())
 	}
 	return err
 }

@@ -3,7 +3,6 @@ package cmd
 import (
 	"fmt"
 	"net"
-	"os"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -41,11 +40,14 @@ Each agent is served for every game that it can play; --game leaves only one. Wi
 	}
 	f.add(c)
 	c.Flags().StringVar(&f.address, "addr", "8080", "the `ADDRESS` to listen on: a port on 127.0.0.1, or HOST:PORT")
-	parsedFlag(c, "cors", "ORIGIN", "", "let pages from this origin call the server, or * for any; repeat it for more", appendList(&f.config.Origins))
-	parsedFlag(c, "allow-host", "NAME", "", "answer to this host name too, or * for any; repeat it for more", appendList(&f.config.Hosts))
+	parsedFlag(c, "cors", "ORIGIN", "", "let pages from this origin call the server, or * for any; repeat it for more",
+		appendList(&f.config.Origins))
+	parsedFlag(c, "allow-host", "NAME", "", "answer to this host name too, or * for any; repeat it for more",
+		appendList(&f.config.Hosts))
 	f.addAgents(c, &f.agents, "whom to serve: bots, trained, policy files, run folders or exec:COMMAND")
 	countFlag(c, &f.config.MaxTables, "max-tables", 1, mostTables, "the most tables that are open at once")
-	c.Flags().DurationVar(&f.config.TableIdle, "table-idle", server.DefaultTableIdle, "close a table after this `TIME` without a request")
+	c.Flags().DurationVar(&f.config.TableIdle, "table-idle", server.DefaultTableIdle,
+		"close a table after this `TIME` without a request")
 	c.Flags().StringVar(&f.config.Records, "record", "", "keep a record of each game that ends in the folder `DIR`")
 	completeFlag(c, "record", cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs))
 	return c
@@ -58,29 +60,32 @@ func appendList(dst *[]string) func(string) error {
 	}
 }
 
-func (f *serveFlags) run(c *cobra.Command) (err error) {
+// newServer returns the server that the flags describe.
+func (f *serveFlags) newServer(c *cobra.Command) (_ *server.Server, err error) {
 	config := f.config
-	if config.Log = newLogger(c); config.TableIdle < time.Second {
-		return input.Errorf("--table-idle is %v; it must be at least 1s", config.TableIdle)
+	if config.TableIdle < time.Second {
+		return nil, input.Errorf("--table-idle is %v; it must be at least 1s", config.TableIdle)
 	}
-	if config.Agents, err = openAgents(f.agents); err != nil {
-		return err
+	config.Log = newLogger(c)
+	config.Agents, err = openAgents(f.agents)
+	if err != nil {
+		return nil, err
 	}
-	if config.Game, config.Rules, err = f.typed(); err != nil {
-		return err
+	config.Game, config.Rules, err = f.typed()
+	if err != nil {
+		return nil, err
 	}
 	if config.Rules != nil { // rules belong to one game
 		config.Game, _ = f.infer(config.Game, nil, config.Agents...)
 	}
 	config.WholeRules = f.wholeTable
-	s, err := server.New(config)
+	return server.New(config)
+}
+
+func (f *serveFlags) run(c *cobra.Command) error {
+	s, err := f.newServer(c)
 	if err != nil {
 		return err
-	}
-	if config.Records != "" {
-		if err := os.MkdirAll(config.Records, 0o755); err != nil {
-			return input.Errorf("--record: %w", err)
-		}
 	}
 	l, err := loopback.Listen(f.address)
 	if err != nil {
@@ -88,7 +93,8 @@ func (f *serveFlags) run(c *cobra.Command) (err error) {
 	}
 	address := *l.Addr().(*net.TCPAddr)
 	if !address.IP.IsLoopback() {
-		config.Log.Warn("other machines can reach this server, which has no authentication", "address", address.String())
+		newLogger(c).Warn("other machines can reach this server, which has no authentication",
+			"address", address.String())
 	}
 	if address.IP.IsUnspecified() {
 		address.IP = net.IPv4(127, 0, 0, 1)

@@ -2,41 +2,14 @@ package server
 
 import (
 	"context"
-	"crypto/rand"
-	"fmt"
-	"io"
 	"net/http"
-	"path/filepath"
 	"slices"
-	"time"
 
 	"github.com/trashgym/trashgym/agents"
 	"github.com/trashgym/trashgym/analysis/price"
 	"github.com/trashgym/trashgym/analysis/record"
 	"github.com/trashgym/trashgym/env"
-	"github.com/trashgym/trashgym/internal/atomicfile"
 )
-
-// record keeps a game that is over, if the server was asked to. A failure does not cost the player the result.
-func (s *Server) record(t *table) {
-	if s.records == "" || t.recorded {
-		return
-	}
-	t.recorded = true
-	sitting := record.Sitting{Spec: t.game.Spec(), Seed: t.seed, Deal: env.Derive(t.seed, dealStream), Actions: t.actions}
-	for _, a := range t.seats {
-		name := record.Person
-		if a != nil {
-			name = a.Name()
-		}
-		sitting.Names = append(sitting.Names, name)
-	}
-	// Not the table's ID, which is the right to play at it.
-	name := fmt.Sprintf("%s-%s-%.8s.jsonl", sitting.Spec.ID, time.Now().UTC().Format("20060102-150405"), rand.Text())
-	if err := atomicfile.Create(filepath.Join(s.records, name), func(w io.Writer) error { return sitting.Write(w, t.state) }); err != nil {
-		s.log.Error("a game could not be recorded", "error", err)
-	}
-}
 
 func (s *Server) getReview(r *http.Request) (review any, _ error) {
 	_, err := s.visit(r.Context(), r.PathValue("id"), func(t *table) (err error) {

@@ -81,6 +81,9 @@ func New(c Config) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := prepareRecords(c.Records); err != nil {
+		return nil, err
+	}
 	s := &Server{
 		games: games, records: c.Records, log: cmp.Or(c.Log, slog.New(slog.DiscardHandler)), seed: secretSeed, readTimeout: readTimeout,
 		tables: newLobby(cmp.Or(c.MaxTables, DefaultMaxTables), cmp.Or(c.TableIdle, DefaultTableIdle)),
