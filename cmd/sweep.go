@@ -11,16 +11,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/trashgym/trashgym/analysis/sweep"
-	"github.com/trashgym/trashgym/internal/input"
 )
 
 func init() { register(groupTrain, sweepCommand) }
 
 type sweepFlags struct {
 	options sweep.Options
-	dir     string
 	nats    natsFlags
-	resume  bool
 	csv     string
 	asJSON  bool
 }
@@ -48,10 +45,13 @@ Ctrl-C saves every trial, and the same command goes on from there.`,
 		ValidArgsFunction: completeConfigs,
 		RunE:              func(c *cobra.Command, args []string) error { return f.run(c, args[0]) },
 	}
-	c.Flags().StringVar(&f.dir, "out", "", "the sweep's folder `DIR` (default one under runs/, named after FILE)")
-	c.Flags().BoolVar(&f.resume, "resume", false, "only go on with a sweep that has begun, and never start one")
+	c.Flags().StringVar(&f.options.Dir, "out", "",
+		"the sweep's folder `DIR` (default one under runs/, named after FILE)")
+	c.Flags().BoolVar(&f.options.OnlyResume, "resume", false,
+		"only go on with a sweep that has begun, and never start one")
 	c.Flags().StringVar(&f.csv, "csv", "", "also write the result to this new `FILE`, a row for each trial")
-	countFlag(c, &f.options.Parallel, "parallel", 0, 4096, "trials at once; 0 is one for each thread, or all with --nats")
+	countFlag(c, &f.options.Parallel, "parallel", 0, 4096,
+		"trials at once; 0 is one for each thread, or all with --nats")
 	threadsFlag(c, &f.options.Threads)
 	completeFlag(c, "out", cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs))
 	f.nats.add(c, "trials")
@@ -59,61 +59,52 @@ Ctrl-C saves every trial, and the same command goes on from there.`,
 	return c
 }
 
-func (f *sweepFlags) run(c *cobra.Command, file string) (err error) {
-	if f.dir == "" {
-		f.dir = filepath.Join(runsFolder, "sweep-"+strings.TrimSuffix(filepath.Base(file), filepath.Ext(file)))
+func (f *sweepFlags) run(c *cobra.Command, file string) error {
+	if f.options.Dir == "" {
+		name := strings.TrimSuffix(filepath.Base(file), filepath.Ext(file))
+		f.options.Dir = filepath.Join(runsFolder, "sweep-"+name)
 	}
-	if f.resume && !sweep.Holds(f.dir) {
-		return input.Errorf("%s holds no sweep to resume; leave out --resume to start one", f.dir)
-	}
-	plan, err := sweep.Read(c.Context(), file, f.dir, newLogger(c))
-	if err != nil {
-		return err
-	}
-	defer func() { err = plan.Stop(err) }()
 	var result sweep.Result
-	err = thenWrite(f.csv, func() (err error) {
-		if result, err = f.sweep(c, plan); err != nil {
+	work := func() (err error) {
+		result, err = f.sweep(c, file)
+		if err != nil {
 			return err
 		}
 		return printResult(c, f.asJSON, result, sweepText(result))
-	}, func(w io.Writer) error { return csv.NewWriter(w).WriteAll(sweepRows(result)) })
+	}
+	writeRows := func(w io.Writer) error { return csv.NewWriter(w).WriteAll(sweepRows(result)) }
+	err := thenWrite(f.csv, work, writeRows)
 	switch {
 	case err != nil && errors.Is(err, c.Context().Err()):
-		fmt.Fprintf(c.ErrOrStderr(), "The trials are saved. To go on:\n  %s\n", commandLine("sweep", file, "--out", f.dir))
+		again := commandLine("sweep", file, "--out", f.options.Dir)
+		fmt.Fprintf(c.ErrOrStderr(), "The trials are saved. To go on:\n  %s\n", again)
 	case err == nil && result.Settings[0].Rank == 0:
 		return errors.New("no setting can be ranked, because each overflowed; a lower ppo.learning_rate may help")
 	}
 	return err
 }
 
-// sweep runs the plan with the progress display watching.
-func (f *sweepFlags) sweep(c *cobra.Command, plan *sweep.Plan) (sweep.Result, error) {
-	p := newProgress(c, "steps")
-	defer p.close()
-	o, total, first := f.options, plan.Steps(), true
-	client, err := f.nats.open(c, p.log)
+// sweep is [sweep.Run] with the progress display watching.
+func (f *sweepFlags) sweep(c *cobra.Command, file string) (sweep.Result, error) {
+	bar := newProgress(c, "steps")
+	defer bar.close()
+	client, err := f.nats.open(c, bar.log)
 	if err != nil {
 		return sweep.Result{}, err
 	}
+	o := f.options
 	if client != nil {
 		defer client.Close()
 		o.Remote = client
 	}
-	o.Progress = func(steps int64) {
-		if first {
-			first = false
-			p.log.Info("sweeping", "trials", plan.Trials(), "steps", total, "folder", f.dir)
-			p.startAt(steps, 0)
+	o.Log = bar.log
+	started := false
+	o.Progress = func(done, total int64) {
+		if !started {
+			bar.startAt(done, 0)
+			started = true
 		}
-		p.update(steps, total)
+		bar.update(done, total)
 	}
-	o.OnTrial = func(t sweep.Trial) {
-		if t.Overflowed {
-			p.log.Warn("a trial overflowed, so its setting is not ranked", "run", t.Run)
-		} else {
-			p.log.Info("a trial ended", "run", t.Run)
-		}
-	}
-	return plan.Run(c.Context(), o)
+	return sweep.Run(c.Context(), file, o)
 }

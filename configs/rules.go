@@ -2,7 +2,6 @@ package configs
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -83,17 +82,17 @@ func spellDraws(n *datafile.Node) (_ *datafile.Node, err error) {
 		if err := addRule(one, form, item); err != nil {
 			return nil, err
 		}
-		if values[i] = one[form]; one.Drawn() || strings.ContainsAny(values[i], "{}") {
+		values[i] = one[form]
+		if one.Drawn() || strings.ContainsAny(values[i], "{}") {
 			return nil, item.Errorf("a draw holds plain values")
-		} else if splitNumber.MatchString(values[i]) {
-			return nil, item.Errorf("%s is ambiguous: in a list a comma ends a value, so write decimals with a point", input.Quote(values[i]))
-		} else if strings.ContainsAny(values[i], ",\"\n") {
+		}
+		if err := input.ListItem(values[i]); err != nil {
+			return nil, item.Errorf("%w", err)
+		}
+		if strings.ContainsAny(values[i], ",\"\n") {
 			values[i] = `"` + strings.ReplaceAll(values[i], `"`, `""`) + `"`
 		}
 	}
 	spelt.Kind, spelt.Text, spelt.Children = datafile.Scalar, fmt.Sprintf("{%s: [%s]}", form, strings.Join(values, ", ")), nil
 	return &spelt, nil
 }
-
-// splitNumber matches the second half of 0,05.
-var splitNumber = regexp.MustCompile(`^0\d+$`)

@@ -5,7 +5,6 @@ import (
 	"log/slog"
 	"math"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -19,10 +18,9 @@ import (
 // formatVersion is that of a sweep file.
 const formatVersion = 1
 
-// Read returns the plan of a sweep file, which may be YAML, JSON or TOML, for the folder dir.
-// A sweep that has begun there keeps the defaults and the agents that it began with.
-// It starts a game that is another program, so the caller ends with [Plan.Stop].
-func Read(ctx context.Context, path, dir string, log *slog.Logger) (*Plan, error) {
+// readPlan returns the plan of a sweep file for the folder dir. It starts a game that is another
+// program, so the caller stops the plan's engine.
+func readPlan(ctx context.Context, path, dir string, log *slog.Logger) (*plan, error) {
 	root, err := datafile.Read(path)
 	if err != nil {
 		return nil, err
@@ -34,17 +32,27 @@ func Read(ctx context.Context, path, dir string, log *slog.Logger) (*Plan, error
 	if err != nil {
 		return nil, err
 	}
-	p := &Plan{dir: dir, log: log, seed: 1, games: 20_000}
-	if err := p.recall(); err != nil {
+	p := &plan{dir: dir, log: log, seed: 1, games: 20_000}
+	if err := p.load(); err != nil {
 		return nil, err
 	}
-	readConfig := func(top section) error { return p.readConfig(ctx, top) }
-	for _, read := range []func(section) error{readConfig, p.readSeeds, p.readRank, p.readSettings} {
-		if err := read(top); err != nil {
-			return nil, p.Stop(err)
-		}
+	if err := p.readSections(ctx, top); err != nil {
+		return nil, p.engine.Stop(err)
 	}
 	return p, nil
+}
+
+func (p *plan) readSections(ctx context.Context, top section) error {
+	if err := p.readConfig(ctx, top["config"]); err != nil {
+		return err
+	}
+	if err := p.readSeeds(top); err != nil {
+		return err
+	}
+	if err := p.readRank(top["rank"]); err != nil {
+		return err
+	}
+	return p.readSettings(top)
 }
 
 // checkVersion comes first, because a newer file may have keys that are unknown here.
@@ -53,122 +61,34 @@ func checkVersion(root *datafile.Node) error {
 		if input.Fold(n.Key) != "version" {
 			continue
 		}
-		if v, err := input.Int(n.Text, 1, math.MaxInt32); err != nil {
-			return n.Errorf("version: %w", err)
-		} else if v > formatVersion {
-			return input.Newer(n.File, v, formatVersion)
-		}
-	}
-	return nil
-}
-
-// section holds a Map's values by their keys' own spelling. A key that was left out has a Null node.
-type section map[string]*datafile.Node
-
-func fields(n *datafile.Node, keys ...string) (section, error) {
-	if n.Kind != datafile.Map && n.Kind != datafile.Null {
-		return nil, n.Errorf("%s must hold keys with values, indented under it", n.Key)
-	}
-	s := section{}
-	for _, key := range keys {
-		s[key] = &datafile.Node{Key: key, File: n.File}
-	}
-	for _, child := range n.Children {
-		i, err := input.Choice(child.Key, keys)
+		version, err := input.Int(n.Text, 1, math.MaxInt32)
 		if err != nil {
-			return nil, child.Errorf("key %w", err)
+			return n.Errorf("version: %w", err)
 		}
-		s[keys[i]] = child
-	}
-	return s, nil
-}
-
-// scalar parses the value of a key into dst, if it has one.
-func scalar[T any](n *datafile.Node, dst *T, parse func(string) (T, error)) (err error) {
-	if n.Kind == datafile.Null && n.Line > 0 {
-		return n.Errorf("%s is blank: give it a value, or leave it out for the default", n.Key)
-	} else if n.Kind == datafile.Null {
-		return nil
-	}
-	if n.Kind != datafile.Scalar {
-		return n.Errorf("%s takes a single value", n.Key)
-	}
-	if *dst, err = parse(n.Text); err != nil {
-		return n.Errorf("%s: %w", n.Key, err)
+		if version > formatVersion {
+			return input.Newer(n.File, version, formatVersion)
+		}
 	}
 	return nil
 }
 
-func oneOf(choices ...string) func(string) (string, error) {
-	return func(text string) (string, error) {
-		i, err := input.Choice(text, choices)
-		return choices[i], err
-	}
-}
-
-func count(most int) func(string) (int, error) {
-	return func(text string) (int, error) { return input.Int(text, 1, most) }
-}
-
-// splitNumber matches the second half of 0,001 or 1,000, which a list takes for an item of its own.
-var splitNumber = regexp.MustCompile(`^0\d+$`)
-
-// items returns the entries of a list of 1 to most, or an error that shows an example of one.
-func items(n *datafile.Node, name string, most int, example string) ([]*datafile.Node, error) {
-	if n.Kind != datafile.List || len(n.Children) == 0 {
-		return nil, n.Errorf("%s must be a list, like %s", name, example)
-	}
-	if len(n.Children) > most {
-		return nil, n.Errorf("%s has %d entries; the limit is %d", name, len(n.Children), most)
-	}
-	for _, item := range n.Children {
-		switch {
-		case item.Kind == datafile.Null:
-			return nil, item.Errorf("%s has an empty entry", name)
-		case splitNumber.MatchString(item.Text):
-			return nil, item.Errorf("%s: %s is ambiguous: in a list a comma ends a value, so write decimals with a point, and no leading zeros",
-				name, input.Quote(item.Text))
-		}
-	}
-	return n.Children, nil
-}
-
-// readConfig reads what all trials share: config keys, or the path of a config file.
-func (p *Plan) readConfig(ctx context.Context, top section) (err error) {
-	n := top["config"]
-	var shared configs.Layer
-	switch {
-	case n.Kind == datafile.List:
-		return n.Errorf("config must hold config keys, or name a config file")
-	case n.Kind != datafile.Scalar:
-		shared, err = configs.FromNode(n)
-	case filepath.IsAbs(n.Text):
-		shared, err = configs.ReadFile(n.Text)
-	default:
-		shared, err = configs.ReadFile(filepath.Join(filepath.Dir(n.File), n.Text))
-	}
+// readConfig reads what all trials share.
+func (p *plan) readConfig(ctx context.Context, n *datafile.Node) error {
+	shared, err := configLayer(n)
 	if err != nil {
 		return err
 	}
-	if p.begun.Version == 1 && len(shared.Options) > 0 { // in such a folder, rule options replace a mix
+	if p.stored.Version == 1 && len(shared.Options) > 0 { // in such a folder, rule options replace a mix
 		shared.SetTables(nil)
 	}
 	p.shared = configs.Stack{Files: []configs.Layer{shared}}
-	if game := p.shared.Game(); agents.IsCommand(game) {
-		if p.engine, err = p.agents.StartEngine(ctx, game); err != nil {
+	if agents.IsCommand(p.shared.Game()) {
+		p.engine, err = p.agents.StartEngine(ctx, p.shared.Game())
+		if err != nil {
 			return err
 		}
 	}
-	if p.begun.Version != 1 {
-		err = p.followInit()
-	}
-	if err == nil {
-		p.base, err = p.shared.Config(p.inherit)
-	}
-	if err == nil {
-		p.table, err = p.base.FirstTable()
-	}
-	if err != nil {
+	if err := p.resolveConfig(); err != nil {
 		return n.Errorf("config: %w", err)
 	}
 	if p.base.Time != 0 {
@@ -177,15 +97,39 @@ func (p *Plan) readConfig(ctx context.Context, top section) (err error) {
 	return nil
 }
 
-func (p *Plan) followInit() error {
-	followed, err := p.shared.FollowInit(p.agents.Open)
-	if followed {
-		p.log.Info("the game and the rules come from the policy that init names")
+// configLayer reads config keys, or the config file that n names.
+func configLayer(n *datafile.Node) (configs.Layer, error) {
+	switch {
+	case n.Kind == datafile.List:
+		return configs.Layer{}, n.Errorf("config must hold config keys, or name a config file")
+	case n.Kind != datafile.Scalar:
+		return configs.FromNode(n)
+	case filepath.IsAbs(n.Text):
+		return configs.ReadFile(n.Text)
 	}
+	return configs.ReadFile(filepath.Join(filepath.Dir(n.File), n.Text))
+}
+
+// resolveConfig lays the shared keys over the inherited ones, and sets up the first table.
+func (p *plan) resolveConfig() (err error) {
+	if p.stored.Version != 1 {
+		followed, err := p.shared.FollowInit(p.agents.Open)
+		if err != nil {
+			return err
+		}
+		if followed {
+			p.log.Info("the game and the rules come from the policy that init names")
+		}
+	}
+	p.base, err = p.shared.Config(p.inherit)
+	if err != nil {
+		return err
+	}
+	p.table, err = p.base.FirstTable()
 	return err
 }
 
-func (p *Plan) readSeeds(top section) error {
+func (p *plan) readSeeds(top section) error {
 	list, err := items(top["seeds"], "seeds", maxSeeds, "[1, 2, 3]")
 	if err != nil {
 		return err
@@ -203,8 +147,8 @@ func (p *Plan) readSeeds(top section) error {
 	return scalar(top["seed"], &p.seed, input.Seed)
 }
 
-func (p *Plan) readRank(top section) error {
-	rank, err := fields(top["rank"], "by", "opponents", "games")
+func (p *plan) readRank(n *datafile.Node) error {
+	rank, err := fields(n, "by", "opponents", "games")
 	if err != nil {
 		return err
 	}
@@ -216,13 +160,17 @@ func (p *Plan) readRank(top section) error {
 			return n.Errorf("rank: exploitability is exact and takes no %s; remove that key", n.Key)
 		}
 	}
-	if p.by == "" && rank["opponents"].Kind == datafile.Null && rank["games"].Kind == datafile.Null && p.suitsExploitability() {
+	unsaid := p.by == "" && rank["opponents"].Kind == datafile.Null && rank["games"].Kind == datafile.Null
+	if unsaid && p.suitsExploitability() {
 		p.by = ByExploitability
 	}
 	if err := scalar(rank["games"], &p.games, count(arena.MaxGames)); err != nil {
 		return err
 	}
-	opponents := rank["opponents"]
+	return p.readOpponents(rank["opponents"])
+}
+
+func (p *plan) readOpponents(opponents *datafile.Node) error {
 	if opponents.Kind == datafile.Scalar {
 		for _, name := range agents.Split(opponents.Text) {
 			opponents.Children = append(opponents.Children, &datafile.Node{Kind: datafile.Scalar, Text: name})
@@ -235,7 +183,7 @@ func (p *Plan) readRank(top section) error {
 		}
 	}
 	for _, n := range opponents.Children {
-		p.against = append(p.against, strings.TrimSpace(n.Text))
+		p.opponentNames = append(p.opponentNames, strings.TrimSpace(n.Text))
 	}
 	if err := p.seatOpponents(); err != nil {
 		return opponents.Errorf("opponents: %w", err)
@@ -243,8 +191,8 @@ func (p *Plan) readRank(top section) error {
 	return nil
 }
 
-func (p *Plan) readSettings(top section) error {
-	search, samples, vary := "grid", 0, top["vary"]
+func (p *plan) readSettings(top section) error {
+	search, samples := "grid", 0
 	if err := scalar(top["search"], &search, oneOf("grid", "random")); err != nil {
 		return err
 	}
@@ -254,10 +202,11 @@ func (p *Plan) readSettings(top section) error {
 	if (search == "random") != (samples > 0) {
 		return top["samples"].Errorf(`"search: random" and "samples: N", the number of settings to draw, go together`)
 	}
+	vary := top["vary"]
 	if vary.Kind == datafile.Scalar || vary.Kind == datafile.List {
 		return vary.Errorf("vary must hold config keys with their values, like \"ppo.epochs: [1, 2]\"")
 	}
-	s := space{base: p.base, optionsReplaceMix: p.begun.Version == 1, seen: datafile.Once{}}
+	s := space{base: p.base, optionsReplaceMix: p.stored.Version == 1, seen: datafile.Once{}}
 	if err := s.read("", vary); err != nil {
 		return err
 	}
@@ -265,8 +214,10 @@ func (p *Plan) readSettings(top section) error {
 	if err != nil {
 		return vary.Errorf("%w", err)
 	}
-	if trials := len(points) * len(p.seeds); trials > maxTrials {
-		return vary.Errorf("%d settings with %d seeds make %d trials; the limit is %d", len(points), len(p.seeds), trials, maxTrials)
+	trials := len(points) * len(p.seeds)
+	if trials > maxTrials {
+		return vary.Errorf("%d settings with %d seeds make %d trials; the limit is %d",
+			len(points), len(p.seeds), trials, maxTrials)
 	}
 	for _, a := range s.axes {
 		p.keys = append(p.keys, a.key)
@@ -284,5 +235,6 @@ func (p *Plan) readSettings(top section) error {
 	if err := p.checkEffects(); err != nil {
 		return vary.Errorf("%w", err)
 	}
+	p.dropRepeats()
 	return nil
 }

@@ -13,26 +13,26 @@ import (
 	"github.com/trashgym/trashgym/internal/input"
 )
 
-func read(t *testing.T, name, text string) (*Plan, error) {
+func read(t *testing.T, name, text string) (*plan, error) {
 	t.Helper()
 	return readFor(t, t.TempDir(), name, text)
 }
 
-func readFor(t *testing.T, dir, name, text string) (*Plan, error) {
+func readFor(t *testing.T, dir, name, text string) (*plan, error) {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), name)
 	if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
 		t.Fatal(err)
 	}
-	return Read(t.Context(), path, dir, slog.New(slog.DiscardHandler))
+	return readPlan(t.Context(), path, dir, slog.New(slog.DiscardHandler))
 }
 
-func plan(t *testing.T, text string) *Plan {
+func newPlan(t *testing.T, text string) *plan {
 	t.Helper()
 	return planFor(t, t.TempDir(), text)
 }
 
-func planFor(t *testing.T, dir, text string) *Plan {
+func planFor(t *testing.T, dir, text string) *plan {
 	t.Helper()
 	p, err := readFor(t, dir, "sweep.yaml", text)
 	if err != nil {
@@ -49,12 +49,12 @@ func refused(t *testing.T, err error, phrase string) {
 }
 
 func TestEveryFormGivesTheSameGrid(t *testing.T) {
-	clean := plan(t, "version: 1\nconfig: {game: trash, steps: 2000, rules: {preset: locked}}\nseeds: [1, 2]\n"+
+	clean := newPlan(t, "version: 1\nconfig: {game: trash, steps: 2000, rules: {preset: locked}}\nseeds: [1, 2]\n"+
 		"vary: {ppo.learning_rate: [0.001, 0.003], net.hidden: [[8], [8, 8]], rules.players: [2, 3]}")
 	last := clean.settings[7].config
-	if clean.Trials() != 16 || clean.Steps() != 32_000 || last.PPO.LearningRate != 0.003 || len(last.Net.Hidden) != 2 ||
+	if clean.trials() != 16 || clean.steps() != 32_000 || last.PPO.LearningRate != 0.003 || len(last.Net.Hidden) != 2 ||
 		last.Rules["players"] != "3" || last.Rules["preset"] != "locked" || clean.table.Spec().Players != 2 {
-		t.Fatalf("%d trials, the last with %+v", clean.Trials(), last)
+		t.Fatalf("%d trials, the last with %+v", clean.trials(), last)
 	}
 	want, _ := clean.facts()
 	for name, text := range map[string]string{
@@ -82,7 +82,7 @@ func TestConfigMayBeAFileBesideTheSweep(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if p, err := Read(t.Context(), filepath.Join(dir, "sweep.yaml"), t.TempDir(), slog.Default()); err != nil || p.Trials() != 1 || p.settings[0].config.Game != "war" {
+	if p, err := readPlan(t.Context(), filepath.Join(dir, "sweep.yaml"), t.TempDir(), slog.Default()); err != nil || p.trials() != 1 || p.settings[0].config.Game != "war" {
 		t.Errorf("%+v, %v", p, err)
 	}
 }
@@ -91,7 +91,7 @@ func TestRandomSearchFollowsItsDistributions(t *testing.T) {
 	const samples = 400
 	text := fmt.Sprint("seeds: [1]\nsearch: random\nsamples: ", samples, "\nvary:\n  ppo.learning_rate: {log_uniform: [1e-5, 1e-1]}\n",
 		"  ppo.beta2: {uniform: [0.9990, 0.9999]}\n  ppo.epochs: {uniform: [1, 4]}\n  ppo.clip: [0.1, 0.2]\n")
-	p := plan(t, text)
+	p := newPlan(t, text)
 	counts := map[string]float64{}
 	for _, s := range p.settings {
 		c := s.config.PPO
@@ -112,7 +112,7 @@ func TestRandomSearchFollowsItsDistributions(t *testing.T) {
 		}
 	}
 	few := strings.Replace(text, fmt.Sprint(samples), "2", 1)
-	if !reflect.DeepEqual(plan(t, few).settings, p.settings[:2]) || reflect.DeepEqual(plan(t, few+"seed: 2").settings, p.settings[:2]) {
+	if !reflect.DeepEqual(newPlan(t, few).settings, p.settings[:2]) || reflect.DeepEqual(newPlan(t, few+"seed: 2").settings, p.settings[:2]) {
 		t.Error("the draws do not follow the seed")
 	}
 }

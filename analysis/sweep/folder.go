@@ -1,7 +1,6 @@
 package sweep
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -36,93 +35,127 @@ type storedPlan struct {
 	Inherited string `json:"inherited"`
 }
 
-// storedTrial is a trial's.
+// settings returns the labels of those that the sweep began with.
+func (s storedPlan) settings() map[string]bool {
+	labels := map[string]bool{}
+	for i := 0; s.Facts[settingFact(i)] != ""; i++ {
+		labels[s.Facts[settingFact(i)]] = true
+	}
+	return labels
+}
+
+// storedTrial is a trial's file.
 type storedTrial struct {
 	Version int    `json:"version"`
 	Trial   *Trial `json:"data"`
 }
 
-// recall reads what the folder has pinned down.
-func (p *Plan) recall() (err error) {
-	if err := atomicfile.ReadJSON(filepath.Join(p.dir, planFile), &p.begun, &p.begun.Version, storedVersion); err != nil {
+// readStoredPlan returns one of Version 0 if no sweep has begun in the folder.
+func readStoredPlan(dir string) (storedPlan, error) {
+	var stored storedPlan
+	err := atomicfile.ReadJSON(filepath.Join(dir, planFile), &stored, &stored.Version, storedVersion)
+	return stored, err
+}
+
+// load reads what the folder has pinned down.
+func (p *plan) load() (err error) {
+	p.stored, err = readStoredPlan(p.dir)
+	if err != nil {
 		return err
 	}
-	if p.agents = pinned.New(p.dir, p.log); p.begun.Version > 0 {
-		p.agents, err = pinned.Load(p.dir, p.log)
+	if p.stored.Version == 0 {
+		p.agents = pinned.New(p.dir, p.log)
+		return nil
 	}
+	p.agents, err = pinned.Load(p.dir, p.log)
 	return err
 }
 
 // inherit returns the config under the file's: the game's own, as it was when the sweep began.
 // A key that is newer than the sweep has its zero value.
-func (p *Plan) inherit(game string) (_ training.Config, err error) {
+func (p *plan) inherit(game string) (_ training.Config, err error) {
 	switch {
-	case p.begun.Facts["config.game"] != game:
+	case p.stored.Facts["config.game"] != game:
 		p.inherited, err = configs.For(game)
 		p.inherited.Keep = 0 // there may be thousands of trials
-	case p.begun.Version > 1:
-		p.inherited, err = configs.Parse(training.ConfigFile, []byte(p.begun.Inherited), func(string) (training.Config, error) { return training.BareConfig(), nil })
-	default: // every key that counts is among the facts, and no game's own config had rules
-		usual := training.DefaultConfig(game)
-		p.inherited = training.BareConfig()
-		p.inherited.Seed, p.inherited.CheckpointEvery = usual.Seed, usual.CheckpointEvery
-		for name, value := range p.begun.Facts {
-			if key, ok := strings.CutPrefix(name, "config."); ok && slices.Contains(configs.Names(), key) {
-				if key == "net.hidden" {
-					value = strings.ReplaceAll(value, ",", ", ")
-				}
-				err = cmp.Or(err, p.inherited.Set(key, value))
-			}
-		}
+	case p.stored.Version > 1:
+		bare := func(string) (training.Config, error) { return training.BareConfig(), nil }
+		p.inherited, err = configs.Parse(training.ConfigFile, []byte(p.stored.Inherited), bare)
+	default:
+		p.inherited, err = configOfFacts(game, p.stored.Facts)
 	}
 	return p.inherited, err
 }
 
-// claim locks a folder that is empty or holds this very sweep.
-func (p *Plan) claim(dir string) (*flock.Flock, error) {
-	entries, _ := os.ReadDir(dir) // a folder that cannot be read cannot be locked either
-	entries = slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return strings.HasPrefix(e.Name(), ".") })
-	if len(entries) > 0 && !Holds(dir) {
-		return nil, input.Errorf("%s holds something other than a sweep (it has %s): choose another folder with --out", dir, entries[0].Name())
+// configOfFacts is for a folder of version 1. Every key that counts is among its facts, and no game's
+// own config had rules then.
+func configOfFacts(game string, facts map[string]string) (training.Config, error) {
+	c, usual := training.BareConfig(), training.DefaultConfig(game)
+	c.Seed = usual.Seed
+	c.CheckpointEvery = usual.CheckpointEvery
+	for name, value := range facts {
+		key, ok := strings.CutPrefix(name, "config.")
+		if !ok || !slices.Contains(configs.Names(), key) {
+			continue
+		}
+		if key == "net.hidden" {
+			value = strings.ReplaceAll(value, ",", ", ")
+		}
+		if err := c.Set(key, value); err != nil {
+			return c, err
+		}
 	}
-	lock, err := atomicfile.Lock(dir, "sweep")
+	return c, nil
+}
+
+// lock takes the plan's folder, if that is empty or holds this very sweep.
+func (p *plan) lock() (*flock.Flock, error) {
+	entries, _ := os.ReadDir(p.dir) // a folder that cannot be read cannot be locked either
+	entries = slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return strings.HasPrefix(e.Name(), ".") })
+	if len(entries) > 0 && !hasBegun(p.dir) {
+		return nil, input.Errorf("%s holds something other than a sweep (it has %s): choose another folder with --out",
+			p.dir, entries[0].Name())
+	}
+	lock, err := atomicfile.Lock(p.dir, "sweep")
 	if err != nil {
 		return nil, err
 	}
-	if err := p.record(dir); err != nil {
+	if err := p.save(); err != nil {
 		return nil, errors.Join(err, lock.Close())
 	}
 	return lock, nil
 }
 
-// Holds reports whether a sweep has begun in a folder.
-func Holds(dir string) bool { return exists(filepath.Join(dir, planFile)) }
+// hasBegun reports whether a folder holds a sweep.
+func hasBegun(dir string) bool { return exists(filepath.Join(dir, planFile)) }
 
 func exists(path string) bool {
 	_, err := os.Lstat(path)
 	return err == nil
 }
 
-// record writes the plan down or, if one is there, names the first way in which this one differs.
-func (p *Plan) record(dir string) error {
-	now, err := p.facts()
+// save writes the plan down or, if one is there, names the first way in which this one differs.
+func (p *plan) save() error {
+	facts, err := p.facts()
 	if err != nil {
 		return err
 	}
-	var stored storedPlan // read again, now that the folder is locked
-	if err := atomicfile.ReadJSON(filepath.Join(dir, planFile), &stored, &stored.Version, storedVersion); err != nil {
+	stored, err := readStoredPlan(p.dir) // again, now that the folder is locked
+	if err != nil {
 		return err
 	}
 	if stored.Version == 0 {
-		if err := atomicfile.WriteJSON(filepath.Join(dir, planFile), storedPlan{storedVersion, now, string(p.inherited.WholeYAML())}); err != nil {
+		stored = storedPlan{storedVersion, facts, string(p.inherited.WholeYAML())}
+		if err := atomicfile.WriteJSON(filepath.Join(p.dir, planFile), stored); err != nil {
 			return err
 		}
 	}
-	was := stored.Facts
-	for _, name := range slices.Sorted(maps.Keys(was)) {
-		if is, both := now[name]; both && is != was[name] {
-			return input.Errorf("the sweep in %s is another: %s was %s, and is now %s. Undo the change, or choose another folder with --out",
-				dir, name, difference(was[name], is), difference(is, was[name]))
+	for _, name := range slices.Sorted(maps.Keys(stored.Facts)) {
+		was := stored.Facts[name]
+		if now, ok := facts[name]; ok && now != was {
+			return input.Errorf("the sweep in %s is another: %s was %s, and is now %s. "+
+				"Undo the change, or choose another folder with --out",
+				p.dir, name, difference(was, now), difference(now, was))
 		}
 	}
 	return p.agents.Save(p.base.Game)
@@ -139,7 +172,7 @@ func difference(text, other string) string {
 	return input.Quote(text[start:])
 }
 
-func (p *Plan) trialDir(dir string, setting int, seed uint64) string {
+func (p *plan) trialDir(setting int, seed uint64) string {
 	width := len(fmt.Sprint(len(p.settings)))
-	return filepath.Join(dir, fmt.Sprintf("setting-%0*d-seed-%d", width, setting+1, seed))
+	return filepath.Join(p.dir, fmt.Sprintf("setting-%0*d-seed-%d", width, setting+1, seed))
 }

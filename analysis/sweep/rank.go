@@ -50,64 +50,92 @@ type Lead struct {
 	Shown bool        `json:"shown"` // whether the interval is all above 0
 }
 
+// scale is how the scores of one kind are read.
+type scale struct {
+	sign        float64 // +1 if more is better, or else -1
+	least, most float64
+}
+
+var scales = map[string]scale{
+	ByWinRate:        {+1, 0, 1},
+	ByReward:         {+1, math.Inf(-1), math.Inf(1)},
+	ByExploitability: {-1, 0, math.Inf(1)},
+}
+
 // rank takes the trials by setting, and then by seed.
-func (p *Plan) rank(trials [][]Trial) Result {
+func (p *plan) rank(trials [][]Trial) Result {
 	spec := p.table.Spec()
-	r := Result{Version: version.String(), Game: spec.ID, Rules: spec.Rules, Seed: p.seed, By: p.rankedBy(trials), Opponents: p.against, Keys: append([]string{}, p.keys...)}
-	better, least, most := -1.0, 0.0, math.Inf(1)
-	switch r.By {
-	case ByWinRate:
-		better, most = 1, 1
-	case ByReward:
-		better, least = 1, math.Inf(-1)
-	}
-	for i := range trials {
-		for j := range trials[i] {
-			trials[i][j].scoreBy(r.By)
-		}
+	r := Result{
+		Version: version.String(), Game: spec.ID, Rules: spec.Rules, Seed: p.seed,
+		By: p.rankedBy(trials), Opponents: p.opponentNames, Keys: append([]string{}, p.keys...),
 	}
 	if p.by == "" && r.By == ByWinRate && inPoints(trials, spec.Sides()) {
-		p.log.Warn(`this sweep began with a ranking by win rate, but its game pays in points: add "rank: {by: reward}" to its file`)
+		p.log.Warn("this sweep began with a ranking by win rate, but its game pays in points: " +
+			`add "rank: {by: reward}" to its file`)
 	}
 	var ranked, unranked []Standing
-	for i, setting := range p.settings {
-		s := Standing{Setting: i + 1, Values: map[string]string{}, Trials: trials[i]}
-		for k, key := range p.keys {
-			s.Values[key] = setting.values[k]
-		}
-		if slices.ContainsFunc(s.Trials, func(t Trial) bool { return t.Score == nil }) {
+	for i := range p.settings {
+		s := p.standing(i, trials[i], r.By)
+		if s.Mean == nil {
 			unranked = append(unranked, s)
 			continue
 		}
+		ranked = append(ranked, s)
 		for _, played := range s.Trials[0].Opponents {
 			r.Games = played.Games
 		}
-		s.Mean = new(stat.Mean(s.scores(), nil))
-		if s.CI95 = interval(s.scores(), 1); s.CI95 != nil {
-			below, above := luckOfTheGames(s.Trials, r.By)
-			low, high := min(s.CI95[0], *s.Mean-below), max(s.CI95[1], *s.Mean+above)
-			*s.CI95 = [2]float64{max(low, least), min(high, most)}
-		}
-		ranked = append(ranked, s)
 	}
-	slices.SortStableFunc(ranked, func(a, b Standing) int { return cmp.Compare(better**b.Mean, better**a.Mean) })
+	sign := scales[r.By].sign
+	slices.SortStableFunc(ranked, func(a, b Standing) int { return cmp.Compare(*b.Mean*sign, *a.Mean*sign) })
 	for i := range ranked {
 		ranked[i].Rank = i + 1
 	}
-	if n := len(ranked); n >= 2 {
-		leads := ranked[0].scores()
-		floats.Sub(leads, ranked[1].scores())
-		floats.Scale(better, leads)
-		r.Lead = &Lead{Mean: math.Abs(stat.Mean(leads, nil)), CI95: interval(leads, n*(n-1)/2)}
-		r.Lead.Shown = r.Lead.CI95 != nil && r.Lead.CI95[0] > 0
-	}
+	r.Lead = leadOf(ranked, sign)
 	r.Settings = slices.Concat(ranked, unranked)
 	return r
 }
 
+// standing scores the trials of a setting. It has no rank yet, and no mean if one of them has no score.
+func (p *plan) standing(setting int, trials []Trial, by string) Standing {
+	s := Standing{Setting: setting + 1, Values: map[string]string{}, Trials: trials}
+	for i, key := range p.keys {
+		s.Values[key] = p.settings[setting].values[i]
+	}
+	for i := range trials {
+		trials[i].scoreBy(by)
+	}
+	if slices.ContainsFunc(trials, func(t Trial) bool { return t.Score == nil }) {
+		return s
+	}
+	s.Mean = new(stat.Mean(s.scores(), nil))
+	s.CI95 = interval(s.scores(), 1)
+	if s.CI95 != nil {
+		below, above := luckOfTheGames(trials, by)
+		low := min(s.CI95[0], *s.Mean-below)
+		high := max(s.CI95[1], *s.Mean+above)
+		s.CI95 = &[2]float64{max(low, scales[by].least), min(high, scales[by].most)}
+	}
+	return s
+}
+
+// leadOf returns that of the first setting, or nil if there is no second.
+func leadOf(ranked []Standing, sign float64) *Lead {
+	n := len(ranked)
+	if n < 2 {
+		return nil
+	}
+	leads := ranked[0].scores()
+	floats.Sub(leads, ranked[1].scores())
+	floats.Scale(sign, leads)
+	pairs := n * (n - 1) / 2
+	lead := &Lead{Mean: math.Abs(stat.Mean(leads, nil)), CI95: interval(leads, pairs)}
+	lead.Shown = lead.CI95 != nil && lead.CI95[0] > 0
+	return lead
+}
+
 // rankedBy returns what the file says, or else what the game pays. A sweep of version 1 keeps the win rate.
-func (p *Plan) rankedBy(trials [][]Trial) string {
-	if inPoints(trials, p.table.Spec().Sides()) && p.begun.Version != 1 {
+func (p *plan) rankedBy(trials [][]Trial) string {
+	if inPoints(trials, p.table.Spec().Sides()) && p.stored.Version != 1 {
 		return cmp.Or(p.by, ByReward)
 	}
 	return cmp.Or(p.by, ByWinRate)
@@ -171,6 +199,7 @@ func interval(samples []float64, together int) *[2]float64 {
 	}
 	n := float64(len(samples))
 	mean, deviation := stat.MeanStdDev(samples, nil)
-	half := distuv.StudentsT{Sigma: stat.StdErr(deviation, n), Nu: n - 1}.Quantile(1 - 0.025/float64(together))
+	student := distuv.StudentsT{Sigma: stat.StdErr(deviation, n), Nu: n - 1}
+	half := student.Quantile(1 - 0.025/float64(together))
 	return &[2]float64{mean - half, mean + half}
 }

@@ -20,7 +20,7 @@ func trialsOf(scores ...[]float64) (trials [][]Trial) {
 }
 
 func TestPairingFindsALeadThatTheIntervalsHide(t *testing.T) {
-	p := plan(t, "seeds: [1, 2, 3]\nvary: {ppo.epochs: [1, 2]}")
+	p := newPlan(t, "seeds: [1, 2, 3]\nvary: {ppo.epochs: [1, 2]}")
 	trials := trialsOf([]float64{0.4, 0.5, 0.6}, []float64{0.45, 0.56, 0.67})
 	const t2 = 4.302653 // from a table of Student's t
 	for by, winner := range map[string]int{ByWinRate: 2, ByExploitability: 1} {
@@ -41,7 +41,7 @@ func TestEqualSettingsAreRarelyToldApart(t *testing.T) {
 	const sweeps = 2000
 	chance := rand.New(rand.NewPCG(1, 1))
 	for _, list := range []string{"[1, 2]", "[1, 2, 3, 4, 5, 6]"} {
-		p, shown := plan(t, "seeds: [1, 2, 3]\nvary: {ppo.epochs: "+list+"}"), 0.0
+		p, shown := newPlan(t, "seeds: [1, 2, 3]\nvary: {ppo.epochs: "+list+"}"), 0.0
 		for range sweeps {
 			scores := make([][]float64, len(p.settings))
 			for i := range 3 * len(scores) {
@@ -58,7 +58,7 @@ func TestEqualSettingsAreRarelyToldApart(t *testing.T) {
 }
 
 func TestSeedsThatAgreeByLuckGiveNoNarrowerIntervalThanTheirGames(t *testing.T) {
-	p := plan(t, "seeds: [1, 2]\nvary: {ppo.epochs: [1, 2]}")
+	p := newPlan(t, "seeds: [1, 2]\nvary: {ppo.epochs: [1, 2]}")
 	p.by = ByReward
 	trial := func(reward float64) Trial {
 		ci := [2]float64{reward - 3, reward + 4}

@@ -67,11 +67,13 @@ func trainTrial(ctx context.Context, _ *remote.Thread, j trialJob) ([]byte, erro
 	defer dir.Remove() //nolint:errcheck // The next command tries again.
 	c.Threads = 1
 	o := outcome{Files: map[string][]byte{}}
-	if o.Overflowed, err = trainIn(ctx, c, training.Options{Dir: dir.Path}); err != nil {
+	o.Overflowed, err = trainIn(ctx, c, training.Options{Dir: dir.Path})
+	if err != nil {
 		return nil, err
 	}
 	for _, name := range runFiles {
-		if o.Files[name], err = os.ReadFile(filepath.Join(dir.Path, name)); err != nil {
+		o.Files[name], err = os.ReadFile(filepath.Join(dir.Path, name))
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -80,7 +82,8 @@ func trainTrial(ctx context.Context, _ *remote.Thread, j trialJob) ([]byte, erro
 
 // trainIn is training.Run, with an overflow as a result in place of an error.
 func trainIn(ctx context.Context, c training.Config, o training.Options) (overflowed bool, err error) {
-	if _, err = training.Run(ctx, c, o); errors.Is(err, training.ErrNotFinite) {
+	_, err = training.Run(ctx, c, o)
+	if errors.Is(err, training.ErrNotFinite) {
 		return true, nil
 	}
 	return false, err
@@ -90,7 +93,8 @@ func trainIn(ctx context.Context, c training.Config, o training.Options) (overfl
 func sealed(c training.Config) error {
 	for _, name := range c.Agents() {
 		if _, err := agents.OpenSealed(name, nil); err != nil {
-			return fmt.Errorf("a trial on a worker takes only built-in agents in init, imitate and league.opponents: %w", err)
+			return fmt.Errorf("a trial on a worker takes only built-in agents in init, imitate and league.opponents: %w",
+				err)
 		}
 	}
 	if c.DecisionFile() != "" || c.Keep > 0 {

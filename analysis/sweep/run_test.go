@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -27,7 +28,7 @@ const (
 // run returns a sweep's result with the folder left out of it.
 func run(t *testing.T, dir, text string, o Options) Result {
 	t.Helper()
-	r, err := planFor(t, dir, text).Run(t.Context(), o)
+	r, err := planFor(t, dir, text).run(t.Context(), o)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -48,7 +49,7 @@ func TestResumeMidTrialGivesTheUnbrokenResult(t *testing.T) {
 	dir := t.TempDir()
 	ctx, interrupt := context.WithCancel(t.Context())
 	defer interrupt()
-	_, err := planFor(t, dir, tiny).Run(ctx, Options{Threads: 1, Progress: func(steps int64) {
+	_, err := planFor(t, dir, tiny).run(ctx, Options{Threads: 1, Progress: func(steps, _ int64) {
 		if steps > 2*1200+500 {
 			interrupt()
 		}
@@ -57,11 +58,10 @@ func TestResumeMidTrialGivesTheUnbrokenResult(t *testing.T) {
 	if !errors.Is(err, context.Canceled) || len(third) == 0 || third[len(third)-1].Steps >= 1200 {
 		t.Fatalf("%v, with the third trial at %+v", err, third)
 	}
-	var ended int
-	var steps int64
-	got := run(t, dir, "# a comment\n"+tiny, Options{OnTrial: func(Trial) { ended++ }, Progress: func(n int64) { steps = n }})
-	if !reflect.DeepEqual(got, want) || ended != 2 || steps != 4*1200 {
-		t.Errorf("%d more trials and %d steps gave\n%+v, want\n%+v", ended, steps, got, want)
+	var steps []int64
+	got := run(t, dir, "# a comment\n"+tiny, Options{Progress: func(done, _ int64) { steps = append(steps, done) }})
+	if !reflect.DeepEqual(got, want) || steps[0] != 2*1200 || steps[len(steps)-1] != 4*1200 {
+		t.Errorf("the steps %v gave\n%+v, want\n%+v", steps, got, want)
 	}
 	if after, _ := training.ReadMetrics(filepath.Join(dir, "setting-2-seed-1")); after[0].Seconds != third[0].Seconds {
 		t.Error("the third trial started again")
@@ -74,13 +74,13 @@ func TestResumeMidTrialGivesTheUnbrokenResult(t *testing.T) {
 		{"1200", "1300"}:             "config.steps",
 		{"games: 200", "games: 400"}: "rank.games",
 	} {
-		_, err := planFor(t, dir, strings.Replace(tiny, change[0], change[1], 1)).Run(t.Context(), Options{})
+		_, err := planFor(t, dir, strings.Replace(tiny, change[0], change[1], 1)).run(t.Context(), Options{})
 		refused(t, err, phrase)
 	}
-	_, err = planFor(t, filepath.Join(dir, "setting-1-seed-1"), tiny).Run(t.Context(), Options{})
+	_, err = planFor(t, filepath.Join(dir, "setting-1-seed-1"), tiny).run(t.Context(), Options{})
 	refused(t, err, "something other than a sweep")
-	run(t, dir, tiny, Options{Progress: func(int64) {
-		_, err := planFor(t, dir, tiny).Run(t.Context(), Options{})
+	run(t, dir, tiny, Options{Progress: func(_, _ int64) {
+		_, err := planFor(t, dir, tiny).run(t.Context(), Options{})
 		refused(t, err, "another sweep is using")
 	}})
 }
@@ -100,7 +100,7 @@ func TestASweepKeepsTheOpponentThatItBeganWith(t *testing.T) {
 // Each stored value is put in the folder as if the game's own config had been another then.
 func TestASweepKeepsTheDefaultsThatItBeganWith(t *testing.T) {
 	for _, version := range []int{1, storedVersion} {
-		dir, p := t.TempDir(), plan(t, tiny)
+		dir, p := t.TempDir(), newPlan(t, tiny)
 		facts, err := p.facts()
 		facts["config.ppo.value"], p.inherited.PPO.Value = "0.125", 0.125
 		if err := errors.Join(err, atomicfile.WriteJSON(filepath.Join(dir, planFile), storedPlan{version, facts, string(p.inherited.YAML())})); err != nil {
@@ -118,7 +118,7 @@ func TestASweepKeepsTheDefaultsThatItBeganWith(t *testing.T) {
 
 func TestAVariedRuleIsLaidOverEveryTable(t *testing.T) {
 	const text = "config: {tables: [{players: 3}, {players: 4}]}\nvary: {rules.jokers: [true, false]}\nseeds: [1]"
-	if tables := plan(t, text).settings[0].config.Tables; fmt.Sprint(tables) != "[jokers=true players=3 jokers=true players=4]" {
+	if tables := newPlan(t, text).settings[0].config.Tables; fmt.Sprint(tables) != "[jokers=true players=3 jokers=true players=4]" {
 		t.Errorf("it trains on %v", tables)
 	}
 	dir := t.TempDir()
@@ -137,7 +137,30 @@ func TestAKeyThatVariesToNoEffectIsRefused(t *testing.T) {
 		_, err := read(t, "sweep.yaml", text+"\nseeds: [1]")
 		refused(t, err, "varies to no effect")
 	}
-	plan(t, "vary: {league.past: [0, 0.5], league.snapshots: [2, 4]}\nseeds: [1]")
+	newPlan(t, "vary: {league.past: [0, 0.5], league.snapshots: [2, 4]}\nseeds: [1]")
+}
+
+func TestSettingsThatGiveTheSameRunAreTrainedOnce(t *testing.T) {
+	const text = tinyConfig + "rank: {games: 2}\nvary: {ppo.entropy: [0, 0.1], ppo.entropy_end_factor: [0.5, 1]}"
+	dir := t.TempDir()
+	p := planFor(t, dir, text)
+	if len(p.settings) != 3 || fmt.Sprint(p.settings[0].values, p.settings[1].values) != "[0 0.5] [0.1 0.5]" {
+		t.Fatalf("there are %d settings, from %v", len(p.settings), p.settings[0].values)
+	}
+	for _, when := range []string{"new", "begun"} {
+		if err := planFor(t, dir, text).save(); err != nil {
+			t.Errorf("%s: %v", when, err)
+		}
+	}
+
+	p.dir = t.TempDir() // of a sweep that began with all four
+	p.settings = slices.Insert(p.settings, 1, setting{[]string{"0", "1"}, p.settings[0].config})
+	if err := p.save(); err != nil {
+		t.Fatal(err)
+	}
+	if again := planFor(t, p.dir, text); len(again.settings) != 4 || again.save() != nil {
+		t.Errorf("it goes on with %d settings: %v", len(again.settings), again.save())
+	}
 }
 
 func TestTrialsWithOneSeedShareTheirDeals(t *testing.T) {
@@ -179,11 +202,11 @@ func TestRemoteAndOverflow(t *testing.T) {
 
 func TestWhatCannotBeDoneIsRefusedBeforeTraining(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "sweep")
-	_, err := planFor(t, dir, "seeds: [1]\nrank: {by: exploitability}").Run(t.Context(), Options{})
+	_, err := planFor(t, dir, "seeds: [1]\nrank: {by: exploitability}").run(t.Context(), Options{})
 	refused(t, err, "cannot rank by exploitability")
 
 	p := planFor(t, dir, tinyConfig+"vary: {init: ['"+modeltest.Write(t, filepath.Join(t.TempDir(), "p.safetensors"), "kuhn", nil)+"']}")
-	_, err = p.Run(t.Context(), Options{Remote: runnerFunc(nil)})
+	_, err = p.run(t.Context(), Options{Remote: runnerFunc(nil)})
 	refused(t, err, "only built-in agents")
 	if exists(dir) {
 		t.Error("it left a folder")

@@ -3,9 +3,7 @@ package sweep
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/trashgym/trashgym/configs"
@@ -71,17 +69,30 @@ func texts(point []value) []string {
 func (s *space) read(prefix string, n *datafile.Node) error {
 	for _, child := range n.Children {
 		key := prefix + strings.TrimSpace(child.Key)
-		_, notKey := input.Choice(key, configs.Names())
-		isForm := func(n *datafile.Node) bool { _, err := input.Choice(n.Key, forms); return err == nil }
-		read := s.addAxis
-		if child.Kind == datafile.Map && len(child.Children) > 0 && notKey != nil && !slices.ContainsFunc(child.Children, isForm) {
-			key, read = key+".", s.read
+		var err error
+		if isGroup(key, child) {
+			err = s.read(key+".", child)
+		} else {
+			err = s.addAxis(key, child)
 		}
-		if err := read(key, child); err != nil {
+		if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// isGroup reports whether n holds further keys, as ppo does, and not the values of one.
+func isGroup(key string, n *datafile.Node) bool {
+	if n.Kind != datafile.Map || len(n.Children) == 0 || isAmong(key, configs.Names()) {
+		return false
+	}
+	return !slices.ContainsFunc(n.Children, func(child *datafile.Node) bool { return isAmong(child.Key, forms) })
+}
+
+func isAmong(name string, choices []string) bool {
+	_, err := input.Choice(name, choices)
+	return err == nil
 }
 
 // keyName returns a key's own spelling, if it can vary.
@@ -109,11 +120,12 @@ func (s *space) keyName(key string) (string, error) {
 	return configs.Names()[i], nil
 }
 
-func (s *space) addAxis(key string, n *datafile.Node) (err error) {
-	var a axis
-	if a.key, err = s.keyName(key); err != nil {
+func (s *space) addAxis(key string, n *datafile.Node) error {
+	name, err := s.keyName(key)
+	if err != nil {
 		return n.Errorf("%w", err)
 	}
+	a := axis{key: name}
 	if err := s.seen.Add(a.key, n); err != nil {
 		return err
 	}
@@ -126,11 +138,13 @@ func (s *space) addAxis(key string, n *datafile.Node) (err error) {
 			return n.Errorf("%s takes a list, or exactly one of %s", a.key, strings.Join(forms, ", "))
 		}
 		n = n.Children[0]
-		if form, err = oneOf(forms...)(n.Key); err != nil {
+		form, err = oneOf(forms...)(n.Key)
+		if err != nil {
 			return n.Errorf("%s: %w", a.key, err)
 		}
 	}
-	if a.log = form == logUniformForm; form == choicesForm {
+	a.log = form == logUniformForm
+	if form == choicesForm {
 		err = s.readChoices(&a, n)
 	} else {
 		err = s.readRange(&a, n)
@@ -164,7 +178,8 @@ func (s *space) readRange(a *axis, n *datafile.Node) error {
 		return err
 	}
 	for i, dst := range []*float64{&a.low, &a.high}[:len(ends)] {
-		if *dst, err = input.Float(ends[i].Text, -1e15, 1e15); err != nil {
+		*dst, err = input.Float(ends[i].Text, -1e15, 1e15)
+		if err != nil {
 			return ends[i].Errorf("%s: %w", a.key, err)
 		}
 		if _, err := s.value(a.key, *ends[i]); err != nil {
@@ -178,17 +193,20 @@ func (s *space) readRange(a *axis, n *datafile.Node) error {
 		return n.Errorf("%s: %s needs a low end above 0", a.key, n.Key)
 	}
 	// A key that takes both ends but not a fraction between them takes whole numbers.
-	_, err = s.value(a.key, datafile.Node{Kind: datafile.Scalar, Text: input.FormatFloat(a.low + min(a.high-a.low, 1)/2)})
+	fraction := a.low + min(a.high-a.low, 1)/2
+	_, err = s.value(a.key, datafile.Node{Kind: datafile.Scalar, Text: input.FormatFloat(fraction)})
 	a.whole = err != nil
 	return nil
 }
 
 // value reads n as a config file's value of the key.
 func (s *space) value(key string, n datafile.Node) (v value, err error) {
-	if n.Key = key; n.Kind == datafile.Map {
+	n.Key = key
+	if n.Kind == datafile.Map {
 		return v, n.Errorf("%s: a choice must be a value, or a list of values", key)
 	}
-	if v.layer, err = configs.FromNode(&datafile.Node{Kind: datafile.Map, Children: []*datafile.Node{&n}}); err != nil {
+	v.layer, err = configs.FromNode(&datafile.Node{Kind: datafile.Map, Children: []*datafile.Node{&n}})
+	if err != nil {
 		return v, err
 	}
 	option, isRule := strings.CutPrefix(key, rulePrefix)
@@ -200,8 +218,8 @@ func (s *space) value(key string, n datafile.Node) (v value, err error) {
 		return v, n.Errorf("%w", err)
 	}
 	if !isRule {
-		keys := c.Keys()
-		v.text = strings.ReplaceAll(keys[slices.Index(configs.Names(), key)].Value, "\n", ", ")
+		i := slices.Index(configs.Names(), key)
+		v.text = strings.ReplaceAll(c.Keys()[i].Value, "\n", ", ")
 		return v, nil
 	}
 	table, err := c.FirstTable()
@@ -227,74 +245,4 @@ func (s *space) config(point ...value) (training.Config, error) {
 		base.Tables = nil
 	}
 	return stack.Config(func(string) (training.Config, error) { return base, nil })
-}
-
-// points returns that many unlike settings drawn at random, or for 0 the whole grid.
-func (s *space) points(samples int, seed uint64) ([][]value, error) {
-	if samples == 0 {
-		return s.grid()
-	}
-	var chance env.Rand
-	chance.Seed(env.Derive(seed, drawStream))
-	var points [][]value
-	drawn := map[string]bool{}
-	for tries := 0; len(points) < samples; tries++ {
-		// Among as many equal choices as samples, the last turns up in about that many tries.
-		if tries > 100+30*samples {
-			return nil, fmt.Errorf("only %d unlike settings turn up, not %d: draw fewer samples, or use \"search: grid\"", len(points), samples)
-		}
-		point := make([]value, len(s.axes))
-		for i, a := range s.axes {
-			point[i] = a.draw(&chance)
-		}
-		if id := fmt.Sprintf("%q", texts(point)); !drawn[id] {
-			drawn[id], points = true, append(points, point)
-		}
-	}
-	return points, nil
-}
-
-func (s *space) grid() ([][]value, error) {
-	points := [][]value{nil}
-	for _, a := range s.axes {
-		if a.choices == nil {
-			return nil, fmt.Errorf("%s has a range, which needs \"search: random\"; a grid takes lists", a.key)
-		}
-		if len(points)*len(a.choices) > maxSettings {
-			return nil, fmt.Errorf("the grid has more settings than the limit of %d; \"search: random\" can sample it", maxSettings)
-		}
-		var longer [][]value
-		for _, point := range points {
-			for _, v := range a.choices {
-				longer = append(longer, append(slices.Clip(point), v))
-			}
-		}
-		points = longer
-	}
-	return points, nil
-}
-
-func (a axis) draw(chance *env.Rand) value {
-	if a.choices != nil {
-		return a.choices[chance.IntN(len(a.choices))]
-	}
-	high, u := a.high, chance.Float64()
-	if a.whole {
-		high++ // so that rounding down gives the top its share
-	}
-	x := a.low + u*(high-a.low)
-	if a.log {
-		x = math.Exp(math.Log(a.low)*(1-u) + math.Log(high)*u)
-	}
-	var v value
-	if a.whole {
-		v.text = strconv.FormatFloat(min(max(math.Floor(x), a.low), a.high), 'f', 0, 64)
-	} else {
-		// Three figures are easy to read and to type again. A narrow range needs more.
-		figures := 3 + int(max(0, math.Ceil(math.Log10(math.Abs(x)/(a.high-a.low)))))
-		x, _ = strconv.ParseFloat(strconv.FormatFloat(x, 'g', figures, 64), 64)
-		v.text = input.FormatFloat(min(max(x, a.low), a.high))
-	}
-	_ = v.layer.Set(a.key, v.text) // it lies between two values that the key took
-	return v
 }

@@ -103,3 +103,15 @@ func Bool(s string) (bool, error) {
 	}
 	return false, Errorf("%s is neither true nor false", Quote(s))
 }
+
+// splitNumber matches the second half of 0,001 or 1,000, which a list takes for an item of its own.
+var splitNumber = regexp.MustCompile(`^0\d+$`)
+
+// ListItem refuses an item that looks like part of a number which the list's comma has split.
+func ListItem(s string) error {
+	if splitNumber.MatchString(s) {
+		return Errorf("%s is ambiguous: in a list a comma ends a value, so write decimals with a point, "+
+			"and no leading zeros", Quote(s))
+	}
+	return nil
+}

@@ -62,8 +62,8 @@ func BenchmarkCost(b *testing.B) {
 		{"rollout", train(500_000, 1)},
 		{"round", train(8e6, 8)},
 		{"trial", func(r remote.Runner) {
-			o := sweep.Options{Threads: 1, Remote: r}
-			must(must(sweep.Read(b.Context(), trials, b.TempDir(), slog.Default())).Run(b.Context(), o))
+			o := sweep.Options{Dir: b.TempDir(), Threads: 1, Remote: r}
+			must(sweep.Run(b.Context(), trials, o))
 		}},
 	}
 	for _, kind := range kinds {
