@@ -63,7 +63,7 @@ func StartEngine(ctx context.Context, name, folder string, log *slog.Logger) (*E
 	if e.removeBots, err = addBots(running); err != nil {
 		return nil, errors.Join(fmt.Errorf("game %s: %w", input.Quote(name), err), running.Close())
 	}
-	if !e.Repeats() {
+	if !e.Has(env.Repeats) {
 		log.Warn("one seed and the same actions gave two different games, so no result will repeat; draw all of a table's chance from its seed", "game", r.name)
 	}
 	return e, nil
@@ -93,11 +93,11 @@ func addBots(e *engine.Engine) (remove func(), _ error) {
 	remove = func() {
 		registry.Lock()
 		defer registry.Unlock()
-		registry.kinds = slices.DeleteFunc(registry.kinds, func(d Definition) bool { return d.engine == e })
+		registry.kinds = slices.DeleteFunc(registry.kinds, func(d Definition) bool { return d.owner == e })
 	}
 	for _, name := range e.Bots {
 		err := add(Definition{
-			Name: name, Baseline: true, engine: e,
+			Name: name, Baseline: true, owner: e,
 			Plays: func(game string) bool { return game == e.ID },
 			New:   func(Setup) (env.Agent, error) { return engine.Bot(name), nil },
 		})

@@ -19,7 +19,6 @@ import (
 	"github.com/trashgym/trashgym/agents/policy"
 	"github.com/trashgym/trashgym/checkpoints"
 	"github.com/trashgym/trashgym/env"
-	"github.com/trashgym/trashgym/env/engine"
 	"github.com/trashgym/trashgym/internal/input"
 )
 
@@ -39,8 +38,8 @@ type Definition struct {
 	// It opens no path and runs no command that an option names, since servers call it too.
 	New func(Setup) (env.Agent, error)
 
-	needs  string         // ends the sentence that says that it does not play a game
-	engine *engine.Engine // whose bot it is, or nil
+	needs string // ends the sentence that says that it does not play a game
+	owner any    // with which it leaves the registry, or nil
 }
 
 // Setup is what an agent is made from.

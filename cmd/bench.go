@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/trashgym/trashgym/cmd/internal/bench"
+	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/input"
 	"github.com/trashgym/trashgym/internal/terminal"
 	"github.com/trashgym/trashgym/internal/version"
@@ -38,6 +39,7 @@ TRASHGYM_KERNELS=avx512, avx2, neon or portable forces a kernel path.`,
 		RunE: func(c *cobra.Command, _ []string) error { return f.run(c) },
 	}
 	f.add(c)
+	f.require(env.InProcess, "it times games written in Go; train reports its own speed")
 	parsedFlag(c, "only", "PARTS", "", "time only these of env, kernels, inference, training and learning", func(text string) error {
 		f.Parts = nil
 		for _, name := range input.List(text) {

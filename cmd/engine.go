@@ -1,21 +1,48 @@
 package cmd
 
 import (
-	"slices"
-
 	"github.com/spf13/cobra"
 
 	"github.com/trashgym/trashgym/agents"
 	"github.com/trashgym/trashgym/agents/pinned"
 	"github.com/trashgym/trashgym/configs"
+	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/input"
 )
 
-// beyondEngines says what the commands need that a game in another program lacks.
-var beyondEngines = map[string]string{
-	"serve": "it needs views that a request can carry; export the policy into your own engine",
-	"env":   "it needs to copy tables, and every seat's view; Python can step the program itself",
-	"bench": "it times games written in Go; train reports its own speed",
+// need is an ability that a game must have for a command, or for one of its flags.
+type need struct {
+	flag    string // "" for the command itself
+	ability env.Ability
+	why     string
+}
+
+const playedAgain = "its games are played again, so a seed and the same actions must give the same game"
+
+// flagNeeds hold in every command that has the flag.
+var flagNeeds = []need{
+	{"nats", env.InProcess, "workers never run a command that comes in a job"},
+	{"record", env.Repeats, playedAgain},
+}
+
+// require makes the command refuse a game that lacks an ability.
+func (f *gameFlags) require(ability env.Ability, why string) {
+	f.needs = append(f.needs, need{ability: ability, why: why})
+}
+
+// checkNeeds returns the first that the running program does not meet.
+func (f *gameFlags) checkNeeds() error {
+	for _, n := range append(f.needs, flagNeeds...) {
+		if f.engine.Has(n.ability) || n.flag != "" && !hasValue(f.command, n.flag) {
+			continue
+		}
+		what := f.command.Name()
+		if n.flag != "" {
+			what = "--" + n.flag
+		}
+		return input.Errorf("%s cannot be used with the game %s: %s", what, input.Quote(f.engine.Name()), n.why)
+	}
+	return nil
 }
 
 // hostEngine makes the command run with the game that the flags name started, if that is another
@@ -45,30 +72,16 @@ func (f *gameFlags) startEngine(name, run string) (err error) {
 		return nil
 	}
 	c, log := f.command, newLogger(f.command)
-	refuse := func(what, why string) error {
-		return input.Errorf("%s cannot be used with the game %s: %s", what, input.Quote(name), why)
-	}
-	if why, beyond := beyondEngines[c.Name()]; beyond {
-		return refuse(c.Name(), why)
-	} else if hasValue(c, "nats") {
-		return refuse("--nats", "workers never run a command that comes in a job")
-	}
 	kept := pinned.New(run, log)
 	if run != "" {
 		if kept, err = pinned.Load(run, log); err != nil {
 			return err
 		}
 	}
-	if f.engine, err = kept.StartEngine(c.Context(), name); err != nil || f.engine.Repeats() {
+	if f.engine, err = kept.StartEngine(c.Context(), name); err != nil {
 		return err
 	}
-	const replays = "its games are played again, so a seed and the same actions must give the same game"
-	if slices.Contains([]string{"export", "replay", "review"}, c.Name()) {
-		return refuse(c.Name(), replays)
-	} else if hasValue(c, "record") {
-		return refuse("--record", replays)
-	}
-	return nil
+	return f.checkNeeds()
 }
 
 func hasValue(c *cobra.Command, flag string) bool {

@@ -52,6 +52,7 @@ An opponent named - is the caller's own: the program asks for its moves, in batc
 		},
 	}
 	flags.gameFlags.add(c)
+	flags.require(env.InProcess, "it needs to copy tables, and every seat's view; Python can step the program itself")
 	c.Flags().StringArrayVar(&flags.agents, "opponent", nil, "an `AGENT` to play against; repeat it for more")
 	completeFlag(c, "opponent", flags.completeAgents)
 	parsedFlag(c, "seat", "N", "", "the caller's seat, from 0 (default drawn for each game)", func(text string) (err error) {

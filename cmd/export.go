@@ -49,6 +49,7 @@ that checks it against the cases.`,
 		RunE:              func(c *cobra.Command, args []string) error { return f.run(c, args[0]) },
 	}
 	f.add(c)
+	f.require(env.Repeats, playedAgain)
 	c.Flags().StringVar(&f.out, "out", "", "the folder `DIR` to write to; nothing in it is overwritten")
 	completeFlag(c, "out", cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs))
 	choiceFlag(c, &f.format, "format", export.Formats, "what to write the policy as")

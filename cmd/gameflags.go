@@ -21,6 +21,7 @@ type gameFlags struct {
 	wholeTable bool // the file has rules, which replace a policy's own; typed sets it
 
 	command *cobra.Command
+	needs   []need
 	engine  *agents.Engine // nil unless the game is another program, and has been started
 }
 

@@ -21,6 +21,7 @@ type recordFlags struct {
 
 func (f *recordFlags) add(c *cobra.Command, numberHelp, seatHelp, agentHelp string) {
 	f.game.hostEngine(c)
+	f.game.require(env.Repeats, playedAgain)
 	c.Flags().StringVar(&f.game.game, "game", "",
 		"read only the records of this `GAME`, which is exec:COMMAND if another program runs it")
 	completeFlag(c, "game", completeGames)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/trashgym/trashgym/agents"
 	"github.com/trashgym/trashgym/cmd/internal/server"
+	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/input"
 	"github.com/trashgym/trashgym/internal/loopback"
 )
@@ -39,6 +40,7 @@ Each agent is served for every game that it can play; --game leaves only one. Wi
 		RunE: func(c *cobra.Command, _ []string) error { return f.run(c) },
 	}
 	f.add(c)
+	f.require(env.InProcess, "it needs views that a request can carry; export the policy into your own engine")
 	c.Flags().StringVar(&f.address, "addr", "8080", "the `ADDRESS` to listen on: a port on 127.0.0.1, or HOST:PORT")
 	parsedFlag(c, "cors", "ORIGIN", "", "let pages from this origin call the server, or * for any; repeat it for more",
 		appendList(&f.config.Origins))

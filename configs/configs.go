@@ -11,7 +11,6 @@ import (
 
 	"github.com/trashgym/trashgym/agents"
 	"github.com/trashgym/trashgym/env"
-	"github.com/trashgym/trashgym/env/engine"
 	"github.com/trashgym/trashgym/internal/datafile"
 	"github.com/trashgym/trashgym/training"
 )
@@ -29,7 +28,7 @@ func For(game string) (training.Config, error) {
 	defaults, name := training.DefaultConfig(d.ID), d.ID+".yaml"
 	text, err := files.ReadFile(name)
 	if errors.Is(err, fs.ErrNotExist) {
-		if g, err := env.New(d.ID, nil); err == nil && !engine.ShowsAllSeats(g) {
+		if g, err := env.New(d.ID, nil); err == nil && !env.Has(g, env.ShowsAllSeats) {
 			defaults.Critic.Hidden = nil
 		}
 		return defaults, nil

@@ -36,3 +36,10 @@ type Listener interface {
 	// those that the seat saw since its last decision there.
 	Hear(table string, events []Event)
 }
+
+// BatchListener is a BatchAgent that follows the events of its tables.
+type BatchListener interface {
+	BatchAgent
+	// HearNext is like [Listener.Hear]. It comes before ActBatch, once for each of its views, in their order.
+	HearNext(table string, events []Event)
+}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math/rand/v2"
 	"slices"
 
 	"github.com/trashgym/trashgym/internal/input"
@@ -25,22 +24,19 @@ const (
 type Env struct {
 	game  Game
 	spec  Spec
-	state State
-	view  View
+	table *Table
 	step  TimeStep
-	end   Result
 	dealt bool
 
-	narrates bool // whether the caller or any opponent listens
-	feed     Feed
+	// While it resets: the seed of the next deal, and how many more may end without a decision.
+	seed      uint64
+	dealsLeft int
 
 	// The rest serves only the form with opponents.
-	agents   []Agent  // nil for the caller, then the opponents
-	wantSeat int      // the caller's seat as asked for
-	seating  *Seating // the caller is agent 0
-	seated   []Agent  // by seat, in this game; nil at the caller's
-	chance   Rand
-	rng      *rand.Rand
+	players  []*Player // nil for the caller, then the opponents
+	wantSeat int       // the caller's seat as asked for
+	seating  *Seating  // the caller is player 0
+	seated   []*Player // by seat, in this game; nil at the caller's
 }
 
 // TimeStep is what the caller learns from Reset and Step. The next call overwrites it.
@@ -57,7 +53,7 @@ type TimeStep struct {
 // NewEnv returns an environment in which the caller decides for every seat in turn.
 func NewEnv(g Game) *Env {
 	spec := g.Spec()
-	e := &Env{game: g, spec: spec, state: g.NewState(), view: g.NewView(), seated: make([]Agent, spec.Players)}
+	e := &Env{game: g, spec: spec, table: NewDriver(g, 1).tables[0], seated: make([]*Player, spec.Players)}
 	e.step.Observation = make([]float32, spec.ObservationSize())
 	e.step.Rewards = make([]float64, spec.Players)
 	return e
@@ -76,22 +72,32 @@ func NewSeatEnv(g Game, seat int, opponents ...Agent) (*Env, error) {
 	case seat < NoSeat || seat >= n:
 		return nil, input.Errorf("seat %d is not at the table: the seats are 0 to %d", seat, n-1)
 	}
-	e.seat(seat, append([]Agent{nil}, opponents...))
+	players := []*Player{nil}
+	for _, opponent := range opponents {
+		players = append(players, e.table.driver.Player("opponent", opponent))
+	}
+	e.seat(seat, players)
 	return e, nil
 }
 
-func (e *Env) seat(want int, agents []Agent) {
-	e.wantSeat, e.agents, e.narrates = want, agents, Listens(agents...)
-	e.seating, e.rng = NewSeating(e.spec), rand.New(&e.chance)
+func (e *Env) seat(want int, players []*Player) {
+	e.wantSeat, e.players, e.seating = want, players, NewSeating(e.spec)
+}
+
+// NameOpponents sets what errors call each opponent, in the order given to [NewSeatEnv].
+func (e *Env) NameOpponents(names ...string) {
+	for i, name := range names {
+		e.players[i+1].name = name
+	}
 }
 
 // another returns a new environment with the game, the seat and the opponents of e.
 func (e *Env) another() *Env {
 	twin := NewEnv(e.game)
-	if e.agents != nil {
-		twin.seat(e.wantSeat, e.agents)
+	if e.players != nil {
+		twin.seat(e.wantSeat, e.players)
 	}
-	twin.narrates = e.narrates
+	twin.table.driver.narrates = e.table.driver.narrates
 	return twin
 }
 
@@ -107,41 +113,34 @@ func (e *Env) TimeStep() *TimeStep {
 }
 
 // View returns the view behind the latest observation. The next Reset or Step overwrites it.
-func (e *Env) View() View { return e.view }
+func (e *Env) View() View { return e.table.View }
 
 // Look fills dst, which came from the Game's NewView, with what any seat knows now.
 // It needs a Reset or CopyFrom before it.
-func (e *Env) Look(dst View, seat int) { e.state.Look(dst, seat) }
+func (e *Env) Look(dst View, seat int) { e.table.State.Look(dst, seat) }
 
 // KeepEvents makes the games from the next Reset on keep what happens, for Events. That slows them.
-func (e *Env) KeepEvents() { e.narrates = true }
+func (e *Env) KeepEvents() { e.table.driver.narrates = true }
 
 // Events returns what the seat of the latest time step has seen happen since the last call for it.
 // After CopyFrom that is all since the deal. It is nil without KeepEvents.
 func (e *Env) Events() []Event {
-	if !e.narrates || !e.dealt {
+	if !e.dealt || e.table.feed.state == nil {
 		return nil
 	}
-	return e.feed.Read(e.step.Seat)
+	return e.table.feed.Read(e.step.Seat)
 }
 
 // Reset starts a game and plays up to the caller's first decision. A game that ends before then is
 // dealt again, and rules under which that always happens are an error.
 func (e *Env) Reset(seed uint64) (*TimeStep, error) {
-	e.dealt = false
-	for range maxDeals {
-		e.sitDown(e.wantSeat, seed)
-		e.state.Reset(seed)
-		if err := e.playOpponents(); err != nil {
-			return nil, err
-		}
-		if e.state.Status() == Running {
-			e.dealt = true
-			return e.observe()
-		}
-		seed = Derive(seed, redealStream)
-	}
-	return nil, input.Errorf("%s never asks for a decision under these rules: %d games in a row ended without one", e.spec.ID, maxDeals)
+	e.beginReset(seed)
+	return e.playAlone()
+}
+
+func (e *Env) beginReset(seed uint64) {
+	e.dealt, e.seed, e.dealsLeft = false, seed, maxDeals
+	e.table.Leave()
 }
 
 // ResetTo starts at the decision in a view, with all that it hides drawn from the seed. The caller
@@ -165,9 +164,9 @@ func (e *Env) ResetTo(v View, seed uint64) (*TimeStep, error) {
 		return nil, input.Errorf("the view is that of seat %d, and the caller has seat %d", seat, e.wantSeat)
 	}
 	e.sitDown(start.Seat(), seed)
-	e.state.CopyFrom(start)
-	e.dealt = true
-	return e.observe()
+	e.dealsLeft = 0
+	e.table.Open().CopyFrom(start)
+	return e.playAlone()
 }
 
 // Step takes an action, and plays on to the caller's next decision or to the end. After an error
@@ -176,15 +175,15 @@ func (e *Env) Step(a Action) (*TimeStep, error) {
 	if err := e.check(a); err != nil {
 		return nil, err
 	}
-	err := e.state.Step(a)
-	if err == nil {
-		err = e.playOpponents()
-	}
-	if err != nil {
-		e.dealt = false
+	if err := e.beginStep(a); err != nil {
 		return nil, err
 	}
-	return e.observe()
+	return e.playAlone()
+}
+
+func (e *Env) beginStep(a Action) error {
+	e.dealt, e.table.busy = false, true
+	return e.table.Step(a)
 }
 
 // CopyFrom puts e in the position of src, which was made from the same Game in the same way, and
@@ -194,21 +193,20 @@ func (e *Env) CopyFrom(src *Env) (*TimeStep, error) {
 	if !src.dealt {
 		return nil, errNotDealt
 	}
-	e.state.CopyFrom(src.state)
+	e.dealsLeft = 0
+	e.table.Open().CopyFrom(src.table.State)
 	copy(e.seated, src.seated)
-	e.chance, e.step.Seat, e.dealt = src.chance, src.step.Seat, true
-	if e.narrates { // to a listener it is a new game, whose story it hears from the start
-		e.feed.Follow(e.state, e.spec.Players)
-		e.feed.log.entries = append(e.feed.log.entries, src.feed.log.entries...)
-	}
-	return e.observe()
+	e.table.Chance, e.step.Seat = src.table.Chance, src.step.Seat
+	log := &e.table.feed.log // to a listener it is a new game, whose story it hears from the start
+	log.entries = append(log.entries, src.table.feed.log.entries...)
+	return e.playAlone()
 }
 
 var errNotDealt = errors.New("no game is going on: call Reset")
 
 func (e *Env) check(a Action) error {
 	switch {
-	case !e.dealt || e.state.Status() != Running:
+	case !e.dealt || e.table.State.Status() != Running:
 		return errNotDealt
 	case !slices.Contains(e.step.Legal, a):
 		return fmt.Errorf("%w: seat %d cannot choose %s now", ErrIllegal, e.step.Seat, e.spec.ActionName(a))
@@ -218,64 +216,85 @@ func (e *Env) check(a Action) error {
 
 // sitDown prepares a game in which the caller has this seat, or for NoSeat one that is drawn.
 func (e *Env) sitDown(seat int, seed uint64) {
-	if e.seating != nil {
-		if e.wantSeat == NoSeat {
-			e.chance.Seed(Derive(seed, seatingStream))
-			e.seating.Place(e.spec.Players - 1)
-			e.seating.Shuffle(&e.chance)
-			for seat != NoSeat && e.seating.Agent(seat) != 0 {
-				e.seating.Rotate()
-			}
-		} else {
-			e.seating.Place(e.wantSeat)
-		}
-		for seat := range e.seated {
-			e.seated[seat] = e.agents[e.seating.Agent(seat)]
-		}
-		e.chance.Seed(Derive(seed, opponentStream))
+	if e.seating == nil {
+		return
 	}
-	if e.narrates {
-		e.feed.Follow(e.state, e.spec.Players)
+	chance := &e.table.Chance
+	if e.wantSeat == NoSeat {
+		chance.Seed(Derive(seed, seatingStream))
+		e.seating.Place(e.spec.Players - 1)
+		e.seating.Shuffle(chance)
+		for seat != NoSeat && e.seating.Agent(seat) != 0 {
+			e.seating.Rotate()
+		}
+	} else {
+		e.seating.Place(e.wantSeat)
 	}
+	for seat := range e.seated {
+		e.seated[seat] = e.players[e.seating.Agent(seat)]
+	}
+	chance.Seed(Derive(seed, opponentStream))
 }
 
-func (e *Env) playOpponents() error {
-	for e.state.Status() == Running {
-		seat := e.state.Seat()
-		opponent := e.seated[seat]
-		if opponent == nil {
-			break
-		}
-		e.state.Look(e.view, seat)
-		a, err := e.feed.Act(context.Background(), opponent, seat, e.view, e.rng)
-		if err == nil && e.state.Step(a) != nil {
-			err = fmt.Errorf("it chose %q, which is not legal", e.spec.ActionName(a))
-		}
-		if errors.Is(err, ErrIllegal) {
-			err = errors.New(err.Error()) // ErrIllegal would blame the caller, and promise a game to go on with
-		}
-		if err != nil {
-			return fmt.Errorf("opponent in seat %d: %w", seat, err)
-		}
+// playAlone lets the opponents play up to the caller's next decision.
+func (e *Env) playAlone() (*TimeStep, error) {
+	if err := e.drive(context.Background(), (*envScript)(e), e.table.driver.tables); err != nil {
+		return nil, err
+	}
+	return &e.step, nil
+}
+
+func (e *Env) drive(ctx context.Context, script Script, tables []*Table) error {
+	err := e.table.driver.drive(ctx, tables, script)
+	if errors.Is(err, ErrIllegal) {
+		return errors.New(err.Error()) // ErrIllegal would blame the caller, and promise a game to go on with
+	}
+	return err
+}
+
+// envScript plays an Env up to the caller's next decision or to the end, and fills in its time step.
+type envScript Env
+
+func (e *envScript) Deal(t *Table) error {
+	if e.dealsLeft > 0 {
+		(*Env)(e).sitDown(e.wantSeat, e.seed)
+		t.Reset(e.seed)
 	}
 	return nil
 }
 
-func (e *Env) observe() (*TimeStep, error) {
-	t, status := &e.step, e.state.Status()
-	t.Terminated, t.Truncated = status == Finished, status == Truncated
-	if status == Running {
-		t.Seat = e.state.Seat()
-		clear(t.Rewards)
-	} else {
-		if err := e.spec.ReadResult(&e.end, e.state); err != nil {
-			return nil, err
-		}
-		copy(t.Rewards, e.end.Rewards)
+func (e *envScript) Decide(ctx context.Context, t *Table) error {
+	if opponent := e.seated[t.Seat]; opponent != nil {
+		return t.Ask(ctx, opponent)
 	}
-	e.state.Look(e.view, t.Seat)
-	e.view.Encode(t.Observation)
-	t.Legal = AppendLegal(t.Legal[:0], e.view)
-	t.Mask = MaskOf(t.Legal...)
-	return t, CheckLegal(t.Legal, len(e.spec.Actions))
+	t.Leave()
+	e.step.Seat = t.Seat
+	clear(e.step.Rewards)
+	return e.observe()
+}
+
+func (e *envScript) End(t *Table) error {
+	if e.dealsLeft == 0 {
+		copy(e.step.Rewards, t.Result.Rewards)
+		t.State.Look(t.View, e.step.Seat)
+		return e.observe()
+	}
+	e.seed = Derive(e.seed, redealStream)
+	e.dealsLeft--
+	if e.dealsLeft == 0 {
+		const never = "%s never asks for a decision under these rules: %d games in a row ended without one"
+		return input.Errorf(never, e.spec.ID, maxDeals)
+	}
+	return nil
+}
+
+// observe completes the time step from the table's view.
+func (e *envScript) observe() error {
+	step, status := &e.step, e.table.State.Status()
+	e.dealt, e.dealsLeft = true, 0
+	step.Terminated, step.Truncated = status == Finished, status == Truncated
+	e.table.View.Encode(step.Observation)
+	step.Legal = AppendLegal(step.Legal[:0], e.table.View)
+	step.Mask = MaskOf(step.Legal...)
+	return CheckLegal(step.Legal, len(e.spec.Actions))
 }

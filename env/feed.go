@@ -22,10 +22,16 @@ type Feed struct {
 
 var gamesFollowed atomic.Int64
 
-// Listens reports whether any of the agents is a [Listener]. Events slow a game down, so a Feed
+// Listens reports whether any of the agents is a [Listener] or a [BatchListener]. Events slow a game down, so a Feed
 // should follow it only for such an agent or for a person.
 func Listens(agents ...Agent) bool {
-	return slices.ContainsFunc(agents, func(a Agent) bool { _, ok := a.(Listener); return ok })
+	return slices.ContainsFunc(agents, func(a Agent) bool {
+		switch a.(type) {
+		case Listener, BatchListener:
+			return true
+		}
+		return false
+	})
 }
 
 // Follow starts afresh on the game that s deals next.
@@ -53,7 +59,7 @@ func (f *Feed) Act(ctx context.Context, agent Agent, seat int, v View, rng *rand
 		return agent.Act(ctx, v, rng)
 	}
 	if listener, ok := agent.(Listener); ok {
-		listener.Hear(fmt.Sprintf("%d-%d", f.Game, seat), f.log.Seen(seat, f.marks[seat]))
+		listener.Hear(f.name(seat), f.log.Seen(seat, f.marks[seat]))
 	}
 	a, err := agent.Act(ctx, v, rng)
 	if err == nil {
@@ -61,6 +67,9 @@ func (f *Feed) Act(ctx context.Context, agent Agent, seat int, v View, rng *rand
 	}
 	return a, err
 }
+
+// name is how listeners know a seat in this game.
+func (f *Feed) name(seat int) string { return fmt.Sprintf("%d-%d", f.Game, seat) }
 
 // Read returns the seat's unread events, for a person, and marks them as read.
 func (f *Feed) Read(seat int) []Event {

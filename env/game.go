@@ -78,7 +78,8 @@ const (
 	Running   Status = iota // a seat has to decide
 	Finished                // the rules ended it
 	Truncated               // it was cut off at a limit on its length
+	Failed                  // it broke down, which only a [Fallible] one can
 )
 
-// String returns "running", "finished" or "truncated".
-func (s Status) String() string { return [...]string{"running", "finished", "truncated"}[s] }
+// String returns "running", "finished", "truncated" or "failed".
+func (s Status) String() string { return [...]string{"running", "finished", "truncated", "failed"}[s] }

@@ -20,6 +20,8 @@ type Definition struct {
 	// or an error that names the option that makes the table impossible. Every game has the
 	// option "players".
 	New func(o *Options) (Game, error)
+
+	payoffs *sync.Map // by rules, where the game does not say
 }
 
 // Options lists the game's rule options with their defaults.
@@ -56,6 +58,7 @@ func Add(d Definition) (remove func(), _ error) {
 			return nil, fmt.Errorf("game %q is registered twice", name)
 		}
 	}
+	d.payoffs = new(sync.Map)
 	registry.games = append(registry.games, d)
 	slices.SortFunc(registry.games, func(a, b Definition) int { return cmp.Compare(a.ID, b.ID) })
 	return sync.OnceFunc(func() {

@@ -19,6 +19,9 @@ type Result struct {
 // ReadResult fills dst with how the game at the table ended, and checks it. Unlike a bare call of
 // [State.Result], it lets dst know the teams.
 func (s Spec) ReadResult(dst *Result, table State) error {
+	if err := failure(table); err != nil {
+		return err
+	}
 	dst.teams = s.Teams
 	table.Result(dst)
 	dst.teams = s.Teams // the game may have overwritten all of dst

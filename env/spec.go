@@ -15,6 +15,8 @@ type Spec struct {
 	// Teams is each seat's team, numbered from 0, or nil if every seat is alone. Partners win and
 	// lose together, and are paid alike. Teams may differ in size.
 	Teams []int `json:"teams,omitempty"`
+	// Payoff is what the game pays. It may be left out; see [PayoffOf].
+	Payoff Payoff `json:"payoff,omitempty"`
 }
 
 // Segment is a named run of numbers in the observation.

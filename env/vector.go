@@ -1,6 +1,7 @@
 package env
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -12,6 +13,8 @@ type Vector struct {
 	envs  []*Env   // nil until first needed, but for the first
 	all   []int    // the number of each table
 	seeds []uint64 // of each table's current game
+
+	playing []*Table // those of the call in hand
 }
 
 // Buffers holds one row for each table of a [Vector], rows one after another.
@@ -82,11 +85,16 @@ func (v *Vector) Reset(dst *Buffers, seed uint64) error {
 	if err := v.fits(dst); err != nil {
 		return err
 	}
-	return v.Each(dst, v.all, func(i int, e *Env) (*TimeStep, error) {
+	for i := range v.seeds {
 		v.seeds[i] = Derive(seed, uint64(i))
-		return e.Reset(v.seeds[i])
-	})
+	}
+	if err := v.ResetTables(context.Background(), v.all, v.seeds); err != nil {
+		return err
+	}
+	return v.Each(dst, v.all, latest)
 }
+
+func latest(_ int, e *Env) (*TimeStep, error) { return e.TimeStep(), nil }
 
 // Step takes one action at each table. If any is illegal, no table moves.
 // A table whose game ends starts the next one within the same step.
@@ -97,12 +105,10 @@ func (v *Vector) Step(dst *Buffers, actions []Action) error {
 	if len(actions) != len(v.envs) {
 		return fmt.Errorf("%d actions for %d tables", len(actions), len(v.envs))
 	}
-	for i, a := range actions {
-		if err := v.Env(i).check(a); err != nil {
-			return fmt.Errorf("table %d: %w", i, err)
-		}
+	if err := v.StepTables(context.Background(), v.all, actions); err != nil {
+		return err
 	}
-	if err := v.Each(dst, v.all, func(i int, e *Env) (*TimeStep, error) { return e.Step(actions[i]) }); err != nil {
+	if err := v.Each(dst, v.all, latest); err != nil {
 		return err
 	}
 	for i, e := range v.envs {
@@ -114,11 +120,62 @@ func (v *Vector) Step(dst *Buffers, actions []Action) error {
 		v.seeds[i] = Derive(v.seeds[i], nextGameStream)
 		t, err := e.Reset(v.seeds[i])
 		if err != nil {
-			return fmt.Errorf("table %d: %w", i, err)
+			return atTable(i, err)
 		}
 		v.writeDecision(dst, i, t)
 	}
 	return nil
+}
+
+// ResetTables is [Env.Reset] at some tables, each named once. Opponents that they share decide for all together.
+func (v *Vector) ResetTables(ctx context.Context, tables []int, seeds []uint64) error {
+	for i, table := range tables {
+		v.Env(table).beginReset(seeds[i])
+	}
+	return v.playOpponents(ctx, tables)
+}
+
+// StepTables is the same for [Env.Step]. If any action is illegal, no table moves.
+func (v *Vector) StepTables(ctx context.Context, tables []int, actions []Action) error {
+	for i, table := range tables {
+		if err := v.Env(table).check(actions[i]); err != nil {
+			return atTable(table, err)
+		}
+	}
+	for i, table := range tables {
+		if err := v.Env(table).beginStep(actions[i]); err != nil {
+			return atTable(table, err)
+		}
+	}
+	return v.playOpponents(ctx, tables)
+}
+
+func (v *Vector) playOpponents(ctx context.Context, tables []int) error {
+	v.playing = v.playing[:0]
+	for _, table := range tables {
+		t := v.envs[table].table
+		t.Place = table
+		v.playing = append(v.playing, t)
+	}
+	return v.envs[0].drive(ctx, (*vectorScript)(v), v.playing)
+}
+
+// vectorScript hands each table to the script of its Env.
+type vectorScript Vector
+
+func (v *vectorScript) of(t *Table) *envScript { return (*envScript)(v.envs[t.Place]) }
+func (v *vectorScript) Deal(t *Table) error    { return v.of(t).Deal(t) }
+func (v *vectorScript) End(t *Table) error     { return atTable(t.Place, v.of(t).End(t)) }
+
+func (v *vectorScript) Decide(ctx context.Context, t *Table) error {
+	return atTable(t.Place, v.of(t).Decide(ctx, t))
+}
+
+func atTable(table int, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("table %d: %w", table, err)
 }
 
 // Each is for a caller that picks the tables, and deals their games itself. It calls do for each
@@ -129,7 +186,7 @@ func (v *Vector) Each(dst *Buffers, tables []int, do func(row int, e *Env) (*Tim
 	for row, table := range tables {
 		t, err := do(row, v.Env(table))
 		if err != nil {
-			return fmt.Errorf("table %d: %w", table, err)
+			return atTable(table, err)
 		}
 		copy(dst.Rewards[row*len(t.Rewards):], t.Rewards)
 		dst.Terminated[row], dst.Truncated[row] = t.Terminated, t.Truncated

@@ -9,7 +9,6 @@ import (
 	"github.com/trashgym/trashgym/agents/policy"
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/export/bridge"
-	"github.com/trashgym/trashgym/internal/input"
 )
 
 // The numbers of cases that golden.json has unless it needs more, and that may be asked for.
@@ -42,16 +41,18 @@ type Case struct {
 // from each table in turn.
 func (e Export) chooseCases(ctx context.Context) (cases []Case, complete bool, err error) {
 	most := cmp.Or(e.Cases, casesWithin(usualNumbers, e.Tables[0].Spec()))
-	views, complete, err := coveringViews(ctx, e.Tables, e.Seed, most)
+	positions, complete, err := coveringPositions(ctx, e.Tables, e.Seed, most)
 	if err != nil {
 		return nil, false, err
 	}
-	for i := len(views); i < cmp.Or(e.Cases, min(most, UsualCases)); i++ {
-		v, err := anyView(e.Tables[i%len(e.Tables)], env.Derive(e.Seed, uint64(i)))
-		if err := cmp.Or(ctx.Err(), err); err != nil {
-			return nil, false, err
-		}
-		views = append(views, v)
+	missing := max(0, cmp.Or(e.Cases, min(most, UsualCases))-len(positions))
+	more, err := anyPositions(ctx, e.Tables, e.Seed, missing)
+	if err != nil {
+		return nil, false, err
+	}
+	views, err := viewsAt(ctx, e.Tables, append(positions, more...))
+	if err != nil {
+		return nil, false, err
 	}
 	cases = make([]Case, len(views))
 	for i, v := range views {
@@ -60,28 +61,6 @@ func (e Export) chooseCases(ctx context.Context) (cases []Case, complete bool, e
 		}
 	}
 	return cases, complete, nil
-}
-
-const mostDeals = 10_000
-
-var errNoDecision = input.Errorf("under these rules none of %d games asked for a decision", mostDeals)
-
-// anyView returns one of the decisions of a random game, each as likely.
-func anyView(g env.Game, seed uint64) (env.View, error) {
-	var chance env.Rand
-	chance.Seed(seed)
-	table, view, kept, decisions := g.NewState(), g.NewView(), g.NewView(), 0
-	for range mostDeals {
-		_, err := env.Playout(table, view, &chance, func() {
-			if decisions++; chance.IntN(decisions) == 0 {
-				table.Look(kept, table.Seat())
-			}
-		})
-		if err != nil || decisions > 0 {
-			return kept, err
-		}
-	}
-	return nil, errNoDecision
 }
 
 func (e Export) newCase(v env.View) (c Case, err error) {

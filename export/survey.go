@@ -1,7 +1,6 @@
 package export
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"math/bits"
@@ -23,157 +22,142 @@ type position struct {
 }
 
 // survey plays at some tables of a game, and keeps a position for each feature that it meets.
+// It is an [env.Script].
 type survey struct {
-	tables  []surveyed
-	chance  env.Rand
-	actions int // of the game
+	games    []env.Game
+	chance   env.Rand
+	actions  int // of the game
+	patience int
 
 	met         []int      // by feature: how often
 	examples    []position // by feature
 	seen, stale int        // positions in all, and since the last new feature
 
-	now         position
+	walks       []walk // by the driver's table
+	begun       int    // walks so far
+	whole       int    // those of them that were whole games
+	empty       int    // whole games in a row that had no decision
+	features    []feature
 	observation []float32
 	legal       []env.Action
 }
 
-type surveyed struct {
-	game  env.Game
-	state env.State
-	view  env.View
+// walk is a whole game of random play, or a detour from a position that was met before.
+type walk struct {
+	table int
+	taste uint64 // which actions it favours, since even play seldom hoards or spends all
+	left  int    // decisions
 }
 
-func newSurvey(games []env.Game, seed uint64) *survey {
+// So many walks go on side by side in a hosted game. In any other, each ends before the next begins.
+const sideBySide = 64
+
+// coveringPositions returns few positions, and at most so many, that show what a survey of the tables meets.
+// It reports whether they show all of that.
+func coveringPositions(ctx context.Context, games []env.Game, seed uint64, most int) ([]position, bool, error) {
+	patience := 5000 // for each view, up to the usual number
+	if _, hosted := games[0].(env.Hosted); hosted {
+		patience = 100 // as its moves take a hundred times as long
+	}
 	spec := games[0].Spec()
 	features := 2*spec.ObservationSize() + len(spec.Actions) + len(games)
 	s := &survey{
-		actions: len(spec.Actions), observation: make([]float32, spec.ObservationSize()),
+		games: games, actions: len(spec.Actions), patience: patience * min(most, UsualCases),
 		met: make([]int, features), examples: make([]position, features),
+		walks: make([]walk, sideBySide), observation: make([]float32, spec.ObservationSize()),
 	}
 	s.chance.Seed(seed)
-	for _, g := range games {
-		s.tables = append(s.tables, surveyed{g, g.NewState(), g.NewView()})
-	}
-	return s
-}
-
-// coveringViews returns few views, and at most so many, that show what a survey of the tables meets.
-// It reports whether they show all of that.
-func coveringViews(ctx context.Context, tables []env.Game, seed uint64, most int) (views []env.View, complete bool, _ error) {
-	const patience = 5000 // for each view, up to the usual number
-	s := newSurvey(tables, seed)
-	if err := s.explore(ctx, patience*min(most, UsualCases)); err != nil {
+	if err := env.NewDriver(games[0], sideBySide).Run(ctx, s); err != nil {
 		return nil, false, err
 	}
 	positions, complete := s.cover(most)
-	for _, p := range positions {
-		t, err := s.reach(p)
-		if err != nil {
-			return nil, false, err
-		}
-		v := t.game.NewView()
-		t.state.Look(v, t.state.Seat())
-		views = append(views, v)
-	}
-	return views, complete, nil
+	return positions, complete, nil
 }
 
-// explore goes on until so many positions in a row have shown nothing new, or for ten times as many
+// Deal begins walks until so many positions in a row have shown nothing new, or for ten times as many
 // in all. Whole games alone would take millions of positions to meet the rarest features, which tend
-// to lie near each other.
-func (s *survey) explore(ctx context.Context, patience int) error {
+// to lie near each other, so most walks are detours.
+func (s *survey) Deal(t *env.Table) error {
 	const detours, stepsBack, detourLength = 24, 24, 32
-	for game := 0; s.stale < patience && s.seen < 10*patience || game < len(s.tables); game++ {
-		start, err := s.deal(game % len(s.tables))
-		if err == nil {
-			err = s.playOn(ctx, start, math.MaxInt)
+	if (s.stale >= s.patience || s.seen >= 10*s.patience) && s.whole >= len(s.games) {
+		return nil
+	}
+	start, length := position{table: s.whole % len(s.games), deal: s.chance.Uint64()}, math.MaxInt
+	if s.seen == 0 || s.begun%(1+detours) == 0 {
+		s.whole++
+	} else {
+		start, length = s.rareExample(), detourLength
+		start.actions = start.actions[:max(0, len(start.actions)-s.chance.IntN(stepsBack))]
+	}
+	s.begun++
+	s.walks[t.Place] = walk{start.table, s.chance.Uint64(), length}
+	t.SetGame(s.games[start.table])
+	t.Reset(start.deal, start.actions...)
+	return nil
+}
+
+// Decide notes the position, and plays on at random.
+func (s *survey) Decide(_ context.Context, t *env.Table) error {
+	w := &s.walks[t.Place]
+	if w.left == 0 {
+		t.Leave()
+		return nil
+	}
+	w.left--
+	s.legal = env.AppendLegal(s.legal[:0], t.View)
+	if err := env.CheckLegal(s.legal, s.actions); err != nil {
+		return err
+	}
+	s.note(t)
+	var choice env.Action
+	var sum float64
+	for _, a := range s.legal {
+		weight := float64(int(1) << (env.Derive(w.taste, uint64(a)) % 12))
+		sum += weight
+		if s.chance.Float64()*sum < weight {
+			choice = a
 		}
-		for i := 0; i < detours && err == nil; i++ {
-			near := s.rareExample()
-			near.actions = near.actions[:max(0, len(near.actions)-s.chance.IntN(stepsBack))]
-			err = s.playOn(ctx, near, detourLength)
-		}
-		if err != nil {
-			return err
-		}
+	}
+	return t.Step(choice)
+}
+
+// End refuses rules that never ask for a decision.
+func (s *survey) End(t *env.Table) error {
+	if len(t.Moves) == 0 && s.walks[t.Place].left > 0 {
+		s.empty++
+	}
+	if s.empty == mostDeals {
+		return errNoDecision
 	}
 	return nil
 }
 
-// deal returns the start of a game that asks for a decision.
-func (s *survey) deal(table int) (position, error) {
-	state := s.tables[table].state
-	for range mostDeals {
-		seed := s.chance.Uint64()
-		if state.Reset(seed); state.Status() == env.Running {
-			return position{table: table, deal: seed}, nil
-		}
-	}
-	return position{}, errNoDecision
-}
-
-// reach puts p's table in that position.
-func (s *survey) reach(p position) (surveyed, error) {
-	t := s.tables[p.table]
-	t.state.Reset(p.deal)
-	for _, a := range p.actions {
-		if err := t.state.Step(a); err != nil {
-			return t, err
-		}
-	}
-	return t, nil
-}
-
-// playOn plays at random from p, and notes each decision.
-// It favours other actions each time, since even play seldom hoards or spends all.
-func (s *survey) playOn(ctx context.Context, p position, decisions int) error {
-	taste := s.chance.Uint64()
-	t, err := s.reach(p)
-	s.now.table, s.now.deal, s.now.actions = p.table, p.deal, append(s.now.actions[:0], p.actions...)
-	for ; err == nil && decisions > 0 && t.state.Status() == env.Running; decisions-- {
-		t.state.Look(t.view, t.state.Seat())
-		s.legal = env.AppendLegal(s.legal[:0], t.view)
-		if err := env.CheckLegal(s.legal, s.actions); err != nil {
-			return err
-		}
-		s.note()
-		var choice env.Action
-		var sum float64
-		for _, a := range s.legal {
-			weight := float64(int(1) << (env.Derive(taste, uint64(a)) % 12))
-			if sum += weight; s.chance.Float64()*sum < weight {
-				choice = a
-			}
-		}
-		s.now.actions, err = append(s.now.actions, choice), t.state.Step(choice)
-	}
-	return cmp.Or(err, ctx.Err())
-}
-
-// note counts the features of s.now.
-func (s *survey) note() {
-	view, inputs := s.tables[s.now.table].view, len(s.observation)
-	view.Encode(s.observation)
-	features := s.now.features[:0]
+// note counts the features of a table's position.
+func (s *survey) note(t *env.Table) {
+	w, inputs := s.walks[t.Place], len(s.observation)
+	t.View.Encode(s.observation)
+	s.features = s.features[:0]
 	for i, x := range s.observation {
 		if x > 0 {
-			features = append(features, feature(i))
+			s.features = append(s.features, feature(i))
 		} else if x < 0 {
-			features = append(features, feature(inputs+i))
+			s.features = append(s.features, feature(inputs+i))
 		}
 	}
 	for _, a := range s.legal {
-		features = append(features, feature(2*inputs+int(a)))
+		s.features = append(s.features, feature(2*inputs+int(a)))
 	}
-	features = append(features, feature(2*inputs+s.actions+s.now.table))
-	s.now.features = features
-	s.seen, s.stale = s.seen+1, s.stale+1
-	for _, f := range features {
-		if s.met[f]++; s.met[f] == 1 {
+	s.features = append(s.features, feature(2*inputs+s.actions+w.table))
+	s.seen++
+	s.stale++
+	s.empty = 0
+	for _, f := range s.features {
+		s.met[f]++
+		if s.met[f] == 1 {
 			s.stale = 0
 		}
 		if bits.OnesCount(uint(s.met[f])) == 1 { // a rare feature's example is renewed often
-			s.examples[f] = position{s.now.table, s.now.deal, slices.Clone(s.now.actions), slices.Clone(features)}
+			s.examples[f] = position{w.table, t.Seed, slices.Clone(t.Moves), slices.Clone(s.features)}
 		}
 	}
 }
@@ -181,9 +165,10 @@ func (s *survey) note() {
 // rareExample returns the example of the least met of some features drawn at random.
 func (s *survey) rareExample() position {
 	const draws = 64
-	rarest := s.now.features[0]
+	rarest := s.features[0]
 	for range draws {
-		if f := s.chance.IntN(len(s.met)); s.met[f] > 0 && s.met[f] < s.met[rarest] {
+		f := s.chance.IntN(len(s.met))
+		if s.met[f] > 0 && s.met[f] < s.met[rarest] {
 			rarest = feature(f)
 		}
 	}

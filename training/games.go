@@ -5,7 +5,6 @@ import (
 	"math"
 
 	"github.com/trashgym/trashgym/env"
-	"github.com/trashgym/trashgym/env/engine"
 	"github.com/trashgym/trashgym/internal/nn"
 	"github.com/trashgym/trashgym/training/internal/optim"
 	"github.com/trashgym/trashgym/training/internal/rollout"
@@ -48,7 +47,7 @@ func (c *Config) mostPlayed() float64 {
 func (g *playedGames) plan(p *plan, s *state, seed planSeed) {
 	batch := float64(g.config.fitConfig().Batch)
 	jobSteps := g.config.jobSteps(usualJob)
-	if engine.Of(g.mix.Families[0].Example) != nil { // a request moves all the games of a job, and is dear
+	if g.mix.Hosted() { // a request moves all the games of a job, and is dear
 		jobSteps = g.config.jobSteps(2 * usualJob)
 	}
 	if float64(p.Most) < 1.25*batch {

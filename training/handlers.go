@@ -105,7 +105,7 @@ func (j sentJob) parseRun(data []byte) (_ *checkedRun, err error) {
 	if err != nil {
 		return nil, err
 	}
-	mix, err := rollout.NewMix(families)
+	mix, err := rollout.NewMix(context.Background(), families) // quick, as a worker plays only games in Go
 	return &checkedRun{c, mix, c.shape(families[0].Example.Spec())}, err
 }
 

@@ -14,7 +14,6 @@ import (
 	"github.com/trashgym/trashgym/agents/pinned"
 	"github.com/trashgym/trashgym/agents/solve"
 	"github.com/trashgym/trashgym/env"
-	"github.com/trashgym/trashgym/env/engine"
 	"github.com/trashgym/trashgym/internal/nn"
 	"github.com/trashgym/trashgym/internal/parallel"
 	"github.com/trashgym/trashgym/internal/simd"
@@ -96,7 +95,7 @@ func (t *trainer) setUpGames(ctx context.Context) error {
 		return err
 	}
 	t.config.Game = families[0].Example.Spec().ID
-	if t.mix, err = rollout.NewMix(families); err != nil {
+	if t.mix, err = rollout.NewMix(ctx, families); err != nil {
 		return err
 	}
 	if err := t.openAgents(); err != nil {
@@ -138,8 +137,9 @@ func (t *trainer) start() (err error) {
 // its command, which is pinned like an agent's.
 func (t *trainer) storedConfig() (c Config, err error) {
 	c = t.config
-	if e := engine.Of(t.mix.Games()[0]); e != nil {
-		if c.Game = e.Name(); !t.agents.Has(c.Game) {
+	if hosted, ok := t.mix.Games()[0].(env.Hosted); ok {
+		c.Game = hosted.Command()
+		if !t.agents.Has(c.Game) {
 			_, err = t.agents.Open(c.Game)
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"github.com/trashgym/trashgym/env"
-	"github.com/trashgym/trashgym/env/engine"
 	"github.com/trashgym/trashgym/internal/input"
 )
 
@@ -34,7 +33,7 @@ func (c *Config) Validate() error {
 	if err != nil {
 		return err
 	}
-	if len(c.critic()) > 0 && !engine.ShowsAllSeats(families[0].Example) {
+	if len(c.critic()) > 0 && !env.Has(families[0].Example, env.ShowsAllSeats) {
 		return input.Errorf(`critic.hidden: a critic needs what the other seats see, and the program of %s does not list "observe" among its "extras"`, c.Game)
 	}
 	if c.Init != "" { // the size of that policy is checked once it is read

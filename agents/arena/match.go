@@ -212,6 +212,11 @@ func (m Match) work(ctx context.Context, orders <-chan order, sending chan struc
 func (m Match) collect(ctx context.Context, orders chan<- order, orderSize int) (sums, error) {
 	sides, jobs := m.sides(), m.jobs()
 	total := newSums(m.Game.Spec())
+	payoff, err := env.PayoffOf(ctx, m.Game)
+	if err != nil {
+		return total, err
+	}
+	total.Points = payoff != env.Win
 	var pending []chan sums // by job, from the one that is next
 	for job := range jobs {
 		for len(pending) < min(jobs-job, cap(orders)*orderSize) {

@@ -3,12 +3,9 @@ package arena
 import (
 	"context"
 	"errors"
-	"fmt"
-	"math/rand/v2"
 	"slices"
 
 	"github.com/trashgym/trashgym/env"
-	"github.com/trashgym/trashgym/env/engine"
 	"github.com/trashgym/trashgym/internal/input"
 )
 
@@ -22,91 +19,48 @@ const (
 	bootstrapStream
 )
 
-// batchTables is how many games run side by side when an agent takes batches.
+// batchTables is how many games run side by side, if the agents or the game make a table wait.
 const batchTables = 128
 
-// runner plays jobs on one goroutine. Only its buffers carry over from job to job.
+// runner plays jobs on one goroutine, as an [env.Script]. Only its buffers carry over from job to job.
 type runner struct {
-	match     Match
-	spec      env.Spec
-	instances []*instance // by entrant
-	tables    []*table
-	games     []game       // of the job in hand
-	first     int          // the index in the match of games[0]
-	dealt     int          // how many of games have begun
-	seating   *env.Seating // of the game dealt last
-	shuffler  env.Rand
-	listens   bool // whether any agent does
+	match   Match
+	spec    env.Spec
+	driver  *env.Driver
+	agents  []env.Agent   // by entrant
+	players []*env.Player // likewise
 
-	// The rest serves only a game that another program runs.
-	batch *engine.Batch
-	moved []*table // those that have an order
-}
-
-// instance is an entrant's agent, and the decisions that wait for it.
-type instance struct {
-	Entrant
-	agent    env.Agent
-	batcher  env.BatchAgent // nil unless it takes batches
-	waiting  []*table
-	deciding []*table
-	views    []env.View
-	rngs     []*rand.Rand
-	actions  []env.Action
-}
-
-// table is where one game after another is played.
-type table struct {
-	state  env.State
-	view   env.View
-	chance env.Rand // behind rng
-	rng    *rand.Rand
-	feed   env.Feed
-	game   *game // nil between games
+	games    []game       // of the job in hand
+	playing  []*game      // by table
+	first    int          // the index in the match of games[0]
+	dealt    int          // how many of games have begun
+	seating  *env.Seating // of the game dealt last
+	shuffler env.Rand
 }
 
 // open makes the agents and tables.
-func (r *runner) open(ctx context.Context) error {
+func (r *runner) open() error {
 	r.spec = r.match.Game.Spec()
 	r.seating = env.NewSeating(r.spec)
-	tables, many := 1, min(batchTables, r.match.jobSize()*r.spec.Sides())
-	if e := engine.Of(r.match.Game); e != nil {
-		r.batch, tables = e.NewBatch(ctx), many
-	}
 	for _, e := range r.match.Entrants {
 		agent, err := e.New()
 		if err != nil {
 			return e.Blame(err)
 		}
-		m := &instance{Entrant: e, agent: agent}
-		switch agent := agent.(type) {
-		case env.Listener: // hears just before each Act, so it gets no batches
-			r.listens = true
-		case env.BatchAgent:
-			m.batcher, tables = agent, many
-		}
-		r.instances = append(r.instances, m)
+		r.agents = append(r.agents, agent)
 	}
-	for place := range tables {
-		t := &table{view: r.match.Game.NewView()}
-		if r.batch != nil {
-			t.state = r.batch.Table(place, r.match.Game)
-		} else {
-			t.state = r.match.Game.NewState()
-		}
-		t.rng = rand.New(&t.chance)
-		r.tables = append(r.tables, t)
+	tables := min(batchTables, r.match.jobSize()*r.spec.Sides())
+	r.driver, r.playing = env.NewDriver(r.match.Game, tables), make([]*game, tables)
+	for i, e := range r.match.Entrants {
+		r.players = append(r.players, r.driver.Player("agent "+input.Quote(e.Name), r.agents[i]))
 	}
 	return nil
 }
 
 func (r *runner) close() error {
-	if r.batch != nil {
-		r.batch.Close()
-	}
 	var errs []error
-	for _, m := range r.instances {
-		errs = append(errs, m.Close(m.agent))
+	for i, agent := range r.agents {
+		errs = append(errs, r.match.Entrants[i].Close(agent))
 	}
 	return errors.Join(errs...)
 }
@@ -124,28 +78,16 @@ func (r *runner) fill(ctx context.Context, o order) error {
 }
 
 func (r *runner) play(ctx context.Context, job int) (sums, error) {
-	if r.tables == nil {
-		if err := r.open(ctx); err != nil {
+	if r.driver == nil {
+		if err := r.open(); err != nil {
 			return sums{}, err
 		}
 	}
 	first, blocks := r.match.span(job)
 	games := blocks * r.spec.Sides()
 	r.games, r.first, r.dealt = slices.Grow(r.games[:0], games)[:games], first*r.spec.Sides(), 0
-	for _, t := range r.tables {
-		if err := r.advance(ctx, t); err != nil {
-			return sums{}, err
-		}
-	}
-	for len(r.moved) > 0 {
-		if err := r.playRound(ctx); err != nil {
-			return sums{}, err
-		}
-	}
-	for m := r.busiest(); len(m.waiting) > 0; m = r.busiest() {
-		if err := r.decideBatch(ctx, m); err != nil {
-			return sums{}, err
-		}
+	if err := r.driver.Run(ctx, r); err != nil {
+		return sums{}, err
 	}
 
 	tally := newSums(r.spec)
@@ -161,89 +103,15 @@ func (r *runner) play(ctx context.Context, job int) (sums, error) {
 	return tally, nil
 }
 
-// playRound has the program carry out the orders, and then gives each table its next one.
-func (r *runner) playRound(ctx context.Context) error {
-	if err := r.batch.Sync(); err != nil {
-		return err
+// Deal begins the job's next game.
+func (r *runner) Deal(t *env.Table) error {
+	if r.dealt == len(r.games) {
+		return nil
 	}
-	moved := r.moved
-	r.moved = r.moved[:0] // each adds only itself, so none is overwritten before its turn
-	for _, t := range moved {
-		if err := r.advance(ctx, t); err != nil {
-			return err
-		}
-	}
-	for _, m := range r.instances {
-		if len(m.waiting) > 0 {
-			if err := r.decideBatch(ctx, m); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-// waits reports whether t, which has just been reset or stepped, has to wait for the next round.
-func (r *runner) waits(t *table) bool {
-	if r.batch != nil {
-		r.moved = append(r.moved, t)
-	}
-	return r.batch != nil
-}
-
-func (r *runner) busiest() *instance {
-	return slices.MaxFunc(r.instances, func(a, b *instance) int { return len(a.waiting) - len(b.waiting) })
-}
-
-// advance plays game after game at t, until it has to wait for a batch or the job has none left.
-func (r *runner) advance(ctx context.Context, t *table) error {
-	for ctx.Err() == nil {
-		if t.game == nil {
-			if r.dealt == len(r.games) {
-				return nil
-			}
-			if r.deal(t); r.waits(t) {
-				return nil
-			}
-		}
-		seat := t.state.Seat()
-		if seat == env.NoSeat {
-			if err := r.spec.ReadResult(&t.game.Result, t.state); err != nil {
-				return err
-			}
-			t.game.Truncated = t.state.Status() == env.Truncated
-			t.game = nil
-			continue
-		}
-		m := r.instances[min(t.game.Seating[seat], len(r.instances)-1)]
-		t.state.Look(t.view, seat)
-		if m.batcher != nil {
-			m.waiting = append(m.waiting, t)
-			return nil
-		}
-		var action env.Action
-		var err error
-		if r.listens {
-			action, err = t.feed.Act(ctx, m.agent, seat, t.view, t.rng)
-		} else { // the extra call would show in a match between quick bots
-			action, err = m.agent.Act(ctx, t.view, t.rng)
-		}
-		if err != nil {
-			return m.blame(t, err)
-		}
-		if err := r.step(t, m, action); err != nil || r.waits(t) {
-			return err
-		}
-	}
-	return context.Cause(ctx)
-}
-
-// deal begins the job's next game at t.
-func (r *runner) deal(t *table) {
 	sides, seed, index := r.spec.Sides(), r.match.Seed, r.first+r.dealt
 	block, rotation := uint64(index/sides), index%sides
 	g := &r.games[r.dealt]
-	g.Game, g.Seed, g.decisions = index+1, env.Derive(seed, dealStream, block), 0
+	g.Game, g.Seed = index+1, env.Derive(seed, dealStream, block)
 	if rotation == 0 {
 		r.shuffler.Seed(env.Derive(seed, seatingStream, block))
 		r.seating.Place(0)
@@ -257,52 +125,26 @@ func (r *runner) deal(t *table) {
 	}
 	r.dealt++
 
-	t.game = g
-	t.chance.Seed(env.Derive(seed, agentStream, uint64(index)))
-	if r.listens {
-		t.feed.Follow(t.state, r.spec.Players)
-		t.feed.Game = int64(g.Game)
-	}
-	t.state.Reset(g.Seed)
-}
-
-// decideBatch has m decide at all the tables that wait for it, and plays on at each.
-func (r *runner) decideBatch(ctx context.Context, m *instance) error {
-	m.deciding, m.waiting = m.waiting, m.deciding[:0]
-	m.views, m.rngs, m.actions = m.views[:0], m.rngs[:0], m.actions[:0]
-	for _, t := range m.deciding {
-		m.views, m.rngs, m.actions = append(m.views, t.view), append(m.rngs, t.rng), append(m.actions, 0)
-	}
-	if err := m.batcher.ActBatch(ctx, m.actions, m.views, m.rngs); err != nil {
-		return fmt.Errorf("agent %s, in a batch of %d decisions: %w", input.Quote(m.Name), len(m.views), err)
-	}
-	for i, t := range m.deciding {
-		if err := r.step(t, m, m.actions[i]); err != nil {
-			return err
-		}
-		if r.waits(t) {
-			continue
-		}
-		if err := r.advance(ctx, t); err != nil {
-			return err
-		}
-	}
+	r.playing[t.Place], t.Number = g, g.Game
+	t.Chance.Seed(env.Derive(seed, agentStream, uint64(index)))
+	t.Reset(g.Seed)
 	return nil
 }
 
-func (r *runner) step(t *table, m *instance, a env.Action) error {
-	if err := t.state.Step(a); err != nil {
-		return m.blame(t, fmt.Errorf("it chose %q: %w", r.spec.ActionName(a), err))
-	}
-	t.game.decisions++
+// Decide asks the agent in the seat.
+func (r *runner) Decide(ctx context.Context, t *env.Table) error {
+	agent := r.playing[t.Place].Seating[t.Seat]
+	return t.Ask(ctx, r.players[min(agent, len(r.players)-1)])
+}
+
+// End notes how a game went.
+func (r *runner) End(t *env.Table) error {
+	g := r.playing[t.Place]
+	g.Result, t.Result = t.Result, g.Result
+	g.Truncated = t.State.Status() == env.Truncated
+	g.decisions = len(t.Moves)
 	if r.match.Record != nil {
-		t.game.Actions = append(t.game.Actions, a)
+		g.Actions = append(g.Actions, t.Moves...)
 	}
 	return nil
-}
-
-// blame names the agent and the decision at which it failed.
-func (m *instance) blame(t *table, err error) error {
-	return fmt.Errorf("agent %s in seat %d, at decision %d of game %d: %w",
-		input.Quote(m.Name), t.state.Seat(), t.game.decisions+1, t.game.Game, err)
 }

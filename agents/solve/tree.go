@@ -25,8 +25,6 @@ var (
 
 // Tree is every table of a game, with like tables merged. It is immutable and safe to share.
 type Tree struct {
-	InPoints bool // the game pays in points
-
 	spec   env.Spec
 	starts []branch
 	nodes  []node // each comes after all that it leads to
@@ -129,7 +127,7 @@ func (b *builder) add(ctx context.Context, s env.State) (int, error) {
 		if err := result.Check(players); err != nil {
 			return 0, err
 		}
-		n.reward, b.InPoints = result.Rewards[0], b.InPoints || result.InPoints()
+		n.reward = result.Rewards[0]
 	}
 	b.byKey[key] = len(b.nodes)
 	b.nodes, b.states = append(b.nodes, n), append(b.states, s)

@@ -102,8 +102,11 @@ func (p *plan) suitsExploitability() bool {
 	if p.stored.Version > 0 {
 		return p.stored.Facts["rank.by"] == ByExploitability
 	}
-	tree, err := solve.New(context.Background(), p.table)
-	return err == nil && tree.InPoints
+	if _, err := solve.New(context.Background(), p.table); err != nil {
+		return false
+	}
+	payoff, err := env.PayoffOf(context.Background(), p.table)
+	return err == nil && payoff == env.Points
 }
 
 // seatOpponents readies those whom the trials are ranked against.

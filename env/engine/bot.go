@@ -21,12 +21,12 @@ func (bot Bot) Act(ctx context.Context, v env.View, rng *rand.Rand) (env.Action,
 	return dst[0], err
 }
 
-// ActBatch asks for all the moves in one request. The views are of the tables of one [Batch].
+// ActBatch asks for all the moves in one request. The views are of the tables of one group.
 func (bot Bot) ActBatch(_ context.Context, dst []env.Action, views []env.View, rngs []*rand.Rand) error {
 	orders := make([]order, len(views))
 	for i, view := range views {
 		v, ok := view.(*View)
-		if !ok || v.table == nil || v.table.orders != v.orders || len(v.Actions) == 0 || i > 0 && v.table.batch != orders[0].table.batch {
+		if !ok || v.table == nil || v.table.orders != v.orders || len(v.Actions) == 0 || i > 0 && v.table.group != orders[0].table.group {
 			return errors.New("a program's bot decides only where its own table waits for a move")
 		}
 		orders[i] = order{op: opBot, table: v.table, value: seedOf(rngs[i].Uint64()), bot: string(bot)}
@@ -34,7 +34,7 @@ func (bot Bot) ActBatch(_ context.Context, dst []env.Action, views []env.View, r
 	if len(orders) == 0 {
 		return nil
 	}
-	b := orders[0].table.batch
+	b := orders[0].table.group
 	return b.fail(b.ask(orders, func(i int, a *answer) error {
 		legal := orders[i].table.legal
 		if dst[i] = env.Action(a.action); !isWhole(a.action) || !slices.Contains(legal, dst[i]) {

@@ -1,8 +1,8 @@
 // Package engine makes an [env.Game] of a game that another program runs, over JSON lines on its
 // standard input and output. docs/engines.md gives the protocol.
 //
-// A table from NewState asks the program at every call, so any loop can play at it. A loop that
-// wants speed takes its tables from a [Batch], which moves them all with one request.
+// The game is an [env.Hosted] one. A table from NewState asks the program at every call, its text
+// included, which suits a game that a person follows. An [env.Driver] moves many with one request.
 package engine
 
 import (
@@ -16,13 +16,13 @@ import (
 	"github.com/trashgym/trashgym/internal/input"
 )
 
-// Engine is the running copies of a game's program: one for each batch that is open. It is safe for
+// Engine is the running copies of a game's program: one for each group that is open. It is safe for
 // concurrent use, and must be closed.
 type Engine struct {
 	description
 	name       string
 	program    child.Program
-	ctx        context.Context // of the tables that are in no batch, whose methods take none
+	ctx        context.Context // of the tables that are in no group, whose methods take none
 	repeats    bool
 	unregister func()
 	taken      sync.Map // the rules that the program has taken
@@ -61,25 +61,15 @@ func Start(ctx context.Context, name string, program child.Program) (_ *Engine, 
 	return e, nil
 }
 
-// Of returns the engine that runs the game, or nil if the game is written in Go.
-func Of(g env.Game) *Engine {
-	if g, ok := g.(*Game); ok {
-		return g.engine
-	}
-	return nil
-}
-
 // Name returns the name that [Start] was given.
 func (e *Engine) Name() string { return e.name }
 
-// Repeats reports whether a seed and the same actions were seen to give the same game.
-func (e *Engine) Repeats() bool { return e.repeats }
+// Has reports whether the program can do something. It repeats if it was seen to at its start.
+func (e *Engine) Has(a env.Ability) bool {
+	return a == env.Repeats && e.repeats || a == env.ShowsAllSeats && slices.Contains(e.Extras, opObserve)
+}
 
-// ShowsAllSeats reports whether a game tells what a seat sees while another decides, as any in Go does.
-func ShowsAllSeats(g env.Game) bool { return Of(g) == nil || slices.Contains(Of(g).Extras, opObserve) }
-
-// Close ends the program and all that it started. It returns [Engine.Err], which may be news: a table
-// whose Reset fails can only seem to be over.
+// Close ends the program and all that it started. It returns [Engine.Err].
 func (e *Engine) Close() error {
 	e.unregister()
 	e.mu.Lock()
@@ -113,8 +103,8 @@ func (e *Engine) fail(err error) error {
 	return e.failure
 }
 
-// connect returns a copy of the program. With a lease it is one that no other batch has, so that
-// batches run side by side; that lasts until [Engine.release].
+// connect returns a copy of the program. With a lease it is one that no other group has, so that
+// groups run side by side; that lasts until [Engine.release].
 func (e *Engine) connect(lease bool) (*connection, error) {
 	e.mu.Lock()
 	defer e.mu.Unlock()

@@ -22,10 +22,12 @@ func says(t *testing.T, what string, err error, phrase string) {
 	}
 }
 
+func newGroup(ctx context.Context, e *Engine) *group { return &group{engine: e, ctx: ctx} }
+
 func TestTheGameIsRegisteredWhileItRuns(t *testing.T) {
 	e := must(start(t, ""))
 	spec := must(env.New("exec:race", env.Rules{"players": "4", "goal": "30"})).Spec()
-	if got := fmt.Sprint(spec.ID, spec.Rules, spec.Teams, spec.Actions, spec.ObservationSize(), e.Repeats()); got !=
+	if got := fmt.Sprint(spec.ID, spec.Rules, spec.Teams, spec.Actions, spec.ObservationSize(), e.Has(env.Repeats)); got !=
 		"racegoal=30 players=4 trap=false [0 1 0 1] [action 0 action 1 action 2] 100 true" {
 		t.Error(got)
 	}
@@ -39,7 +41,7 @@ func TestTheGameIsRegisteredWhileItRuns(t *testing.T) {
 	}
 	_, err = env.New("exec:race", nil)
 	says(t, "after its end", err, "is not run here")
-	if must(start(t, "", "fickle")).Repeats() {
+	if must(start(t, "", "fickle")).Has(env.Repeats) {
 		t.Error("a program that ignores its seeds is taken to repeat")
 	}
 }
@@ -75,13 +77,16 @@ func story(t *testing.T, g env.Game, tables []env.State, sync func() error) []st
 
 func TestABatchPlaysAsTablesAloneDo(t *testing.T) {
 	e := must(start(t, ""))
-	g, b := must(env.New("race", env.Rules{"players": "4", "goal": "9"})), e.NewBatch(t.Context())
+	g, b := must(env.New("race", env.Rules{"players": "4", "goal": "9"})), newGroup(t.Context(), e)
 	defer b.Close()
 	var alone, together []env.State
 	for place := range 20 {
 		alone, together = append(alone, g.NewState()), append(together, b.Table(place, g))
 	}
 	want, got := story(t, g, alone, func() error { return nil }), story(t, g, together, b.Sync)
+	if unsynced := story(t, g, together, func() error { return nil }); !slices.Equal(unsynced, want) {
+		t.Errorf("a group's tables are no whole states without Sync:\n%s", strings.Join(unsynced, "\n"))
+	}
 	const forced = `{"seat":0,"legal":[0,1,2],"indices":[5],"values":[1]}<nil> [-1 1 -1 1] 2`
 	if !slices.Equal(got, want) || !slices.Contains(got, forced) {
 		t.Errorf("together:\n%s\nalone:\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
@@ -97,7 +102,6 @@ func TestATableAlone(t *testing.T) {
 		t.Errorf("an illegal action: %v", err)
 	}
 	must(0, first.Step(1))
-	twin.SetLog(new(env.Log))
 	twin.CopyFrom(first)
 	if twin.Look(view, 1); !twin.looksLike(first) || !strings.HasPrefix(view.String(), "seat 1 sees") {
 		t.Errorf("the copy shows %s", view)
@@ -106,8 +110,8 @@ func TestATableAlone(t *testing.T) {
 	must(0, twin.Step(must(Bot("slow").Act(t.Context(), view, rng))))
 	_, err := Bot("slow").Act(t.Context(), view, rng)
 	says(t, "a bot at a table that has moved on", err, "only where its own table waits")
-	if first.Look(view, 1); !strings.HasPrefix(view.String(), "observation: [") {
-		t.Errorf("a table that nobody follows shows %s", view)
+	if first.Look(view, 0); !slices.Equal(view.(*View).Values, []float32{-1}) {
+		t.Errorf("the seat that waits sees %v", view.(*View).Values)
 	}
 }
 
@@ -116,9 +120,9 @@ func TestBatchesGetCopiesOfTheProgramAndReuseItsTables(t *testing.T) {
 	g := must(env.New("race", nil))
 	view := g.NewView()
 	for range 3 {
-		batches := []*Batch{e.NewBatch(t.Context()), e.NewBatch(t.Context())}
+		batches := []*group{newGroup(t.Context(), e), newGroup(t.Context(), e)}
 		for _, b := range batches {
-			b.SeesAll = true
+			b.seesAll = true
 			table := b.Table(0, g)
 			table.Reset(1)
 			must(0, b.Sync())
@@ -198,7 +202,7 @@ func TestBadPositions(t *testing.T) {
 }
 
 func arriveAt(e *Engine, g env.Game, text string) (*table, error) {
-	t, answers := e.NewBatch(context.Background()).Table(0, g).(*table), make([]answer, 1)
+	t, answers := newGroup(context.Background(), e).Table(0, g).(*table), make([]answer, 1)
 	if err := parseAnswers(answers, []byte("["+text+"]")); err != nil {
 		return nil, err
 	}
@@ -258,11 +262,12 @@ func TestAFailureEndsAllAndIsTold(t *testing.T) {
 		`{"error":"no"}`: `"op":"reset"`,
 	} {
 		e := must(start(t, "", trap))
-		table, other := trapped(e).NewState(), e.NewBatch(t.Context())
-		if table.Reset(1); table.Status() != env.Truncated {
+		table, other := trapped(e).NewState(), newGroup(t.Context(), e)
+		if table.Reset(1); table.Status() != env.Failed {
 			t.Errorf("%s: the table is %v", trap, table.Status())
 		}
 		says(t, trap, table.Step(0), want)
+		says(t, trap, env.Spec{}.ReadResult(new(env.Result), table), want)
 		other.Table(0, must(env.New("race", nil))).Reset(1)
 		says(t, trap, other.Sync(), want)
 		if err := e.Close(); input.IsBad(err) || !errors.Is(err, other.Sync()) {
@@ -283,7 +288,7 @@ func TestAHangEndsWithTheContextOrTheTimeout(t *testing.T) {
 	e := must(start(t, "", "hang"))
 	ctx, cancel := context.WithTimeout(t.Context(), 20*time.Millisecond)
 	defer cancel()
-	b := e.NewBatch(ctx)
+	b := newGroup(ctx, e)
 	b.Table(0, trapped(e)).Reset(1)
 	if err := b.Sync(); !errors.Is(err, context.DeadlineExceeded) || e.Err() != nil {
 		t.Errorf("the batch: %v; the engine: %v", err, e.Err())

@@ -44,9 +44,20 @@ func (g *Game) NewView() env.View {
 
 // NewState returns a table that asks the program at each Reset and Step.
 func (g *Game) NewState() env.State {
-	alone := &Batch{engine: g.engine, ctx: g.engine.ctx, alone: true}
-	return alone.Table(0, g)
+	single := &group{engine: g.engine, ctx: g.engine.ctx, single: true}
+	return single.Table(0, g)
 }
+
+// OpenTables returns a group of tables that move with one request.
+func (g *Game) OpenTables(ctx context.Context, seesAll bool) env.TableGroup {
+	return &group{engine: g.engine, ctx: ctx, seesAll: seesAll}
+}
+
+// Command returns the name that [Start] was given.
+func (g *Game) Command() string { return g.engine.name }
+
+// Has is [Engine.Has].
+func (g *Game) Has(a env.Ability) bool { return g.engine.Has(a) }
 
 // TryOut asks the program whether it takes the rules. [env.New] calls it in place of playing games,
 // since every answer is checked anyway.
@@ -54,7 +65,7 @@ func (g *Game) TryOut() error {
 	if _, known := g.engine.taken.Load(string(g.rules)); known { // so a run's report can be drawn after the program's end
 		return nil
 	}
-	b := g.engine.NewBatch(g.engine.ctx)
+	b := &group{engine: g.engine, ctx: g.engine.ctx}
 	defer b.Close()
 	b.Table(0, g).Reset(0)
 	err := b.settle()
@@ -70,7 +81,7 @@ func (g *Game) TryOut() error {
 // repeats plays one deal at two tables, with the same actions, and reports whether they stayed alike.
 func (g *Game) repeats() (bool, error) {
 	const moves = 100
-	b := g.engine.NewBatch(g.engine.ctx)
+	b := &group{engine: g.engine, ctx: g.engine.ctx}
 	defer b.Close()
 	one, other := b.Table(0, g).(*table), b.Table(1, g).(*table)
 	var chance env.Rand

@@ -13,13 +13,13 @@ const maxMoves = 100_000
 
 const unnumbered = -1
 
-// table is an [env.State] that mirrors one of the program's.
+// table is an [env.Fallible] that mirrors one of the program's.
 type table struct {
-	game     *Game
-	batch    *Batch
-	number   int  // by which the program knows it
-	orders   int  // to reset or step, ever: a view is stale once this has risen
-	followed bool // by a reader of its views
+	game   *Game
+	group  *group
+	number int  // by which the program knows it
+	orders int  // to reset or step, ever: a view is stale once this has risen
+	behind bool // the last of them has had no answer yet
 
 	deal      uint64
 	decisions []env.Action
@@ -34,68 +34,83 @@ type table struct {
 	end          env.Result
 }
 
-func (t *table) Seat() int          { return t.seat }
-func (t *table) Status() env.Status { return t.status }
+// catchUp sends the orders that are held back, if one is for this table.
+func (t *table) catchUp() {
+	if t.behind || t.group.err != nil {
+		if t.group.Sync() != nil {
+			t.stop(env.Failed)
+		}
+	}
+}
 
-// Reset cannot return an error. After one the game seems to be cut off, and Step and
-// [Engine.Close] return it.
+func (t *table) Seat() int {
+	t.catchUp()
+	return t.seat
+}
+
+func (t *table) Status() env.Status {
+	t.catchUp()
+	return t.status
+}
+
+func (t *table) Err() error { return t.group.err }
+
 func (t *table) Reset(seed uint64) {
+	t.catchUp()
 	t.deal, t.decisions, t.moves = seed, t.decisions[:0], 0
-	_ = t.move(opReset, t.seed())
+	t.move(opReset, t.seed())
 }
 
 func (t *table) seed() int { return seedOf(env.Derive(t.deal, 0)) }
 
 func (t *table) Step(a env.Action) error {
-	if t.batch.err != nil {
-		return t.batch.err
+	if t.Status() == env.Failed {
+		return t.Err()
 	}
 	if _, legal := slices.BinarySearch(t.legal, a); !legal {
 		return fmt.Errorf("%w: seat %d cannot choose %s now", env.ErrIllegal, t.seat, t.game.spec.ActionName(a))
 	}
 	t.decisions = append(t.decisions, a)
-	return t.move(opStep, int(a))
+	t.move(opStep, int(a))
+	return t.Err()
 }
 
-// move gives an order, and waits for it if the table is alone.
-func (t *table) move(op string, value int) error {
-	if t.give(op, value); !t.batch.alone {
-		return nil
+// move gives an order, and waits for it unless there are other tables to send it with.
+func (t *table) move(op string, value int) {
+	t.give(op, value)
+	if t.group.single {
+		t.catchUp()
 	}
-	err := t.batch.Sync()
-	if err != nil {
-		t.stop(env.Truncated)
-	}
-	return err
 }
 
 func (t *table) give(op string, value int) {
-	if t.orders++; op == opStep {
+	t.orders++
+	if op == opStep {
 		t.moves++
 	}
-	t.batch.orders = append(t.batch.orders, order{op: op, table: t, value: value})
+	t.behind = true
+	t.group.orders = append(t.group.orders, order{op: op, table: t, value: value})
 }
 
-// CopyFrom plays the game of src again, so it needs [Engine.Repeats].
+// CopyFrom plays the game of src again, so it needs [env.Repeats].
 func (t *table) CopyFrom(src env.State) {
 	from := src.(*table)
 	decisions := slices.Clone(from.decisions)
 	t.Reset(from.deal)
 	for _, a := range decisions {
-		if t.batch.Sync() == nil && t.Step(a) != nil {
-			_ = t.batch.fail(errors.New("a seed and the same actions gave another game, so a table cannot be copied"))
+		if t.Step(a) != nil {
+			_ = t.group.fail(errors.New("a seed and the same actions gave another game, so a table cannot be copied"))
 		}
-	}
-	if t.batch.Sync() != nil {
-		t.stop(env.Truncated)
 	}
 }
 
+// Look cannot return an error. After one the view is empty, and the table has failed.
 func (t *table) Look(dst env.View, seat int) {
+	t.catchUp()
 	v := dst.(*View)
-	v.Seat, v.table, v.orders = seat, t, t.orders
+	v.Seat, v.table, v.orders, v.text = seat, t, t.orders, nil
 	v.Actions, v.Indices, v.Values = v.Actions[:0], v.Indices[:0], v.Values[:0]
-	if v.text = nil; t.followed && t.batch.alone && slices.Contains(t.game.engine.Extras, opText) {
+	if t.group.single && slices.Contains(t.game.engine.Extras, opText) {
 		v.text = t.draw(seat)
 	}
 	if t.status != env.Running {
@@ -104,26 +119,43 @@ func (t *table) Look(dst env.View, seat int) {
 	if seat == t.seat {
 		v.Actions = append(v.Actions, t.legal...)
 	}
-	if o := &t.observations[seat]; seat == t.seat || t.batch.SeesAll {
-		v.Indices, v.Values = append(v.Indices, o.indices...), append(v.Values, o.values...)
+	o := &t.observations[seat]
+	if !o.known && t.game.Has(env.ShowsAllSeats) {
+		t.ask(opObserve, seat, func(a *answer) error { return t.observed(seat, a) })
+	}
+	if o.known {
+		v.Indices = append(v.Indices, o.indices...)
+		v.Values = append(v.Values, o.values...)
 	}
 }
 
-// SetLog adds no events. It shows that somebody follows the game, so views then get the program's text.
-func (t *table) SetLog(log *env.Log) { t.followed = log != nil }
+// ask sends an order about a seat at once.
+func (t *table) ask(op string, seat int, take func(*answer) error) {
+	orders := []order{{op: op, table: t, value: seat}}
+	_ = t.group.fail(t.group.ask(orders, func(_ int, a *answer) error { return take(a) }))
+}
 
-// draw returns the program's text for a seat. After an error that is nil, and Step returns the error.
+// observed takes what a seat sees from an answer.
+func (t *table) observed(seat int, a *answer) error {
+	err := t.group.readObservation(&t.observations[seat], a)
+	t.observations[seat].known = err == nil
+	return err
+}
+
+// draw returns the program's text for a seat, or nil after an error.
 func (t *table) draw(seat int) (text *string) {
-	_ = t.batch.fail(t.batch.ask([]order{{op: opText, table: t, value: seat}}, func(_ int, a *answer) error {
-		if text = a.text; text == nil {
+	t.ask(opText, seat, func(a *answer) error {
+		if a.text == nil {
 			return errors.New(`it must have a "text"`)
 		}
+		text = a.text
 		return nil
-	}))
+	})
 	return text
 }
 
 func (t *table) Result(dst *env.Result) {
+	t.catchUp()
 	dst.SetWinners(t.game.spec.Players, func(seat int) bool { return t.winners[seat] })
 	copy(dst.Rewards, t.rewards)
 	dst.Turns = t.moves
@@ -137,6 +169,7 @@ func (t *table) where() string {
 // arrive takes the answer to a reset or a step, and gives any orders that follow from it.
 func (t *table) arrive(a *answer) error {
 	players := t.game.spec.Players
+	t.behind = false
 	if a.winners.given || a.rewards.given || a.truncated {
 		return t.finish(a)
 	}
@@ -149,17 +182,19 @@ func (t *table) arrive(a *answer) error {
 	if err := t.readLegal(a.legal.all); err != nil {
 		return err
 	}
-	if t.status, t.seat = env.Running, int(a.seat); len(t.legal) == 1 {
+	t.status, t.seat = env.Running, int(a.seat)
+	if len(t.legal) == 1 {
 		t.give(opStep, int(t.legal[0]))
 		return nil
 	}
 	t.observations = slices.Grow(t.observations[:0], players)[:players]
-	for seat := 0; t.batch.SeesAll && seat < players; seat++ {
-		if seat != t.seat {
-			t.batch.orders = append(t.batch.orders, order{op: opObserve, table: t, value: seat})
+	for seat := range t.observations {
+		t.observations[seat].known = false
+		if t.group.seesAll && seat != t.seat {
+			t.group.orders = append(t.group.orders, order{op: opObserve, table: t, value: seat})
 		}
 	}
-	return t.batch.readObservation(&t.observations[t.seat], a)
+	return t.observed(t.seat, a)
 }
 
 // readLegal takes the actions in any order, and any of them twice, as a hand of cards gives them.

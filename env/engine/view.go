@@ -33,7 +33,7 @@ func (v *View) Legal() env.Mask { return env.MaskOf(v.Actions...) }
 func (v *View) AppendLegal(dst []env.Action) []env.Action { return append(dst, v.Actions...) }
 
 // Encode overwrites dst with the observation.
-func (v *View) Encode(dst []float32) { observation{v.Indices, v.Values}.encode(dst) }
+func (v *View) Encode(dst []float32) { observation{indices: v.Indices, values: v.Values}.encode(dst) }
 
 // Validate checks the form of the view. Only the program knows which ones a table can give.
 func (v *View) Validate() error {
@@ -51,8 +51,7 @@ func (v *View) Validate() error {
 	return nil
 }
 
-// String is the program's text, at a table that is in no batch and has a log. Without one it lists the
-// inputs that are not 0.
+// String is the program's text, at a table from NewState. Without one it lists the inputs that are not 0.
 func (v *View) String() string {
 	if v.text != nil {
 		return *v.text
@@ -80,6 +79,7 @@ func (v *View) String() string {
 type observation struct {
 	indices []int32
 	values  []float32
+	known   bool // whether it is of the table's present position
 }
 
 func (o observation) encode(dst []float32) {
@@ -96,7 +96,7 @@ func (o *observation) add(i int, x float64) {
 }
 
 // readObservation overwrites dst with an answer's, in either of its forms.
-func (b *Batch) readObservation(dst *observation, a *answer) error {
+func (b *group) readObservation(dst *observation, a *answer) error {
 	inputs := b.engine.inputs
 	dst.indices, dst.values = dst.indices[:0], dst.values[:0]
 	switch {
@@ -121,7 +121,8 @@ func (b *Batch) readObservation(dst *observation, a *answer) error {
 		if b.listed[i] {
 			return fmt.Errorf(`"indices" has %d twice; give a count in "values"`, i)
 		}
-		if b.listed[i] = true; a.values.given {
+		b.listed[i] = true
+		if a.values.given {
 			x = a.values.all[j]
 		}
 		dst.add(i, x)

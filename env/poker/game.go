@@ -52,7 +52,7 @@ type game struct {
 func newGame(v variant, o *env.Options) *game {
 	o.Int("players", players, players, players, "the number of seats")
 	return &game{v, env.Spec{
-		ID: variants[v].id, Players: players, Rules: o.Resolved(), RulesVersion: 1, LayoutVersion: 1,
+		ID: variants[v].id, Players: players, Rules: o.Resolved(), Payoff: env.Points, RulesVersion: 1, LayoutVersion: 1,
 		Segments: v.segments(), Actions: slices.Clone(moveNames),
 	}}
 }

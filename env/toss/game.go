@@ -24,7 +24,7 @@ type game struct {
 func newGame(o *env.Options) (env.Game, error) {
 	rules := readRules(o)
 	return &game{rules, env.Spec{
-		ID: "toss", Players: players, Rules: o.Resolved(), RulesVersion: 1, LayoutVersion: 1,
+		ID: "toss", Players: players, Rules: o.Resolved(), Payoff: env.Win, RulesVersion: 1, LayoutVersion: 1,
 		Segments: segments, Actions: actionNames,
 	}}, rules.validate()
 }

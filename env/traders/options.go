@@ -134,7 +134,7 @@ func newGame(o *env.Options) (env.Game, error) {
 		return nil, err
 	}
 	return &game{rules: r, spec: env.Spec{
-		ID: "traders", Players: int(r.Players), Rules: o.Resolved(),
+		ID: "traders", Players: int(r.Players), Rules: o.Resolved(), Payoff: env.Win,
 		RulesVersion: 1, LayoutVersion: 1, Segments: segments, Actions: actionNames(),
 	}}, nil
 }

@@ -65,7 +65,7 @@ func newGame(o *env.Options) (env.Game, error) {
 	}
 	return &game{
 		spec: env.Spec{
-			ID: id, Players: len(slots), Rules: o.Resolved(),
+			ID: id, Players: len(slots), Rules: o.Resolved(), Payoff: env.Win,
 			RulesVersion: 1, LayoutVersion: 1, Segments: segments, Actions: actions,
 		},
 		rules: rules, slots: slots, wild: rules.wild(), pack: rules.pack().appendTo(nil),

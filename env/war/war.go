@@ -46,7 +46,7 @@ func newGame(o *env.Options) (env.Game, error) {
 		g.fullDeck.add(row.card(), int(row.Copies))
 	}
 	g.spec = env.Spec{
-		ID: "war", Players: g.rules.Players, Rules: o.Resolved(),
+		ID: "war", Players: g.rules.Players, Rules: o.Resolved(), Payoff: env.Win,
 		RulesVersion: 1, LayoutVersion: 1, Segments: segments, Actions: actionNames(),
 	}
 	return g, nil

@@ -49,17 +49,18 @@ var (
 type Agent struct {
 	tuning
 	game        env.Dealer
-	spec        env.Spec
 	guide       *policy.Policy // may be nil
 	temperature float64        // what the guide's logits were divided by after training
 	budget      int            // simulations for a move
 
 	tree        tree
-	candidates  []int         // the root's edges that are still in the running
-	rewards     [][]float64   // by root edge and world
-	simulations []*simulation // as many as run side by side
+	candidates  []int       // the root's edges that are still in the running
+	rewards     [][]float64 // by root edge and world
+	job         job
+	driver      *env.Driver
+	simulations []simulation // by table
+	questions   env.Queue    // for the guide
 	batch       batch
-	result      env.Result
 }
 
 // New returns a searcher that runs at most so many simulations for a move. The guide gives it
@@ -70,15 +71,14 @@ func New(g env.Game, guide *policy.Policy, simulations int) (*Agent, error) {
 	if !ok {
 		return nil, input.Errorf("search cannot play %s: the game does not deal tables from a view (it is no env.Dealer)", spec.ID)
 	}
-	a := &Agent{tuning: unguided, game: dealer, spec: spec, guide: guide, budget: simulations, tree: newTree(spec)}
+	a := &Agent{tuning: unguided, game: dealer, guide: guide, budget: simulations, tree: newTree(spec)}
 	a.rewards = make([][]float64, len(spec.Actions))
 	width := 1
 	if guide != nil {
 		a.tuning, a.temperature, width = guided, float64(cmp.Or(guide.Info().PublishedTemperature, 1)), batchWidth
 	}
-	for range width {
-		a.simulations = append(a.simulations, &simulation{table: g.NewState(), view: g.NewView()})
-	}
+	a.driver, a.simulations = env.NewDriver(g, width), make([]simulation, width)
+	a.questions.Move = a.askGuide
 	a.batch = newBatch(width, len(spec.Actions))
 	return a, nil
 }
@@ -90,13 +90,14 @@ func (a *Agent) Act(ctx context.Context, v env.View, rng *rand.Rand) (env.Action
 		return 0, err
 	}
 	a.nominate(rng)
-	j := job{view: v, seed: rng.Uint64()}
+	a.job = job{view: v, seed: rng.Uint64()}
+	j := &a.job
 	for left := a.budget; len(a.candidates) > 1; {
 		n := len(a.candidates)
 		rounds, keep := bits.Len(uint(n-1)), (n+1)/2
 		for end := j.worlds + min(max(left/(rounds*n), 1), left/n); j.worlds < end && len(a.candidates) > keep; {
 			worlds := min(end-j.worlds, worldsPerCheck)
-			if err := a.simulate(ctx, &j, worlds); err != nil {
+			if err := a.simulate(ctx, worlds); err != nil {
 				return 0, err
 			}
 			left -= worlds * len(a.candidates)

@@ -26,18 +26,15 @@ type job struct {
 	world, candidate int // of the next simulation
 }
 
-// simulation plays one candidate out in one world. Once it is over, it is used for the next.
+// simulation plays one candidate out in one world. Each table has one, which it uses again and again.
 type simulation struct {
-	table  env.State
-	view   env.View
-	chance env.Rand // for the moves
-
-	busy    bool
-	seat    int // the searcher's
-	world   int
-	path    []int // the edges taken
-	returns int   // how often play has come back to the searcher
-	node    int   // that the guide is being asked about, or noNode for a view outside the tree
+	seat     int // the searcher's
+	world    int
+	path     []int // the edges taken
+	returns  int   // how often play has come back to the searcher
+	expanded bool  // it has added its node, in a search with no guide
+	node     int   // that the guide is being asked about, or noNode for a view outside the tree
+	asks     bool  // or else it waits for the answer to another's question
 
 	values [horizon + 1]float64 // by return
 	valued int                  // the last return that has its value
@@ -61,7 +58,7 @@ func (sim *simulation) worth(last float64) float64 {
 
 // batch is the simulations that wait for the guide, and room for its answers.
 type batch struct {
-	simulations   []*simulation
+	tables        []*env.Table
 	views         []env.View
 	probabilities [][]float64
 	values        []float64
@@ -75,168 +72,130 @@ func newBatch(width, actions int) batch {
 	return b
 }
 
-func (b *batch) ask(sim *simulation, node int) {
-	sim.node, b.simulations, b.views = node, append(b.simulations, sim), append(b.views, sim.view)
-}
-
 // simulate tries every candidate in so many more worlds.
-func (a *Agent) simulate(ctx context.Context, j *job, worlds int) error {
-	j.worlds += worlds
+func (a *Agent) simulate(ctx context.Context, worlds int) error {
+	a.job.worlds += worlds
 	for _, i := range a.candidates {
-		a.rewards[i] = slices.Grow(a.rewards[i], worlds)[:j.worlds]
+		a.rewards[i] = slices.Grow(a.rewards[i], worlds)[:a.job.worlds]
 	}
-	for _, sim := range a.simulations {
-		sim.busy = false // an error may have left it so
+	if a.guide == nil {
+		return a.driver.Run(ctx, playouts{a})
 	}
-	for {
-		a.batch.simulations, a.batch.views = a.batch.simulations[:0], a.batch.views[:0]
-		for _, sim := range a.simulations {
-			if err := a.work(ctx, sim, j); err != nil {
-				return err
-			}
-		}
-		if len(a.batch.simulations) == 0 {
-			return nil
-		}
-		if err := a.askGuide(ctx); err != nil {
-			return err
-		}
-	}
+	return a.driver.Run(ctx, guidedPlay{playouts{a}})
 }
 
-// work runs the job's simulations in sim, until one has to wait for the guide or none is left.
-func (a *Agent) work(ctx context.Context, sim *simulation, j *job) error {
-	advance := a.playOut
-	if a.guide != nil {
-		advance = a.followGuide
+// playouts is the [env.Script] of a search with no guide.
+type playouts struct{ *Agent }
+
+// Deal deals the next simulation's world, and makes its candidate's move.
+func (a playouts) Deal(t *env.Table) error {
+	j := &a.job
+	if j.world == j.worlds {
+		return nil
 	}
-	for sim.busy || j.world < j.worlds {
-		if !sim.busy {
-			if err := a.start(ctx, sim, j); err != nil {
-				return err
-			}
-		}
-		if err := advance(sim); err != nil || sim.busy {
-			return err
-		}
+	world, candidate := j.world, a.candidates[j.candidate]
+	j.candidate++
+	if j.candidate == len(a.candidates) {
+		j.world, j.candidate = world+1, 0
 	}
+	t.Chance.Seed(env.Derive(j.seed, uint64(world)))
+	if err := a.game.Deal(t.Open(), j.view, t.Chance.Uint64()); err != nil {
+		return err
+	}
+	sim := &a.simulations[t.Place]
+	*sim = simulation{seat: t.State.Seat(), world: world, path: sim.path[:0]}
+	return a.take(t, candidate)
+}
+
+// Decide follows the tree until it has added a node. All other moves are made at random.
+func (a playouts) Decide(_ context.Context, t *env.Table) error {
+	sim := &a.simulations[t.Place]
+	if t.Seat != sim.seat || sim.expanded {
+		action, _ := env.RandomAction(t.View, &t.Chance) // if there is none, Step refuses it
+		return t.Step(action)
+	}
+	var n int
+	n, sim.expanded = a.tree.reach(sim.path[len(sim.path)-1], t.View)
+	return a.descend(t, n)
+}
+
+// End ends a simulation with what the searcher got.
+func (a playouts) End(t *env.Table) error {
+	sim := &a.simulations[t.Place]
+	a.finish(sim, t.Result.Rewards[sim.seat])
 	return nil
 }
 
-// start deals the next simulation's world, and makes its candidate's move.
-func (a *Agent) start(ctx context.Context, sim *simulation, j *job) error {
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	world, candidate := j.world, a.candidates[j.candidate]
-	if j.candidate++; j.candidate == len(a.candidates) {
-		j.world, j.candidate = world+1, 0
-	}
-	sim.chance.Seed(env.Derive(j.seed, uint64(world)))
-	if err := a.game.Deal(sim.table, j.view, sim.chance.Uint64()); err != nil {
-		return err
-	}
-	sim.busy, sim.seat, sim.world, sim.path, sim.returns, sim.valued = true, sim.table.Seat(), world, sim.path[:0], 0, 0
-	return a.take(sim, candidate)
-}
-
-func (a *Agent) take(sim *simulation, edge int) error {
+func (a *Agent) take(t *env.Table, edge int) error {
+	sim := &a.simulations[t.Place]
 	sim.path = append(sim.path, edge)
-	return sim.table.Step(a.tree.edges[edge].action)
+	return t.Step(a.tree.edges[edge].action)
 }
 
 // descend makes the searcher's move at a node.
-func (a *Agent) descend(sim *simulation, n int) error {
-	sim.recordValue(a.tree.nodes[n].value)
-	return a.take(sim, a.tree.choose(n, sim.chance.Float64(), &a.tuning))
+func (a *Agent) descend(t *env.Table, n int) error {
+	a.simulations[t.Place].recordValue(a.tree.nodes[n].value)
+	return a.take(t, a.tree.choose(n, t.Chance.Float64(), &a.tuning))
 }
 
 func (a *Agent) finish(sim *simulation, last float64) {
 	reward := sim.worth(last)
 	a.tree.credit(sim.path, reward)
-	a.rewards[sim.path[0]][sim.world], sim.busy = reward, false
+	a.rewards[sim.path[0]][sim.world] = reward
 }
 
-// finishGame ends a simulation with what the searcher got from a game that is over.
-func (a *Agent) finishGame(sim *simulation) error {
-	if err := a.spec.ReadResult(&a.result, sim.table); err != nil {
-		return err
+// guidedPlay is the script of a search with a guide.
+type guidedPlay struct{ playouts }
+
+// Decide follows the tree as far as the guide has informed it. Short of the game's end, a simulation
+// ends only at a decision of the searcher's: a value is trained only for the seat that has to decide.
+func (a guidedPlay) Decide(_ context.Context, t *env.Table) error {
+	sim := &a.simulations[t.Place]
+	sim.node, sim.asks = noNode, true
+	if t.Seat == sim.seat && sim.returns < horizon {
+		sim.node, sim.asks = a.tree.reach(sim.path[len(sim.path)-1], t.View)
+		if a.tree.nodes[sim.node].informed {
+			return a.descend(t, sim.node)
+		}
 	}
-	a.finish(sim, a.result.Rewards[sim.seat])
+	t.Wait(&a.questions)
 	return nil
 }
 
-// playOut follows the tree until it has added a node. All other moves are made at random.
-func (a *Agent) playOut(sim *simulation) (err error) {
-	for added := false; err == nil; {
-		seat := sim.table.Seat()
-		if seat == env.NoSeat {
-			return a.finishGame(sim)
-		}
-		sim.table.Look(sim.view, seat)
-		if seat == sim.seat && !added {
-			var n int
-			n, added = a.tree.reach(sim.path[len(sim.path)-1], sim.view)
-			err = a.descend(sim, n)
-		} else {
-			action, _ := env.RandomAction(sim.view, &sim.chance) // if there is none, Step refuses it
-			err = sim.table.Step(action)
-		}
-	}
-	return err
-}
-
-// followGuide plays on until the simulation ends or needs the guide. Short of the game's end, it
-// ends only at a decision of the searcher's: a value is trained only for the seat that has to decide.
-func (a *Agent) followGuide(sim *simulation) error {
-	for {
-		seat := sim.table.Seat()
-		if seat == env.NoSeat {
-			return a.finishGame(sim)
-		}
-		sim.table.Look(sim.view, seat)
-		if seat != sim.seat || sim.returns == horizon {
-			a.batch.ask(sim, noNode)
-			return nil
-		}
-		n, added := a.tree.reach(sim.path[len(sim.path)-1], sim.view)
-		if added {
-			a.batch.ask(sim, n)
-		}
-		if !a.tree.nodes[n].informed { // the simulation that added it has asked
-			return nil
-		}
-		if err := a.descend(sim, n); err != nil {
-			return err
-		}
-	}
-}
-
-// askGuide has the guide answer the simulations that wait for it.
-func (a *Agent) askGuide(ctx context.Context) error {
+// askGuide has the guide answer the simulations that have a question.
+func (a *Agent) askGuide(_ context.Context, waiting []*env.Table) error {
 	b := &a.batch
+	b.tables, b.views = b.tables[:0], b.views[:0]
+	for _, t := range waiting {
+		if a.simulations[t.Place].asks {
+			b.tables = append(b.tables, t)
+			b.views = append(b.views, t.View)
+		}
+	}
 	if err := a.guide.EvaluateBatch(b.probabilities, b.values, b.views); err != nil {
 		return err
 	}
-	for i, sim := range b.simulations {
-		if err := a.answer(sim, b.probabilities[i], b.values[i]); err != nil {
+	for i, t := range b.tables {
+		if err := a.answer(t, b.probabilities[i], b.values[i]); err != nil {
 			return err
 		}
 	}
-	return ctx.Err()
+	return nil
 }
 
-func (a *Agent) answer(sim *simulation, probabilities []float64, value float64) error {
+func (a *Agent) answer(t *env.Table, probabilities []float64, value float64) error {
+	sim := &a.simulations[t.Place]
 	switch {
 	case sim.node != noNode:
 		a.tree.inform(sim.node, probabilities, value)
-		return a.descend(sim, sim.node)
-	case sim.table.Seat() == sim.seat:
+		return a.descend(t, sim.node)
+	case t.Seat == sim.seat:
 		a.finish(sim, value)
+		t.Leave()
 		return nil
 	}
-	err := sim.table.Step(env.Action(nn.Sample(probabilities, sim.chance.Float64())))
-	if sim.table.Seat() == sim.seat {
+	err := t.Step(env.Action(nn.Sample(probabilities, t.Chance.Float64())))
+	if t.State.Seat() == sim.seat {
 		sim.returns++
 	}
 	return err

@@ -36,7 +36,20 @@ type line struct {
 }
 
 func newLine(spec env.Spec, events bool, in io.Reader, out io.Writer) *line {
-	return &line{in: bufio.NewReader(in), out: out, spec: spec, limit: min(maxEntries, maxReply/rowSize(spec)), events: events}
+	limit := min(maxEntries, maxReply/rowSize(spec))
+	l := &line{in: bufio.NewReader(in), out: out, spec: spec, limit: limit, events: events}
+	l.wait = l.ask
+	return l
+}
+
+// ask puts a question by itself, and hears the answer.
+func (l *line) ask(ctx context.Context, q *question) error {
+	return interruptibly(ctx, func() error {
+		if err := l.put([]*question{q}); err != nil {
+			return err
+		}
+		return l.hear([]*question{q})
+	})
 }
 
 func (l *line) greet(checksums map[string]string) error {
@@ -160,10 +173,11 @@ func (l *line) seat(entrants []arena.Entrant, first int) []arena.Entrant {
 	for i, e := range entrants {
 		if e.Name == Asked {
 			entrants[i].New = func() (env.Agent, error) {
+				a := &asker{line: l, number: int32(first + i), question: question{answered: make(chan struct{}, 1)}}
 				if l.events {
-					return listeningAsker{&asker{line: l, number: int32(first + i)}}, nil
+					return listeningAsker{a}, nil
 				}
-				return &asker{line: l, number: int32(first + i)}, nil
+				return a, nil
 			}
 		}
 	}
@@ -173,9 +187,8 @@ func (l *line) seat(entrants []arena.Entrant, first int) []arena.Entrant {
 // asker is an agent that leaves its decisions to the caller.
 type asker struct {
 	*line
-	number int32
-	heard  []heard
-	spare  []*question // it can be in the middle of one at each table
+	number   int32
+	question question
 
 	observation []float32
 	legal       []env.Action
@@ -188,12 +201,8 @@ func (a *asker) Act(ctx context.Context, v env.View, rng *rand.Rand) (env.Action
 }
 
 func (a *asker) ActBatch(ctx context.Context, dst []env.Action, views []env.View, rngs []*rand.Rand) error {
-	if len(a.spare) == 0 {
-		a.spare = append(a.spare, &question{answered: make(chan struct{}, 1)})
-	}
-	q, inputs, actions := a.spare[len(a.spare)-1], a.spec.ObservationSize(), len(a.spec.Actions)
-	a.spare = a.spare[:len(a.spare)-1]
-	q.agents, q.dice, q.actions, q.heard, a.heard = q.agents[:0], q.dice[:0], resize(q.actions, len(views)), a.heard, nil
+	q, inputs, actions := &a.question, a.spec.ObservationSize(), len(a.spec.Actions)
+	q.agents, q.dice, q.actions = q.agents[:0], q.dice[:0], resize(q.actions, len(views))
 	q.places, q.values, q.masks, a.observation = q.places[:0], q.values[:0], resize(q.masks, len(views)*actions), resize(a.observation, inputs)
 	clear(q.masks)
 	for i, v := range views {
@@ -212,10 +221,12 @@ func (a *asker) ActBatch(ctx context.Context, dst []env.Action, views []env.View
 		return err
 	}
 	copy(dst, q.actions)
-	a.spare = append(a.spare, q)
+	q.heard = q.heard[:0]
 	return nil
 }
 
 type listeningAsker struct{ *asker }
 
-func (a listeningAsker) Hear(table string, events []env.Event) { a.heard = []heard{{table, events}} }
+func (a listeningAsker) HearNext(table string, events []env.Event) {
+	a.question.heard = append(a.question.heard, heard{table, events})
+}

@@ -40,7 +40,7 @@ func Serve(ctx context.Context, c Config, in io.Reader, out io.Writer) (err erro
 				return e.Blame(failure)
 			}
 			defer func() { err = errors.Join(err, e.Close(agent)) }()
-			instances[e.Name] = withName(agent, e)
+			instances[e.Name] = agent
 		}
 		opponents = append(opponents, instances[e.Name])
 	}

@@ -1,12 +1,14 @@
 package envpipe
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
 	"github.com/trashgym/trashgym/agents/arena"
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/env/viewjson"
+	"github.com/trashgym/trashgym/internal/input"
 )
 
 // session answers one caller's requests.
@@ -22,6 +24,11 @@ type session struct {
 	start     env.View          // and the view that it holds
 	reply     reply
 
+	// Scratch for the tables that move together.
+	moving  []int
+	seeds   []uint64
+	actions []env.Action
+
 	// Scratch for rows that are not a table's own time step.
 	row         env.TimeStep
 	view        env.View
@@ -36,6 +43,11 @@ func newSession(c Config, opponents []env.Agent, l *line) (_ *session, err error
 			return nil, err
 		}
 	}
+	var names []string
+	for _, e := range c.Opponents {
+		names = append(names, "agent "+input.Quote(e.Name))
+	}
+	first.NameOpponents(names...)
 	if c.Events {
 		first.KeepEvents()
 	}
@@ -62,21 +74,17 @@ func (s *session) answer(ctx context.Context, r *request) error {
 	if r.op == opDescribe {
 		return s.describe(r.entries)
 	}
-	play := func(row int) error {
-		if err := ctx.Err(); err != nil {
+	together := r.op == opStep || r.op == opReset && s.asks() // each table is then named once
+	if together {
+		if err := s.playTogether(ctx, r); err != nil {
 			return err
 		}
-		return s.play(r.op, r.entries[row])
-	}
-	if s.asks() && (r.op == opReset || r.op == opStep) {
-		if err := s.line.abreast(ctx, len(r.entries), play); err != nil {
-			return err
-		}
-		play = func(int) error { return nil }
 	}
 	err := s.vector.Each(&s.reply.rows, s.tables, func(row int, e *env.Env) (*env.TimeStep, error) {
-		if err := play(row); err != nil {
-			return nil, err
+		if !together {
+			if err := cmp.Or(ctx.Err(), s.play(r.op, r.entries[row])); err != nil {
+				return nil, err
+			}
 		}
 		return s.show(r.op, e, r.entries[row])
 	})
@@ -180,7 +188,25 @@ func (s *session) status(table uint64, t *env.TimeStep) status {
 	return running
 }
 
-// play carries out an entry that has passed check.
+// playTogether carries out the resets or the steps of a request that has passed check.
+func (s *session) playTogether(ctx context.Context, r *request) error {
+	s.moving, s.seeds, s.actions = s.moving[:0], s.seeds[:0], s.actions[:0]
+	for _, e := range r.entries {
+		table, action := int(e.table), env.Action(e.argument)
+		s.forfeited[table] = r.op == opStep && !slices.Contains(s.vector.Env(table).TimeStep().Legal, action)
+		if !s.forfeited[table] {
+			s.moving = append(s.moving, table)
+			s.seeds = append(s.seeds, e.argument)
+			s.actions = append(s.actions, action)
+		}
+	}
+	if r.op == opReset {
+		return s.vector.ResetTables(ctx, s.moving, s.seeds)
+	}
+	return s.vector.StepTables(ctx, s.moving, s.actions)
+}
+
+// play carries out any other entry that has passed check.
 func (s *session) play(op operation, e entry) (err error) {
 	table, forfeit := s.vector.Env(int(e.table)), &s.forfeited[e.table]
 	switch op {
@@ -190,11 +216,6 @@ func (s *session) play(op operation, e entry) (err error) {
 	case opResetTo:
 		*forfeit = false
 		_, err = table.ResetTo(s.start, e.argument)
-	case opStep:
-		action := env.Action(e.argument)
-		if *forfeit = !slices.Contains(table.TimeStep().Legal, action); !*forfeit {
-			_, err = table.Step(action)
-		}
 	case opCopy:
 		*forfeit = s.forfeited[e.argument]
 		_, err = table.CopyFrom(s.vector.Env(int(e.argument)))

@@ -1,6 +1,8 @@
 package rollout
 
 import (
+	"context"
+
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/input"
 )
@@ -17,11 +19,11 @@ type Mix struct {
 }
 
 // NewMix times each game under random play, and refuses one that never asks for a decision.
-func NewMix(families []*env.Family) (*Mix, error) {
+func NewMix(ctx context.Context, families []*env.Family) (*Mix, error) {
 	m := &Mix{Families: families}
 	total := 0.0
 	for _, f := range families {
-		length, err := meanDecisions(f)
+		length, err := meanDecisions(ctx, f)
 		if err != nil {
 			return nil, err
 		}
@@ -33,6 +35,12 @@ func NewMix(families []*env.Family) (*Mix, error) {
 	}
 	m.Decisions = float64(len(families)) / total
 	return m, nil
+}
+
+// Hosted reports whether another program runs the game.
+func (m *Mix) Hosted() bool {
+	_, hosted := m.Families[0].Example.(env.Hosted)
+	return hosted
 }
 
 // Games returns an example of each rule set.
@@ -55,24 +63,27 @@ func (m *Mix) Rules() (all []env.Rules) {
 	return all
 }
 
-func meanDecisions(f *env.Family) (float64, error) {
+func meanDecisions(ctx context.Context, f *env.Family) (float64, error) {
 	const enoughDecisions, enoughGames = 4000, 10_000
-	var chance env.Rand
-	games, decisions := 0, 0
-	table, view, drawn := f.Example.NewState(), f.Example.NewView(), f.Rules.Drawn()
-	for ; games < enoughGames && decisions < enoughDecisions; games++ {
-		g, err := f.Draw(&chance)
-		if err != nil {
-			return 0, err
-		}
-		if drawn {
-			table = g.NewState()
-		}
-		n, err := env.Playout(table, view, &chance, nil)
-		if err != nil {
-			return 0, err
-		}
-		decisions += n
+	games, decisions, drawn := 0, 0, f.Rules.Drawn()
+	play := env.RandomPlay{
+		Next: func(t *env.Table) (more bool, _ error) {
+			if games == enoughGames || decisions >= enoughDecisions {
+				return false, nil
+			}
+			g, err := f.Draw(&t.Chance)
+			if drawn && err == nil {
+				t.SetGame(g)
+			}
+			return true, err
+		},
+		Ended: func(t *env.Table) {
+			games++
+			decisions += len(t.Moves)
+		},
+	}
+	if err := env.NewDriver(f.Example, 1).Run(ctx, play); err != nil {
+		return 0, err
 	}
 	if decisions == 0 {
 		spec := f.Example.Spec()

@@ -6,20 +6,17 @@ package rollout
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"io"
 	"math"
 
 	"github.com/trashgym/trashgym/agents/policy"
 	"github.com/trashgym/trashgym/env"
-	"github.com/trashgym/trashgym/env/engine"
 	"github.com/trashgym/trashgym/internal/nn"
 	"github.com/trashgym/trashgym/internal/simd"
 )
 
-// sideBySide is how many games of a job go on side by side, so that the network gets batches.
-const sideBySide = 24
+// So many games of a job go on side by side, so that the network gets batches. A hosted game has more,
+// since a request costs as much as many moves.
+const sideBySide, hostedSideBySide = 24, nn.Rows
 
 // Job is some games to play. With no opponent the learner has every seat, and learns from all;
 // otherwise it has one at random.
@@ -51,25 +48,24 @@ type Result struct {
 // Games returns the number that were dealt.
 func (r *Result) Games() int { return r.Finished + r.Truncated + r.Cut }
 
-// NewAgent makes an instance of a fixed opponent or a teacher for a game.
-type NewAgent func(name string, g env.Game) (env.Agent, error)
-
-// Worker plays jobs, one at a time.
+// Worker plays jobs, one at a time. It is the [env.Script] of its own driver.
 type Worker struct {
+	// Progress, if set, is told now and then of the learner's steps since it was last told.
+	Progress func(steps int)
+
 	mix      *Mix
 	kernels  *simd.Kernels
 	shape    nn.Shape
 	newAgent NewAgent
-	agents   map[seatedAgent]env.Agent
+	agents   map[role]fixedAgent
 
-	episodes      []*episode
-	learner, past queue
+	driver        *env.Driver
+	episodes      []episode // by table
+	learner, past env.Queue
 	scratch       policy.Encoder // for the inputs of a past opponent
+	inputs        []nn.Input
 	pass          *nn.Pass
 	chances       []float64
-	end           env.Result
-	hosted        hosted
-	lesson        lesson
 
 	job   Job
 	dealt int // games of the job so far
@@ -77,47 +73,22 @@ type Worker struct {
 	dst   *Result
 }
 
-type seatedAgent struct {
-	name  string
-	entry int // of the mix
-}
-
-// queue holds the episodes that wait for one network.
-type queue struct {
-	episodes []*episode
-	inputs   []nn.Input
-}
-
-func (q *queue) add(e *episode, in nn.Input) {
-	q.episodes, q.inputs = append(q.episodes, e), append(q.inputs, in)
-}
-
 // NewWorker returns a worker for networks of one shape. Close it when done.
 func NewWorker(t *Mix, k *simd.Kernels, s nn.Shape, newAgent NewAgent) *Worker {
+	g, tables := t.Families[0].Example, sideBySide
+	if t.Hosted() {
+		tables = hostedSideBySide
+	}
 	w := &Worker{
-		mix: t, kernels: k, shape: s, newAgent: newAgent, agents: map[seatedAgent]env.Agent{},
+		mix: t, kernels: k, shape: s, newAgent: newAgent, agents: map[role]fixedAgent{},
+		driver:  env.NewDriver(g, tables),
 		scratch: policy.Encoder{Encoder: nn.NewEncoder(k, s, 0)}, pass: nn.NewPass(k, s),
 	}
-	episodes := sideBySide
-	if engine.Of(t.Families[0].Example) != nil {
-		episodes = hostedSideBySide
-	}
-	for place := range episodes {
-		w.episodes = append(w.episodes, newEpisode(t, place))
+	w.learner.Move, w.past.Move = w.moveLearner, w.movePast
+	for range tables {
+		w.episodes = append(w.episodes, episode{other: g.NewView()})
 	}
 	return w
-}
-
-// Close closes the fixed agents.
-func (w *Worker) Close() (err error) {
-	for seated, a := range w.agents {
-		if c, ok := a.(io.Closer); ok {
-			if failure := c.Close(); failure != nil {
-				err = errors.Join(err, fmt.Errorf("agent %s: %w", seated.name, failure))
-			}
-		}
-	}
-	return err
 }
 
 // Play overwrites dst with the games of the job.
@@ -132,181 +103,148 @@ func (w *Worker) Play(ctx context.Context, dst *Result, job Job) error {
 	dst.encoder.Reset()
 	*dst = Result{Samples: dst.Samples[:0], encoder: dst.encoder}
 	w.job, w.dealt, w.steps, w.dst = job, 0, 0, dst
-	batch := w.hosted.open(ctx, w.mix, job.Targets.SeesAll())
-	if batch != nil {
-		defer batch.Close()
-	}
-	for _, e := range w.episodes {
-		e.table, e.batch = nil, batch
-	}
-	for ctx.Err() == nil {
-		w.scratch.Reset()
-		w.learner, w.past = queue{w.learner.episodes[:0], w.learner.inputs[:0]}, queue{w.past.episodes[:0], w.past.inputs[:0]}
-		for _, e := range w.episodes {
-			if err := w.advance(ctx, e); err != nil {
-				return err
-			}
-		}
-		if len(w.learner.episodes)+len(w.past.episodes) == 0 && !w.hosted.moved {
-			return nil
-		}
-		w.steps += len(w.learner.episodes)
-		if err := w.askTeacher(ctx); err != nil {
-			return fmt.Errorf("teacher %s: %w", job.Teacher, err)
-		}
-		if err := errors.Join(w.decide(job.Net, &w.learner), w.decide(job.Past, &w.past)); err != nil {
-			return err
-		}
-		if batch != nil {
-			if err := w.hosted.sync(ctx, batch); err != nil {
-				return err
-			}
-		}
-	}
-	return ctx.Err()
+	w.scratch.Reset()
+	w.driver.SeesAll = job.Targets.SeesAll()
+	return w.driver.Run(ctx, w)
 }
 
-// advance plays on in an episode until a network has to decide, and queues it; or until the job has
-// no game left for it. A table of another program takes only one order, and then waits for the others.
-func (w *Worker) advance(ctx context.Context, e *episode) error {
-	for full := w.job.MaxSteps > 0 && w.steps >= w.job.MaxSteps; ; {
-		if e.table == nil {
-			if full || w.dealt == w.job.Games {
-				return nil
-			}
-			if err := w.deal(e); err != nil || w.hosted.waits(e) {
-				return err
-			}
-		}
-		seat := e.table.Seat()
-		if full || seat == env.NoSeat {
-			if err := w.finish(e); err != nil {
-				return err
-			}
-			continue
-		}
-		e.table.Look(e.view, seat)
-		switch {
-		case e.learns(seat):
-			in, err := w.observe(e, seat)
-			w.learner.add(e, in)
-			return err
-		case w.job.Past != nil:
-			in, err := w.scratch.Encode(e.view)
-			w.past.add(e, in)
-			return err
-		case w.hosted.leaveToBot(e):
-			return nil
-		}
-		if err := e.playOpponent(ctx, seat); err != nil {
-			return fmt.Errorf("opponent %s: %w", w.job.Opponent, err)
-		}
-		if w.hosted.waits(e) {
-			return nil
-		}
-	}
-}
+// full reports whether the learner has taken as many steps as the job allows.
+func (w *Worker) full() bool { return w.job.MaxSteps > 0 && w.steps >= w.job.MaxSteps }
 
-// observe encodes the learner's decision. It leaves what the other seats see in e.all, and out of the input.
-func (w *Worker) observe(e *episode, seat int) (nn.Input, error) {
-	encoder := &w.dst.encoder
-	if len(encoder.Unseen) == 0 {
-		e.all = simd.Sparse{}
-		return encoder.Encode(e.view)
+// Deal draws the rules and the learner's side of the job's next game.
+func (w *Worker) Deal(t *env.Table) error {
+	if w.full() || w.dealt == w.job.Games {
+		return nil
 	}
-	e.encodeOthers(encoder.Unseen, w.scratch.Observation, seat)
-	in, err := encoder.Encode(e.view)
-	e.all, in.Features = in.Features, in.Features.Below(w.shape.Inputs)
-	return in, err
-}
-
-func (w *Worker) deal(e *episode) error {
 	seed := env.Derive(w.job.Seed, uint64(w.dealt))
 	w.dealt++
-	e.chance.Seed(env.Derive(seed, 0)) // apart from the cards' own stream
-	entry := nn.Sample(w.mix.odds, e.chance.Float64())
-	g, err := w.mix.Families[entry].Draw(&e.chance)
+	t.Chance.Seed(env.Derive(seed, 0)) // apart from the cards' own stream
+	entry := nn.Sample(w.mix.odds, t.Chance.Float64())
+	g, err := w.mix.Families[entry].Draw(&t.Chance)
 	if err != nil {
 		return err
 	}
-	if e.opponent, err = w.agent(w.job.Opponent, entry, g); err != nil {
+	e := &w.episodes[t.Place]
+	if entry != e.entry || w.mix.drawn[entry] {
+		t.SetGame(g)
+	}
+	e.Table, e.entry, e.seat, e.taught = t, entry, env.NoSeat, notTaught
+	e.played.Moves = e.played.Moves[:0]
+	if e.opponent, err = w.player(role{"opponent", w.job.Opponent, entry}, g); err != nil {
 		return err
 	}
-	if e.teacher, err = w.agent(w.job.Teacher, entry, g); err == nil {
-		e.deal(entry, g, w.mix.drawn[entry], seed, w.job.SelfPlay())
+	if e.teacher, err = w.player(role{"teacher", w.job.Teacher, entry}, g); err != nil {
+		return err
 	}
+	if !w.job.SelfPlay() {
+		e.seat = t.Chance.IntN(t.Spec.Players)
+	}
+	t.Reset(seed)
+	return nil
+}
+
+// Decide hands a decision to a network or to the fixed opponent.
+func (w *Worker) Decide(ctx context.Context, t *env.Table) (err error) {
+	e := &w.episodes[t.Place]
+	switch {
+	case w.full():
+		t.Leave()
+		t.Result.SetWinners(t.Spec.Players, func(int) bool { return true })
+		return w.End(t)
+	case e.learns(t.Seat):
+		t.Wait(&w.learner)
+		return w.observe(e)
+	case w.job.Past != nil:
+		t.Wait(&w.past)
+		e.input, err = w.scratch.Encode(t.View)
+		return err
+	}
+	return t.Ask(ctx, e.opponent)
+}
+
+// observe encodes the learner's decision. It leaves what the other seats see in e.all, and out of the input.
+func (w *Worker) observe(e *episode) (err error) {
+	encoder := &w.dst.encoder
+	if len(encoder.Unseen) == 0 {
+		e.all = simd.Sparse{}
+		e.input, err = encoder.Encode(e.View)
+		return err
+	}
+	e.encodeOthers(encoder.Unseen, w.scratch.Observation, e.Seat)
+	e.input, err = encoder.Encode(e.View)
+	e.all = e.input.Features
+	e.input.Features = e.all.Below(w.shape.Inputs)
 	return err
 }
 
-// agent returns a fixed agent, or nil for no name. Under drawn rules each game gets its own,
-// but for a policy or a program, which read the rules from their views and are slow to make.
-func (w *Worker) agent(name string, entry int, g env.Game) (a env.Agent, err error) {
-	key := seatedAgent{name, entry}
-	if key.name == "" {
-		return nil, nil
+func (w *Worker) moveLearner(ctx context.Context, tables []*env.Table) error {
+	w.steps += len(tables)
+	if w.Progress != nil {
+		w.Progress(len(tables))
 	}
-	if a = w.agents[key]; a == nil {
-		if a, err = w.newAgent(key.name, w.mix.Families[entry].Example); err != nil {
-			return nil, err
-		}
-		w.agents[key] = a
-	}
-	switch a.(type) {
-	case *policy.Policy, io.Closer:
-	default:
-		if w.mix.drawn[entry] {
-			return w.newAgent(key.name, g)
+	if w.job.Teacher != "" {
+		if err := w.askTeacher(ctx, tables); err != nil {
+			return err
 		}
 	}
-	return a, nil
+	return w.move(w.job.Net, tables)
 }
 
-// decide runs a network for the episodes that wait for it, and takes the actions that it samples.
-func (w *Worker) decide(net *nn.Net, q *queue) error {
-	if len(q.episodes) == 0 {
-		return nil
+func (w *Worker) movePast(_ context.Context, tables []*env.Table) error {
+	defer w.scratch.Reset()
+	return w.move(w.job.Past, tables)
+}
+
+// move runs a network for the tables that wait for it, and takes the actions that it samples.
+func (w *Worker) move(net *nn.Net, tables []*env.Table) error {
+	w.inputs = w.inputs[:0]
+	for _, t := range tables {
+		w.inputs = append(w.inputs, w.episodes[t.Place].input)
 	}
-	w.pass.Forward(net, q.inputs)
-	for i, e := range q.episodes {
+	w.pass.Forward(net, w.inputs)
+	for i, t := range tables {
+		e := &w.episodes[t.Place]
 		logits, value := w.pass.Output(i)
 		var finite bool
-		if w.chances, finite = w.job.Targets.Chances(w.chances[:0], logits); !finite {
+		w.chances, finite = w.job.Targets.Chances(w.chances[:0], logits)
+		if !finite {
 			return nn.ErrNotFinite
 		}
-		choice := nn.Sample(w.chances, e.chance.Float64())
+		choice := nn.Sample(w.chances, t.Chance.Float64())
 		if e.taught != notTaught {
 			choice, e.taught = e.taught, notTaught
 			w.chances[choice] = 1
 		}
-		if seat := e.table.Seat(); e.learns(seat) {
+		if e.learns(t.Seat) {
 			p := w.chances[choice]
-			step := Step{Input: q.inputs[i], All: e.all, Choice: int32(choice), Probability: float32(p), LogProbability: float32(math.Log(p)), Value: *value}
-			e.played.Moves = append(e.played.Moves, Move{step, seat, e.luck(seat)})
+			step := Step{
+				Input: e.input, All: e.all, Choice: int32(choice),
+				Probability: float32(p), LogProbability: float32(math.Log(p)), Value: *value,
+			}
+			e.played.Moves = append(e.played.Moves, Move{step, t.Seat, e.luck(t.Seat)})
 		}
-		if err := e.table.Step(env.Action(q.inputs[i].Outputs[choice])); err != nil {
+		if err := t.Step(env.Action(e.input.Outputs[choice])); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// finish turns a game into samples, cutting it off if it is still going on, and frees its place.
-func (w *Worker) finish(e *episode) error {
-	switch e.table.Status() {
+// End turns a game into samples. One that the job has cut off counts as a draw.
+func (w *Worker) End(t *env.Table) error {
+	switch t.State.Status() {
 	case env.Finished:
 		w.dst.Finished++
 	case env.Truncated:
 		w.dst.Truncated++
-	case env.Running:
+	default:
 		w.dst.Cut++
 	}
-	if err := e.end(&w.end); err != nil {
-		return err
-	}
+	e := &w.episodes[t.Place]
+	e.end()
 	w.dst.Samples = w.job.Targets.Append(w.dst.Samples, &e.played)
 	if e.seat != env.NoSeat {
-		w.dst.Margin += w.end.Rewards[e.seat]
+		w.dst.Margin += t.Result.Rewards[e.seat]
 	}
-	e.table = nil
 	return nil
 }

@@ -30,7 +30,7 @@ func families(games ...env.Game) (all []*env.Family) {
 
 func setUp(t *testing.T, newAgent NewAgent, games ...env.Game) (*Worker, *nn.Net) {
 	t.Helper()
-	mix, err := NewMix(families(games...))
+	mix, err := NewMix(context.Background(), families(games...))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -138,7 +138,7 @@ func TestAgainstAnOpponentOnlyTheLearnerLearns(t *testing.T) {
 }
 
 func TestTablesGiveEqualSteps(t *testing.T) {
-	mix, err := NewMix(families(gametest.New(t, "war"), gametest.New(t, "war", "players=3")))
+	mix, err := NewMix(context.Background(), families(gametest.New(t, "war"), gametest.New(t, "war", "players=3")))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -211,7 +211,7 @@ func TestEachGameDrawsItsRules(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	mix, err := NewMix([]*env.Family{family})
+	mix, err := NewMix(context.Background(), []*env.Family{family})
 	if err != nil {
 		t.Fatal(err)
 	}

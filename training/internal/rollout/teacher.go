@@ -3,7 +3,6 @@ package rollout
 import (
 	"context"
 	"fmt"
-	"math/rand/v2"
 	"slices"
 
 	"github.com/trashgym/trashgym/env"
@@ -12,37 +11,27 @@ import (
 // notTaught stands for the teacher's move where there is no teacher.
 const notTaught = -1
 
-// lesson is the learner's waiting decisions, as a teacher takes them.
-type lesson struct {
-	views   []env.View
-	rngs    []*rand.Rand
-	actions []env.Action
-}
-
-// askTeacher notes its move in each episode that waits for the learner.
-func (w *Worker) askTeacher(ctx context.Context) (err error) {
-	waiting, l := w.learner.episodes, &w.lesson
-	if w.job.Teacher == "" || len(waiting) == 0 {
-		return nil
-	}
-	l.views, l.rngs, l.actions = l.views[:0], l.rngs[:0], l.actions[:0]
-	for _, e := range waiting {
-		l.views, l.rngs, l.actions = append(l.views, e.view), append(l.rngs, e.rng), append(l.actions, 0)
-	}
-	teacher := waiting[0].teacher
-	if batcher, ok := teacher.(env.BatchAgent); ok && !env.Listens(teacher) && len(w.mix.drawn) == 1 && !w.mix.drawn[0] {
-		err = batcher.ActBatch(ctx, l.actions, l.views, l.rngs)
-	} else {
-		for i := 0; i < len(waiting) && err == nil; i++ {
-			e := waiting[i]
-			l.actions[i], err = e.feed.Act(ctx, e.teacher, e.table.Seat(), e.view, e.rng)
+// askTeacher notes its move in each episode that waits for the learner. Under drawn rules, tables may
+// have teachers of their own.
+func (w *Worker) askTeacher(ctx context.Context, waiting []*env.Table) error {
+	for len(waiting) > 0 {
+		teacher := w.episodes[waiting[0].Place].teacher
+		pupils := 1
+		for pupils < len(waiting) && w.episodes[waiting[pupils].Place].teacher == teacher {
+			pupils++
 		}
-	}
-	for i := 0; i < len(waiting) && err == nil; i++ {
-		e := waiting[i]
-		if e.taught = slices.Index(w.learner.inputs[i].Legal(), int32(l.actions[i])); e.taught < 0 {
-			err = fmt.Errorf("it chose %q, which is not legal", e.spec.ActionName(l.actions[i]))
+		actions, err := teacher.Choose(ctx, waiting[:pupils])
+		if err != nil {
+			return err
 		}
+		for i, a := range actions {
+			e := &w.episodes[waiting[i].Place]
+			e.taught = slices.Index(e.input.Legal(), int32(a))
+			if e.taught < 0 {
+				return fmt.Errorf("teacher %s: it chose %q, which is not legal", w.job.Teacher, e.Spec.ActionName(a))
+			}
+		}
+		waiting = waiting[pupils:]
 	}
-	return err
+	return nil
 }

@@ -9,16 +9,12 @@ import (
 	"github.com/trashgym/trashgym/env"
 )
 
-// Batch is tables that move together. Their Reset and Step only give an order, and a table that has
-// one takes no other call until [Batch.Sync]. It belongs to one goroutine, and must be closed.
-type Batch struct {
-	// SeesAll has Sync fetch what every seat sees at each decision, which needs [ShowsAllSeats].
-	// Without it, only the seat that decides has an observation.
-	SeesAll bool
-
+// group is an [env.TableGroup]. It has a copy of the program to itself, unless it is that of a single table.
+type group struct {
 	engine     *Engine
 	ctx        context.Context
-	alone      bool        // it holds one table, syncs at each order, and is never closed
+	seesAll    bool
+	single     bool        // it holds one table from NewState, sends each move at once, and is never closed
 	connection *connection // nil until the first request
 	tables     []*table
 	err        error // after which it is of no use
@@ -29,14 +25,9 @@ type Batch struct {
 	listed       []bool // by input; all false between uses
 }
 
-// NewBatch returns a batch with no tables. The end of ctx ends any wait for the program.
-func (e *Engine) NewBatch(ctx context.Context) *Batch { return &Batch{engine: e, ctx: ctx} }
-
-// Table returns the table in a place, counted from 0, for its next Reset to deal a game of g.
-// That game is one of the batch's engine.
-func (b *Batch) Table(place int, g env.Game) env.State {
+func (b *group) Table(place int, g env.Game) env.State {
 	for len(b.tables) <= place {
-		b.tables = append(b.tables, &table{batch: b, number: unnumbered})
+		b.tables = append(b.tables, &table{group: b, number: unnumbered})
 	}
 	b.tables[place].game = g.(*Game)
 	return b.tables[place]
@@ -44,10 +35,10 @@ func (b *Batch) Table(place int, g env.Game) env.State {
 
 // Sync carries out the orders, and any forced moves after them. Every table then rests at a decision
 // or at its end.
-func (b *Batch) Sync() error { return b.fail(b.settle()) }
+func (b *group) Sync() error { return b.fail(b.settle()) }
 
-// Close frees the tables, and the copy of the program, for other batches.
-func (b *Batch) Close() {
+// Close frees the tables, and the copy of the program, for other groups.
+func (b *group) Close() {
 	if b.connection == nil {
 		return
 	}
@@ -59,23 +50,24 @@ func (b *Batch) Close() {
 	b.engine.release(b.connection)
 }
 
-// fail returns the error for the caller, which is nil for nil, and ends the batch.
-func (b *Batch) fail(err error) error {
+// fail returns the error for the caller, which is nil for nil, and ends the group.
+func (b *group) fail(err error) error {
 	if b.err == nil && err != nil {
-		if b.err = err; !interrupted(b.ctx, err) {
+		b.err = err
+		if !interrupted(b.ctx, err) {
 			b.err = b.engine.fail(err)
 		}
 	}
 	return b.err
 }
 
-func (b *Batch) settle() error {
+func (b *group) settle() error {
 	for len(b.orders) > 0 && b.err == nil {
 		b.sent, b.orders = b.orders, b.sent[:0]
 		err := b.ask(b.sent, func(i int, a *answer) error {
 			o := b.sent[i]
 			if o.op == opObserve {
-				return b.readObservation(&o.table.observations[o.value], a)
+				return o.table.observed(o.value, a)
 			}
 			return o.table.arrive(a)
 		})
@@ -87,12 +79,12 @@ func (b *Batch) settle() error {
 }
 
 // ask sends one request, and hands the answer to each of its orders to take.
-func (b *Batch) ask(orders []order, take func(i int, a *answer) error) (err error) {
+func (b *group) ask(orders []order, take func(i int, a *answer) error) (err error) {
 	if b.err != nil {
 		return b.err
 	}
 	if b.connection == nil {
-		if b.connection, err = b.engine.connect(!b.alone); err != nil {
+		if b.connection, err = b.engine.connect(!b.single); err != nil {
 			return err
 		}
 	}
@@ -120,9 +112,10 @@ func (b *Batch) ask(orders []order, take func(i int, a *answer) error) (err erro
 	return nil
 }
 
-func (b *Batch) giveNumber(t *table) {
+func (b *group) giveNumber(t *table) {
 	if t.number == unnumbered {
-		if t.number = b.connection.newTable(); b.alone {
+		t.number = b.connection.newTable()
+		if b.single {
 			runtime.AddCleanup(t, b.connection.freeTable, t.number)
 		}
 	}
