@@ -50,8 +50,8 @@ func Has(g Game, a Ability) bool {
 
 // failure returns why the game at a table broke down, or nil.
 func failure(table State) error {
-	if table.Status() != Failed {
-		return nil
+	if fallible, ok := table.(Fallible); ok && table.Status() == Failed {
+		return fallible.Err()
 	}
-	return table.(Fallible).Err()
+	return nil
 }

@@ -35,7 +35,8 @@ type Table struct {
 }
 
 func newTable(d *Driver, place int, g Game, spec *Spec) *Table {
-	t := &Table{Place: place, Spec: spec, View: g.NewView(), driver: d, game: g}
+	const usualMoves = 128
+	t := &Table{Place: place, Spec: spec, Moves: make([]Action, 0, usualMoves), View: g.NewView(), driver: d, game: g}
 	t.Rng = rand.New(&t.Chance)
 	return t
 }

@@ -100,8 +100,10 @@ type decided struct{ env.Game }
 
 type decidedState struct{ env.State }
 
-func (g decided) NewState() env.State   { return decidedState{g.Game.NewState()} }
-func (decidedState) Status() env.Status { return env.Finished }
+func (g decided) NewState() env.State     { return decidedState{g.Game.NewState()} }
+func (decidedState) Status() env.Status   { return env.Finished }
+func (decidedState) Seat() int            { return env.NoSeat }
+func (decidedState) Result(r *env.Result) { r.SetWinners(2, func(int) bool { return true }) }
 
 func TestAFailureWritesNothing(t *testing.T) {
 	interrupted, cancel := context.WithCancel(t.Context())

@@ -36,7 +36,7 @@ type survey struct {
 	walks       []walk // by the driver's table
 	begun       int    // walks so far
 	whole       int    // those of them that were whole games
-	empty       int    // whole games in a row that had no decision
+	empty       []int  // by game: the deals that had no decision, until one had
 	features    []feature
 	observation []float32
 	legal       []env.Action
@@ -64,7 +64,7 @@ func coveringPositions(ctx context.Context, games []env.Game, seed uint64, most 
 	s := &survey{
 		games: games, actions: len(spec.Actions), patience: patience * min(most, UsualCases),
 		met: make([]int, features), examples: make([]position, features),
-		walks: make([]walk, sideBySide), observation: make([]float32, spec.ObservationSize()),
+		empty: make([]int, len(games)), walks: make([]walk, sideBySide), observation: make([]float32, spec.ObservationSize()),
 	}
 	s.chance.Seed(seed)
 	if err := env.NewDriver(games[0], sideBySide).Run(ctx, s); err != nil {
@@ -79,13 +79,17 @@ func coveringPositions(ctx context.Context, games []env.Game, seed uint64, most 
 // to lie near each other, so most walks are detours.
 func (s *survey) Deal(t *env.Table) error {
 	const detours, stepsBack, detourLength = 24, 24, 32
-	if (s.stale >= s.patience || s.seen >= 10*s.patience) && s.whole >= len(s.games) {
+	unseen := slices.Index(s.met[len(s.met)-len(s.games):], 0) // a game that has not yet asked for a decision
+	if (s.stale >= s.patience || s.seen >= 10*s.patience) && unseen < 0 {
 		return nil
 	}
 	start, length := position{table: s.whole % len(s.games), deal: s.chance.Uint64()}, math.MaxInt
-	if s.seen == 0 || s.begun%(1+detours) == 0 {
+	switch {
+	case unseen >= 0:
+		start.table = unseen
+	case s.begun%(1+detours) == 0:
 		s.whole++
-	} else {
+	default:
 		start, length = s.rareExample(), detourLength
 		start.actions = start.actions[:max(0, len(start.actions)-s.chance.IntN(stepsBack))]
 	}
@@ -123,10 +127,11 @@ func (s *survey) Decide(_ context.Context, t *env.Table) error {
 
 // End refuses rules that never ask for a decision.
 func (s *survey) End(t *env.Table) error {
-	if len(t.Moves) == 0 && s.walks[t.Place].left > 0 {
-		s.empty++
+	table := s.walks[t.Place].table
+	if s.met[len(s.met)-len(s.games)+table] == 0 {
+		s.empty[table]++
 	}
-	if s.empty == mostDeals {
+	if s.empty[table] == mostDeals {
 		return errNoDecision
 	}
 	return nil
@@ -150,7 +155,6 @@ func (s *survey) note(t *env.Table) {
 	s.features = append(s.features, feature(2*inputs+s.actions+w.table))
 	s.seen++
 	s.stale++
-	s.empty = 0
 	for _, f := range s.features {
 		s.met[f]++
 		if s.met[f] == 1 {

@@ -140,7 +140,10 @@ func (r *runner) Decide(ctx context.Context, t *env.Table) error {
 // End notes how a game went.
 func (r *runner) End(t *env.Table) error {
 	g := r.playing[t.Place]
-	g.Result, t.Result = t.Result, g.Result
+	rewards, shares := g.Rewards[:0], g.Shares[:0]
+	g.Result = t.Result
+	g.Rewards = append(rewards, t.Result.Rewards...)
+	g.Shares = append(shares, t.Result.Shares...)
 	g.Truncated = t.State.Status() == env.Truncated
 	g.decisions = len(t.Moves)
 	if r.match.Record != nil {

@@ -256,7 +256,7 @@ func TestOpponentsAreClosedHoweverItEnds(t *testing.T) {
 	q := new(quitter)
 	opponent := arena.Entrant{Name: "quitter", New: func() (env.Agent, error) { return q, nil }}
 	c := Config{Game: gametest.New(t, "war", "players=3"), Opponents: []arena.Entrant{opponent, opponent}, Seat: 2}
-	if _, err := talk(t, c, frame(opReset, 5, 7)); err == nil || !strings.Contains(err.Error(), "table 5: opponent in seat 0: agent \"quitter\": no move") || q.closed != 1 {
+	if _, err := talk(t, c, frame(opReset, 5, 7)); err == nil || !strings.Contains(err.Error(), "table 5: agent \"quitter\" in seat 0: no move") || q.closed != 1 {
 		t.Errorf("after a failure: %v, and closed %d times", err, q.closed)
 	}
 

@@ -42,12 +42,12 @@ func newSession(c Config, opponents []env.Agent, l *line) (_ *session, err error
 		if first, err = env.NewSeatEnv(c.Game, c.Seat, opponents...); err != nil {
 			return nil, err
 		}
+		var names []string
+		for _, e := range c.Opponents {
+			names = append(names, "agent "+input.Quote(e.Name))
+		}
+		first.NameOpponents(names...)
 	}
-	var names []string
-	for _, e := range c.Opponents {
-		names = append(names, "agent "+input.Quote(e.Name))
-	}
-	first.NameOpponents(names...)
 	if c.Events {
 		first.KeepEvents()
 	}
