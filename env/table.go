@@ -38,6 +38,9 @@ func newTable(d *Driver, place int, g Game, spec *Spec) *Table {
 	const usualMoves = 128
 	t := &Table{Place: place, Spec: spec, Moves: make([]Action, 0, usualMoves), View: g.NewView(), driver: d, game: g}
 	t.Rng = rand.New(&t.Chance)
+	if _, hosted := g.(Hosted); !hosted {
+		t.State = g.NewState()
+	}
 	return t
 }
 
