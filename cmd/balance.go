@@ -3,6 +3,8 @@ package cmd
 import (
 	"fmt"
 	"io"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -10,8 +12,8 @@ import (
 	"github.com/trashgym/trashgym/agents"
 	"github.com/trashgym/trashgym/agents/arena"
 	"github.com/trashgym/trashgym/analysis/balance"
-	"github.com/trashgym/trashgym/configs"
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/internal/atomicfile"
 	"github.com/trashgym/trashgym/internal/input"
 	"github.com/trashgym/trashgym/internal/version"
 )
@@ -26,10 +28,8 @@ type balanceFlags struct {
 	out      string
 }
 
-const adaptingSteps = 2_000_000
-
 func balanceCommand() *cobra.Command {
-	f := balanceFlags{Options: balance.Options{Games: 10_000, Sample: 2000}}
+	f := balanceFlags{Options: balance.Options{Games: balance.DefaultGames}}
 	c := &cobra.Command{
 		Use:   "balance",
 		Short: "Report on a game's seats, length and actions, and on what other rules would change",
@@ -44,107 +44,103 @@ game's own too. So does a new one, in a game that has no policy or bot.`,
 		RunE: func(c *cobra.Command, _ []string) error { return f.run(c) },
 	}
 	f.game.add(c)
-	c.Flags().StringArrayVar(&f.variants, "variant", nil, "`RULES` to compare, like \"players=3 redraw=immediate\", or a config file of them; repeat it for more")
+	c.Flags().StringArrayVar(&f.variants, "variant", nil,
+		"`RULES` to compare, like \"players=3 redraw=immediate\", or a config file of them; repeat it for more")
 	countFlag(c, &f.Games, "games", 1, arena.MaxGames, "games for the seats, and as many for skill")
-	countFlag(c, &f.Sample, "sample", 1, 10_000_000, "games whose actions are counted and priced")
-	parsedFlag(c, "steps", "N", "", "steps of practice under each set of rules (default 2M where there is practice)", func(text string) (err error) {
+	countFlag(c, &f.Sample, "sample", 1, 10_000_000, "games whose actions are counted and priced (default 2000)")
+	const stepsHelp = "steps of practice under each set of rules (default 2M where there is practice)"
+	parsedFlag(c, "steps", "N", "", stepsHelp, func(text string) (err error) {
 		f.Steps, err = input.Int(text, 0, int64(1e15))
 		return err
 	})
-	c.Flags().StringVar(&f.out, "out", "", "also write the report as a page, to this new HTML `FILE`")
+	c.Flags().StringVar(&f.out, "out", "", "also write the report as a page, to this HTML `FILE`: a new one, or an earlier page")
 	f.add(c, &f.game)
 	return c
 }
 
+// notPages are the endings of files that other programs would fail to open, if they held HTML.
+var notPages = strings.Fields(".png .svg .jpg .jpeg .gif .webp .pdf .json .jsonl .csv .yaml .yml .md .txt")
+
 func (f *balanceFlags) run(c *cobra.Command) error {
-	g, agent, variants, err := f.open()
+	if slices.Contains(notPages, strings.ToLower(filepath.Ext(f.out))) {
+		return input.Errorf("--out names an HTML page, and not %s: end the name with .html", input.Quote(f.out))
+	}
+	g, reference, err := f.open()
 	if err != nil {
 		return err
 	}
-	if !c.Flags().Changed("steps") && (len(variants) > 0 || f.reference == "" && agent.Name() == "random") {
-		f.Steps = adaptingSteps
+	hasNoAgent := f.reference == "" && reference.Name() == "random"
+	if !c.Flags().Changed("steps") && (len(f.Variants) > 0 || hasNoAgent) {
+		f.Steps = balance.PracticeSteps
 	}
-	if f.Steps == 0 {
-		warnOfAgents(c, g, agent)
+	if f.out == "" {
+		return f.report(c, g, reference, io.Discard)
 	}
-	spec := g.Spec()
-	o := origin{version.String(), spec.ID, spec.Rules, f.options.Seed}
-	var report balance.Report
-	heading := func() string { return o.heading(fmt.Sprint(report.Games, " games")) }
-	return thenWrite(f.out, func() (err error) {
-		if report, err = f.measure(c, g, agent, variants); err != nil {
-			return err
-		}
-		return printResult(c, f.asJSON, struct {
-			origin
-			balance.Report
-		}{o, report}, heading()+report.Text())
-	}, func(w io.Writer) error { return report.WritePage(w, spec.ID, heading()) })
+	// The work comes within the writing, so that a bad path is found first.
+	return atomicfile.Renew(f.out, "a page of balance", balance.IsPage, func(page io.Writer) error {
+		return f.report(c, g, reference, page)
+	})
 }
 
-func (f *balanceFlags) open() (g env.Game, agent *agents.Ref, variants []balance.Variant, err error) {
+// open returns the game and the reference, and reads the variants.
+func (f *balanceFlags) open() (env.Game, *agents.Ref, error) {
 	var named []*agents.Ref
 	if f.reference != "" {
-		if named, err = openAgents([]string{f.reference}); err != nil {
-			return nil, nil, nil, err
+		reference, err := agents.Open(f.reference)
+		if err != nil {
+			return nil, nil, err
 		}
+		named = append(named, reference)
 	}
 	game, rules, err := f.game.typed()
 	if err != nil {
-		return nil, nil, nil, err
+		return nil, nil, err
 	}
 	game, rules = f.game.infer(game, rules, named...)
-	if g, err = env.New(game, rules); err != nil {
-		return nil, nil, nil, err
+	g, err := env.New(game, rules)
+	if err != nil {
+		return nil, nil, err
 	}
 	for _, text := range f.variants {
-		v := balance.Variant{Name: text}
-		changes, err := variantRules(text, game)
-		if err == nil {
-			v.Game, err = env.New(game, rules.With(changes))
-		}
+		v, err := balance.ParseVariant(text, game, rules)
 		if err != nil {
-			return nil, nil, nil, fmt.Errorf("--variant %s: %w", input.Quote(text), err)
+			return nil, nil, fmt.Errorf("--variant %s: %w", input.Quote(text), err)
 		}
-		variants = append(variants, v)
+		f.Variants = append(f.Variants, v)
 	}
-	agent, err = f.openReference(g.Spec().ID)
-	return g, agent, variants, err
+	reference, err := f.openReference(g.Spec().ID)
+	return g, reference, err
 }
 
-// variantRules reads options like "a=1 b=2", or else the rules in a file.
-func variantRules(text, game string) (rules env.Rules, _ error) {
-	if !strings.Contains(text, "=") {
-		file, err := configs.ReadFile(text)
-		if err != nil {
-			return nil, err
-		}
-		table, _ := file.Table()
-		named, rules, err := configs.Stack{Files: []configs.Layer{table}}.Table()
-		if err == nil && named != "" && named != game {
-			err = input.Errorf("it is for %s, not %s", named, game)
-		}
-		return rules, err
+// report prints the result before it writes the page, so that a full disk does not cost it.
+func (f *balanceFlags) report(c *cobra.Command, g env.Game, reference *agents.Ref, page io.Writer) error {
+	r, err := f.measure(c, g, reference)
+	if err != nil {
+		return err
 	}
-	words, err := input.Words(text)
-	for i := 0; i < len(words) && err == nil; i++ {
-		var key, value string
-		key, value, err = cutPair(words[i])
-		rules = rules.With(env.Rules{key: value})
+	o := origin{version.String(), g.Spec().ID, g.Spec().Rules, f.Seed}
+	heading := o.heading(fmt.Sprint(r.Games, " games"))
+	result := struct {
+		origin
+		balance.Report
+	}{o, r}
+	if err := printResult(c, f.asJSON, result, heading+r.Text()); err != nil {
+		return err
 	}
-	return rules, err
+	return r.WritePage(page, heading)
 }
 
-func (f *balanceFlags) measure(c *cobra.Command, g env.Game, agent *agents.Ref, variants []balance.Variant) (balance.Report, error) {
+func (f *balanceFlags) measure(c *cobra.Command, g env.Game, reference *agents.Ref) (balance.Report, error) {
 	bar, stop, err := f.equip(c)
 	defer stop()
 	if err != nil {
 		return balance.Report{}, err
 	}
-	f.Options.Options, f.Log = f.options, bar.log
+	f.Seed, f.Threads, f.Remote = f.options.Seed, f.options.Threads, f.options.Remote
+	f.Progress, f.Log = f.options.Progress, bar.log
 	f.Stage = func(stage string) {
 		bar.annotate(stage)
 		bar.startAt(0, 0)
 	}
-	return balance.Measure(c.Context(), g, agent, variants, f.Options)
+	return balance.Measure(c.Context(), g, reference, f.Options)
 }

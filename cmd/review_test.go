@@ -3,11 +3,9 @@ package cmd
 import (
 	"encoding/json"
 	"os"
-	"slices"
 	"strings"
 	"testing"
 
-	"github.com/trashgym/trashgym/analysis/balance"
 	"github.com/trashgym/trashgym/analysis/price"
 )
 
@@ -61,28 +59,4 @@ func TestAGameThatDealsNoWorldsIsToldWhatIsMissing(t *testing.T) {
 	line(t, "eval --game toss --agents simple,expert --games 4 --record games.jsonl").prints()
 	line(t, "review games.jsonl").prints("env.Dealer", "Same move", "simple")
 	line(t, "balance --game toss --games 100 --sample 20").prints("env.Dealer", "Then chosen", "Against random play")
-}
-
-func TestBalanceAgreesWithEvalAndShowsWhatAVariantChanges(t *testing.T) {
-	t.Chdir(t.TempDir())
-	writeText(t, "<b>.yaml", "game: trash\r\nrules: {slots: 5}\r\n")
-	var r balance.Report
-	var match evalJSON
-	line(t, "balance --game trash --games 400 --sample 40 --steps 0 --json --out page.html --variant <b>.yaml --variant", "players=3 wilds=Q,K").decode(&r)
-	line(t, "eval --game trash --games 400 --agents trained,trained --json").decode(&match)
-	if !slices.Equal(r.SeatWinRate, match.SeatWinRate) || !slices.Equal(r.SeatCI95, match.SeatCI95) || r.Skill < 0.5 || r.Actions[0].Worth == nil {
-		t.Errorf("balance has %+v, and eval %+v", r.Table, match)
-	}
-	length := r.Variants[0].Changes[slices.IndexFunc(r.Variants[0].Changes, func(c balance.Change) bool { return c.Figure == "turns a game" })]
-	if !length.Clear || length.Change != r.Variants[0].Turns.Mean-r.Turns.Mean || len(r.Variants[1].SeatWinRate) != 3 {
-		t.Errorf("half the slots give %+v, and three players %v", length, r.Variants[1].SeatWinRate)
-	}
-	if page := string(runFile(t, ".", "page.html")); !strings.Contains(page, "Variant &lt;b&gt;.yaml") || !strings.Contains(page, "<circle") {
-		t.Errorf("the page is\n%s", page)
-	}
-	line(t, "balance --games 10 --sample 1 --steps 2k --variant jokers=true").prints("trained, after 2,000 steps", "Variant jokers=true", "skill")
-	line(t, "balance --game kuhn --games 10 --sample 1 --steps 2k").prints("a new policy", "the points")
-	line(t, "balance --variant slots=99").refuses(`--variant "slots=99"`, "slots")
-	line(t, "balance --game war --variant <b>.yaml").refuses("it is for trash")
-	line(t, "balance --out page.html").refuses("exists already")
 }

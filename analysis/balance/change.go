@@ -1,12 +1,6 @@
 package balance
 
-import (
-	"fmt"
-	"math"
-	"slices"
-
-	"github.com/trashgym/trashgym/analysis/price"
-)
+import "slices"
 
 // Change is a figure under a variant, beside the same under the game's own rules.
 type Change struct {
@@ -20,44 +14,37 @@ type Change struct {
 	Clear bool `json:"clear"`
 }
 
-// figure is a named estimate.
-type figure struct {
-	name, action string
-	price.Estimate
+// paysAlike reports whether what two tables pay is on one scale. With more sides every share of
+// the win is smaller, and no way of allowing for that suits all games.
+func paysAlike(a, b Table) bool { return a.sides() == b.sides() && a.Points == b.Points }
+
+// changes compares the figures that mean the same at both tables.
+func changes(from, to Table) []Change {
+	course := compareFigures(from.courseFigures(), to.courseFigures())
+	if !paysAlike(from, to) {
+		return course
+	}
+	seats := compareFigures(from.seatFigures(), to.seatFigures())
+	worths := compareFigures(from.worthFigures(), to.worthFigures())
+	return slices.Concat(seats, course, worths)
 }
 
-func (t Table) figures() (all []figure) {
-	for seat, rate := range t.SeatWinRate {
-		all = append(all, figure{fmt.Sprint("win rate of seat ", seat), "", price.FromCI95(rate, t.SeatCI95[seat])})
+func compareFigures(from, to []figure) []Change {
+	before := map[string]estimate{}
+	for _, f := range from {
+		before[f.name] = f.estimate
 	}
-	// The games of one deal may be much alike, so only the deals count as samples.
-	deals, tied := float64(t.Games/t.sides), float64(t.Ties)/float64(t.Games)
-	all = append(all,
-		figure{"skill", "", price.FromCI95(t.Skill, t.SkillCI95)},
-		figure{"turns a game", "", price.Estimate{Mean: t.Turns.Mean, Variance: t.Turns.StdDev * t.Turns.StdDev / deals}},
-		figure{"share of ties", "", price.Estimate{Mean: tied, Variance: (tied*(1-tied) + 1/deals) / deals}},
-	)
-	for _, a := range t.Actions {
-		if a.Worth != nil {
-			all = append(all, figure{"worth of " + a.Name, a.Name, price.FromCI95(*a.Worth, *a.CI95)})
+	var all []Change
+	for _, now := range to {
+		was, ok := before[now.name]
+		if !ok {
+			continue
 		}
+		change := now.minus(was)
+		all = append(all, Change{
+			Figure: now.name, Action: now.action, From: was.value, To: now.value,
+			Change: change.value, CI95: change.ci95, Clear: change.clear(),
+		})
 	}
 	return all
-}
-
-// changes compares the figures that two tables share.
-func changes(from, to Table) (all []Change) {
-	before := from.figures()
-	for _, now := range to.figures() {
-		if i := slices.IndexFunc(before, func(f figure) bool { return f.name == now.name }); i >= 0 {
-			d := now.Less(before[i].Estimate)
-			all = append(all, Change{now.name, now.action, before[i].Mean, now.Mean, d.Mean, d.CI95(), math.Abs(d.Mean) > 3*math.Sqrt(d.Variance)})
-		}
-	}
-	return all
-}
-
-// Notable returns the changes to the game as a whole, and those to actions that are clear.
-func (v Variant) Notable() []Change {
-	return slices.DeleteFunc(slices.Clone(v.Changes), func(c Change) bool { return c.Action != "" && !c.Clear })
 }

@@ -7,13 +7,11 @@ import (
 	"fmt"
 	"html/template"
 	"io"
-	"os"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/trashgym/trashgym/internal/atomicfile"
-	"github.com/trashgym/trashgym/internal/input"
 	"github.com/trashgym/trashgym/internal/terminal"
 	"github.com/trashgym/trashgym/internal/version"
 	"github.com/trashgym/trashgym/training"
@@ -27,17 +25,8 @@ const signature = `<meta name="generator" content="trashgym report">`
 
 // WritePage writes the report as one HTML file. It replaces an earlier report, and no other file.
 func (r *Report) WritePage(path string) error {
-	if old, err := os.Open(path); err == nil {
-		start, _ := io.ReadAll(io.LimitReader(old, 512)) // what cannot be read is no report
-		if err := old.Close(); err != nil {
-			return err
-		}
-		if !bytes.Contains(start, []byte(signature)) {
-			return input.Errorf("%s exists already, and is not a report: remove it, or choose another name", path)
-		}
-		return atomicfile.Stream(path, r.page)
-	}
-	return atomicfile.Create(path, r.page)
+	isReport := func(start []byte) bool { return bytes.Contains(start, []byte(signature)) }
+	return atomicfile.Renew(path, "a report", isReport, r.page)
 }
 
 // pageData is what page.html shows.

@@ -1,0 +1,115 @@
+package balance
+
+import (
+	"fmt"
+	"maps"
+	"strings"
+
+	"github.com/trashgym/trashgym/internal/terminal"
+)
+
+// findings says in sentences what the figures show.
+func (r Report) findings() []string {
+	all := []string{r.seatFinding(), r.skillFinding(), r.lengthFinding()}
+	for _, v := range r.Variants {
+		if !v.repeats(r.Table) {
+			all = append(all, r.variantFinding(v))
+		}
+	}
+	return all
+}
+
+// warnings returns those of every table as sentences.
+func (r Report) warnings() []string {
+	var all []string
+	for _, warning := range r.Warnings {
+		all = append(all, "Under the game's own rules: "+warning+".")
+	}
+	for _, v := range r.Variants {
+		for _, warning := range v.Warnings {
+			all = append(all, fmt.Sprintf("Under variant %s: %s.", v.Name, warning))
+		}
+	}
+	return all
+}
+
+// repeats reports whether the variant has the very rules of a table.
+func (c Comparison) repeats(base Table) bool { return maps.Equal(c.Rules, base.spec.Rules) }
+
+// gets says what a side gets, like "wins 0.612 [0.605, 0.619] of its games".
+func (t Table) gets(e estimate) string {
+	if t.Points {
+		return "earns " + e.text(signed) + " points a game"
+	}
+	return "wins " + e.text(unsigned) + " of its games"
+}
+
+func (t Table) evenText() string {
+	if t.Points {
+		return "0"
+	}
+	return fmt.Sprintf(unsigned, t.even())
+}
+
+func (t Table) seatFinding() string {
+	best, worst := 0, 0
+	for seat := range t.SeatWinRate {
+		if t.seat(seat).value > t.seat(best).value {
+			best = seat
+		}
+		if t.seat(seat).value < t.seat(worst).value {
+			worst = seat
+		}
+	}
+	const finding = "Seat %d has %s: it %s, where an even game would give %s."
+	even := exactly(t.even())
+	switch {
+	case t.seat(best).minus(even).clear():
+		return fmt.Sprintf(finding, best, "an edge", t.gets(t.seat(best)), t.evenText())
+	case t.seat(worst).minus(even).clear():
+		return fmt.Sprintf(finding, worst, "a handicap", t.gets(t.seat(worst)), t.evenText())
+	}
+	return fmt.Sprintf("No seat has a clear edge in %s games.", terminal.Count(t.Games))
+}
+
+func (t Table) skillFinding() string {
+	lead := t.skill().minus(exactly(t.even()))
+	verdict := "Skill is not shown to count"
+	if lead.clear() && lead.value > 0 {
+		verdict = "Skill counts"
+	}
+	return fmt.Sprintf("%s: against random play the agent %s, where a game of pure luck would give %s.",
+		verdict, t.gets(t.skill()), t.evenText())
+}
+
+func (t Table) lengthFinding() string {
+	return fmt.Sprintf("A game takes %.1f turns, 90%% of them from %d to %d, and %.1f decisions. "+
+		"Of %s games, %s were tied and %s cut off.", t.Turns.Mean, t.Turns.P5, t.Turns.P95, t.Decisions,
+		terminal.Count(t.Games), terminal.Count(t.Ties), terminal.Count(t.Truncated))
+}
+
+func (r Report) variantFinding(v Comparison) string {
+	var changed []string
+	actions := 0
+	for _, c := range v.Changes {
+		switch {
+		case c.Clear && c.Action != "":
+			actions++
+		case c.Clear:
+			changed = append(changed, fmt.Sprintf("%s from %.3f to %.3f", c.Figure, c.From, c.To))
+		}
+	}
+	if actions == 1 {
+		changed = append(changed, "the worth of one action")
+	} else if actions > 1 {
+		changed = append(changed, fmt.Sprintf("the worth of %d actions", actions))
+	}
+	finding := fmt.Sprintf("Variant %s clearly changes: %s.", v.Name, strings.Join(changed, "; "))
+	if len(changed) == 0 {
+		finding = fmt.Sprintf("Variant %s clearly changes none of the figures that are compared.", v.Name)
+	}
+	if !paysAlike(r.Table, v.Table) {
+		finding += " Its seats and skill are judged by themselves. " + v.seatFinding() + " " + v.skillFinding()
+	}
+	return finding
+}

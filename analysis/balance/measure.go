@@ -1,0 +1,144 @@
+package balance
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/trashgym/trashgym/agents"
+	"github.com/trashgym/trashgym/agents/arena"
+	"github.com/trashgym/trashgym/analysis/price"
+	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/internal/terminal"
+)
+
+// Action is how often an action was legal and was chosen, and what it was worth.
+type Action = price.Action
+
+// Table is the figures under one set of rules, with the agent in every seat.
+type Table struct {
+	Agent string `json:"agent"`
+	Games int    `json:"games"`
+	Teams []int  `json:"teams,omitempty"`
+	// Points is set if the game pays in points. Seats and skill are then judged by reward, and worths are rewards.
+	Points bool `json:"points"`
+
+	SeatWinRate    []float64    `json:"seat_win_rate"`
+	SeatCI95       [][2]float64 `json:"seat_ci95"`
+	SeatReward     []float64    `json:"seat_reward"`
+	SeatRewardCI95 [][2]float64 `json:"seat_reward_ci95"`
+
+	Turns     arena.Spread `json:"turns"`
+	Decisions float64      `json:"mean_decisions"`
+	Ties      int          `json:"ties"`
+	Truncated int          `json:"truncated"`
+
+	Skill           float64    `json:"skill"` // the agent's win rate against random
+	SkillCI95       [2]float64 `json:"skill_ci95"`
+	SkillReward     float64    `json:"skill_reward"` // and its mean reward
+	SkillRewardCI95 [2]float64 `json:"skill_reward_ci95"`
+
+	Sample  int      `json:"sample"` // the games behind the actions
+	Actions []Action `json:"actions"`
+	Missing string   `json:"missing,omitempty"` // why they have no worth
+
+	Warnings []string `json:"warnings,omitempty"` // reasons to doubt the figures
+
+	spec env.Spec
+}
+
+func (o Options) measure(ctx context.Context, g env.Game, reference *agents.Ref) (Table, error) {
+	t := Table{Agent: reference.Name(), Teams: g.Spec().Teams, spec: g.Spec()}
+	entrant, err := reference.Entrant(g)
+	if err != nil {
+		return t, err
+	}
+	warning := reference.Warning(g)
+	if o.Steps > 0 {
+		entrant, t.Agent, err = o.practise(ctx, g, reference)
+		if err != nil {
+			return t, err
+		}
+	} else if warning != "" {
+		o.warn(&t, warning)
+	}
+	if err := o.measureSeats(ctx, &t, g, entrant); err != nil {
+		return t, err
+	}
+	if err := o.measureSkill(ctx, &t, g, entrant); err != nil {
+		return t, err
+	}
+	err = o.measureActions(ctx, &t, g, entrant)
+	return t, err
+}
+
+func (o Options) measureSeats(ctx context.Context, t *Table, g env.Game, agent arena.Entrant) error {
+	o.Stage("seats")
+	match, err := o.play(ctx, g, agent, agent)
+	if err != nil {
+		return err
+	}
+	t.Games, t.Points = match.Games, match.Points
+	t.Turns, t.Decisions = match.Turns, match.MeanDecisions
+	t.Ties, t.Truncated = match.Ties, match.Truncated
+	t.SeatWinRate, t.SeatCI95 = columns(match.Seats)
+	t.SeatReward, t.SeatRewardCI95 = columns(match.SeatRewards)
+	o.warnOfTruncation(t, match, "games")
+	return nil
+}
+
+func (o Options) measureSkill(ctx context.Context, t *Table, g env.Game, agent arena.Entrant) error {
+	o.Stage("skill")
+	random, err := agents.Open("random")
+	if err != nil {
+		return err
+	}
+	opponent, err := random.Entrant(g)
+	if err != nil {
+		return err
+	}
+	match, err := o.play(ctx, g, agent, opponent)
+	if err != nil {
+		return err
+	}
+	score := match.Agents[0]
+	t.Skill, t.SkillCI95 = score.WinRate.Value, [2]float64{score.WinRate.Low, score.WinRate.High}
+	t.SkillReward, t.SkillRewardCI95 = score.MeanReward, score.RewardCI95
+	o.warnOfTruncation(t, match, "games against random play")
+	return nil
+}
+
+func (o Options) measureActions(ctx context.Context, t *Table, g env.Game, agent arena.Entrant) (err error) {
+	o.Stage("actions")
+	pricing := price.Options{
+		Game: g, Reference: agent, Seed: o.Seed, Threads: o.Threads, Remote: o.Remote, Progress: o.Progress,
+	}
+	t.Sample, t.Missing = cmp.Or(o.Sample, 2000), price.Missing(g)
+	t.Actions, err = pricing.Survey(ctx, t.Sample, t.Points)
+	return err
+}
+
+// play is the match that eval would play with the same seed.
+func (o Options) play(ctx context.Context, g env.Game, entrants ...arena.Entrant) (arena.Result, error) {
+	return arena.Play(ctx, arena.Match{
+		Game: g, Entrants: entrants, Games: o.Games,
+		Seed: o.Seed, Threads: o.Threads, Remote: o.Remote, Progress: o.Progress,
+	})
+}
+
+// warnOfTruncation warns if enough games were cut off to matter.
+func (o Options) warnOfTruncation(t *Table, match arena.Result, games string) {
+	const harmlessShare = 0.01
+	if float64(match.Truncated) > harmlessShare*float64(match.Games) {
+		o.warn(t, fmt.Sprintf("%s of %s %s were cut off and count as draws, which pulls their figures toward even",
+			terminal.Count(match.Truncated), terminal.Count(match.Games), games))
+	}
+}
+
+func columns(rates []arena.Rate) (values []float64, intervals [][2]float64) {
+	for _, r := range rates {
+		values = append(values, r.Value)
+		intervals = append(intervals, [2]float64{r.Low, r.High})
+	}
+	return values, intervals
+}
