@@ -50,6 +50,23 @@ func TestExitStatus(t *testing.T) {
 	}
 }
 
+func TestInterruptedWorkDoesNotBlameTheInput(t *testing.T) {
+	inStored(t)
+	interrupted, cancel := context.WithCancel(t.Context())
+	cancel()
+	for _, line := range []string{
+		"train --game kuhn", "eval --agents expert,simple", "tournament --agents expert,simple,random", "exploit run",
+		"sweep sweep.yaml --out sweep", "review records/war.jsonl", "replay records/war.jsonl", "balance", "play",
+		"export trained --out out", "report run",
+	} {
+		o := trashgymWith(interrupted, t, "", strings.Fields(line)...)
+		o.expect(exitInterrupted, o.stderr, []string{"trashgym: interrupted"})
+		if strings.Count(o.stderr, "trashgym: ") != 1 {
+			t.Errorf("%s says:\n%s", line, o.stderr)
+		}
+	}
+}
+
 func TestBadCommandLines(t *testing.T) {
 	trashgym(t, "gmaes").refuses(`unknown command "gmaes"`, "games")
 	trashgym(t, "games", "--jsno").refuses(`flag "--jsno" is not known`, `nearest is "--json"`, "trashgym games --help")
