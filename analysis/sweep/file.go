@@ -11,6 +11,7 @@ import (
 	"github.com/trashgym/trashgym/agents"
 	"github.com/trashgym/trashgym/agents/arena"
 	"github.com/trashgym/trashgym/configs"
+	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/datafile"
 	"github.com/trashgym/trashgym/internal/input"
 )
@@ -49,7 +50,7 @@ func (p *plan) readSections(ctx context.Context, top section) error {
 	if err := p.readSeeds(top); err != nil {
 		return err
 	}
-	if err := p.readRank(top["rank"]); err != nil {
+	if err := p.readRank(ctx, top["rank"]); err != nil {
 		return err
 	}
 	return p.readSettings(top)
@@ -94,7 +95,8 @@ func (p *plan) readConfig(ctx context.Context, n *datafile.Node) error {
 	if p.base.Time != 0 {
 		return n.Errorf("config: time cannot be used in a sweep, because %s", fixedKeys["time"])
 	}
-	return nil
+	p.payoff, err = env.PayoffOf(ctx, p.table)
+	return err
 }
 
 // configLayer reads config keys, or the config file that n names.
@@ -147,7 +149,7 @@ func (p *plan) readSeeds(top section) error {
 	return scalar(top["seed"], &p.seed, input.Seed)
 }
 
-func (p *plan) readRank(n *datafile.Node) error {
+func (p *plan) readRank(ctx context.Context, n *datafile.Node) error {
 	rank, err := fields(n, "by", "opponents", "games")
 	if err != nil {
 		return err
@@ -161,7 +163,7 @@ func (p *plan) readRank(n *datafile.Node) error {
 		}
 	}
 	unsaid := p.by == "" && rank["opponents"].Kind == datafile.Null && rank["games"].Kind == datafile.Null
-	if unsaid && p.suitsExploitability() {
+	if unsaid && p.suitsExploitability(ctx) {
 		p.by = ByExploitability
 	}
 	if err := scalar(rank["games"], &p.games, count(arena.MaxGames)); err != nil {

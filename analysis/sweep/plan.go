@@ -56,7 +56,8 @@ type plan struct {
 	by            string // "" for what the game pays
 	games         int
 	opponentNames []string
-	table         env.Game // where every trial is measured, whatever it trained on
+	table         env.Game   // where every trial is measured, whatever it trained on
+	payoff        env.Payoff // of that table
 	opponents     []arena.Entrant
 	agents        *pinned.Set    // every agent that the sweep names
 	engine        *agents.Engine // nil unless the game is another program
@@ -98,15 +99,15 @@ func (p *plan) entrant(name string, table env.Game) (arena.Entrant, error) {
 
 // suitsExploitability reports whether the game pays in points and can be solved. The reward against
 // the best opponent is then at hand, and says more than that against a bot, which a bad player may fleece.
-func (p *plan) suitsExploitability() bool {
+func (p *plan) suitsExploitability(ctx context.Context) bool {
 	if p.stored.Version > 0 {
 		return p.stored.Facts["rank.by"] == ByExploitability
 	}
-	if _, err := solve.New(context.Background(), p.table); err != nil {
+	if p.payoff != env.Points {
 		return false
 	}
-	payoff, err := env.PayoffOf(context.Background(), p.table)
-	return err == nil && payoff == env.Points
+	_, err := solve.New(ctx, p.table)
+	return err == nil
 }
 
 // seatOpponents readies those whom the trials are ranked against.

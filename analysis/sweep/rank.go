@@ -11,7 +11,6 @@ import (
 
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/version"
-	"github.com/trashgym/trashgym/training"
 )
 
 // Result is a sweep's ranking, and what it takes to get it again.
@@ -67,9 +66,9 @@ func (p *plan) rank(trials [][]Trial) Result {
 	spec := p.table.Spec()
 	r := Result{
 		Version: version.String(), Game: spec.ID, Rules: spec.Rules, Seed: p.seed,
-		By: p.rankedBy(trials), Opponents: p.opponentNames, Keys: append([]string{}, p.keys...),
+		By: p.rankedBy(), Opponents: p.opponentNames, Keys: append([]string{}, p.keys...),
 	}
-	if p.by == "" && r.By == ByWinRate && inPoints(trials, spec.Sides()) {
+	if p.by == "" && r.By == ByWinRate && p.payoff != env.Win {
 		p.log.Warn("this sweep began with a ranking by win rate, but its game pays in points: " +
 			`add "rank: {by: reward}" to its file`)
 	}
@@ -134,22 +133,11 @@ func leadOf(ranked []Standing, sign float64) *Lead {
 }
 
 // rankedBy returns what the file says, or else what the game pays. A sweep of version 1 keeps the win rate.
-func (p *plan) rankedBy(trials [][]Trial) string {
-	if inPoints(trials, p.table.Spec().Sides()) && p.stored.Version != 1 {
+func (p *plan) rankedBy() string {
+	if p.payoff != env.Win && p.stored.Version != 1 {
 		return cmp.Or(p.by, ByReward)
 	}
 	return cmp.Or(p.by, ByWinRate)
-}
-
-// inPoints reports whether any trial earned another reward than follows from its win rate.
-func inPoints(trials [][]Trial, sides int) bool {
-	const rounding = 1e-9
-	n := float64(sides)
-	return slices.ContainsFunc(slices.Concat(trials...), func(t Trial) bool {
-		return slices.ContainsFunc(t.Opponents, func(s training.Score) bool {
-			return math.Abs(s.MeanReward-(n*s.WinRate-1)/(n-1)) > rounding
-		})
-	})
 }
 
 // scoreBy gives a trial that has played its score.

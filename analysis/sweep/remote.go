@@ -93,8 +93,8 @@ func trainIn(ctx context.Context, c training.Config, o training.Options) (overfl
 func sealed(c training.Config) error {
 	for _, name := range c.Agents() {
 		if _, err := agents.OpenSealed(name, nil); err != nil {
-			return fmt.Errorf("a trial on a worker takes only built-in agents in init, imitate and league.opponents: %w",
-				err)
+			return fmt.Errorf(
+				"a trial on a worker takes only built-in agents in init, imitate and league.opponents: %w", err)
 		}
 	}
 	if c.DecisionFile() != "" || c.Keep > 0 {

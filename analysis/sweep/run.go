@@ -175,7 +175,7 @@ func (r *runner) runTrial(ctx context.Context, c training.Config, t *Trial) (err
 			return err
 		}
 	}
-	t.scoreBy(r.rankedBy([][]Trial{{*t}}))
+	t.scoreBy(r.rankedBy())
 	if err := atomicfile.WriteJSON(filepath.Join(t.Run, trialFile), storedTrial{storedVersion, t}); err != nil {
 		return err
 	}

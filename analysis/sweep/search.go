@@ -22,7 +22,8 @@ func (s *space) points(samples int, seed uint64) ([][]value, error) {
 	for tries := 0; len(points) < samples; tries++ {
 		// Among as many equal choices as samples, the last turns up in about that many tries.
 		if tries > 100+30*samples {
-			return nil, fmt.Errorf("only %d unlike settings turn up, not %d: draw fewer samples, or use \"search: grid\"",
+			return nil, fmt.Errorf(
+				"only %d unlike settings turn up, not %d: draw fewer samples, or use \"search: grid\"",
 				len(points), samples)
 		}
 		point := make([]value, len(s.axes))
