@@ -43,7 +43,8 @@ func gamesCommand() *cobra.Command {
 		PreRunE: func(_ *cobra.Command, args []string) error {
 			if len(args) == 1 && flags.game != "" {
 				return input.Errorf("name the game once: as an argument or with --game")
-			} else if len(args) == 1 {
+			}
+			if len(args) == 1 {
 				flags.game = args[0]
 			}
 			return nil
@@ -82,7 +83,8 @@ func describeGames(flags *gameFlags) ([]gameInfo, error) {
 		}
 		infos = append(infos, gameInfo{
 			Spec: spec, Title: d.Title, Summary: d.Summary, Aliases: append([]string{}, d.Aliases...),
-			ObservationSize: spec.ObservationSize(), NumActions: len(spec.Actions), Bots: agents.Baselines(d.ID), Options: d.Options(),
+			ObservationSize: spec.ObservationSize(), NumActions: len(spec.Actions),
+			Bots: agents.Baselines(d.ID), Options: d.Options(),
 		})
 	}
 	return infos, nil
@@ -113,7 +115,8 @@ func printGame(w io.Writer, g gameInfo) {
 		fmt.Fprintf(w, "  %s=%s  (%s)\n      %s\n", o.Name, terminal.Safe(g.Rules[o.Name]), o.Values, o.Help)
 	}
 
-	segments, offset := terminal.NewTable(">offset", ">size", "segment", "encoding"), 0
+	segments := terminal.NewTable(">offset", ">size", "segment", "encoding")
+	offset := 0
 	for _, s := range g.Segments {
 		segments.Add(offset, s.Size, s.Name, s.Encoding)
 		offset += s.Size
@@ -133,7 +136,8 @@ func teamsText(spec env.Spec) string {
 	for team := range teams {
 		seats := strings.Fields(strings.Trim(fmt.Sprint(spec.Seats(team)), "[]"))
 		last := len(seats) - 1
-		if teams[team] = "seat " + seats[last]; last > 0 {
+		teams[team] = "seat " + seats[last]
+		if last > 0 {
 			teams[team] = "seats " + strings.Join(seats[:last], ", ") + " and " + seats[last]
 		}
 	}

@@ -74,16 +74,14 @@ func (f *replayFlags) run(c *cobra.Command, paths []string) error {
 	if err != nil {
 		return err
 	}
-	header := &summary.Header
-	out := replayJSON{Games: summary.Games}
+	out := replayJSON{origin: origin{summary.Program, summary.Game, summary.Rules, summary.Seed}, Games: summary.Games}
 	if !f.check {
 		out.Replay, err = f.show(first)
 		if err != nil {
 			return err
 		}
-		header = first.Header
+		out.origin = origin{first.Header.Program, first.Header.Game, first.Header.Rules, first.Header.Seed}
 	}
-	out.origin = origin{header.Program, header.Game, header.Rules, header.Seed}
 	whole := "The record is whole"
 	if summary.Records > 1 {
 		whole = fmt.Sprintf("The %d records are whole", summary.Records)

@@ -2,15 +2,13 @@ package cmd
 
 import (
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
-	"strings"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/trashgym/trashgym/cmd/internal/report"
-	"github.com/trashgym/trashgym/internal/atomicfile"
 	"github.com/trashgym/trashgym/internal/input"
 	"github.com/trashgym/trashgym/internal/terminal"
 )
@@ -38,7 +36,8 @@ Runs that differ only in their seed are drawn as their mean, with a band over th
 		ValidArgsFunction: folders,
 		RunE:              f.run,
 	}
-	c.Flags().StringVar(&f.out, "out", "", "the page's `FILE` (default "+report.File+" in the run's folder, or here for several runs)")
+	c.Flags().StringVar(&f.out, "out", "",
+		"the page's `FILE` (default "+report.File+" in the run's folder, or here for several runs)")
 	c.Flags().StringVar(&f.svg, "svg", "", "also write each chart as an SVG file in `DIR`")
 	c.Flags().StringVar(&f.png, "png", "", "also write each chart as a PNG file in `DIR`")
 	completeFlag(c, "svg", folders)
@@ -52,81 +51,53 @@ func (f *reportFlags) run(c *cobra.Command, runs []string) error {
 	if err != nil {
 		return err
 	}
-	switch info, err := os.Stat(f.out); {
-	case f.out == "" && len(runs) == 1:
-		f.out = filepath.Join(report.Folder(runs[0]), report.File)
-	case f.out == "" || err == nil && info.IsDir():
-		f.out = filepath.Join(f.out, report.File)
-	case pictureFormat(f.out) != "":
-		return input.Errorf("--out names an HTML page; for pictures use --%s DIR", pictureFormat(f.out))
-	}
-	if err := r.WritePage(f.out); err != nil {
-		return err
-	}
-	svg, err := writeFigures(r, f.svg, report.SVG)
+	page, err := f.pagePath(runs)
 	if err != nil {
 		return err
 	}
-	png, err := writeFigures(r, f.png, report.PNG)
+	if err := r.WritePage(page); err != nil {
+		return err
+	}
+	svg, err := r.WriteFigures(f.svg, report.SVG)
 	if err != nil {
 		return err
 	}
-	pictures := append(append([]string{}, svg...), png...)
+	png, err := r.WriteFigures(f.png, report.PNG)
+	if err != nil {
+		return err
+	}
+	pictures := append([]string{}, slices.Concat(svg, png)...) // in JSON a list, even if it is empty
 	if f.asJSON {
-		return printJSON(c, map[string]any{"page": f.out, "pictures": pictures})
+		return printJSON(c, map[string]any{"page": page, "pictures": pictures})
 	}
-	for _, path := range append([]string{f.out}, pictures...) {
+	for _, path := range append([]string{page}, pictures...) {
 		fmt.Fprintln(c.OutOrStdout(), terminal.Safe(path))
 	}
 	return nil
 }
 
-// writeFigures returns the files that it wrote in dir, or none if dir is "".
-func writeFigures(r *report.Report, dir string, format report.Format) (paths []string, _ error) {
-	if dir == "" {
-		return nil, nil
+// pagePath returns the file that --out stands for.
+func (f *reportFlags) pagePath(runs []string) (string, error) {
+	info, err := os.Stat(f.out)
+	isFolder := err == nil && info.IsDir()
+	switch {
+	case f.out == "" && len(runs) == 1:
+		return filepath.Join(report.Folder(runs[0]), report.File), nil
+	case f.out == "" || isFolder:
+		return filepath.Join(f.out, report.File), nil
+	case report.FormatOf(f.out) != "":
+		return "", input.Errorf("--out names an HTML page; for pictures use --%s DIR", report.FormatOf(f.out))
 	}
-	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return nil, input.Errorf("--%s: %w", format, err)
-	}
-	for _, figure := range r.Figures() {
-		path := filepath.Join(dir, figure.Name+"."+string(format))
-		if err := atomicfile.Stream(path, func(w io.Writer) error { return figure.Write(w, format) }); err != nil {
-			return nil, err
-		}
-		paths = append(paths, path)
-	}
-	return paths, nil
-}
-
-// pictureFormat returns the format that a file's name stands for, or "".
-func pictureFormat(path string) report.Format {
-	format := report.Format(strings.ToLower(strings.TrimPrefix(filepath.Ext(path), ".")))
-	if format != report.SVG && format != report.PNG {
-		return ""
-	}
-	return format
+	return f.out, nil
 }
 
 // leaveReport draws a run into its folder, and returns the page or "". The run matters more than
 // its picture, so a failure is only a warning.
-func leaveReport(c *cobra.Command, dir string) (page string) {
-	warn := func(cause any) {
-		newLogger(c).Warn("the run has no new report", "error", cause)
-		page = ""
-	}
-	defer func() {
-		if cause := recover(); cause != nil { // which is how gonum/plot reports data that it cannot draw
-			warn(cause)
-		}
-	}()
-	page = filepath.Join(dir, report.File)
-	r, err := report.Read(dir)
-	if err == nil {
-		err = r.WritePage(page)
-	}
+func leaveReport(c *cobra.Command, dir string) string {
+	page, err := report.WriteInRun(dir)
 	if err != nil {
-		warn(err)
+		newLogger(c).Warn("the run has no new report", "error", err)
+		return ""
 	}
 	return page
 }

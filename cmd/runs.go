@@ -17,17 +17,21 @@ const runsFolder = "runs"
 
 // newRunFolder makes the first of runs/GAME-1, runs/GAME-2 and so on that is not there.
 // Making it is what claims it, so two commands that start together get one each.
-func newRunFolder(game string) (dir string, err error) {
-	err = os.MkdirAll(runsFolder, 0o755)
-	for n := 1; err == nil; n++ {
-		dir = filepath.Join(runsFolder, fmt.Sprint(game, "-", n))
-		if err = os.Mkdir(dir, 0o755); err == nil {
+func newRunFolder(game string) (string, error) {
+	const failure = "cannot make a folder for the run; name one with --out: %w"
+	if err := os.MkdirAll(runsFolder, 0o755); err != nil {
+		return "", fmt.Errorf(failure, err)
+	}
+	for n := 1; ; n++ {
+		dir := filepath.Join(runsFolder, fmt.Sprint(game, "-", n))
+		err := os.Mkdir(dir, 0o755)
+		if err == nil {
 			return dir, nil
-		} else if errors.Is(err, fs.ErrExist) {
-			err = nil
+		}
+		if !errors.Is(err, fs.ErrExist) {
+			return "", fmt.Errorf(failure, err)
 		}
 	}
-	return "", fmt.Errorf("cannot make a folder for the run; name one with --out: %w", err)
 }
 
 // newestRun returns the run under runs/ that was last written to.
@@ -37,7 +41,8 @@ func newestRun() (dir string, _ error) {
 	for _, entry := range entries {
 		run := filepath.Join(runsFolder, entry.Name())
 		for _, name := range []string{training.ConfigFile, training.MetricsFile, training.ResumeFile} {
-			if info, err := os.Stat(filepath.Join(run, name)); err == nil && info.ModTime().After(newest) {
+			info, err := os.Stat(filepath.Join(run, name))
+			if err == nil && info.ModTime().After(newest) {
 				dir, newest = run, info.ModTime()
 			}
 		}

@@ -53,7 +53,8 @@ func (s sides) table(rules, flagged env.Rules, newGame func(env.Rules) (env.Game
 			return g, nil
 		}
 		if err == nil && !teams {
-			spec, teams = g.Spec(), len(g.Spec().Teams) > 0
+			spec = g.Spec()
+			teams = len(spec.Teams) > 0
 		}
 		refusal = cmp.Or(refusal, err)
 	}
@@ -77,7 +78,8 @@ func playersIn(rules env.Rules) (int, error) {
 		if input.Fold(key) == "players" {
 			n, err := input.Int(value, 2, maxPlayers)
 			if err != nil {
-				return 0, input.Errorf("rule players: %s is not a number of players, which is 2 or more", input.Quote(value))
+				return 0, input.Errorf("rule players: %s is not a number of players, which is 2 or more",
+					input.Quote(value))
 			}
 			return n, nil
 		}

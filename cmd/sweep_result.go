@@ -14,9 +14,19 @@ import (
 )
 
 func sweepText(r sweep.Result) string {
-	table := terminal.NewTable(slices.Concat([]string{">#", ">Setting"}, r.Keys, []string{">" + strings.ReplaceAll(r.By, "_", " "), "95% interval"})...)
-	var notes []string
-	var truncated, games int
+	size := fmt.Sprint(len(r.Settings), " × ", len(r.Settings[0].Trials), " trials (settings × seeds)")
+	heading := origin{r.Version, r.Game, r.Rules, r.Seed}.heading(size)
+	notes := sweepNotes(r)
+	if r.Settings[0].Rank > 0 {
+		notes = append(notes, sweepVerdict(r)...)
+	}
+	return heading + "\n" + sweepTable(r) + "\n" + terminal.Lines(strings.Join(notes, "\n")) + "\n"
+}
+
+func sweepTable(r sweep.Result) string {
+	figure := strings.ReplaceAll(r.By, "_", " ")
+	headings := slices.Concat([]string{">#", ">Setting"}, r.Keys, []string{">" + figure, "95% interval"})
+	table := terminal.NewTable(headings...)
 	for _, s := range r.Settings {
 		row := []any{s.Rank, s.Setting}
 		for _, key := range r.Keys {
@@ -24,28 +34,33 @@ func sweepText(r sweep.Result) string {
 		}
 		if s.Rank == 0 {
 			row[0] = "-"
-			table.Add(append(row, "overflowed")...)
+			row = append(row, "overflowed")
 		} else {
-			table.Add(append(row, fmt.Sprintf("%.4f", *s.Mean), intervalText(s.CI95))...)
+			row = append(row, fmt.Sprintf("%.4f", *s.Mean), intervalText(s.CI95))
 		}
+		table.Add(row...)
+	}
+	return table.String()
+}
+
+// sweepNotes tells of the trials that overflowed, and the games that were truncated.
+func sweepNotes(r sweep.Result) (notes []string) {
+	var truncated, games int
+	for _, s := range r.Settings {
 		for _, t := range s.Trials {
 			if t.Overflowed {
 				notes = append(notes, t.Run+" overflowed, so its setting is not ranked.")
 			}
 			for _, played := range t.Opponents {
-				truncated, games = truncated+played.Truncated, games+played.Games
+				truncated += played.Truncated
+				games += played.Games
 			}
 		}
 	}
-	if note := truncation(truncated, games); note != "" {
-		notes = append(notes, note)
+	if truncated > 0 {
+		notes = append(notes, truncation(truncated, games))
 	}
-	size := fmt.Sprint(len(r.Settings), " × ", len(r.Settings[0].Trials), " trials (settings × seeds)")
-	heading := origin{r.Version, r.Game, r.Rules, r.Seed}.heading(size)
-	if r.Settings[0].Rank > 0 {
-		notes = append(notes, sweepVerdict(r)...)
-	}
-	return heading + "\n" + table.String() + "\n" + terminal.Lines(strings.Join(notes, "\n")) + "\n"
+	return notes
 }
 
 func intervalText(ci *[2]float64) string {
@@ -64,7 +79,8 @@ func sweepVerdict(r sweep.Result) []string {
 			terminal.Count(r.Games), terminal.Safe(strings.Join(r.Opponents, " and against ")))
 	}
 	if len(best.Trials) == 1 {
-		lines = append(lines, "With one seed there is no interval, and the order may be the luck of that seed. Use three or more.")
+		lines = append(lines,
+			"With one seed there is no interval, and the order may be the luck of that seed. Use three or more.")
 	} else {
 		lines = append(lines, "Means and intervals are across seeds.")
 	}
@@ -84,14 +100,19 @@ func sweepVerdict(r sweep.Result) []string {
 	for slices.ContainsFunc(best.Trials, func(t sweep.Trial) bool { return t.Seed == unused }) {
 		unused++
 	}
-	return append(lines, lead, "The best figure was picked for being best, so luck flatters it. For a fair one, train it with new seeds:",
-		"  "+commandLine("train", filepath.Join(best.Trials[0].Run, training.ConfigFile), "--seed", fmt.Sprint(unused), "--threads", "0"))
+	config := filepath.Join(best.Trials[0].Run, training.ConfigFile)
+	return append(lines, lead,
+		"The best figure was picked for being best, so luck flatters it. For a fair one, train it with new seeds:",
+		"  "+commandLine("train", config, "--seed", fmt.Sprint(unused), "--threads", "0"))
 }
 
 // sweepRows has a row for each trial, with its setting's figures.
 func sweepRows(r sweep.Result) [][]string {
 	rows := [][]string{slices.Concat([]string{"rank", "setting"}, r.Keys, []string{
-		"mean", "mean_low", "mean_high", "trial_seed", "score", "overflowed", "run", "by", "opponents", "games", "game", "rules", "seed", "version",
+		"mean", "mean_low", "mean_high",
+		"trial_seed", "score", "overflowed", "run",
+		"by", "opponents", "games",
+		"game", "rules", "seed", "version",
 	})}
 	number := func(x *float64) string {
 		if x == nil {
@@ -113,8 +134,10 @@ func sweepRows(r sweep.Result) [][]string {
 		}
 		for _, t := range s.Trials {
 			rows = append(rows, slices.Concat(setting, []string{
-				number(s.Mean), number(low), number(high), fmt.Sprint(t.Seed), number(t.Score), strconv.FormatBool(t.Overflowed), csvText(t.Run),
-				r.By, csvText(strings.Join(r.Opponents, ", ")), strconv.Itoa(r.Games), csvText(r.Game), csvText(r.Rules.String()), fmt.Sprint(r.Seed), r.Version,
+				number(s.Mean), number(low), number(high),
+				fmt.Sprint(t.Seed), number(t.Score), strconv.FormatBool(t.Overflowed), csvText(t.Run),
+				r.By, csvText(strings.Join(r.Opponents, ", ")), strconv.Itoa(r.Games),
+				csvText(r.Game), csvText(r.Rules.String()), fmt.Sprint(r.Seed), r.Version,
 			}))
 		}
 	}

@@ -25,10 +25,15 @@ type Selection struct {
 
 // Summary describes the records that were read, whatever seats and numbers were selected.
 type Summary struct {
-	Header  // of the first
+	Game    string
 	Records int
 	Games   int
 	Agents  []string // each once, as they first appear
+
+	// Of the first record:
+	Program string
+	Rules   env.Rules
+	Seed    uint64
 }
 
 // Read goes through records as if they were one. A path is a file, or a folder, which stands for
@@ -169,7 +174,7 @@ func (r *reader) readRecord(ctx context.Context, path string, text io.Reader) er
 func (r *reader) begin(d *decoder) (*checker, error) {
 	header := d.first.Header
 	if r.summary.Records == 0 {
-		r.summary.Header = header
+		r.summary = Summary{Game: header.Game, Program: header.Program, Rules: header.Rules, Seed: header.Seed}
 	}
 	r.summary.Records++
 	if header.Game != r.summary.Game {
