@@ -28,7 +28,7 @@ func (f *configFlags) add(c *cobra.Command) {
 	f.game.add(c)
 	for _, flag := range []struct{ key, kind, help string }{
 		{"steps", "N", "decisions to learn from, like 500k or 2M"},
-		{"time", "DURATION", "stop after this long, like 90s or 1h, even with steps left"},
+		{"time", "DURATION", "end within this long, like 90s or 1h, even with steps left"},
 		{"seed", "N", "the seed that fixes the whole run"},
 		{"threads", "N", "cores to use (default all); the weights do not depend on it"},
 	} {

@@ -1,9 +1,11 @@
 package cmd
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"log/slog"
+	"strings"
 	"sync"
 	"time"
 
@@ -26,10 +28,13 @@ type progress struct {
 	asJSON  bool
 	display *mpb.Progress // nil without a terminal
 	bar     *mpb.Bar
+	stop    func() // ends the lines
 
 	mu       sync.Mutex
 	meter    terminal.Meter
 	note     string
+	phase    string         // what the job is busy with, if that is not what the meter counts
+	counts   terminal.Meter // of that phase
 	lastLine time.Time
 }
 
@@ -45,16 +50,59 @@ func newProgress(c *cobra.Command, unit string) *progress {
 			return p.line(time.Now())
 		})))
 		p.out = p.display
+	} else {
+		p.out = &lockedWriter{out: p.out}
 	}
 	p.log = loggerTo(c, p.out)
+	p.stop = p.tick()
 	return p
 }
 
-func (p *progress) line(now time.Time) string {
-	if p.note == "" {
-		return p.meter.Text(now)
+// lockedWriter lets the lines of progress and those of the log come from different goroutines.
+type lockedWriter struct {
+	mu  sync.Mutex
+	out io.Writer
+}
+
+func (w *lockedWriter) Write(text []byte) (int, error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.out.Write(text)
+}
+
+// tick keeps the lines coming while the job has nothing new to report.
+func (p *progress) tick() (stop func()) {
+	ctx, cancel := context.WithCancel(context.Background())
+	var ticking sync.WaitGroup
+	ticking.Go(func() {
+		for {
+			select {
+			case <-ctx.Done():
+				return
+			case <-time.After(time.Second):
+				p.printIfDue()
+			}
+		}
+	})
+	return func() {
+		cancel()
+		ticking.Wait()
 	}
-	return p.meter.Text(now) + "  " + p.note
+}
+
+func (p *progress) line(now time.Time) string {
+	return strings.TrimSpace(p.meter.Text(now) + "  " + p.remark(now))
+}
+
+// remark returns what follows the counts: a phase that has lasted a while, or else the note.
+func (p *progress) remark(now time.Time) string {
+	switch {
+	case p.phase == "" || now.Sub(p.counts.Start) < time.Second:
+		return p.note
+	case p.counts.Unit == "":
+		return p.phase
+	}
+	return p.phase + ": " + p.counts.Text(now)
 }
 
 // update says that done of total are finished. A total of 0 is unknown.
@@ -64,16 +112,38 @@ func (p *progress) update(done, total int64) {
 		p.bar.SetCurrent(done)
 	}
 	p.mu.Lock()
-	defer p.mu.Unlock()
 	p.meter.Done, p.meter.Total = done, total
-	if now := time.Now(); p.bar == nil && now.Sub(p.lastLine) >= lineEvery {
-		p.lastLine = now
-		if p.asJSON {
-			p.log.Info("progress", "unit", p.meter.Unit, "done", done, "total", total, "note", p.note)
-		} else {
-			fmt.Fprintln(p.out, p.line(now))
-		}
+	p.phase = ""
+	p.mu.Unlock()
+	p.printIfDue()
+}
+
+// printIfDue prints a line if there is no bar, and the last line is old enough.
+func (p *progress) printIfDue() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	now := time.Now()
+	if p.bar != nil || now.Sub(p.lastLine) < lineEvery {
+		return
 	}
+	p.lastLine = now
+	if p.asJSON {
+		p.log.Info("progress", "unit", p.meter.Unit, "done", p.meter.Done, "total", p.meter.Total, "note", p.remark(now))
+	} else {
+		fmt.Fprintln(p.out, p.line(now))
+	}
+}
+
+// updatePhase says what the job is busy with until the next update, and how far that is. The unit may be "".
+func (p *progress) updatePhase(phase, unit string, done, total int64) {
+	phase = terminal.Safe(phase)
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if phase != p.phase || done < p.counts.Done {
+		p.phase = phase
+		p.counts = terminal.Meter{Unit: unit, Start: time.Now(), Before: done}
+	}
+	p.counts.Done, p.counts.Total = done, total
 }
 
 // annotate sets the text that follows the counts, like the latest win rate.
@@ -93,6 +163,7 @@ func (p *progress) startAt(done int64, limit time.Duration) {
 
 // close takes the bar down. It may be called twice.
 func (p *progress) close() {
+	p.stop()
 	if p.bar != nil {
 		p.bar.Abort(true)
 		p.display.Wait()

@@ -3,9 +3,12 @@ package cmd
 import (
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/spf13/cobra"
+
+	"github.com/trashgym/trashgym/internal/terminal"
 )
 
 func TestProgressWithoutATerminal(t *testing.T) {
@@ -26,4 +29,18 @@ func TestProgressWithoutATerminal(t *testing.T) {
 	}
 	o = trashgym(t, "probe", "--log-format", "json")
 	o.expect(exitOK, o.stderr, []string{`"msg":"progress","unit":"games","done":1500,"total":2000`})
+}
+
+func TestProgressGoesOnWhileAJobIsSilent(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var text strings.Builder
+		p := &progress{out: &text, meter: terminal.Meter{Unit: "steps"}, lastLine: time.Now()}
+		p.stop = p.tick()
+		p.updatePhase("collecting a batch", "steps", 40, 500)
+		time.Sleep(2*lineEvery + time.Millisecond)
+		p.close()
+		if want := strings.Repeat("0 steps  collecting a batch: 40/500 steps\n", 2); text.String() != want {
+			t.Errorf("got %q", &text)
+		}
+	})
 }

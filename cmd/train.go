@@ -4,12 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/trashgym/trashgym/agents"
 	"github.com/trashgym/trashgym/cmd/internal/metrics"
-	"github.com/trashgym/trashgym/cmd/internal/tensorboard"
 	"github.com/trashgym/trashgym/internal/loopback"
 	"github.com/trashgym/trashgym/internal/terminal"
 	"github.com/trashgym/trashgym/training"
@@ -25,6 +25,8 @@ type trainFlags struct {
 	metricsAddr string
 	tensorboard bool
 	asJSON      bool
+
+	started time.Time
 }
 
 func trainCommand() *cobra.Command {
@@ -62,6 +64,7 @@ Ctrl-C saves the run. --resume goes on with it, to the very weights of an unbrok
 }
 
 func (f *trainFlags) run(c *cobra.Command, files []string) (err error) {
+	f.started = time.Now()
 	config, err := f.resolve(c, files)
 	if err != nil {
 		return err
@@ -73,9 +76,9 @@ func (f *trainFlags) run(c *cobra.Command, files []string) (err error) {
 		defer os.Remove(f.out) //nolint:errcheck // it is meant to fail, unless the run never started
 	}
 
-	summary, learned, err := f.train(c, config)
+	summary, from, err := f.train(c, config)
 	var page string
-	if summary.Run != "" {
+	if summary.Steps > 0 {
 		page = leaveReport(c, summary.Run)
 	}
 	interrupted := err != nil && errors.Is(err, c.Context().Err())
@@ -83,6 +86,7 @@ func (f *trainFlags) run(c *cobra.Command, files []string) (err error) {
 	if err != nil && !stopped {
 		return err
 	}
+	finishedBefore := from == config.Steps
 	again := []string{"train", "--resume", "--out", f.out}
 	switch {
 	case summary.Run == "":
@@ -90,8 +94,9 @@ func (f *trainFlags) run(c *cobra.Command, files []string) (err error) {
 		if !stopped {
 			again = append(again, "--time", "0")
 		}
-		fmt.Fprintf(c.ErrOrStderr(), "Saved at %s of %s steps. To go on:\n  %s\n", terminal.Count(summary.Steps), terminal.Count(config.Steps), commandLine(again...))
-	case !learned:
+		fmt.Fprintf(c.ErrOrStderr(), "Saved at %s of %s steps. To go on:\n  %s\n",
+			terminal.Count(summary.Steps), terminal.Count(config.Steps), commandLine(again...))
+	case finishedBefore:
 		fmt.Fprintf(c.ErrOrStderr(), "The run is finished already. To train it further, raise --steps:\n  %s\n",
 			commandLine(append(again, "--steps", fmt.Sprint(2*config.Steps))...))
 	}
@@ -100,76 +105,46 @@ func (f *trainFlags) run(c *cobra.Command, files []string) (err error) {
 	}
 	result := newTrainResult(config, summary, page)
 	result.gameArgs = f.config.game.engineArgs()
-	return printResult(c, f.asJSON, result, result.text(learned))
+	return printResult(c, f.asJSON, result, result.text(finishedBefore))
 }
 
-// train runs the trainer with the progress display and the metrics server watching.
-func (f *trainFlags) train(c *cobra.Command, config training.Config) (_ training.Summary, learned bool, _ error) {
+// train runs the trainer with its monitors. It also returns the steps that the run had done before.
+func (f *trainFlags) train(c *cobra.Command, config training.Config) (_ training.Summary, from int64, _ error) {
 	p := newProgress(c, "steps")
 	defer p.close()
-	o := training.Options{Dir: f.out, Resume: f.resume, Log: p.log}
+	m := &trainMonitors{config: config, started: f.started, progress: p, tensorboard: f.tensorboard}
+	defer m.closeBoard(nil)
+	o := training.Options{
+		Dir: f.out, Resume: f.resume, Started: f.started, Log: p.log,
+		OnStart: m.start, OnUpdate: m.update, OnProgress: m.updatePhase,
+	}
 	client, err := f.nats.open(c, p.log)
 	if client != nil {
 		defer client.Close()
-		o.Remote, err = client, agents.CheckRemote(append([]string{config.Imitate}, config.League.Opponents...)...)
+		o.Remote = client
+		err = agents.CheckRemote(append([]string{config.Imitate}, config.League.Opponents...)...)
 	}
 	if err != nil {
-		return training.Summary{}, false, err
+		return training.Summary{}, 0, err
 	}
-	var server *metrics.Server
 	if f.metricsAddr != "" {
 		l, err := loopback.Listen(f.metricsAddr)
 		if err != nil {
-			return training.Summary{}, false, fmt.Errorf("--metrics-addr: %w", err)
+			return training.Summary{}, 0, fmt.Errorf("--metrics-addr: %w", err)
 		}
-		server = metrics.Serve(l, f.out, config)
-		defer server.Close()
+		m.server = metrics.Serve(l, f.out, config)
+		defer m.server.Close()
 		if client != nil {
-			server.WatchWorkers(client.Workers)
+			m.server.WatchWorkers(client.Workers)
 		}
-		p.log.Info("serving metrics", "url", server.URL())
+		p.log.Info("serving metrics", "url", m.server.URL())
 	}
 	p.log.Info("training", "game", config.Game, "steps", config.Steps, "seed", config.Seed, "run", f.out)
 
-	var board *tensorboard.Writer
-	leaveBoard := func(err error) { // the run matters more than a copy of its curves
-		if board != nil {
-			err, board = errors.Join(err, board.Close()), nil
-		}
-		if err != nil {
-			p.log.Warn("the TensorBoard file ends here", "error", err)
-		}
-	}
-	defer leaveBoard(nil)
-	o.OnStart = func(from training.Summary) {
-		if f.tensorboard || tensorboard.Used(f.out) {
-			if board, err = tensorboard.Start(f.out); err != nil {
-				leaveBoard(err)
-			}
-		}
-		p.startAt(from.Steps, config.Time)
-		server.Start(from)
-	}
-	o.OnUpdate = func(m training.Metrics) {
-		learned = true
-		if m.Evaluation != nil {
-			p.annotate(latestScore(m.Evaluation))
-		}
-		p.update(min(m.Steps, config.Steps), config.Steps)
-		p.log.Debug("update", "steps", m.Steps, "policy_loss", m.PolicyLoss, "value_loss", m.ValueLoss, "entropy", m.Entropy, "kl", m.KL)
-		if server != nil {
-			server.Update(m)
-		}
-		if board != nil {
-			if err := board.Update(m); err != nil {
-				leaveBoard(err)
-			}
-		}
-	}
 	summary, err := training.Run(c.Context(), config, o)
-	if server != nil && errors.Is(err, training.ErrNotFinite) {
+	if m.server != nil && errors.Is(err, training.ErrNotFinite) {
 		p.log.Error("stopping once the metrics have been scraped", "error", err)
-		server.ReportNotFinite(c.Context())
+		m.server.ReportNotFinite(c.Context())
 	}
-	return summary, learned, err
+	return summary, m.from, err
 }

@@ -37,10 +37,10 @@ func newTrainResult(config training.Config, summary training.Summary, page strin
 	return trainResult{version.String(), config.Game, env.Rules{}.With(rules), config.Seed, summary, page, drawn || len(config.Tables) > 1, nil}
 }
 
-// text words the result. If the command learned nothing, the run had finished before.
-func (r trainResult) text(learned bool) string {
+// text words the result.
+func (r trainResult) text(finishedBefore bool) string {
 	w, verb := new(strings.Builder), "Learned"
-	if !learned {
+	if finishedBefore {
 		verb = "Nothing new was learned. The run had finished, having learned"
 	}
 	rules := "default rules"
@@ -49,7 +49,7 @@ func (r trainResult) text(learned bool) string {
 	}
 	fmt.Fprintf(w, "%s (%s), seed %d, trashgym %s\n", r.Game, rules, r.Seed, r.Version)
 	source := "in " + terminal.Count(r.Games) + " games"
-	if r.Games == 0 {
+	if r.Games == 0 && r.Steps > 0 {
 		source = "drawn from the file"
 	}
 	fmt.Fprintf(w, "%s from %s steps %s: %v, %s steps/s.\n", verb, terminal.Count(r.Steps), source,

@@ -135,7 +135,9 @@ func first(tables []env.Rules) env.Rules {
 func (s *Stack) FollowInit(open func(name string) (*agents.Ref, error)) (bool, error) {
 	v := s.viper()
 	key, game := "init", v.GetString("game")
-	if c := (training.Config{Imitate: strings.TrimSpace(v.GetString("imitate"))}); v.GetString(key) == "" && c.DecisionFile() == "" {
+	c := training.Config{Imitate: strings.TrimSpace(v.GetString("imitate"))}
+	c.ListDecisionFolders()
+	if v.GetString(key) == "" && c.DecisionFiles() == nil {
 		key = "imitate"
 	}
 	name := strings.TrimSpace(v.GetString(key))

@@ -15,8 +15,8 @@ import (
 
 // player plays jobs, on this machine or on others.
 type player interface {
-	// play overwrites the result of each job. They are good until its next call.
-	play(ctx context.Context, l learner, jobs []rollout.Job, results []rollout.Result) error
+	// play overwrites the result of each of the plan's jobs. They are good until its next call.
+	play(ctx context.Context, l learner, p plan, results []rollout.Result) error
 	Close() error
 }
 
@@ -33,9 +33,8 @@ func newGameCollector(c *Config, p player) *gameCollector {
 }
 
 // playJobs puts the learner into the jobs, and returns the result of each, which is good until the next call.
-func (c *gameCollector) playJobs(
-	ctx context.Context, jobs []rollout.Job, net *nn.Net, l learner,
-) ([]rollout.Result, error) {
+func (c *gameCollector) playJobs(ctx context.Context, p plan, net *nn.Net, l learner) ([]rollout.Result, error) {
+	jobs := p.Jobs
 	for i := range jobs {
 		jobs[i].Net = net
 		jobs[i].Targets = l.targets()
@@ -44,13 +43,13 @@ func (c *gameCollector) playJobs(
 		c.results = append(c.results, rollout.Result{})
 	}
 	results := c.results[:len(jobs)]
-	return results, c.play(ctx, l, jobs, results)
+	return results, c.play(ctx, l, p, results)
 }
 
 func (c *gameCollector) collect(
 	ctx context.Context, p plan, net *nn.Net, l learner,
 ) ([]*rollout.Sample, []jobCounts, error) {
-	results, err := c.playJobs(ctx, p.Jobs, net, l)
+	results, err := c.playJobs(ctx, p, net, l)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -90,9 +89,22 @@ func newLocalPlayer(mix *rollout.Mix, m optim.Machine, shape nn.Shape, newAgent 
 	return p
 }
 
-func (p *localPlayer) play(ctx context.Context, _ learner, jobs []rollout.Job, results []rollout.Result) error {
-	errs := make([]error, len(jobs))
-	p.team.Each(len(jobs), func(member, i int) { errs[i] = p.workers[member].Play(ctx, &results[i], jobs[i]) })
+func (p *localPlayer) play(ctx context.Context, _ learner, plan plan, results []rollout.Result) error {
+	errs := make([]error, len(results))
+	p.team.Each(len(results), func(member, i int) {
+		const worthTelling = 256 // steps; reports take a lock
+		untold := 0
+		w := p.workers[member]
+		w.Progress = func(steps int) {
+			untold += steps
+			if untold >= worthTelling {
+				plan.played(untold)
+				untold = 0
+			}
+		}
+		errs[i] = w.Play(ctx, &results[i], plan.Jobs[i])
+		plan.played(untold)
+	})
 	return cmp.Or(errs...)
 }
 

@@ -18,7 +18,7 @@ import (
 type Config struct {
 	Game            string        `key:"game" help:"the game to learn"`
 	Steps           int64         `key:"steps" min:"1" max:"1e15" help:"decisions to learn from; every schedule follows this"`
-	Time            time.Duration `key:"time" help:"stop after this long, even with steps left; 0 is no limit"`
+	Time            time.Duration `key:"time" help:"end within this long, final games included, even with steps left; 0 is no limit"`
 	Seed            uint64        `key:"seed" help:"fixes the whole run"`
 	Threads         int           `key:"threads" min:"0" max:"1024" help:"cores to use; 0 is all. The weights do not depend on it"`
 	Replicas        int           `key:"replicas" min:"1" max:"256" zero:"1" help:"copies that each play and learn a batch apart, and are then merged; the weights depend on it, and steps counts them all"`

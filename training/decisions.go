@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"github.com/trashgym/trashgym/env"
@@ -34,7 +35,16 @@ func (t *trainer) openDecisions(ctx context.Context) (*storedDecisions, error) {
 	files := c.DecisionFiles()
 	t.log.Debug("reading the decisions", "files", files)
 	tables := newTableCheck(t.mix)
-	data, err := imitate.Open(ctx, files, t.mix.Games()[0], tables.see, c.shape(t.spec()), t.machine)
+	var mu sync.Mutex
+	read := Progress{Phase: "reading the files", Unit: "decisions"}
+	see := func(v env.View) {
+		tables.see(v)
+		mu.Lock()
+		defer mu.Unlock()
+		read.Done++
+		t.onProgress(read)
+	}
+	data, err := imitate.Open(ctx, files, t.mix.Games()[0], see, c.shape(t.spec()), t.machine)
 	if err != nil {
 		return nil, err
 	}

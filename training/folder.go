@@ -20,7 +20,7 @@ type folder struct {
 	dir      string
 	lock     *flock.Flock
 	metrics  *os.File
-	lastKept []byte // the last line of the metrics when the run began
+	lastLine []byte // of the metrics
 }
 
 func openFolder(dir string, resume bool) (*folder, error) {
@@ -67,7 +67,8 @@ func (f *folder) begin(config []byte, updates int) (err error) {
 		} else if err != nil {
 			return err
 		}
-		keep, f.lastKept = keep+int64(len(line)), line
+		keep += int64(len(line))
+		f.lastLine = line
 	}
 	return f.cutMetrics(keep)
 }
@@ -87,24 +88,25 @@ func (f *folder) appendMetrics(m Metrics) error {
 	if err != nil {
 		return err
 	}
-	if _, err := f.metrics.Write(append(line, '\n')); err != nil {
+	line = append(line, '\n')
+	if _, err := f.metrics.Write(line); err != nil {
 		return errors.Join(fmt.Errorf("cannot keep the metrics: %w", err), f.cutMetrics(end))
 	}
+	f.lastLine = line
 	return nil
 }
 
-// completeMetrics gives the last update that [folder.begin] kept an evaluation, if it has none.
-// No line has been added since.
+// completeMetrics gives the last update an evaluation, if it has none.
 func (f *folder) completeMetrics(e *Evaluation) error {
 	var m Metrics
-	if readable := json.Unmarshal(f.lastKept, &m) == nil; !readable || m.Evaluation != nil {
+	if readable := json.Unmarshal(f.lastLine, &m) == nil; !readable || m.Evaluation != nil {
 		return nil
 	}
 	end, err := f.metrics.Seek(0, io.SeekCurrent)
 	if err != nil {
 		return err
 	}
-	if err := f.cutMetrics(end - int64(len(f.lastKept))); err != nil {
+	if err := f.cutMetrics(end - int64(len(f.lastLine))); err != nil {
 		return err
 	}
 	m.Evaluation = e

@@ -68,7 +68,8 @@ func handle(do func(*workerReplica, context.Context, plan) ([]byte, error)) remo
 
 func (w *workerReplica) playRollout(ctx context.Context, p plan) ([]byte, error) {
 	nn.Unflatten(w.learner.weights(), w.from.weights)
-	results, err := w.games.playJobs(ctx, p.Jobs[:1], w.net, w.learner)
+	p.Jobs = p.Jobs[:1]
+	results, err := w.games.playJobs(ctx, p, w.net, w.learner)
 	if err != nil {
 		return nil, err
 	}

@@ -22,7 +22,7 @@ func isDecisionFile(name string) bool {
 // DecisionFiles returns the files that Imitate names, or nil if it names an agent or nothing.
 func (c *Config) DecisionFiles() []string {
 	names := parseLines(c.Imitate)
-	if input.IsCommand(c.Imitate) || !slices.ContainsFunc(names, isDecisionFile) {
+	if input.IsCommand(c.Imitate) || len(names) == 1 && !isDecisionFile(names[0]) {
 		return nil
 	}
 	return names

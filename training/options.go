@@ -8,6 +8,7 @@ package training
 
 import (
 	"log/slog"
+	"time"
 
 	"github.com/trashgym/trashgym/agents"
 	"github.com/trashgym/trashgym/internal/nn"
@@ -34,16 +35,28 @@ type Options struct {
 	Dir string
 	// Resume goes on with the run in Dir. Without it, a Dir that holds a run is refused.
 	Resume bool
+	// Started is the moment from which [Config.Time] counts. Zero stands for the call of [Run].
+	Started time.Time
 	// OnStart, if set, is called before the first update with where the run stands, which is past 0 if it was resumed.
 	OnStart func(Summary)
 	// Open, if set, opens the agents that the config names, in place of [agents.Open].
 	Open func(name string) (*agents.Ref, error)
 	// OnUpdate, if set, is called after each update, and training waits for it.
 	OnUpdate func(Metrics)
+	// OnProgress, if set, is told what the run is busy with between updates. Calls may come from several
+	// goroutines, but never two at once.
+	OnProgress func(Progress)
 	// Remote, if set, has the games played by workers, which use [Handlers].
 	Remote remote.Runner
 	// Log gets the warnings. Nil stands for slog.Default.
 	Log *slog.Logger
+}
+
+// Progress is how far a run is in one phase of its work.
+type Progress struct {
+	Phase       string // like "collecting a batch"
+	Unit        string // like "steps", or "" if nothing is counted
+	Done, Total int    // Total is near enough, or 0 if it is unknown
 }
 
 // Summary is how a run ended.
@@ -56,6 +69,6 @@ type Summary struct {
 	StepsPerSecond float64 `json:"steps_per_second"` // evaluations on the way and saves included
 	// Agreement is set in a run that imitates.
 	Agreement Agreement `json:"agreement,omitzero"`
-	// Evaluation is the final one. An interrupted run has none.
+	// Evaluation is the final one. An interrupted run has none, nor one that had no time for it.
 	Evaluation *Evaluation `json:"evaluation,omitempty"`
 }

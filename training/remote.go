@@ -80,7 +80,8 @@ func (s *sender) describe(c Config, tables []env.Rules, names env.Names) error {
 // Close does nothing, since the runner is the caller's.
 func (*sender) Close() error { return nil }
 
-func (s *sender) play(ctx context.Context, l learner, jobs []rollout.Job, results []rollout.Result) error {
+func (s *sender) play(ctx context.Context, l learner, p plan, results []rollout.Result) error {
+	jobs := p.Jobs
 	shared := sentJob{Weights: attachFloats(nn.Flatten(nil, l.weights()))}
 	defer s.Discard(shared.Weights)
 	s.decoders = append(s.decoders, make([]rollout.Decoder, max(0, len(jobs)-len(s.decoders)))...)
@@ -92,7 +93,9 @@ func (s *sender) play(ctx context.Context, l learner, jobs []rollout.Job, result
 			if err != nil {
 				return err
 			}
-			return s.decoders[i].Decode(&results[i], made, job.Net.Shape, job.Targets.SeesAll())
+			err = s.decoders[i].Decode(&results[i], made, job.Net.Shape, job.Targets.SeesAll())
+			p.played(len(results[i].Samples))
+			return err
 		})
 	}
 	return group.Wait()
@@ -114,7 +117,9 @@ func (s *sender) rounds(ctx context.Context, changes []change, from origin, plan
 			if err != nil {
 				return err
 			}
-			return changes[i].decode(made, from, p)
+			err = changes[i].decode(made, from, p)
+			p.played(changes[i].Steps)
+			return err
 		})
 	}
 	return group.Wait()

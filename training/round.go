@@ -2,6 +2,7 @@ package training
 
 import (
 	"context"
+	"sync"
 
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/input"
@@ -16,6 +17,14 @@ type plan struct {
 	SampleSeed uint64        `json:"thin_seed,string"` // chooses the samples, where there are more than a batch holds
 	OrderSeed  uint64        `json:"order_seed,string"`
 	Remembers  bool          `json:"remembers"` // whether its learner's memory becomes that of all replicas
+
+	onPlayed func(steps int) // if set, is told of each part of the batch that is done, from any goroutine
+}
+
+func (p plan) played(steps int) {
+	if p.onPlayed != nil {
+		p.onPlayed(steps)
+	}
 }
 
 // planSeed is the chance of one plan.
@@ -68,6 +77,7 @@ func (t *trainer) plans(attempt uint64) []plan {
 	update := uint64(t.Updates)
 	left := c.Steps - t.Steps
 	plans := make([]plan, min(int64(c.replicas()), left))
+	onPlayed := t.countBatch(int(min(left, int64(len(plans)*c.fitConfig().Batch))))
 	for i := range plans {
 		seed := planSeed{
 			round: env.Derive(c.Seed, planStream, update),
@@ -78,10 +88,24 @@ func (t *trainer) plans(attempt uint64) []plan {
 			Done:      float64(t.Steps) / float64(c.Steps),
 			OrderSeed: forReplica(i, env.Derive(c.Seed, orderStream, update)),
 			Remembers: i == 0 && remembers(t.Updates),
+			onPlayed:  onPlayed,
 		}
 		t.source.plan(&plans[i], t.state, seed)
 	}
 	return plans
+}
+
+// countBatch reports that a batch of about so many steps has begun, and returns what reports the steps as they come.
+func (t *trainer) countBatch(total int) func(steps int) {
+	var mu sync.Mutex
+	p := Progress{Phase: "collecting a batch", Unit: "steps", Total: total}
+	t.onProgress(p)
+	return func(steps int) {
+		mu.Lock()
+		defer mu.Unlock()
+		p.Done = min(p.Done+steps, total)
+		t.onProgress(p)
+	}
 }
 
 // forReplica gives each replica a seed of its own. The first has that of a run without others.

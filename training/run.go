@@ -46,37 +46,30 @@ func Run(ctx context.Context, c Config, o Options) (_ Summary, err error) {
 func (t *trainer) train(ctx context.Context) (_ *Evaluation, err error) {
 	var start *Evaluation
 	if t.Updates == 0 && t.config.Eval.Points > 0 {
-		if start, err = t.evaluate(ctx, t.config.Eval.Games, evalStream); err != nil {
+		if start, err = t.evaluateOnTheWay(ctx); err != nil {
 			return nil, err
 		}
 	}
+	learning, stop := t.limit.forLearning(ctx)
+	defer stop()
 	for t.Steps < t.config.Steps {
 		m := Metrics{Start: start}
-		steps, err := t.round(ctx, &m) // self-play on all cores, and an update
-		if err != nil {
+		start = nil
+		before := t.Steps
+		began := time.Now()
+		err := t.update(learning, &m)
+		if timeUp(learning, err) {
+			t.log.Warn("the time ran out in the middle of a batch, which is dropped", "update", t.Updates+1)
+			break
+		} else if err != nil {
 			return nil, err
 		}
-		before := t.Steps
-		t.Steps += int64(steps)
-		t.Updates++
-		t.source.publish(t.state, steps, &m)
-		if t.passed(before, t.config.League.Snapshots+1) {
-			t.takeSnapshot(t.config.League)
-		}
 
-		if t.passed(before, t.config.Keep) {
-			if err := t.keep(); err != nil {
-				return nil, err
-			}
-		}
-
-		t.clock(&m, steps)
-		start = nil
-		last := t.Steps == t.config.Steps || t.outOfTime()
+		last := t.Steps == t.config.Steps || !t.limit.allowsRound(time.Since(began))
 		if last {
-			m.Evaluation, err = t.evaluate(ctx, t.config.Eval.FinalGames, finalEvalStream)
+			m.Evaluation, err = t.evaluateFinally(ctx)
 		} else if t.passed(before, t.config.Eval.Points) {
-			m.Evaluation, err = t.evaluate(ctx, t.config.Eval.Games, evalStream)
+			m.Evaluation, err = t.evaluateOnTheWay(ctx)
 		}
 		if err := errors.Join(err, t.report(m)); err != nil || last {
 			return m.Evaluation, err
@@ -87,22 +80,40 @@ func (t *trainer) train(ctx context.Context) (_ *Evaluation, err error) {
 			}
 		}
 	}
-	// The steps were done before, but an interrupt may have cut the final evaluation short.
-	final, err := t.evaluate(ctx, t.config.Eval.FinalGames, finalEvalStream)
+	// The last update was not known to be the last, or an interrupt cut its evaluation short.
+	final, err := t.evaluateFinally(ctx)
 	if final != nil {
 		err = t.folder.completeMetrics(final)
 	}
 	return final, err
 }
 
+// update moves the run on by one round, and says in m how that went.
+func (t *trainer) update(ctx context.Context, m *Metrics) error {
+	steps, err := t.round(ctx, m)
+	if err != nil {
+		return err
+	}
+	before := t.Steps
+	t.Steps += int64(steps)
+	t.Updates++
+	t.source.publish(t.state, steps, m)
+	if t.passed(before, t.config.League.Snapshots+1) {
+		t.takeSnapshot(t.config.League)
+	}
+	if t.passed(before, t.config.Keep) {
+		if err := t.keep(); err != nil {
+			return err
+		}
+	}
+	t.clock(m, steps)
+	return nil
+}
+
 // passed reports whether the steps since before crossed one of n evenly spaced marks.
 func (t *trainer) passed(before int64, n int) bool {
 	mark := func(steps int64) int { return int(float64(steps) * float64(n) / float64(t.config.Steps)) }
 	return mark(t.Steps) > mark(before)
-}
-
-func (t *trainer) outOfTime() bool {
-	return t.config.Time > 0 && time.Since(t.startedAt) >= t.config.Time
 }
 
 // clock adds how far the run has come, and how fast, to the metrics of an update of some steps.

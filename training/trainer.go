@@ -14,6 +14,7 @@ import (
 	"github.com/trashgym/trashgym/agents/pinned"
 	"github.com/trashgym/trashgym/agents/solve"
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/internal/input"
 	"github.com/trashgym/trashgym/internal/nn"
 	"github.com/trashgym/trashgym/internal/parallel"
 	"github.com/trashgym/trashgym/internal/simd"
@@ -24,65 +25,79 @@ import (
 // trainer is a run in progress: its state, and the means of moving that on.
 type trainer struct {
 	*state
-	config   Config
-	onUpdate func(Metrics)
-	log      *slog.Logger
-	machine  optim.Machine
-	mix      *rollout.Mix
-	agents   *pinned.Set     // the fixed opponents, and the policy that it began from
-	rivals   []arena.Entrant // whom it is evaluated against
-	tree     *solve.Tree     // nil unless the game can be solved
+	config     Config
+	onUpdate   func(Metrics)
+	onProgress func(Progress) // never nil
+	limit      timeLimit
+	log        *slog.Logger
+	machine    optim.Machine
+	mix        *rollout.Mix
+	agents     *pinned.Set     // the fixed opponents, and the policy that it began from
+	rivals     []arena.Entrant // whom it is evaluated against
+	tree       *solve.Tree     // nil unless the game can be solved
 
 	folder   *folder
 	sender   *sender // of jobs to other machines, or nil
 	source   source
 	replicas replicas
 
-	startedAt, updatedAt, savedAt time.Time
-	savedSteps                    int64
+	updatedAt, savedAt time.Time
+	savedSteps         int64
 }
 
 // newTrainer checks all that it can before it touches the folder.
-func newTrainer(ctx context.Context, c Config, o Options) (_ *trainer, err error) {
-	t := &trainer{config: c, onUpdate: o.OnUpdate, log: cmp.Or(o.Log, slog.Default())}
+func newTrainer(ctx context.Context, c Config, o Options) (*trainer, error) {
+	t := &trainer{config: c, onUpdate: o.OnUpdate, onProgress: o.OnProgress, log: cmp.Or(o.Log, slog.Default())}
+	if t.onProgress == nil {
+		t.onProgress = func(Progress) {}
+	}
+	t.limit = newTimeLimit(&c, o.Started)
+	ctx, stop := t.limit.forSetUp(ctx)
+	defer stop()
+	err := t.setUp(ctx, o)
+	if timeUp(ctx, err) {
+		err = input.Errorf("time: the %v were up before the run could begin: allow more", c.Time)
+	}
+	if err != nil {
+		return nil, errors.Join(err, t.close())
+	}
+	return t, nil
+}
+
+func (t *trainer) setUp(ctx context.Context, o Options) (err error) {
 	t.agents = pinned.New(o.Dir, t.log)
 	if o.Resume {
 		if t.agents, err = pinned.Load(o.Dir, t.log); err != nil {
-			return nil, err
+			return err
 		}
 	}
 	if o.Open != nil {
 		t.agents.Fresh = o.Open
 	}
 	if err := t.setUpGames(ctx); err != nil {
-		return nil, err
+		return err
 	}
 	if o.Remote != nil {
 		if t.sender, err = t.newSender(o.Remote); err != nil {
-			return nil, err
+			return err
 		}
 	}
 	if t.machine.Kernels, err = simd.Active(); err != nil {
-		return nil, err
+		return err
 	}
-	t.machine.Team = parallel.New(c.threads())
-	defer func() {
-		if err != nil {
-			err = errors.Join(err, t.close())
-		}
-	}()
+	t.machine.Team = parallel.New(t.config.threads())
 	if err := t.openSource(ctx); err != nil {
-		return nil, err
+		return err
 	}
 	if !o.Resume {
 		if t.state, err = t.firstState(); err != nil {
-			return nil, err
+			return err
 		}
 	}
 	if t.folder, err = openFolder(o.Dir, o.Resume); err != nil {
-		return nil, err
+		return err
 	}
-	return t, t.start()
+	return t.start()
 }
 
 func (t *trainer) setUpGames(ctx context.Context) error {
@@ -95,6 +110,7 @@ func (t *trainer) setUpGames(ctx context.Context) error {
 		return err
 	}
 	t.config.Game = families[0].Example.Spec().ID
+	t.onProgress(Progress{Phase: "timing some random games"})
 	if t.mix, err = rollout.NewMix(ctx, families); err != nil {
 		return err
 	}
@@ -129,7 +145,7 @@ func (t *trainer) start() (err error) {
 	if err := t.folder.begin(append([]byte(t.history()), stored.YAML()...), t.Updates); err != nil {
 		return err
 	}
-	t.startedAt, t.updatedAt = time.Now(), time.Now()
+	t.updatedAt = time.Now()
 	return t.save()
 }
 
@@ -147,7 +163,9 @@ func (t *trainer) storedConfig() (c Config, err error) {
 }
 
 func (t *trainer) close() (err error) {
-	t.machine.Team.Close()
+	if t.machine.Team != nil {
+		t.machine.Team.Close()
+	}
 	if t.replicas != nil {
 		err = t.replicas.Close()
 	}
