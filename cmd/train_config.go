@@ -8,8 +8,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/trashgym/trashgym/agents"
-	"github.com/trashgym/trashgym/agents/pinned"
 	"github.com/trashgym/trashgym/configs"
 	"github.com/trashgym/trashgym/internal/input"
 	"github.com/trashgym/trashgym/training"
@@ -46,7 +44,8 @@ func (f *trainFlags) resolveResumed(c *cobra.Command, files []string) (config tr
 	if _, err := os.Stat(own); !errors.Is(err, fs.ErrNotExist) {
 		files = append([]string{own}, files...)
 	}
-	if game := f.config.game; saved == nil && len(files) == 0 && game.game+game.file+os.Getenv(configs.Variable("game")) == "" {
+	namesGame := f.config.game.game != "" || f.config.game.file != "" || os.Getenv(configs.Variable("game")) != ""
+	if saved == nil && len(files) == 0 && !namesGame {
 		if _, err := os.Stat(filepath.Join(f.out, training.PolicyFile)); err == nil {
 			return config, input.Errorf("%s holds only the policy of a run, which cannot go on; --init starts a new one from it", f.out)
 		}
@@ -58,27 +57,10 @@ func (f *trainFlags) resolveResumed(c *cobra.Command, files []string) (config tr
 
 // resolveRepeat reads a run's config file, and warns where training on it cannot give that run again.
 func (f *trainFlags) resolveRepeat(c *cobra.Command, saved *training.Saved, file string) (training.Config, error) {
-	log, run := newLogger(c), filepath.Dir(file)
+	log := newLogger(c)
 	config, err := f.config.resolve(log, saved, file)
 	if err != nil {
 		return config, err
 	}
-	if saved.Replanned {
-		log.Warn("that run was extended or shortened on the way, so this one will have other weights", "run", run)
-	}
-	kept, err := pinned.Load(run, log)
-	if err != nil {
-		return config, err
-	}
-	for _, name := range config.Agents() {
-		if ref, err := agents.Open(name); err == nil && kept.Changed(ref) {
-			log.Warn("this agent has changed since that run began, so this one will have other weights", "agent", name, "run", run)
-		}
-	}
-	if e := f.config.game.engine; e != nil {
-		if ref, err := agents.Open(e.Name()); err == nil && kept.Changed(ref) {
-			log.Warn("a file of this game's command has changed since that run began, so this one may have other weights", "game", e.Name(), "run", run)
-		}
-	}
-	return config, nil
+	return config, saved.WarnOfRepeat(config, log)
 }

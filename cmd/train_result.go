@@ -29,12 +29,10 @@ type trainResult struct {
 }
 
 func newTrainResult(config training.Config, summary training.Summary, page string) trainResult {
-	rules := config.TableRules()[0]
-	drawn := rules.Drawn()
-	if g, err := config.FirstTable(); drawn && err == nil {
-		rules = g.Spec().Rules.Brief(config.Game)
+	return trainResult{
+		Version: version.String(), Game: config.Game, Rules: env.Rules{}.With(config.FirstRules()), Seed: config.Seed,
+		Summary: summary, Report: page, mix: config.IsMix(),
 	}
-	return trainResult{version.String(), config.Game, env.Rules{}.With(rules), config.Seed, summary, page, drawn || len(config.Tables) > 1, nil}
 }
 
 // text words the result.
@@ -97,7 +95,8 @@ func printEvaluation(w io.Writer, e *training.Evaluation) {
 	for _, s := range e.Opponents {
 		value, ci := s.Figure(e.Points)
 		table.Add(s.Opponent, fmt.Sprintf(format, value), fmt.Sprintf(format+" to "+format, ci[0], ci[1]), terminal.Count(s.Games))
-		truncated, games = truncated+s.Truncated, games+s.Games
+		truncated += s.Truncated
+		games += s.Games
 	}
 	fmt.Fprintf(w, "\n%s", table)
 	switch {

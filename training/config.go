@@ -139,7 +139,9 @@ func BareConfig() Config {
 
 // Refine makes the run go on from a finished policy, gently, so that it starts level with that.
 func (c *Config) Refine(agent string) {
-	c.Init, c.PPO.LearningRate, c.PPO.Entropy = agent, c.PPO.LearningRate/4, c.PPO.Entropy*c.PPO.EntropyEndFactor
+	c.Init = agent
+	c.PPO.LearningRate /= 4
+	c.PPO.Entropy *= c.PPO.EntropyEndFactor
 }
 
 func (c *Config) threads() int {

@@ -35,6 +35,10 @@ func (t *trainer) setUpEvaluation(ctx context.Context) (err error) {
 	if !wanted {
 		return nil
 	}
+	// A match would find this out itself, and could spend all of a short evaluation's time on it.
+	if _, err := env.PayoffOf(ctx, game); err != nil {
+		return err
+	}
 	t.tree, err = solve.New(ctx, game)
 	if errors.Is(err, solve.ErrNotEnumerable) || errors.Is(err, solve.ErrTooBig) {
 		return nil

@@ -28,9 +28,6 @@ func (c *Config) DecisionFiles() []string {
 	return names
 }
 
-// DecisionFile returns Imitate if that names files of decisions.
-func (c *Config) DecisionFile() string { return strings.Join(c.DecisionFiles(), "\n") }
-
 func (c *Config) imitatesFiles() bool { return c.DecisionFiles() != nil }
 
 // teacher returns Imitate if that names an agent.

@@ -134,7 +134,8 @@ func (s *sender) pack(kind string, j sentJob, jobs ...rollout.Job) remote.Job {
 			s.snapshots[job.Past] = attachFloats(nn.Flatten(nil, job.Past.Tensors()))
 		}
 		games := sentGames{s.snapshots[job.Past], s.agents[job.Opponent], s.agents[job.Teacher], job.Seed, job.Games, job.MaxSteps}
-		j.Games, attachments = append(j.Games, games), append(attachments, games.Past, games.Opponent.Policy, games.Teacher.Policy)
+		j.Games = append(j.Games, games)
+		attachments = append(attachments, games.Past, games.Opponent.Policy, games.Teacher.Policy)
 	}
 	return remote.Job{Kind: kind, Body: j, Attachments: attachments}
 }

@@ -87,6 +87,7 @@ type Saved struct {
 	// Replanned is set if its steps were changed on the way, so that the config alone gives other weights.
 	Replanned bool
 
+	dir    string
 	header resumeHeader
 	file   *tensorfile.File
 }
@@ -98,7 +99,7 @@ func ReadSaved(dir string) (*Saved, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := new(Saved)
+	s := &Saved{dir: dir}
 	if err := s.decode(data, dir); err != nil {
 		return nil, fmt.Errorf("cannot resume from %s: %w", path, err)
 	}
@@ -110,12 +111,16 @@ func (s *Saved) decode(data []byte, dir string) (err error) {
 		return err
 	}
 	h, c := &s.header, &s.Config
-	if err := json.Unmarshal([]byte(s.file.Metadata["run"]), h); err != nil || h.SelfPlaySteps <= 0 || h.OneSeatSteps <= 0 || len(h.Tables) == 0 {
+	err = json.Unmarshal([]byte(s.file.Metadata["run"]), h)
+	if err != nil || h.SelfPlaySteps <= 0 || h.OneSeatSteps <= 0 || len(h.Tables) == 0 {
 		return input.Errorf("its metadata cannot be read")
 	}
 	usual := DefaultConfig("")
 	*c = BareConfig()
-	c.Net.Hidden, c.Eval, c.CheckpointEvery, c.Tables = h.Shape.Hidden, usual.Eval, usual.CheckpointEvery, h.TypedTables
+	c.Net.Hidden = h.Shape.Hidden
+	c.Tables = h.TypedTables
+	c.Eval = usual.Eval
+	c.CheckpointEvery = usual.CheckpointEvery
 	delete(h.Settings, "net.hidden")
 	if err := c.setAll(h.Settings); err != nil {
 		return err
@@ -124,12 +129,14 @@ func (s *Saved) decode(data []byte, dir string) (err error) {
 		c.Steps, c.Tables = agents.PlannedSteps(dir), h.Tables
 		if p, err := policy.Load(filepath.Join(dir, PolicyFile)); err == nil {
 			m := p.Model()
-			if h.RulesVersion = &m.RulesVersion; len(h.Tables) == 1 {
+			h.RulesVersion = &m.RulesVersion
+			if len(h.Tables) == 1 {
 				c.Tables = []env.Rules{m.Rules}
 			}
 		}
 	}
-	if s.Replanned = len(h.Replans) > 0; h.AdamSteps != nil {
+	s.Replanned = len(h.Replans) > 0
+	if h.AdamSteps != nil {
 		var steps optim.Counter
 		steps.Set(*h.AdamSteps)
 		return s.file.Put(steps.Tensor())
@@ -193,7 +200,8 @@ func (t *trainer) replan(s *state, planned int64) error {
 	if planned == 0 || planned == t.config.Steps || s.Steps == 0 {
 		return nil
 	}
-	if s.Replans = append(s.Replans, replan{s.Steps, planned, t.config.Steps}); s.Steps < planned {
+	s.Replans = append(s.Replans, replan{s.Steps, planned, t.config.Steps})
+	if s.Steps < planned {
 		return nil
 	}
 	finished, err := t.model(s, planned).Encode()

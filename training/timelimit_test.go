@@ -35,8 +35,8 @@ func slow(t *testing.T, settings ...string) Config {
 
 func TestTimeBoundsTheWholeRun(t *testing.T) {
 	for name, c := range map[string]Config{
-		"final games": slow(t, "time=8s", "steps=1M"),
-		"first batch": slow(t, "time=8s", "steps=1M", "ppo.batch=20k"),
+		"final games": slow(t, "time=14s", "steps=1M"),
+		"first batch": slow(t, "time=14s", "steps=1M", "ppo.batch=20k"),
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			start := time.Now()

@@ -110,7 +110,7 @@ func (t *trainer) setUpGames(ctx context.Context) error {
 		return err
 	}
 	t.config.Game = families[0].Example.Spec().ID
-	t.onProgress(Progress{Phase: "timing some random games"})
+	t.onProgress(Progress{Phase: "trying the game at random"})
 	if t.mix, err = rollout.NewMix(ctx, families); err != nil {
 		return err
 	}

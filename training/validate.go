@@ -72,6 +72,18 @@ func (c *Config) families() ([]*env.Family, error) {
 	return families, nil
 }
 
+// FirstRules returns the rules of [Config.FirstTable], as they would be typed.
+func (c *Config) FirstRules() env.Rules {
+	rules := c.TableRules()[0]
+	if g, err := c.FirstTable(); err == nil && rules.Drawn() {
+		return g.Spec().Rules.Brief(c.Game)
+	}
+	return rules
+}
+
+// IsMix reports whether a run trains at more tables than that one.
+func (c *Config) IsMix() bool { return len(c.Tables) > 1 || c.TableRules()[0].Drawn() }
+
 // FirstTable returns the game at which a run is measured. Of rules that are drawn it is one example.
 func (c *Config) FirstTable() (env.Game, error) {
 	f, err := env.NewFamily(c.Game, c.TableRules()[0])

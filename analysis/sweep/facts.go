@@ -80,7 +80,9 @@ func (p *plan) inputFiles() map[string]string {
 		paths[ref.Name()] = ref.Path()
 	}
 	for _, s := range p.settings {
-		paths[s.config.DecisionFile()] = s.config.DecisionFile()
+		for _, file := range s.config.DecisionFiles() {
+			paths[file] = file
+		}
 	}
 	maps.DeleteFunc(paths, func(_, path string) bool { return path == "" })
 	return paths

@@ -97,7 +97,7 @@ func sealed(c training.Config) error {
 				"a trial on a worker takes only built-in agents in init, imitate and league.opponents: %w", err)
 		}
 	}
-	if c.DecisionFile() != "" || c.Keep > 0 {
+	if c.DecisionFiles() != nil || c.Keep > 0 {
 		return errors.New("a trial on a worker cannot imitate a file, nor keep policies along the way")
 	}
 	return nil

@@ -244,5 +244,7 @@ func (s *space) config(point ...value) (training.Config, error) {
 	if s.optionsReplaceMix && len(stack.Flags.Options) > 0 {
 		base.Tables = nil
 	}
-	return stack.Config(func(string) (training.Config, error) { return base, nil })
+	c, err := stack.Config(func(string) (training.Config, error) { return base, nil })
+	c.ListDecisionFolders()
+	return c, err
 }

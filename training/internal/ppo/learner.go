@@ -60,7 +60,8 @@ func NewLearner(m optim.Machine, backend, optimizer string, formula loss.Formula
 		if err != nil {
 			return nil, err
 		}
-		l.backends, l.forwards = append(l.backends, b), append(l.forwards, newSIMDBackend(m.Kernels, net.Shape))
+		l.backends = append(l.backends, b)
+		l.forwards = append(l.forwards, newSIMDBackend(m.Kernels, net.Shape))
 	}
 	return l, nil
 }

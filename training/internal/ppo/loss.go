@@ -41,7 +41,8 @@ type backend interface {
 var Backends = []string{"simd", "gorgonia"}
 
 func newBackend(name string, own loss.Formula, k *simd.Kernels, s nn.Shape) (backend, error) {
-	if whole := name == "gorgonia"; whole || own != nil {
+	whole := name == "gorgonia"
+	if whole || own != nil {
 		return newFormulaBackend(k, s, own, whole)
 	}
 	return newSIMDBackend(k, s), nil
