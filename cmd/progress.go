@@ -128,7 +128,8 @@ func (p *progress) printIfDue() {
 	}
 	p.lastLine = now
 	if p.asJSON {
-		p.log.Info("progress", "unit", p.meter.Unit, "done", p.meter.Done, "total", p.meter.Total, "note", p.remark(now))
+		p.log.Info("progress",
+			"unit", p.meter.Unit, "done", p.meter.Done, "total", p.meter.Total, "note", p.remark(now))
 	} else {
 		fmt.Fprintln(p.out, p.line(now))
 	}

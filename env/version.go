@@ -28,8 +28,8 @@ func (v Version) New(rules Rules) (Game, error) {
 			v.Layout, v.Rules, ours.Game, ours.Layout, ours.Rules)
 	}
 	if v.Names != "" && v.Names != ours.Names {
-		return nil, fmt.Errorf("this program has other names for the actions or inputs of %s, or another order of them, "+
-			"than the one that asks: build both from the same source", ours.Game)
+		return nil, fmt.Errorf("this program has other names for the actions or inputs of %s, "+
+			"or another order of them, than the one that asks: build both from the same source", ours.Game)
 	}
 	return g, nil
 }

@@ -115,8 +115,10 @@ func DefaultConfig(game string) Config {
 		Net:    NetConfig{Hidden: []int{128, 128}},
 		Critic: CriticConfig{Hidden: []int{64, 64}},
 		PPO: PPOConfig{
-			FitConfig: FitConfig{Batch: 16384, Minibatch: 1024, Epochs: 1, LearningRate: 3e-3, Value: 1, Temperature: 1},
-			Beta1:     0.9, Beta2: 0.99, MaxGradNorm: 0.5, Lambda: 0.8, Clip: 0.2,
+			FitConfig: FitConfig{
+				Batch: 16384, Minibatch: 1024, Epochs: 1, LearningRate: 3e-3, Value: 1, Temperature: 1,
+			},
+			Beta1: 0.9, Beta2: 0.99, MaxGradNorm: 0.5, Lambda: 0.8, Clip: 0.2,
 			Entropy: 0.04, EntropyEndFactor: 0.2, BarrierEndFactor: 0.2, MagnetRate: 0.02,
 		},
 		DMC: DMCConfig{

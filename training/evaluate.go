@@ -29,7 +29,8 @@ func (t *trainer) setUpEvaluation(ctx context.Context) (err error) {
 	}
 	for _, name := range t.config.League.Opponents {
 		if !slices.ContainsFunc(t.rivals, func(e arena.Entrant) bool { return e.Name == name }) {
-			t.rivals = append(t.rivals, arena.Entrant{Name: name, New: func() (env.Agent, error) { return t.newOpponent(name, game) }})
+			newAgent := func() (env.Agent, error) { return t.newOpponent(name, game) }
+			t.rivals = append(t.rivals, arena.Entrant{Name: name, New: newAgent})
 		}
 	}
 	if !wanted {

@@ -35,7 +35,8 @@ func newLearner(c *Config, m optim.Machine, net *nn.Net) (learner, error) {
 	switch c.method() {
 	case byDMC:
 		l := fit.New(m, c.Optimizer, net, dmc.Loss(float32(c.DMC.Unit)))
-		return fitLearner{Learner: l, part: dmc.Targets{Epsilon: c.DMC.Epsilon}, config: c.DMC.FitConfig, merged: merged}, nil
+		targets := dmc.Targets{Epsilon: c.DMC.Epsilon}
+		return fitLearner{Learner: l, part: targets, config: c.DMC.FitConfig, merged: merged}, nil
 	case byImitation:
 		l := fit.New(m, c.Optimizer, net, imitate.Loss)
 		return fitLearner{Learner: l, part: imitate.Targets{}, config: c.Imitation, merged: merged, imitates: true}, nil

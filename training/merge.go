@@ -115,7 +115,8 @@ func (t *trainer) newPool() (pool, error) {
 		if err != nil {
 			return nil, errors.Join(err, p.Close())
 		}
-		p.replicas = append(p.replicas, &replica{net: net, learner: l, collector: t.source.newCollector(machine, net.Shape)})
+		r := &replica{net: net, learner: l, collector: t.source.newCollector(machine, net.Shape)}
+		p.replicas = append(p.replicas, r)
 	}
 	return p, nil
 }

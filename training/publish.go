@@ -48,8 +48,9 @@ func (t *trainer) dropUnsaved() (err error) {
 func (t *trainer) model(s *state, planned int64) *policy.Model {
 	spec := t.spec()
 	m := policy.Model{
-		Game: spec.ID, LayoutVersion: spec.LayoutVersion, RulesVersion: spec.RulesVersion, Rules: env.Rules{}, Tables: []env.Rules{},
-		Names: spec.Names(), Steps: s.Steps, Seed: t.config.Seed, Program: version.String(), Net: s.published,
+		Game: spec.ID, LayoutVersion: spec.LayoutVersion, RulesVersion: spec.RulesVersion, Names: spec.Names(),
+		Rules: env.Rules{}, Tables: []env.Rules{},
+		Steps: s.Steps, Seed: t.config.Seed, Program: version.String(), Net: s.published,
 	}
 	if s.Steps < planned {
 		m.PlannedSteps = planned

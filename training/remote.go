@@ -60,7 +60,10 @@ type sender struct {
 }
 
 func (t *trainer) newSender(runner remote.Runner) (_ *sender, err error) {
-	s := &sender{Runner: runner, version: t.spec().Version(), agents: map[string]arena.Packed{}, snapshots: map[*nn.Net]*remote.Attachment{}}
+	s := &sender{
+		Runner: runner, version: t.spec().Version(),
+		agents: map[string]arena.Packed{}, snapshots: map[*nn.Net]*remote.Attachment{},
+	}
 	for name, ref := range t.agents.Refs() {
 		if s.agents[name], err = ref.Pack(t.config.Game); err != nil {
 			return nil, err

@@ -34,7 +34,8 @@ func Run(ctx context.Context, c Config, o Options) (_ Summary, err error) {
 
 	final, err := t.train(ctx)
 	if errors.Is(err, ErrNotFinite) {
-		err = fmt.Errorf("update %d: %w; %s keeps the last good policy, from step %d. A lower %s.learning_rate may help",
+		err = fmt.Errorf("update %d: %w; %s keeps the last good policy, from step %d. "+
+			"A lower %s.learning_rate may help",
 			t.Updates+1, err, t.folder.path(PolicyFile), t.savedSteps, t.config.method())
 	} else if t.replicas.intact() {
 		err = cmp.Or(t.save(), err)
@@ -141,6 +142,7 @@ func (t *trainer) report(m Metrics) error {
 func (t *trainer) summary(final *Evaluation) Summary {
 	return Summary{
 		Run: t.folder.dir, Policy: t.folder.path(PolicyFile), Steps: t.Steps, Games: t.Games,
-		Seconds: t.Seconds, StepsPerSecond: float64(t.Steps) / max(t.Seconds, 1e-9), Agreement: t.Agreement, Evaluation: final,
+		Seconds: t.Seconds, StepsPerSecond: float64(t.Steps) / max(t.Seconds, 1e-9),
+		Agreement: t.Agreement, Evaluation: final,
 	}
 }

@@ -231,7 +231,8 @@ func clearValue(net *nn.Net) {
 func (t *trainer) openAgents() error {
 	if teacher := t.config.teacher(); teacher != "" {
 		if err := t.openAgent(teacher); err != nil {
-			return fmt.Errorf("imitate takes an agent, a file of decisions that ends in .jsonl, or a folder of those: %w", err)
+			return fmt.Errorf("imitate takes an agent, a file of decisions that ends in .jsonl, "+
+				"or a folder of those: %w", err)
 		}
 	}
 	for _, name := range t.config.League.Opponents {

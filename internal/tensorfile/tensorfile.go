@@ -103,7 +103,8 @@ func (format Format) Encode(f *File) ([]byte, error) {
 	f.Metadata["sha256"] = f.checksum()
 	data, err := safetensors.Serialize(f.tensors, f.Metadata)
 	if err == nil && binary.LittleEndian.Uint64(data) > MaxHeader {
-		return nil, input.Errorf("the names and other metadata of a %s may take at most %d MiB", format.Name, MaxHeader>>20)
+		return nil, input.Errorf("the names and other metadata of a %s may take at most %d MiB",
+			format.Name, MaxHeader>>20)
 	}
 	return data, err
 }

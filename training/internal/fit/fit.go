@@ -74,7 +74,8 @@ func New(m optim.Machine, optimizer string, net *nn.Net, loss Loss) *Learner {
 func NewObjective(m optim.Machine, shape nn.Shape, loss Loss) *Objective {
 	o := &Objective{loss: loss, team: m.Team}
 	for range m.Team.Size() {
-		o.passes = append(o.passes, &pass{Pass: nn.NewPass(m.Kernels, shape), scratch: make([]float64, 0, shape.Actions)})
+		p := &pass{Pass: nn.NewPass(m.Kernels, shape), scratch: make([]float64, 0, shape.Actions)}
+		o.passes = append(o.passes, p)
 	}
 	return o
 }

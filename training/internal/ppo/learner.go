@@ -123,12 +123,13 @@ func (l *Learner) Update(batch []*rollout.Sample, s Settings) (Stats, error) {
 // descend takes one step on the mean loss of a minibatch.
 func (l *Learner) descend(minibatch []sample, s Settings) (sum lossSums, err error) {
 	var shardSums [optim.MaxShards]lossSums
+	scale := 1 / float32(len(minibatch))
 	sum.norm, err = l.policy.Step(s.Settings, func(member, shard, shards int, grad *optim.Gradient) (err error) {
 		piece := optim.Piece(minibatch, shard, shards)
 		for i := 0; i < len(piece) && grad.Sparse(); i++ {
 			grad.Use(&piece[i].Input)
 		}
-		shardSums[shard], err = l.backends[member].addGradient(grad.Net, l.policy.Net, piece, s.Loss, 1/float32(len(minibatch)))
+		shardSums[shard], err = l.backends[member].addGradient(grad.Net, l.policy.Net, piece, s.Loss, scale)
 		return err
 	})
 	for _, t := range shardSums {
@@ -142,7 +143,7 @@ func (l *Learner) descend(minibatch []sample, s Settings) (sum lossSums, err err
 	}
 	s.Beta1 = s.CriticBeta1
 	_, err = l.criticDescent.Step(s.Settings, func(_, shard, shards int, grad *optim.Gradient) error {
-		l.Critic.addGradient(grad.Net, optim.Piece(minibatch, shard, shards), 1/float32(len(minibatch)))
+		l.Critic.addGradient(grad.Net, optim.Piece(minibatch, shard, shards), scale)
 		return nil
 	})
 	return sum, err
