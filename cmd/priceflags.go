@@ -2,18 +2,20 @@ package cmd
 
 import (
 	"cmp"
+	"os"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"github.com/trashgym/trashgym/agents"
-	"github.com/trashgym/trashgym/analysis/price"
+	"github.com/trashgym/trashgym/analysis/review"
 )
 
 // priceFlags are those of the commands that price moves.
 type priceFlags struct {
 	nats      natsFlags
 	reference string
-	options   price.Options
+	options   review.Options
 	asJSON    bool
 }
 
@@ -40,4 +42,19 @@ func (f *priceFlags) equip(c *cobra.Command) (p *progress, stop func(), _ error)
 		f.options.Remote, err = client, agents.CheckRemote(f.reference)
 	}
 	return p, func() { client.Close(); p.close() }, err
+}
+
+// cacheVariable names a folder to take the place of the user's own cache.
+const cacheVariable = "TRASHGYM_CACHE"
+
+// cacheFolder returns where reviews keep what they learn, or "" for a user who has no such place.
+func cacheFolder() string {
+	if dir := os.Getenv(cacheVariable); dir != "" {
+		return dir
+	}
+	dir, err := os.UserCacheDir()
+	if err != nil {
+		return ""
+	}
+	return filepath.Join(dir, "trashgym")
 }

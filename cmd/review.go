@@ -2,14 +2,12 @@ package cmd
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/trashgym/trashgym/analysis/price"
 	"github.com/trashgym/trashgym/analysis/record"
-	"github.com/trashgym/trashgym/internal/input"
+	"github.com/trashgym/trashgym/analysis/review"
 	"github.com/trashgym/trashgym/internal/terminal"
 	"github.com/trashgym/trashgym/internal/version"
 )
@@ -19,19 +17,21 @@ func init() { register(groupMeasure, reviewCommand) }
 type reviewFlags struct {
 	record recordFlags
 	priceFlags
-	games, worlds, worst int
+	games, worst int
 }
 
 func reviewCommand() *cobra.Command {
 	const mostGames = 100_000
-	f := reviewFlags{games: 100, worlds: price.UsualWorlds, worst: 5}
+	f := reviewFlags{games: 100, worst: 5}
+	f.options.Worlds = review.UsualWorlds
 	c := &cobra.Command{
 		Use:   "review RECORD...",
 		Short: "Show what each agent's moves cost, and the worst of them",
 		Long: `Show what each agent's moves cost, and the worst of them.
 
-A move is played out beside the reference's own, in worlds that are dealt from what the
-mover knew. Its cost is the chance of winning that it gave away, or else the points.`,
+A move is played out beside the reference's own. Its cost is the chance of winning that it
+gave away, or else the points. An agent's averages come from the real tables, and the verdict
+on one move from worlds that fit what the mover knew, and how the others had played.`,
 		Example: `  trashgym review game.jsonl --agent person
   trashgym review games.jsonl --games 20 --worst 10
   trashgym review games.jsonl --number 7 --seat 1 --reference runs/war`,
@@ -41,7 +41,8 @@ mover knew. Its cost is the chance of winning that it gave away, or else the poi
 	f.record.add(c, "review only this game", "review only the moves from this seat",
 		"review only the moves of the record's agent with this `NAME`")
 	countFlag(c, &f.games, "games", 1, mostGames, "review at most so many games, from the first on")
-	countFlag(c, &f.worlds, "worlds", 1, price.MaxWorlds, "worlds to try each move in; a costly one gets four times as many more")
+	countFlag(c, &f.options.Worlds, "worlds", 1, review.MaxWorlds,
+		"worlds to try each move in; a costly one gets four times as many more")
 	countFlag(c, &f.worst, "worst", 0, mostGames, "moves to show; --json lists all that surely cost something")
 	f.add(c, &f.record.game)
 	return c
@@ -49,10 +50,7 @@ mover knew. Its cost is the chance of winning that it gave away, or else the poi
 
 func (f *reviewFlags) run(c *cobra.Command, paths []string) error {
 	var games []record.Game
-	r, err := f.record.read(c.Context(), paths, func(g record.Game) error {
-		if len(games) > 0 && g.Table != games[0].Table {
-			return input.Errorf("game %d has other rules than game %d", g.Number, games[0].Number)
-		}
+	summary, err := f.record.read(c.Context(), paths, func(g record.Game) error {
 		if len(games) < f.games {
 			games = append(games, g)
 		}
@@ -61,81 +59,94 @@ func (f *reviewFlags) run(c *cobra.Command, paths []string) error {
 	if err != nil {
 		return err
 	}
-	if len(games) == 0 {
-		return input.Errorf("the record has no games")
-	}
-	review, err := f.review(c, r, games)
+	report, err := f.review(c, summary.Game, games)
 	if err != nil {
 		return err
 	}
-	o := origin{version.String(), r.Game, r.Rules, f.options.Seed}
+	o := origin{version.String(), summary.Game, summary.Rules, f.options.Seed}
+	heading := o.heading(fmt.Sprintf("%d of %d games", report.Games, summary.Games))
 	return printResult(c, f.asJSON, struct {
 		origin
-		price.Review
-	}{o, review}, o.heading(fmt.Sprintf("%d of %d games", review.Games, r.Games))+reviewText(review, f.worst))
+		review.Report
+	}{o, report}, heading+reviewText(report, f.worst))
 }
 
-func (f *reviewFlags) review(c *cobra.Command, r record.Summary, recorded []record.Game) (review price.Review, _ error) {
-	table := recorded[0].Table
-	var games []price.Game
-	for _, g := range recorded {
-		agents := slices.Repeat([]int{price.Skipped}, len(g.Agents))
-		for seat, name := range g.Agents {
-			if g.Selected[seat] {
-				agents[seat] = slices.Index(r.Agents, name)
-			}
-		}
-		games = append(games, price.Game{Number: g.Number, Deal: g.Deal, Actions: g.Actions, Agents: agents})
-	}
-	ref, err := f.openReference(r.Game)
+func (f *reviewFlags) review(c *cobra.Command, id string, games []record.Game) (review.Report, error) {
+	reference, err := f.openReference(id)
 	if err != nil {
-		return review, err
+		return review.Report{}, err
 	}
-	f.options.Game = table
-	if f.options.Reference, err = ref.Entrant(table); err != nil {
-		return review, err
+	if len(games) > 0 {
+		warnOfAgents(c, games[0].Table, reference)
 	}
-	if warnOfAgents(c, table, ref); f.reference == "" && ref.Name() == "random" {
-		newLogger(c).Warn("this game has no policy or bot, so moves are priced by random play; train a policy, and name it with --reference")
+	if f.reference == "" && reference.Name() == "random" {
+		newLogger(c).Warn("this game has no policy or bot, so moves are priced by random play; " +
+			"train a policy, and name it with --reference")
 	}
-	_, stop, err := f.equip(c)
+	bar, stop, err := f.equip(c)
 	defer stop()
 	if err != nil {
-		return review, err
+		return review.Report{}, err
 	}
-	return f.options.Review(c.Context(), r.Agents, games, f.worlds)
+	f.options.Cache = cacheFolder()
+	f.options.Learning = func(done, total int) {
+		bar.annotate("learning what the reference's play gives away")
+		bar.update(int64(100*done/total), 100)
+		if done == total {
+			bar.annotate("")
+			bar.startAt(0, 0)
+		}
+	}
+	return review.Games(c.Context(), games, reference, f.options)
 }
 
-func reviewText(r price.Review, worst int) string {
-	agents := terminal.NewTable("Agent", ">Decisions", ">Same move", "Cost a move [95% interval]", "Cost a game [95% interval]", ">Blunders")
-	legend := "Costs are chances of winning, beside the play of %s."
-	if r.Missing != "" {
-		agents, legend = terminal.NewTable("Agent", ">Decisions", ">Same move"), r.Missing+"\nThis shows only how often %s would have made the same move."
-	} else if r.Points {
-		legend = "Costs are points, beside the play of %s."
-	}
-	for _, a := range r.Agents {
-		cells := []any{a.Name, terminal.Count(a.Decisions), fmt.Sprintf("%.0f%%", 100*a.Agreement)}
-		if a.Costs != nil {
-			cells = append(cells, fmt.Sprintf("%+.4f [%+.4f, %+.4f]", a.MeanCost, a.CI95[0], a.CI95[1]), rewardText(a.GameCost, a.GameCostCI95), a.Blunders)
-		}
-		agents.Add(cells...)
-	}
+func reviewText(r review.Report, worst int) string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "\n"+legend+"\n\n%s", r.Reference, agents)
-	if r.Missing == "" && len(r.Moves) == 0 {
+	unit := "chances of winning"
+	if r.Points {
+		unit = "points"
+	}
+	fmt.Fprintf(&text, "\nCosts are %s, beside the play of %s.\n\n%s", unit, r.Reference, agentCosts(r))
+	switch {
+	case r.Missing != "":
+		fmt.Fprintf(&text, "\n%s\n", r.Missing)
+	case len(r.Moves) == 0:
 		text.WriteString("\nNo move was found to cost much.\n")
 	}
 	for _, m := range r.Moves[:min(worst, len(r.Moves))] {
-		kind := "Mistake"
-		if m.Blunder {
-			kind = "Blunder"
-		}
-		fmt.Fprintf(&text, "\n%s by %s in seat %d, at decision %d of game %d\n", kind, m.Agent, m.Seat, m.Decision, m.Game)
-		for line := range strings.Lines(strings.TrimRight(m.Position, "\n") + "\n") {
-			text.WriteString("  | " + line)
-		}
-		fmt.Fprintf(&text, "  Played: %s. It cost %s.\n  Better: %s. That gains %s.\n", m.PlayedText, rewardText(m.Cost, m.CI95), m.BestText, rewardText(m.Gain, m.GainCI95))
+		text.WriteString(mistakeText(m))
 	}
 	return terminal.Lines(text.String())
+}
+
+func agentCosts(r review.Report) *terminal.Table {
+	columns := []string{"Agent", ">Decisions", ">Same move", "Cost a move [95% interval]", "Cost a game [95% interval]"}
+	if r.Missing == "" || len(r.Moves) > 0 {
+		columns = append(columns, ">Blunders")
+	}
+	table := terminal.NewTable(columns...)
+	for _, a := range r.Agents {
+		cells := []any{
+			a.Name, terminal.Count(a.Decisions), fmt.Sprintf("%.0f%%", 100*a.Agreement),
+			fmt.Sprintf("%+.4f [%+.4f, %+.4f]", a.MeanCost, a.CI95[0], a.CI95[1]),
+			rewardText(a.GameCost, a.GameCostCI95), a.Blunders,
+		}
+		table.Add(cells[:len(columns)]...)
+	}
+	return table
+}
+
+func mistakeText(m review.Mistake) string {
+	var text strings.Builder
+	kind := "Mistake"
+	if m.Blunder {
+		kind = "Blunder"
+	}
+	fmt.Fprintf(&text, "\n%s by %s in seat %d, at decision %d of game %d\n", kind, m.Agent, m.Seat, m.Decision, m.Game)
+	for line := range strings.Lines(strings.TrimRight(m.Position, "\n") + "\n") {
+		text.WriteString("  | " + line)
+	}
+	fmt.Fprintf(&text, "  Played: %s. It cost %s.\n", m.PlayedText, rewardText(m.Cost, m.CI95))
+	fmt.Fprintf(&text, "  Better: %s. That gains %s.\n", m.BestText, rewardText(m.Gain, m.GainCI95))
+	return text.String()
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/trashgym/trashgym/analysis/price"
+	"github.com/trashgym/trashgym/analysis/review"
 )
 
 func line(t *testing.T, words string, more ...string) outcome {
@@ -38,12 +38,15 @@ func TestAPersonsGameIsRecordedAndReviewed(t *testing.T) {
 			t.Fatalf("a decision is %s", text)
 		}
 	}
-	var r price.Review
+	var r review.Report
 	line(t, "review game.jsonl --agent person --worlds 40 --json").decode(&r)
 	if len(r.Agents) != 1 || r.Agents[0].Decisions != decisions || r.Agents[0].MeanCost <= 0 || len(r.Moves) == 0 || r.Moves[0].Seat != 1 || r.Moves[0].Best == r.Moves[0].Played {
 		t.Errorf("of %d decisions the review is %+v", decisions, r)
 	}
 	line(t, "review game.jsonl --seat 1 --worlds 40").prints("Blunders", "by person in seat 1", "Played: "+r.Moves[0].PlayedText, "Better: ", "Your hand")
+	if kept, _ := os.ReadDir(cacheFolder()); len(kept) == 0 || !strings.HasPrefix(cacheFolder(), os.TempDir()) {
+		t.Errorf("the cache %s holds %v", cacheFolder(), kept)
+	}
 	line(t, "review game.jsonl --agent persn").refuses(`nearest is "person"`)
 	line(t, "review game.jsonl --number 2").refuses("the record has 1 games")
 	line(t, "review game.jsonl --seat 2").refuses("0 to 1")
@@ -54,9 +57,10 @@ func exists(path string) bool {
 	return err == nil
 }
 
-func TestAGameThatDealsNoWorldsIsToldWhatIsMissing(t *testing.T) {
+func TestAListedGameGetsVerdictsWithoutADealer(t *testing.T) {
 	t.Chdir(t.TempDir())
-	line(t, "eval --game toss --agents simple,expert --games 4 --record games.jsonl").prints()
-	line(t, "review games.jsonl").prints("env.Dealer", "Same move", "simple")
-	line(t, "balance --game toss --games 100 --sample 20").prints("env.Dealer", "Then chosen", "Against random play")
+	const rules = " --game toss --rule paper.count=1 --rule bottle.count=0 --rule can.count=0 --rule paper.on_target=0,1,0"
+	line(t, "eval --agents random,expert --games 10 --record games.jsonl"+rules).prints()
+	line(t, "review games.jsonl --reference expert").prints("Blunders", "by random", "Better: Guard centre")
+	line(t, "balance --reference expert --games 100 --sample 100"+rules).prints("guard_centre", "Worth")
 }

@@ -69,6 +69,7 @@ func (f *serveFlags) newServer(c *cobra.Command) (_ *server.Server, err error) {
 		return nil, input.Errorf("--table-idle is %v; it must be at least 1s", config.TableIdle)
 	}
 	config.Log = newLogger(c)
+	config.Cache = cacheFolder()
 	config.Agents, err = openAgents(f.agents)
 	if err != nil {
 		return nil, err

@@ -29,6 +29,14 @@ func TestMain(m *testing.M) {
 	if os.Getenv(asProgram) != "" {
 		Main()
 	}
+	cache, err := os.MkdirTemp("", "trashgym-test-cache")
+	if err != nil {
+		panic(err)
+	}
+	defer os.RemoveAll(cache) //nolint:errcheck // It is only a temporary folder.
+	if err := os.Setenv(cacheVariable, cache); err != nil { // so that no test meets the user's own
+		panic(err)
+	}
 	m.Run()
 }
 

@@ -36,6 +36,7 @@ func readVariables(c *cobra.Command) (err error) {
 // command ignores although it trains.
 func warnOfVariables(c *cobra.Command) {
 	known := []string{"TRASHGYM_KERNELS", "TRASHGYM_BINARY"} // those of package simd, and of the Python package
+	known = append(known, cacheVariable)
 	for _, command := range append(c.Root().Commands(), c.Root()) {
 		known = append(known, flagVariables(command)...)
 	}

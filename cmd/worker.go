@@ -7,7 +7,7 @@ import (
 
 	"github.com/trashgym/trashgym/agents"
 	"github.com/trashgym/trashgym/agents/arena"
-	"github.com/trashgym/trashgym/analysis/price"
+	"github.com/trashgym/trashgym/analysis/review"
 	"github.com/trashgym/trashgym/analysis/sweep"
 	"github.com/trashgym/trashgym/cmd/internal/cluster"
 	"github.com/trashgym/trashgym/internal/input"
@@ -36,7 +36,7 @@ back the jobs that it has. It never runs a command or opens a path that comes in
 			handlers := arena.Handlers(agents.Unpack)
 			maps.Copy(handlers, training.Handlers())
 			maps.Copy(handlers, sweep.Handlers())
-			maps.Copy(handlers, price.Handlers())
+			maps.Copy(handlers, review.Handlers())
 			return cluster.Work(c.Context(), nats.withLog(newLogger(c)), threads, handlers)
 		},
 	}

@@ -1,13 +1,12 @@
 package balance
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 
 	"github.com/trashgym/trashgym/agents"
 	"github.com/trashgym/trashgym/agents/arena"
-	"github.com/trashgym/trashgym/analysis/price"
+	"github.com/trashgym/trashgym/analysis/internal/price"
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/terminal"
 )
@@ -108,13 +107,13 @@ func (o Options) measureSkill(ctx context.Context, t *Table, g env.Game, agent a
 	return nil
 }
 
-func (o Options) measureActions(ctx context.Context, t *Table, g env.Game, agent arena.Entrant) (err error) {
+func (o Options) measureActions(ctx context.Context, t *Table, g env.Game, agent arena.Entrant) error {
 	o.Stage("actions")
 	pricing := price.Options{
 		Game: g, Reference: agent, Seed: o.Seed, Threads: o.Threads, Remote: o.Remote, Progress: o.Progress,
 	}
-	t.Sample, t.Missing = cmp.Or(o.Sample, 2000), price.Missing(g)
-	t.Actions, err = pricing.Survey(ctx, t.Sample, t.Points)
+	survey, err := pricing.Survey(ctx, o.Sample)
+	t.Sample, t.Actions, t.Missing = survey.Games, survey.Actions, survey.Missing
 	return err
 }
 

@@ -15,7 +15,7 @@ import (
 )
 
 // protocolVersion rises when a job or its result would be read differently.
-const protocolVersion = 3
+const protocolVersion = 4
 
 // maxAttempts is how often a job is handed out before it counts as one that always fails.
 const maxAttempts = 5

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/trashgym/trashgym/analysis/price"
 	"github.com/trashgym/trashgym/analysis/record"
+	"github.com/trashgym/trashgym/analysis/review"
 )
 
 func TestAFinishedGameIsRecordedOnceAndReviewed(t *testing.T) {
@@ -18,9 +18,9 @@ func TestAFinishedGameIsRecordedOnceAndReviewed(t *testing.T) {
 	s.call("GET /v1/tables/"+s.sit(object{"seat": 0}).ID+"/review", nil).is(http.StatusConflict, "not over")
 	all := s.playOut(object{"seat": 0})
 	end := all[len(all)-1]
-	review := decoded[price.Review](s.call("GET /v1/tables/"+end.ID+"/review", nil))
-	if len(review.Agents) != 1 || review.Agents[0].Decisions != end.MovesMade || review.Agents[0].Costs == nil || !review.Points {
-		t.Errorf("after %d moves the review is %+v", end.MovesMade, review)
+	report := decoded[review.Report](s.call("GET /v1/tables/"+end.ID+"/review", nil))
+	if len(report.Agents) != 1 || report.Agents[0].Decisions != end.MovesMade || report.Missing != "" || !report.Points {
+		t.Errorf("after %d moves the review is %+v", end.MovesMade, report)
 	}
 	files := must(filepath.Glob(filepath.Join(dir, "*")))
 	if len(files) != 1 || strings.Contains(files[0], end.ID[:8]) {

@@ -55,6 +55,7 @@ type Config struct {
 	MaxTables int
 	TableIdle time.Duration // after which a table is closed
 	Records   string        // if set, a folder that gets a record of each game that ends
+	Cache     string        // if set, a folder that keeps what reviews learn
 	Log       *slog.Logger
 }
 
@@ -63,6 +64,7 @@ type Server struct {
 	games   catalog
 	tables  *lobby
 	records string
+	cache   string
 	metrics *metrics
 	log     *slog.Logger
 	handler http.Handler
@@ -88,6 +90,7 @@ func New(c Config) (*Server, error) {
 		games: games, records: c.Records, log: cmp.Or(c.Log, slog.New(slog.DiscardHandler)), seed: secretSeed, readTimeout: readTimeout,
 		tables: newLobby(cmp.Or(c.MaxTables, DefaultMaxTables), cmp.Or(c.TableIdle, DefaultTableIdle)),
 	}
+	s.cache = c.Cache
 	s.metrics = newMetrics(s.tables)
 
 	mux := http.NewServeMux()

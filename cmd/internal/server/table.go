@@ -4,7 +4,7 @@ import (
 	"context"
 	"net/http"
 
-	"github.com/trashgym/trashgym/analysis/price"
+	"github.com/trashgym/trashgym/analysis/review"
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/export/bridge"
 )
@@ -35,7 +35,7 @@ type table struct {
 	// Everyone's actions, whose number would tell the player who had a choice.
 	actions  []env.Action
 	recorded bool
-	review   *price.Review // once it has been asked for
+	review   *review.Report // once it has been asked for
 
 	lastRequest string // the ID that came with the player's last move
 
