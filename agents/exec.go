@@ -66,7 +66,23 @@ func StartEngine(ctx context.Context, name, folder string, log *slog.Logger) (*E
 	if !e.Has(env.Repeats) {
 		log.Warn("one seed and the same actions gave two different games, so no result will repeat; draw all of a table's chance from its seed", "game", r.name)
 	}
+	g, err := env.New(e.ID, nil)
+	if err == nil {
+		err = WarnOfDoubts(ctx, g, log)
+	}
+	if err != nil {
+		return nil, e.Stop(err)
+	}
 	return e, nil
+}
+
+// WarnOfDoubts logs a game's [env.Doubts].
+func WarnOfDoubts(ctx context.Context, g env.Game, log *slog.Logger) error {
+	doubts, err := env.Doubts(ctx, g)
+	for _, doubt := range doubts {
+		log.Warn(doubt, "game", g.Spec().ID)
+	}
+	return err
 }
 
 // Caused reports whether err comes from a failure of the program. A nil Engine causes none.

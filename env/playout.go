@@ -5,7 +5,7 @@ import "context"
 // RandomPlay is a [Script] of games that are dealt and played at random, from each table's Chance.
 type RandomPlay struct {
 	Next  func(t *Table) (more bool, _ error) // may prepare the table, and says whether to deal it a game
-	Ended func(t *Table)
+	Ended func(t *Table) error
 }
 
 // Deal begins a game, if Next has one.
@@ -27,10 +27,7 @@ func (RandomPlay) Decide(_ context.Context, t *Table) error {
 }
 
 // End calls Ended.
-func (r RandomPlay) End(t *Table) error {
-	r.Ended(t)
-	return nil
-}
+func (r RandomPlay) End(t *Table) error { return r.Ended(t) }
 
 func noLegalAction(seat int) error {
 	return brokenf("seat %d has to decide, and has no legal action", seat)

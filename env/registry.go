@@ -134,6 +134,9 @@ func (d Definition) game(rules Rules) (Game, error) {
 		if err := game.Spec().CheckSeats(); err != nil { // whatever else was typed, this is the cause
 			return nil, err
 		}
+		if err := game.Spec().CheckPayoff(); err != nil {
+			return nil, err
+		}
 	}
 	return game, cmp.Or(o.check(rules), err)
 }
@@ -172,6 +175,9 @@ func tryOut(g Game) error {
 			}
 		}
 		if err := spec.ReadResult(&end, table); err != nil {
+			return err
+		}
+		if err := spec.CheckPaid(&end); err != nil {
 			return err
 		}
 	}

@@ -9,11 +9,13 @@ import (
 
 // Result is how a game ended. Reusing one saves allocation.
 type Result struct {
-	Rewards []float64 `json:"rewards"` // by seat; they sum to 0, and partners have the same
-	Shares  []float64 `json:"shares"`  // each seat's share of the win; they sum to 1, and partners have the same
+	Rewards []float64 `json:"rewards"` // by seat; partners have the same. See [Payoff] for their sum
+	Shares  []float64 `json:"shares"`  // each seat's share of the win; they sum to 1, or 0 if the only side lost
 	Turns   int       `json:"turns"`
 
-	teams teams // of the table that it was last read from
+	// Of the table that it was last read from, since SetWinners and Check are not told:
+	teams  teams
+	payoff Payoff
 }
 
 // ReadResult fills dst with how the game at the table ended, and checks it. Unlike a bare call of
@@ -22,10 +24,40 @@ func (s Spec) ReadResult(dst *Result, table State) error {
 	if err := failure(table); err != nil {
 		return err
 	}
-	dst.teams = s.Teams
+	dst.teams, dst.payoff = s.Teams, s.Payoff
 	table.Result(dst)
-	dst.teams = s.Teams // the game may have overwritten all of dst
-	return dst.Check(s.Players)
+	dst.teams, dst.payoff = s.Teams, s.Payoff // the game may have overwritten all of dst
+	if err := dst.Check(s.Players); err != nil {
+		return err
+	}
+	if dst.oneSide() && table.Status() == Truncated {
+		dst.forfeit()
+	}
+	return nil
+}
+
+// oneSide reports whether all the seats win or lose together.
+func (r *Result) oneSide() bool {
+	return len(r.Shares) == 1 || len(r.teams) > 0 && r.teams.count() == 1
+}
+
+// forfeit makes a game of one side a loss. A side that stalls has not won, but it keeps any score.
+func (r *Result) forfeit() {
+	if r.payoff == Scores || r.InPoints() {
+		clear(r.Shares)
+	} else {
+		r.SetWinners(len(r.Shares), func(int) bool { return false })
+	}
+}
+
+// SetScores pays each seat its score. The best score wins, and with one side any score above 0.
+func (r *Result) SetScores(scores ...float64) {
+	best := slices.Max(scores)
+	r.SetWinners(len(scores), func(seat int) bool { return scores[seat] == best })
+	if r.oneSide() && best <= 0 {
+		clear(r.Shares)
+	}
+	copy(r.Rewards, scores)
 }
 
 // SetWinners shares the win equally among the seats that won, of which there is at least one.
@@ -36,6 +68,8 @@ func (s Spec) ReadResult(dst *Result, table State) error {
 // [Spec.ReadResult] hands to the game, teams then take the place of seats: each of a winning pair
 // gets +1. Where teams differ in size, each has as much at stake as the smallest, and its seats
 // divide that: one seat that beats two gets +1, and they get -0.5 each.
+//
+// With one side, nobody need win: each seat gets +1 for a win and -1 for a loss.
 func (r *Result) SetWinners(players int, won func(seat int) bool) {
 	r.Rewards = slices.Grow(r.Rewards[:0], players)[:players]
 	r.Shares = slices.Grow(r.Shares[:0], players)[:players]
@@ -46,6 +80,12 @@ func (r *Result) SetWinners(players int, won func(seat int) bool) {
 			r.Shares[seat] = 1
 			winners++
 		}
+	}
+	if r.oneSide() {
+		for seat, won := range r.Shares {
+			r.Shares[seat], r.Rewards[seat] = won/n, 2*won-1
+		}
+		return
 	}
 	if len(r.teams) == players {
 		r.payTeams()
@@ -104,6 +144,9 @@ const rounding = 1e-6
 // by their rewards, since one can win most games and still lose.
 func (r *Result) InPoints() bool {
 	n := float64(len(r.Shares))
+	if r.oneSide() {
+		return math.Abs(r.Rewards[0]-(2*n*r.Shares[0]-1)) > n*rounding
+	}
 	bySeat, byTeam := true, len(r.teams) == len(r.Shares) // the two ways in which SetWinners pays
 	for seat, share := range r.Shares {
 		bySeat = bySeat && math.Abs(r.Rewards[seat]*(n-1)-(n*share-1)) <= n*rounding
@@ -131,16 +174,24 @@ func (r *Result) Check(players int) error {
 	for seat, reward := range r.Rewards {
 		rewards, stakes, shares = rewards+reward, stakes+math.Abs(reward), shares+r.Shares[seat]
 	}
+	zeroSum, lost := r.payoff != Scores && !r.oneSide(), r.oneSide() && shares == 0
 	switch { // written so that NaN fails
-	case !(math.Abs(rewards) <= rounding*max(1, stakes)) || math.IsInf(stakes, 0):
-		return brokenf("a Result's rewards must sum to 0, and one has %v; take their mean off each", r.Rewards)
-	case !(math.Abs(shares-1) <= rounding) || slices.Min(r.Shares) < 0:
-		return brokenf("a Result's shares of the win must sum to 1, with none below 0, and one has %v", r.Shares)
+	case !(stakes <= math.MaxFloat32):
+		return brokenf("a Result's rewards must be finite numbers, and one has %v", r.Rewards)
+	case zeroSum && math.Abs(rewards) > rounding*max(1, stakes):
+		return brokenf("a Result's rewards must sum to 0, and one has %v; %s", r.Rewards, unevenAdvice)
+	case !lost && !(math.Abs(shares-1) <= rounding) || slices.Min(r.Shares) < 0:
+		return brokenf("a Result's shares of the win must sum to 1, with none below 0, and one has %v; %s", r.Shares, togetherAdvice)
 	case r.Turns < 0:
 		return brokenf("a Result's turns cannot be %d", r.Turns)
 	}
 	return nil
 }
+
+const (
+	togetherAdvice = "if the seats win or lose together, put them all in one team, as in teams [0, 0]"
+	unevenAdvice   = `if each side wants its own as high as can be, declare the payoff "scores"; ` + togetherAdvice
+)
 
 func brokenf(format string, args ...any) error {
 	return input.Errorf("the game breaks a contract of package env: "+format, args...)

@@ -45,7 +45,7 @@ func init() {
 }
 
 func TestAGameThatBreaksAContractIsRefused(t *testing.T) {
-	for rule, want := range map[[2]string]string{{"seats", "1"}: "two or more seats", {"bonus", "one"}: "sum to 0", {"bonus", "nan"}: "sum to 0"} {
+	for rule, want := range map[[2]string]string{{"seats", "1"}: `declare the payoff "scores"`, {"bonus", "one"}: "sum to 0", {"bonus", "nan"}: "finite"} {
 		if _, err := env.New("spoilt", env.Rules{rule[0]: rule[1]}); !input.IsBad(err) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%v: got %v, want %q", rule, err, want)
 		}

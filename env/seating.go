@@ -4,6 +4,7 @@ import "slices"
 
 // Sides returns how many sides compete. A side is the seats that win or lose together, and one
 // agent plays them all: a team, or a single seat in a game without teams.
+// There is one side in a game for one, and in one that all seats play together.
 func (s Spec) Sides() int {
 	if len(s.Teams) == 0 {
 		return s.Players
@@ -46,14 +47,12 @@ func (s Spec) Share(r *Result, seat int) float64 {
 // [New] refuses such a game.
 func (s Spec) CheckSeats() error {
 	switch numbers := slices.Compact(slices.Sorted(slices.Values(s.Teams))); {
-	case s.Players < 2:
-		return brokenf("a table has two or more seats, and this has %d", s.Players)
+	case s.Players < 1:
+		return brokenf("a table has one or more seats, and this has %d", s.Players)
 	case len(s.Teams) == 0:
 		return nil
 	case len(s.Teams) != s.Players:
 		return brokenf("Teams gives the team of each of the %d seats, like [0 1 0 1] for two pairs, and this has %v", s.Players, s.Teams)
-	case len(numbers) == 1:
-		return brokenf("a table has two or more teams, and Teams %v puts every seat in one", s.Teams)
 	case numbers[0] != 0 || numbers[len(numbers)-1] != len(numbers)-1:
 		return brokenf("the %d teams are numbered 0 to %d, and Teams has %v", len(numbers), len(numbers)-1, s.Teams)
 	}

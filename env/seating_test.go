@@ -49,7 +49,7 @@ func TestTheOthersSitToTheLeftWhateverTheirTeamsNumbers(t *testing.T) {
 
 func TestBadTeamsAreNamed(t *testing.T) {
 	for want, teams := range map[string][]int{
-		"<nil>": {1, 0, 0, 0}, "each of the 4 seats": {0, 1}, "two or more teams": {0, 0, 0, 0},
+		"<nil>": {1, 0, 0, 0}, "each of the 4 seats": {0, 1},
 		"numbered 0 to 1": {1, 2, 1, 2}, "numbered 0 to 2": {0, 1, 3, 1}, "has [-1 1 1 1]": {-1, 1, 1, 1},
 	} {
 		if err := (Spec{Players: 4, Teams: teams}).CheckSeats(); !strings.Contains(fmt.Sprint(err), want) {

@@ -71,14 +71,15 @@ func anyPositions(ctx context.Context, games []env.Game, seed uint64, n int) ([]
 			t.Chance.Seed(env.Derive(seed, uint64(dealt)))
 			return true, nil
 		},
-		Ended: func(t *env.Table) {
+		Ended: func(t *env.Table) error {
 			i := filling[t.Place]
 			if len(t.Moves) == 0 {
 				unfilled = append(unfilled, i)
-				return
+				return nil
 			}
 			way := t.Moves[:t.Chance.IntN(len(t.Moves))]
 			positions[i] = position{table: i % len(games), deal: t.Seed, actions: append([]env.Action{}, way...)}
+			return nil
 		},
 	}
 	return positions, env.NewDriver(games[0], sideBySide).Run(ctx, play)

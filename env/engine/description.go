@@ -36,6 +36,7 @@ type description struct {
 	RulesVersion  whole            `json:"rules_version"`
 	Players       numberOr[whole]  `json:"players"`
 	Teams         []whole          `json:"teams"`
+	Payoff        env.Payoff       `json:"payoff"`
 	Observation   numberOr[part]   `json:"observation"`
 	Actions       numberOr[string] `json:"actions"`
 	Options       []option         `json:"options"`
@@ -181,17 +182,19 @@ func (d *description) readSeats() error {
 		d.Players.list = []whole{d.Players.number}
 	}
 	most := slices.Max(d.Players.list)
-	if slices.Min(d.Players.list) < 2 || most > maxSeats || len(d.Players.list) > maxSeats {
-		return input.Errorf(`"players" must be a number from 2 to %d, or a list of such`, maxSeats)
+	if slices.Min(d.Players.list) < 1 || most > maxSeats || len(d.Players.list) > maxSeats {
+		return input.Errorf(`"players" must be a number from 1 to %d, or a list of such`, maxSeats)
 	}
 	if len(d.Teams) > 0 && len(d.Teams) != int(most) {
 		return fmt.Errorf(`"teams" must give the team of each of the %d seats, like [0, 1, 0, 1], and has %d entries`, most, len(d.Teams))
 	}
 	for _, players := range d.Players.list {
-		if err := (env.Spec{Players: int(players), Teams: d.teams(int(players))}).CheckSeats(); err != nil {
+		table := env.Spec{Players: int(players), Teams: d.teams(int(players)), Payoff: d.Payoff}
+		if err := cmp.Or(table.CheckSeats(), table.CheckPayoff()); err != nil {
 			return errors.New(err.Error()) // the fault is not in what the user typed
 		}
 	}
+	d.layout.Payoff = d.Payoff
 	return nil
 }
 

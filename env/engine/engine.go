@@ -25,6 +25,7 @@ type Engine struct {
 	ctx        context.Context // of the tables that are in no group, whose methods take none
 	repeats    bool
 	unregister func()
+	mixUps     mixUps
 	taken      sync.Map // the rules that the program has taken
 
 	mu      sync.Mutex

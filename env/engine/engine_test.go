@@ -141,23 +141,24 @@ func TestBatchesGetCopiesOfTheProgramAndReuseItsTables(t *testing.T) {
 
 func TestBadDescriptions(t *testing.T) {
 	for field, want := range map[string]string{
-		`"version":2,"players":{}`:    "newer version 2",
-		`"version":0`:                 `"version" must be`,
-		`"id":"../up"`:                `"id" has "../up"`,
-		`"layout_version":1.5`:        `"layout_version" cannot hold`,
-		`"layout_version":0`:          `"layout_version"`,
-		`"players":[1,2]`:             `"players" must be`,
-		`"teams":[0,1]`:               "each of the 4 seats",
-		`"teams":[0,0,1,1]`:           "two or more teams",
-		`"observation":2e6`:           "from 1 to 1048576",
-		`"actions":32769`:             "2 to 32768",
-		`"actions":["a","b","a"]`:     `"a" for action 2`,
-		`"bots":["a\"","b"]`:          `"bots" has`,
-		`"bots":["Best","best"]`:      "twice",
-		`"extras":["look"]`:           `"extras" has "look"`,
-		`"team":[0,1]`:                `unknown field "team"`,
-		`"options":[{"type":"word"}]`: `its "type"`,
-		`"error":"no\u001b"`:          `it says: no\x1b`,
+		`"version":2,"players":{}`: "newer version 2",
+		`"version":0`:              `"version" must be`,
+		`"id":"../up"`:             `"id" has "../up"`,
+		`"layout_version":1.5`:     `"layout_version" cannot hold`,
+		`"layout_version":0`:       `"layout_version"`,
+		`"players":[0,2]`:          `"players" must be`,
+		`"teams":[0,1]`:            "each of the 4 seats",
+		`"payoff":"coins"`:         `and not "coins"`,
+		`"players":[1],"teams":[0],"payoff":"points"`: `declare the payoff "scores"`,
+		`"observation":2e6`:                           "from 1 to 1048576",
+		`"actions":32769`:                             "2 to 32768",
+		`"actions":["a","b","a"]`:                     `"a" for action 2`,
+		`"bots":["a\"","b"]`:                          `"bots" has`,
+		`"bots":["Best","best"]`:                      "twice",
+		`"extras":["look"]`:                           `"extras" has "look"`,
+		`"team":[0,1]`:                                `unknown field "team"`,
+		`"options":[{"type":"word"}]`:                 `its "type"`,
+		`"error":"no\u001b"`:                          `it says: no\x1b`,
 		`"options":[{"name":"players","type":"bool","default":true}]`: `"players" twice`,
 		`"options":[{"name":"n","type":"int","default":-1}]`:          `from its "min"`,
 	} {
@@ -235,6 +236,62 @@ func TestGoodPositions(t *testing.T) {
 	table := must(arriveAt(e, g, `{"seat":0,"legal":[0]}`))
 	table.moves = maxMoves
 	says(t, "an endless game", table.arrive(&answer{}), "does not end")
+}
+
+func TestEndsOfOneSideAndOfScores(t *testing.T) {
+	const solo, pair, scores = `"players":[1],"teams":[]`, `"teams":[0,0,0,0]`, `"payoff":"scores"`
+	for _, c := range []struct{ description, end, want string }{
+		{solo, `{"winners":[0]}`, "[1] [1]"},
+		{solo, `{"winners":[]}`, "[-1] [0]"},
+		{solo, `{"rewards":[-20]}`, "[-20] [0]"},
+		{solo, `{"rewards":[7],"winners":[]}`, "[7] [0]"},
+		{solo, `{"truncated":true}`, "[-1] [0]"},
+		{solo + "," + scores, `{"truncated":true}`, "[0] [0]"},
+		{solo + "," + scores, `{"truncated":true,"rewards":[1]}`, "[1] [0]"},
+		{pair, `{"winners":[0,1]}`, "[1 1] [0.5 0.5]"},
+		{pair, `{"rewards":[4,4]}`, "[4 4] [0.5 0.5]"},
+		{pair, `{"winners":[0]}`, "partners are paid alike"},
+		{scores, `{"rewards":[70,50]}`, "[70 50] [1 0]"},
+		{scores, `{"rewards":[70,50],"winners":[1]}`, "[70 50] [0 1]"},
+		{`"payoff":"win"`, `{"rewards":[3,-3]}`, `declare "points"`},
+		{``, `{"rewards":[70,50]}`, `declare the payoff "scores"`},
+	} {
+		e := &Engine{}
+		must(0, e.read([]byte("{"+strings.TrimSuffix(raceDescription+","+c.description, ",")+"}")))
+		g := &Game{engine: e, spec: e.layout}
+		g.spec.Players = int(e.Players.list[0])
+		g.spec.Teams = e.teams(g.spec.Players)
+		table, err := arriveAt(e, g, c.end)
+		got := fmt.Sprint(table.end.Rewards, table.end.Shares)
+		if err != nil {
+			got = err.Error()
+		}
+		if !strings.Contains(got, c.want) {
+			t.Errorf("%s, %s: got %s; want %s", c.description, c.end, got, c.want)
+		}
+	}
+}
+
+func TestFlagsInPlaceOfNumbersAreDoubted(t *testing.T) {
+	const mask, list = `{"seat":0,"legal":[1,1,0],"indices":[]}`, `{"seat":0,"legal":[2,0,2],"indices":[]}`
+	const flags, seats = `{"winners":[1,0]}`, `{"winners":[1]}`
+	for answers, want := range map[[2]string]string{
+		{mask, mask}: "like a mask", {flags, flags}: "for each seat", {mask, list}: "", {flags, seats}: "",
+	} {
+		e := &Engine{}
+		must(0, e.read([]byte("{"+raceDescription+"}")))
+		g := &Game{engine: e, spec: e.layout}
+		g.spec.Players = 2
+		must(arriveAt(e, g, answers[0]))
+		must(arriveAt(e, g, answers[1]))
+		if got := strings.Join(g.Doubts(), ""); !strings.Contains(got, want) || want == "" && got != "" {
+			t.Errorf("%s: got %q; want %q", answers, got, want)
+		}
+	}
+	must(start(t, ""))
+	if doubts := must(env.Doubts(t.Context(), must(env.New("race", nil)))); doubts != nil {
+		t.Errorf("a sound game is doubted: %s", doubts)
+	}
 }
 
 // What package json reads as a list of numbers, the parser reads alike.

@@ -29,7 +29,7 @@ type table struct {
 	seat         int
 	legal        []env.Action
 	observations []observation // by seat
-	winners      []bool        // by seat, once it is over
+	winners      []bool        // by seat, once it is over; empty if they follow from the rewards
 	rewards      []float64     // empty if they follow from the winners
 	end          env.Result
 }
@@ -156,8 +156,12 @@ func (t *table) draw(seat int) (text *string) {
 
 func (t *table) Result(dst *env.Result) {
 	t.catchUp()
-	dst.SetWinners(t.game.spec.Players, func(seat int) bool { return t.winners[seat] })
-	copy(dst.Rewards, t.rewards)
+	if len(t.winners) == 0 {
+		dst.SetScores(t.rewards...)
+	} else {
+		dst.SetWinners(t.game.spec.Players, func(seat int) bool { return t.winners[seat] })
+		copy(dst.Rewards, t.rewards)
+	}
 	dst.Turns = t.moves
 }
 
@@ -205,6 +209,7 @@ func (t *table) readLegal(legal []float64) error {
 	if err := checkIndices("legal", legal, len(t.game.spec.Actions)); err != nil {
 		return err
 	}
+	t.game.engine.mixUps.noteLegal(legal, len(t.game.spec.Actions))
 	t.legal = t.legal[:0]
 	for _, a := range legal {
 		t.legal = append(t.legal, env.Action(a))
@@ -234,30 +239,56 @@ func (t *table) stop(status env.Status) {
 }
 
 func (t *table) finish(a *answer) error {
-	players := t.game.spec.Players
+	spec := &t.game.spec
 	switch {
 	case len(a.legal.all) > 0:
 		return errors.New(`it has both "legal" actions and an end; leave out "winners" and "rewards" until the game is over`)
+	case a.rewards.given && len(a.rewards.all) != spec.Players && !a.truncated:
+		return fmt.Errorf(`"rewards" must have a number for each of the %d seats, and has %d`, spec.Players, len(a.rewards.all))
 	case a.truncated:
-		t.stop(env.Truncated)
-		return t.game.spec.ReadResult(&t.end, t)
-	case a.rewards.given && len(a.rewards.all) != players:
-		return fmt.Errorf(`"rewards" must have a number for each of the %d seats, and has %d`, players, len(a.rewards.all))
-	}
-	if err := checkIndices("winners", a.winners.all, players); err != nil {
-		return err
-	}
-	t.stop(env.Finished)
-	t.rewards = append(t.rewards, a.rewards.all...)
-	for seat := range t.winners {
-		if len(a.winners.all) > 0 {
-			t.winners[seat] = slices.Contains(a.winners.all, float64(seat))
-		} else if !a.winners.given {
-			t.winners[seat] = t.rewards[seat] == slices.Max(t.rewards)
+		t.cutOff(a.rewards.all)
+	default:
+		if err := t.readEnd(a); err != nil {
+			return err
 		}
 	}
-	if err := t.game.spec.ReadResult(&t.end, t); err != nil {
+	err := spec.ReadResult(&t.end, t)
+	if err == nil {
+		err = spec.CheckPaid(&t.end)
+	}
+	if err != nil {
 		return errors.New(err.Error()) // the fault is not in what the user typed
+	}
+	return nil
+}
+
+// cutOff ends the game as a draw. A game of scores keeps those made so far, or has none.
+func (t *table) cutOff(scores []float64) {
+	t.stop(env.Truncated)
+	spec := &t.game.spec
+	switch {
+	case len(scores) == spec.Players && (spec.Payoff == env.Scores || spec.Sides() == 1):
+		t.rewards = append(t.rewards, scores...)
+	case spec.Payoff == env.Scores:
+		t.rewards = append(t.rewards, make([]float64, spec.Players)...)
+	}
+}
+
+func (t *table) readEnd(a *answer) error {
+	spec := &t.game.spec
+	if err := checkIndices("winners", a.winners.all, spec.Players); err != nil {
+		return err
+	}
+	t.game.engine.mixUps.noteWinners(a.winners.all, spec.Players)
+	t.stop(env.Finished)
+	t.rewards = append(t.rewards, a.rewards.all...)
+	switch {
+	case !a.winners.given:
+		t.winners = t.winners[:0]
+	case len(a.winners.all) > 0 || spec.Sides() == 1: // or else it is a draw
+		for seat := range t.winners {
+			t.winners[seat] = slices.Contains(a.winners.all, float64(seat))
+		}
 	}
 	return nil
 }

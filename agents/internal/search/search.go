@@ -78,6 +78,9 @@ func New(g env.Game, guide *policy.Policy, simulations int) (*Agent, error) {
 		a.tuning, a.temperature, width = guided, float64(cmp.Or(guide.Info().PublishedTemperature, 1)), batchWidth
 	}
 	a.driver, a.simulations = env.NewDriver(g, width), make([]simulation, width)
+	for i := range a.simulations {
+		a.simulations[i].path = make([]int, 0, usualDepth)
+	}
 	a.questions.Move = a.askGuide
 	a.batch = newBatch(width, len(spec.Actions))
 	return a, nil

@@ -17,6 +17,9 @@ const batchWidth = 48
 // errors and late ones the luck of the cards, so their mean ranks moves better than any one of them.
 const nearest, horizon = 2, 5
 
+// usualDepth is more edges than most simulations take.
+const usualDepth = 32
+
 // job is the search for one move. Its simulations take the candidates in turn through each world.
 type job struct {
 	view   env.View

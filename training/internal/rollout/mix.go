@@ -77,9 +77,10 @@ func meanDecisions(ctx context.Context, f *env.Family) (float64, error) {
 			}
 			return true, err
 		},
-		Ended: func(t *env.Table) {
+		Ended: func(t *env.Table) error {
 			games++
 			decisions += len(t.Moves)
+			return nil
 		},
 	}
 	if err := env.NewDriver(f.Example, 1).Run(ctx, play); err != nil {
