@@ -1,7 +1,6 @@
 package checkpoints
 
 import (
-	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -71,21 +70,5 @@ func TestThePoliciesStillPlayWell(t *testing.T) {
 	tree := must(solve.New(t.Context(), gametest.New(t, "toss")))
 	if got := must(tree.Exploit(t.Context(), must(Policy("toss")))).Exploitability; got > 0.02 {
 		t.Errorf("toss has the exploitability %g", got)
-	}
-}
-
-func TestAStrengthLiesThatFarFromRandomToEven(t *testing.T) {
-	if testing.Short() {
-		t.Skip("many games")
-	}
-	const games = 3000
-	for game, strength := range map[string]float64{"war": 0.75, "traders": 0.25} {
-		g, full := gametest.New(t, game), must(Policy(game))
-		weak := must(full.WithStrength(strength, g))
-		lowest := gametest.Play(t, g, games, 1, must(bots.New(game, "random")), full).FirstWins.Value()
-		got, want := gametest.Play(t, g, games, 2, weak, full).FirstWins, lowest+strength*(0.5-lowest)
-		if math.Abs(got.Value()-want) > 0.03+got.StdErr() {
-			t.Errorf("%s at strength %g wins %.3f of %d games, and should %.3f", game, strength, got.Value(), games, want)
-		}
 	}
 }

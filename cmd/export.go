@@ -116,6 +116,9 @@ func (f *exportFlags) newExport(c *cobra.Command, name string) (e export.Export,
 	if e.Policy, err = barePolicy(ref, g); err != nil {
 		return e, err
 	}
+	if err := e.Policy.Calibrate(c.Context()); err != nil {
+		return e, err
+	}
 	warning := ref.Warning(g)
 	if len(typed) == 0 && len(e.Policy.Info().Tables)+len(e.Policy.Info().DrawnTables) > 0 {
 		e.Tables, err = export.TrainedTables(e.Policy)

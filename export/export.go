@@ -78,6 +78,9 @@ func (e Export) Write(ctx context.Context, dir string) (w Written, _ error) {
 	if err := e.check(); err != nil {
 		return w, err
 	}
+	if err := e.Policy.Calibrate(ctx); err != nil {
+		return w, err
+	}
 	cases, complete, err := e.chooseCases(ctx)
 	if err != nil {
 		return w, err

@@ -22,16 +22,14 @@ func (p *Policy) Act(ctx context.Context, v env.View, rng *rand.Rand) (env.Actio
 }
 
 // ActBatch is Act for many tables.
-func (p *Policy) ActBatch(_ context.Context, dst []env.Action, views []env.View, rngs []*rand.Rand) error {
-	return p.run(views, func(i int, legal []int32, chances []float64, _ float32) {
-		dst[i] = env.Action(legal[nn.Sample(chances, rngs[i].Float64())])
-	})
+func (p *Policy) ActBatch(ctx context.Context, dst []env.Action, views []env.View, rngs []*rand.Rand) error {
+	return p.run(ctx, views, func(i int, out output) { dst[i] = out.draw(rngs[i]) })
 }
 
 // Probabilities overwrites dst[i] with the chance of each action in views[i].
 // An illegal action has exactly 0.
-func (p *Policy) Probabilities(_ context.Context, dst [][]float64, views []env.View) error {
-	return p.run(views, func(i int, legal []int32, chances []float64, _ float32) { spread(dst[i], legal, chances) })
+func (p *Policy) Probabilities(ctx context.Context, dst [][]float64, views []env.View) error {
+	return p.run(ctx, views, func(i int, out output) { out.spread(dst[i]) })
 }
 
 // Evaluate overwrites probabilities, which has an entry for each action of the game, as
@@ -40,25 +38,37 @@ func (p *Policy) Evaluate(probabilities []float64, v env.View) (value float64, e
 	if n := p.model.Net.Actions; len(probabilities) != n {
 		return 0, input.Errorf("there is room for %d probabilities, and %s has %d actions", len(probabilities), p.model.Game, n)
 	}
-	err = p.run([]env.View{v}, func(_ int, legal []int32, chances []float64, expected float32) {
-		spread(probabilities, legal, chances)
-		value = float64(expected)
+	err = p.run(context.Background(), []env.View{v}, func(_ int, out output) {
+		out.spread(probabilities)
+		value = float64(out.value)
 	})
 	return value, err
 }
 
 // EvaluateBatch is Probabilities that also sets values[i] to what Evaluate returns for views[i].
 func (p *Policy) EvaluateBatch(probabilities [][]float64, values []float64, views []env.View) error {
-	return p.run(views, func(i int, legal []int32, chances []float64, value float32) {
-		spread(probabilities[i], legal, chances)
-		values[i] = float64(value)
+	return p.run(context.Background(), views, func(i int, out output) {
+		out.spread(probabilities[i])
+		values[i] = float64(out.value)
 	})
 }
 
-func spread(dst []float64, legal []int32, chances []float64) {
+// output is what the policy makes of a view. The logits and the chances go with the legal actions.
+type output struct {
+	legal   []int32
+	logits  []float32
+	chances []float64
+	value   float32
+}
+
+func (o output) draw(rng *rand.Rand) env.Action {
+	return env.Action(o.legal[nn.Sample(o.chances, rng.Float64())])
+}
+
+func (o output) spread(dst []float64) {
 	clear(dst)
-	for j, a := range legal {
-		dst[a] = chances[j]
+	for j, a := range o.legal {
+		dst[a] = o.chances[j]
 	}
 }
 
@@ -74,9 +84,9 @@ func newRunner(k *simd.Kernels, s nn.Shape) *runner {
 	return &runner{encoder: Encoder{Encoder: nn.NewEncoder(k, s, 0)}, pass: nn.NewPass(k, s)}
 }
 
-// run tells use, for each view, its legal actions, their chances and its value.
-func (p *Policy) run(views []env.View, use func(i int, legal []int32, chances []float64, value float32)) error {
-	slack, err := p.slack()
+// run gives use the output for each view, which lasts until use returns.
+func (p *Policy) run(ctx context.Context, views []env.View, use func(i int, out output)) error {
+	slack, err := p.slack(ctx)
 	if err != nil {
 		return err
 	}
@@ -100,7 +110,7 @@ func (p *Policy) run(views []env.View, use func(i int, legal []int32, chances []
 			for j := 0; j < len(logits) && p.strength == 0; j++ {
 				r.chances[j] = 1 / float64(len(logits))
 			}
-			use(from+i, r.inputs[i].Legal(), r.chances, *value)
+			use(from+i, output{r.inputs[i].Legal(), logits, r.chances, *value})
 		}
 	}
 	return nil

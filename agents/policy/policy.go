@@ -5,6 +5,7 @@
 package policy
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"math"
@@ -26,7 +27,7 @@ type Policy struct {
 	families    func() []*env.Family // of its tables, made when first needed
 	temperature float64
 	strength    float64
-	weakening   func() (float64, error) // gives the slack for that strength; nil at 0 and 1
+	weakening   func(context.Context) (float64, error) // gives the slack for that strength; nil at 0 and 1
 	weakenings  *weakenings
 }
 
@@ -119,7 +120,7 @@ func (p *Policy) MarshalBinary() ([]byte, error) { return p.model.Encode() }
 // Info describes the policy.
 func (p *Policy) Info() Info {
 	m := p.model
-	slack, _ := p.slack() // every move reports its error
+	slack, _ := p.slack(context.Background()) // every move reports its error
 	info := Info{
 		Game: m.Game, LayoutVersion: m.LayoutVersion, Rules: env.Rules{}.With(m.Rules), Hidden: slices.Clone(m.Net.Hidden),
 		Steps: m.Steps, PlannedSteps: m.PlannedSteps, Seed: m.Seed, ProgramVersion: m.Program, PublishedTemperature: m.Temperature,
