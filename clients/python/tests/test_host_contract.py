@@ -1,6 +1,7 @@
 """The host plays every lawful form of an environment alike, and names the rule that another breaks."""
 
 import duel
+import numpy as np
 import pytest
 from hosting import DESCRIBE, game, host, hosted, session, trashgym
 from pettingzoo.test import api_test
@@ -36,7 +37,6 @@ def test_a_parallel_environment_plays_without_showing_the_first_move():
         ("GivenMask --arg mask=[1]", "has the length 1; it needs a 0 or a 1 for each of the 3"),
         ("GivenMask --arg mask=[1,1,1,0]", "has the length 4"),
         ("GivenMask --arg mask=[0,-1e9,0]", "holds -1000000000"),
-        ("GivenMask --arg mask=[0,0,0]", "allows nothing"),
         ("ObservesText", "red observes 'no numbers', which does not fit"),
         ("DropsItsAgents", "must stay there until its own step(None)"),
         ("KeepsItsAgents", "step(None) must remove it from agents"),
@@ -48,6 +48,13 @@ def test_a_parallel_environment_plays_without_showing_the_first_move():
 def test_a_broken_rule_is_named(form, words):
     orders = game() if form.startswith(("GivenMask", "Observes")) else game(*MOVES)
     assert words in host(f"duel:{form}", *orders)[-1]["error"]
+
+
+def test_an_empty_mask_leaves_the_action_that_sample_gives():
+    (_, *positions), said = session("duel:GivenMask --arg mask=[0,0,0]", DESCRIBE, *game(0))
+    drawn = duel.Duel().action_space("red").sample(np.zeros(3, np.int8))
+    assert [position["legal"] for position in positions] == [[drawn]] * 2
+    assert said.count("allows nothing") == 1
 
 
 def test_a_missing_mask_is_reported_once_by_all_the_copies():

@@ -11,7 +11,7 @@ from typing import Any
 from ._aec import Episode, Turn
 from ._chance import Chance
 from ._protocol import Message, UnfitError, Warn
-from ._spaces import AgentSpaces, no_mask
+from ._spaces import AgentSpaces, empty_mask, no_mask
 
 _TELLING_GAMES = 100  # so many that pay every seat alike show that the seats are no rivals
 _TRIAL_GAMES, _TRIAL_MOVES = 100, 2000  # random play shows how games end, within the first of these limits
@@ -41,7 +41,7 @@ class PettingZooGame:
         self.settings = settings
         self._make = make
         self._warn = warn
-        self._warned_of_mask = False
+        self._warned: set[Callable[..., str]] = set()
         self._paid_alike: int | None = 0  # games in a row, until one has not
         self._unseeded = Chance()
         self._sample = env = self._new_env()
@@ -98,15 +98,21 @@ class PettingZooGame:
         return self.spaces[agent].encode(observation, self._size + self.seats[agent])
 
     def legal(self, turn: Turn) -> list[int]:
-        """Return the actions that the turn's mask allows, or all if it has none."""
+        """Return the actions that the turn's mask allows, or else those that its space's sample would draw."""
         space = self.spaces[turn.agent]
         legal = space.legal(turn.observation, turn.info)
-        if legal is not None:
-            return legal
-        if not self._warned_of_mask:
-            self._warned_of_mask = True
-            self._warn(no_mask(turn.observation, turn.info))
-        return list(range(space.actions))
+        if legal is None:
+            self._warn_once(no_mask, turn.observation, turn.info)
+            return list(range(space.actions))
+        if not legal:
+            self._warn_once(empty_mask, turn.agent)
+            return [0]
+        return legal
+
+    def _warn_once(self, warning: Callable[..., str], *facts: Any) -> None:
+        if warning not in self._warned:
+            self._warned.add(warning)
+            self._warn(warning(*facts))
 
     def result(self, episode: Episode) -> Message:
         """Return the position at the end of a game."""

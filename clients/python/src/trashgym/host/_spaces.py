@@ -80,9 +80,12 @@ class AgentSpaces:
         if mask.dtype.kind == "f" and not mask.min() >= 0:  # as in one that is added to logits
             raise UnfitError(f"the {_MASK} of {self.agent} holds {mask.min()}; it needs a 0 or a 1")
         legal: list[int] = mask.nonzero()[0].tolist()
-        if not legal:
-            raise UnfitError(f"{self.agent} has to act, and its {_MASK} allows nothing")
         return legal
+
+
+def empty_mask(agent: Any) -> str:
+    """Return the warning for a decision whose mask allows nothing."""
+    return f"{agent} has to act, and its {_MASK} allows nothing, so it takes the first action, as sample does"
 
 
 def no_mask(observation: Any, info: Any) -> str:
