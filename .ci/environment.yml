@@ -13,5 +13,5 @@ dependencies:
   - pytorch-cpu>=2.7
   - ruff=0.16
   - safetensors
-  - setuptools
+  - setuptools<81 # the tensorboard program imports pkg_resources
   - tensorboard>=2.20
