@@ -66,9 +66,10 @@ func sample(ctx context.Context, g env.Game) (u Unit, decisions float64, _ error
 			t.Chance.Seed(uint64(begun))
 			return begun <= games, nil
 		},
-		Ended: func(t *env.Table) {
+		Ended: func(t *env.Table) error {
 			rewards = append(rewards, t.Result.Rewards...)
 			decisions += float64(len(t.Moves))
+			return nil
 		},
 	}
 	if err := env.NewDriver(g, nn.Rows).Run(ctx, play); err != nil {
