@@ -48,7 +48,8 @@ func recordName(game string) string {
 }
 
 func (t *table) sitting() record.Sitting {
-	sitting := record.Sitting{Spec: t.game.Spec(), Seed: t.seed, Deal: env.Derive(t.seed, dealStream), Actions: t.actions}
+	deal := env.Derive(t.seed, dealStream)
+	sitting := record.Sitting{Spec: t.game.Spec(), Seed: t.seed, Deal: deal, Actions: t.actions}
 	for _, agent := range t.seats {
 		name := record.Person
 		if agent != nil {
