@@ -33,7 +33,7 @@ func TestMain(m *testing.M) {
 	if err != nil {
 		panic(err)
 	}
-	defer os.RemoveAll(cache) //nolint:errcheck // It is only a temporary folder.
+	defer os.RemoveAll(cache)                               //nolint:errcheck // It is only a temporary folder.
 	if err := os.Setenv(cacheVariable, cache); err != nil { // so that no test meets the user's own
 		panic(err)
 	}
