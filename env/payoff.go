@@ -16,6 +16,10 @@ const (
 	Scores Payoff = "scores" // each side wants its own reward as high as can be
 )
 
+// ZeroSum reports whether what one side gains the others lose. If not, an agent is judged by its own reward,
+// and no number stands for an even result.
+func (s Spec) ZeroSum() bool { return s.Sides() > 1 && s.Payoff != Scores }
+
 // CheckPayoff returns an error unless the game can pay as it declares. [New] refuses such a game.
 func (s Spec) CheckPayoff() error {
 	switch {

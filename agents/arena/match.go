@@ -2,7 +2,8 @@
 //
 // A match is made of blocks. A block shuffles the seating and plays one deal in every rotation of
 // it, so neither the cards nor the seats favour anyone, and blocks are the independent samples
-// behind every interval. Runs of blocks make up jobs. A job is a pure function of the match and its
+// behind every interval. In a game with one side, each agent plays the block's deal by itself.
+// Runs of blocks make up jobs. A job is a pure function of the match and its
 // index, so a result does not depend on how many threads or machines shared the work.
 package arena
 
@@ -13,6 +14,7 @@ import (
 	"fmt"
 	"io"
 	"runtime"
+	"slices"
 	"sync"
 
 	"github.com/trashgym/trashgym/env"
@@ -53,10 +55,13 @@ func (e Entrant) Close(instance env.Agent) error {
 type Match struct {
 	Game env.Game
 	// Entrants take a side each. The last one also takes any sides that are left.
+	// In a game with one side each plays the same deals, in every seat.
 	Entrants []Entrant
-	Games    int // rounded up to whole blocks
-	Seed     uint64
-	Threads  int // how many jobs run at once; 0 is one for each core
+	// Partner, in a game with one side, leaves each entrant one seat at a time, and takes the others.
+	Partner *Entrant
+	Games   int // of each agent, rounded up to whole blocks
+	Seed    uint64
+	Threads int // how many jobs run at once; 0 is one for each core
 
 	// Progress, if set, is told how many games have been played, and of how many.
 	// Like Record, it runs on the goroutine that called Play.
@@ -71,7 +76,7 @@ type Match struct {
 type Transcript struct {
 	Game    int          `json:"game"`        // its number in the match, from 1
 	Seed    uint64       `json:"seed,string"` // for State.Reset
-	Seating []int        `json:"seating"`     // by seat, an index into Result.Agents
+	Seating []int        `json:"seating"`     // by seat, an index into Match.Names
 	Actions []env.Action `json:"actions"`
 	env.Result
 	Truncated bool `json:"truncated"`
@@ -87,19 +92,19 @@ func Play(ctx context.Context, m Match) (Result, error) {
 }
 
 func (m Match) check() error {
-	switch {
-	case m.Game == nil:
+	if m.Game == nil {
 		return errors.New("the match has no game")
-	case len(m.Entrants) > m.sides() && len(m.Game.Spec().Teams) > 0:
-		return input.Errorf("%d agents cannot play %d teams: one agent plays a whole team", len(m.Entrants), m.sides())
-	case len(m.Entrants) == 0 || len(m.Entrants) > m.sides():
-		return input.Errorf("%d agents cannot sit at a table of %d", len(m.Entrants), m.sides())
+	}
+	if err := m.checkSeats(); err != nil {
+		return err
+	}
+	switch {
 	case m.Games < 1 || m.Games > MaxGames:
 		return input.Errorf("a match has 1 to %d games, not %d", MaxGames, m.Games)
 	case m.Threads < 0:
 		return input.Errorf("a match cannot run on %d threads", m.Threads)
 	}
-	for _, e := range m.Entrants {
+	for _, e := range m.cast() {
 		if m.Remote == nil && e.New == nil || m.Remote != nil && e.Pack == nil {
 			return fmt.Errorf("entrant %s has no New, or no Pack for a remote match", input.Quote(e.Name))
 		}
@@ -107,19 +112,55 @@ func (m Match) check() error {
 	return nil
 }
 
-// sides is also the number of games in a block.
+func (m Match) checkSeats() error {
+	spec, n := m.Game.Spec(), len(m.Entrants)
+	switch sides := spec.Sides(); {
+	case m.Partner != nil && spec.Players == 1:
+		return input.Errorf("%s is for one player, so there is no seat for a partner", spec.ID)
+	case m.Partner != nil && sides > 1:
+		return input.Errorf("a match takes a partner only where all seats play together, and %s has %d sides",
+			spec.ID, sides)
+	case sides == 1 && (n == 0 || n > MaxEntrants):
+		return input.Errorf("a match compares 1 to %d agents, not %d", MaxEntrants, n)
+	case sides == 1:
+		return nil
+	case n > sides && len(spec.Teams) > 0:
+		return input.Errorf("%d agents cannot play %d teams: one agent plays a whole team", n, sides)
+	case n == 0 || n > sides:
+		return input.Errorf("%d agents cannot sit at a table of %d", n, sides)
+	}
+	return nil
+}
+
 func (m Match) sides() int { return m.Game.Spec().Sides() }
 
-// Names returns the name of the agent on each side, in the order of [Result.Agents].
+// cast returns the entrants, and after them any partner.
+func (m Match) cast() []Entrant {
+	if m.Partner == nil {
+		return m.Entrants
+	}
+	return append(slices.Clip(m.Entrants), *m.Partner)
+}
+
+// Names returns the names of the agents in the order of [Result.Agents], and after them that of any partner.
 func (m Match) Names() []string {
 	var names []string
-	for side := 0; side < m.sides() && len(m.Entrants) > 0; side++ {
-		names = append(names, m.Entrants[min(side, len(m.Entrants)-1)].Name)
+	cast := m.cast()
+	for i := 0; i < max(m.sides(), len(cast)) && len(cast) > 0; i++ {
+		names = append(names, cast[min(i, len(cast)-1)].Name)
 	}
 	return names
 }
 
-func (m Match) blocks() int { return ceilDiv(m.Games, m.sides()) }
+// rotations is the number of games that an agent plays in a block.
+func (m Match) rotations() int {
+	if m.Partner != nil {
+		return m.Game.Spec().Players
+	}
+	return m.sides()
+}
+
+func (m Match) blocks() int { return ceilDiv(m.Games, m.rotations()) }
 
 // jobSize is the number of blocks in a job. Large jobs fill an agent's batches, but a short match
 // must still split into enough of them for every core.
@@ -210,8 +251,8 @@ func (m Match) work(ctx context.Context, orders <-chan order, sending chan struc
 
 // collect orders every job, and adds up the tallies in the order of the jobs.
 func (m Match) collect(ctx context.Context, orders chan<- order, orderSize int) (sums, error) {
-	sides, jobs := m.sides(), m.jobs()
-	total := newSums(m.Game.Spec())
+	l, jobs := m.layout(), m.jobs()
+	total := newSums(&l)
 	payoff, err := env.PayoffOf(ctx, m.Game)
 	if err != nil {
 		return total, err
@@ -229,23 +270,22 @@ func (m Match) collect(ctx context.Context, orders chan<- order, orderSize int) 
 			return total, context.Cause(ctx)
 		case tally := <-pending[0]:
 			pending = pending[1:]
-			if err := m.accept(&total, tally, job); err != nil {
+			if err := m.accept(&l, &total, tally, job); err != nil {
 				return total, err
 			}
 		}
 		if m.Progress != nil {
-			m.Progress(total.Blocks*sides, m.blocks()*sides)
+			m.Progress(total.Blocks*l.games(), m.blocks()*l.games())
 		}
 	}
 	return total, nil
 }
 
-func (m Match) accept(total *sums, t sums, job int) error {
+func (m Match) accept(l *layout, total *sums, t sums, job int) error {
 	_, blocks := m.span(job)
-	sides, players := len(total.Agents), len(total.Seats)
-	if t.Blocks != blocks || len(t.Agents) != sides || len(t.Seats) != players || len(t.Rewards) != sides ||
-		len(t.Turns) == 0 || m.Record != nil && len(t.Transcripts) != blocks*sides {
-		return fmt.Errorf("the tally of job %d is not one of %d blocks of %d players", job, blocks, players)
+	recorded := m.Record == nil || len(t.Transcripts) == blocks*l.games()
+	if t.Blocks != blocks || !total.fits(t) || len(t.Turns) == 0 || !recorded {
+		return fmt.Errorf("the tally of job %d is not one of %d blocks of %d players", job, blocks, l.spec.Players)
 	}
 	total.merge(t)
 	if m.Record != nil {

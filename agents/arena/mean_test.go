@@ -90,13 +90,13 @@ func TestAShortMatchInPointsCoversTheTrueMean(t *testing.T) {
 	for _, games := range []int{2, 4, 10, 30, 100} {
 		covered := 0
 		for range repeats {
-			total := newSums(env.Spec{Players: 2})
+			total := newSums(&duel)
 			total.Points = true
 			for range games / 2 {
 				x, y := math.Exp(rng.NormFloat64()), math.Exp(rng.NormFloat64())
-				total.addBlock([]game{paying([]int{0, 1}, x, -x), paying([]int{1, 0}, -y, y)})
+				total.addBlock(&duel, []game{paying([]int{0, 1}, x, -x), paying([]int{1, 0}, -y, y)})
 			}
-			if ci := total.score(0, "").RewardCI95; ci[0] <= math.Exp(0.5) && math.Exp(0.5) <= ci[1] {
+			if ci := total.score(&duel, 0, "").RewardCI95; ci[0] <= math.Exp(0.5) && math.Exp(0.5) <= ci[1] {
 				covered++
 			}
 		}
@@ -108,12 +108,14 @@ func TestAShortMatchInPointsCoversTheTrueMean(t *testing.T) {
 }
 
 func TestASeatsRewardIsThatOfWhoeverSatThere(t *testing.T) {
-	total := newSums(env.Spec{Players: 2})
-	total.addBlock([]game{paying([]int{0, 1}, 5, -5), paying([]int{1, 0}, 1, -1)})
-	if seat, agent := total.SeatRewards[0].Sum, total.Rewards[0].Sum; seat != 3 || agent != 2 {
+	total := newSums(&duel)
+	total.addBlock(&duel, []game{paying([]int{0, 1}, 5, -5), paying([]int{1, 0}, 1, -1)})
+	if seat, agent := total.Seats[0].Rewards.Sum, total.Agents[0].Rewards.Sum; seat != 3 || agent != 2 {
 		t.Errorf("seat 0 earns %g, and agent 0 %g", seat, agent)
 	}
 }
+
+var duel = Match{Game: toy{players: 2}}.layout()
 
 func paying(seating []int, rewards ...float64) game {
 	return game{Transcript: Transcript{Seating: seating, Result: env.Result{Rewards: rewards, Shares: []float64{0.5, 0.5}}}}

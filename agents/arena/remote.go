@@ -33,13 +33,14 @@ type Packed struct {
 // matchJob is some jobs of a match, in a row. Its result is a list of the sums of the first so many, as JSON.
 type matchJob struct {
 	env.Version
-	Rules  env.Rules `json:"rules"`
-	Agents []Packed  `json:"agents"`
-	Games  int       `json:"games"`
-	Seed   uint64    `json:"seed,string"`
-	Record bool      `json:"record"`
-	First  int       `json:"first"`
-	Jobs   int       `json:"jobs"`
+	Rules   env.Rules `json:"rules"`
+	Agents  []Packed  `json:"agents"`
+	Partner bool      `json:"partner,omitempty"` // the last of the agents is one
+	Games   int       `json:"games"`
+	Seed    uint64    `json:"seed,string"`
+	Record  bool      `json:"record"`
+	First   int       `json:"first"`
+	Jobs    int       `json:"jobs"`
 }
 
 // send has an order filled by m.Remote. Each message that is under way has a token in sending.
@@ -65,9 +66,12 @@ func (m Match) send(ctx context.Context, o order, sending chan struct{}) error {
 // ask returns the tallies of as many of some jobs as a worker has played.
 func (m Match) ask(ctx context.Context, first, jobs int) ([]sums, error) {
 	spec := m.Game.Spec()
-	body := matchJob{Version: spec.Version(), Rules: spec.Rules, Games: m.Games, Seed: m.Seed, Record: m.Record != nil, First: first, Jobs: jobs}
+	body := matchJob{
+		Version: spec.Version(), Rules: spec.Rules, Partner: m.Partner != nil,
+		Games: m.Games, Seed: m.Seed, Record: m.Record != nil, First: first, Jobs: jobs,
+	}
 	var policies []*remote.Attachment
-	for _, e := range m.Entrants {
+	for _, e := range m.cast() {
 		packed, err := e.Pack()
 		if err != nil {
 			return nil, err
@@ -75,8 +79,9 @@ func (m Match) ask(ctx context.Context, first, jobs int) ([]sums, error) {
 		body.Agents, policies = append(body.Agents, packed), append(policies, packed.Policy)
 	}
 	tallies, err := remote.RunJSON[[]sums](ctx, m.Remote, remote.Job{Kind: matchKind, Body: body, Attachments: policies})
+	l := m.layout()
 	miscounted := len(tallies) > jobs || jobs == 1 && len(tallies) == 0
-	if err == nil && (miscounted || slices.ContainsFunc(tallies, func(t sums) bool { return !t.possible() })) {
+	if err == nil && (miscounted || slices.ContainsFunc(tallies, func(t sums) bool { return !t.possible(&l) })) {
 		err = errors.New("a worker's tally does not add up")
 	}
 	return tallies, err
@@ -89,7 +94,8 @@ func Handlers(unpack func(context.Context, *remote.Thread, Packed, env.Game) (En
 		if m.Game, err = j.New(j.Rules); err != nil {
 			return nil, err
 		}
-		if sides := m.sides(); len(j.Agents) > sides {
+		sides := m.sides()
+		if len(j.Agents) > sides && (sides > 1 || len(j.Agents) > MaxEntrants+1) {
 			return nil, fmt.Errorf("the job has %d agents for a table of %d", len(j.Agents), sides)
 		}
 		if j.Record {
@@ -100,6 +106,9 @@ func Handlers(unpack func(context.Context, *remote.Thread, Packed, env.Game) (En
 			if m.Entrants[i], err = unpack(ctx, t, packed, m.Game); err != nil {
 				return nil, err
 			}
+		}
+		if last := len(m.Entrants) - 1; j.Partner && last >= 0 {
+			m.Entrants, m.Partner = m.Entrants[:last], &m.Entrants[last]
 		}
 		return m.playSent(ctx, j.First, j.Jobs)
 	})}

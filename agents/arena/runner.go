@@ -25,9 +25,10 @@ const batchTables = 128
 // runner plays jobs on one goroutine, as an [env.Script]. Only its buffers carry over from job to job.
 type runner struct {
 	match   Match
-	spec    env.Spec
+	layout  layout
+	cast    []Entrant
 	driver  *env.Driver
-	agents  []env.Agent   // by entrant
+	agents  []env.Agent   // by member of the cast
 	players []*env.Player // likewise
 
 	games    []game       // of the job in hand
@@ -40,18 +41,18 @@ type runner struct {
 
 // open makes the agents and tables.
 func (r *runner) open() error {
-	r.spec = r.match.Game.Spec()
-	r.seating = env.NewSeating(r.spec)
-	for _, e := range r.match.Entrants {
+	r.layout, r.cast = r.match.layout(), r.match.cast()
+	r.seating = env.NewSeating(r.layout.spec)
+	for _, e := range r.cast {
 		agent, err := e.New()
 		if err != nil {
 			return e.Blame(err)
 		}
 		r.agents = append(r.agents, agent)
 	}
-	tables := min(batchTables, r.match.jobSize()*r.spec.Sides())
+	tables := min(batchTables, r.match.jobSize()*r.layout.games())
 	r.driver, r.playing = env.NewDriver(r.match.Game, tables), make([]*game, tables)
-	for i, e := range r.match.Entrants {
+	for i, e := range r.cast {
 		r.players = append(r.players, r.driver.Player("agent "+input.Quote(e.Name), r.agents[i]))
 	}
 	return nil
@@ -60,7 +61,7 @@ func (r *runner) open() error {
 func (r *runner) close() error {
 	var errs []error
 	for i, agent := range r.agents {
-		errs = append(errs, r.match.Entrants[i].Close(agent))
+		errs = append(errs, r.cast[i].Close(agent))
 	}
 	return errors.Join(errs...)
 }
@@ -84,15 +85,16 @@ func (r *runner) play(ctx context.Context, job int) (sums, error) {
 		}
 	}
 	first, blocks := r.match.span(job)
-	games := blocks * r.spec.Sides()
-	r.games, r.first, r.dealt = slices.Grow(r.games[:0], games)[:games], first*r.spec.Sides(), 0
+	size := r.layout.games()
+	games := blocks * size
+	r.games, r.first, r.dealt = slices.Grow(r.games[:0], games)[:games], first*size, 0
 	if err := r.driver.Run(ctx, r); err != nil {
 		return sums{}, err
 	}
 
-	tally := newSums(r.spec)
-	for block := range slices.Chunk(r.games, r.spec.Sides()) {
-		tally.addBlock(block)
+	tally := newSums(&r.layout)
+	for block := range slices.Chunk(r.games, size) {
+		tally.addBlock(&r.layout, block)
 	}
 	if r.match.Record != nil {
 		for i := range r.games {
@@ -108,27 +110,36 @@ func (r *runner) Deal(t *env.Table) error {
 	if r.dealt == len(r.games) {
 		return nil
 	}
-	sides, seed, index := r.spec.Sides(), r.match.Seed, r.first+r.dealt
-	block, rotation := uint64(index/sides), index%sides
+	l, seed, index := &r.layout, r.match.Seed, r.first+r.dealt
+	block, place := index/l.games(), index%l.games()
 	g := &r.games[r.dealt]
-	g.Game, g.Seed = index+1, env.Derive(seed, dealStream, block)
-	if rotation == 0 {
-		r.shuffler.Seed(env.Derive(seed, seatingStream, block))
-		r.seating.Place(0)
-		r.seating.Shuffle(&r.shuffler)
-	} else {
-		r.seating.Rotate()
-	}
-	g.Seating = g.Seating[:0]
-	for seat := range r.spec.Players {
-		g.Seating = append(g.Seating, r.seating.Agent(seat))
-	}
+	g.Game, g.Seed = index+1, env.Derive(seed, dealStream, uint64(block))
+	g.Seating = r.seat(g.Seating[:0], block, place)
 	r.dealt++
 
 	r.playing[t.Place], t.Number = g, g.Game
-	t.Chance.Seed(env.Derive(seed, agentStream, uint64(index)))
+	// Agents that play a deal one after another draw alike, so that none's result depends on who else is compared.
+	t.Chance.Seed(env.Derive(seed, agentStream, uint64(block*l.rotations+place%l.rotations)))
 	t.Reset(g.Seed)
 	return nil
+}
+
+// seat appends who has each seat in the game at a place of a block.
+func (r *runner) seat(dst []int, block, place int) []int {
+	switch {
+	case r.layout.oneSide:
+		return r.layout.seatTogether(dst, place)
+	case place == 0:
+		r.shuffler.Seed(env.Derive(r.match.Seed, seatingStream, uint64(block)))
+		r.seating.Place(0)
+		r.seating.Shuffle(&r.shuffler)
+	default:
+		r.seating.Rotate()
+	}
+	for seat := range r.layout.spec.Players {
+		dst = append(dst, r.seating.Agent(seat))
+	}
+	return dst
 }
 
 // Decide asks the agent in the seat.

@@ -1,19 +1,18 @@
 package arena
 
-import (
-	"slices"
-
-	"github.com/trashgym/trashgym/env"
-)
+import "slices"
 
 // sums is what the statistics need to know of some blocks.
 type sums struct {
-	Blocks      int          `json:"blocks"`
-	Agents      []moments    `json:"agents"`
-	Seats       []moments    `json:"seats"`
-	Rewards     []moments    `json:"rewards"`
-	SeatRewards []moments    `json:"seat_rewards"`
-	Paid        Range        `json:"paid"` // of each side's reward in each game
+	Blocks int        `json:"blocks"`
+	Agents []outcomes `json:"agents"`
+	Seats  []outcomes `json:"seats"`
+	Roles  []outcomes `json:"roles"` // by agent, then by role
+	// Only a game that is not zero-sum has these two, which are of differences between rewards on one deal.
+	Gaps []moments `json:"gaps,omitempty"` // at gapIndex
+	Lead moments   `json:"lead"`           // of the first agent over the mean of the others
+
+	Paid        Range        `json:"paid"` // of each agent's reward in each game
 	Points      bool         `json:"points"`
 	Ties        int          `json:"ties"`
 	Truncated   int          `json:"truncated"`
@@ -21,11 +20,24 @@ type sums struct {
 	Decisions   int64        `json:"decisions"`
 	Turns       map[int]int  `json:"turns"` // the number of games of each length
 	Transcripts []Transcript `json:"transcripts,omitempty"`
+}
 
-	spec env.Spec
-	// smallest is the number of seats on the smallest side. Every side's rewards are divided by it,
-	// and not by its own size, so that the agents' sum to 0 where teams differ in size too.
-	smallest float64
+// outcomes sums up how someone did in each block.
+type outcomes struct {
+	Shares  moments `json:"shares"`
+	Rewards moments `json:"rewards"`
+}
+
+func (o *outcomes) add(share, reward float64) {
+	o.Shares.add(share)
+	o.Rewards.add(reward)
+}
+
+func mergeOutcomes(dst, src []outcomes) {
+	for i, o := range src {
+		dst[i].Shares.merge(o.Shares)
+		dst[i].Rewards.merge(o.Rewards)
+	}
 }
 
 // game is a Transcript whose actions are kept only for a record.
@@ -34,69 +46,37 @@ type game struct {
 	decisions int
 }
 
-// score returns what an agent's side got: its share of the win, and the sum of its seats' rewards.
-func (g *game) score(spec *env.Spec, agent int) (share, reward float64) {
-	return spec.Share(&g.Result, slices.Index(g.Seating, agent)), g.reward(agent)
+// gapIndex returns where Gaps has the reward of agent a less that of b, for a < b.
+func gapIndex(a, b int) int { return b*(b-1)/2 + a }
+
+func newSums(l *layout) sums {
+	t := sums{
+		Agents: make([]outcomes, l.agents), Seats: make([]outcomes, l.spec.Players),
+		Roles: make([]outcomes, l.agents*l.rotations), Turns: map[int]int{},
+	}
+	if !l.zeroSum {
+		t.Gaps = make([]moments, gapIndex(0, l.agents))
+	}
+	return t
 }
 
-func (g *game) reward(agent int) (sum float64) {
-	for seat, there := range g.Seating {
-		if there == agent {
-			sum += g.Rewards[seat]
-		}
-	}
-	return sum
-}
-
-// tied reports whether more than one side has a share of the win.
-func (g *game) tied() bool {
-	winner := -1
-	for seat, share := range g.Shares {
-		if share > 0 {
-			if winner >= 0 && winner != g.Seating[seat] {
-				return true
-			}
-			winner = g.Seating[seat]
-		}
-	}
-	return false
-}
-
-func newSums(spec env.Spec) sums {
-	smallest := spec.Players
-	for side := range spec.Sides() {
-		smallest = min(smallest, len(spec.Seats(side)))
-	}
-	return sums{
-		spec: spec, smallest: float64(smallest),
-		Agents: make([]moments, spec.Sides()), Seats: make([]moments, spec.Players),
-		Rewards: make([]moments, spec.Sides()), SeatRewards: make([]moments, spec.Players), Turns: map[int]int{},
-	}
-}
-
-func (t *sums) addBlock(block []game) {
+func (t *sums) addBlock(l *layout, block []game) {
 	t.Blocks++
-	games := float64(len(block))
+	means := make([]float64, 0, MaxEntrants)
 	for agent := range t.Agents {
-		var shares, rewards float64
-		for i := range block {
-			share, reward := block[i].score(&t.spec, agent)
-			reward /= t.smallest
-			shares += share
-			rewards += reward
-			t.Paid.Add(reward)
-		}
-		t.Agents[agent].add(shares / games)
-		t.Rewards[agent].add(rewards / games)
+		means = append(means, t.addAgent(l, agent, l.of(agent, block)))
+	}
+	if len(t.Gaps) > 0 {
+		t.addGaps(means)
 	}
 	for seat := range t.Seats {
 		var shares, rewards float64
 		for i := range block {
-			shares += t.spec.Share(&block[i].Result, seat)
-			rewards += block[i].reward(block[i].Seating[seat]) / t.smallest
+			share, reward := l.outcome(&block[i], seat)
+			shares += share
+			rewards += reward
 		}
-		t.Seats[seat].add(shares / games)
-		t.SeatRewards[seat].add(rewards / games)
+		t.Seats[seat].add(shares/float64(len(block)), rewards/float64(len(block)))
 	}
 	for i := range block {
 		g := &block[i]
@@ -108,10 +88,37 @@ func (t *sums) addBlock(block []game) {
 		}
 		if g.Truncated {
 			t.Truncated++
-		} else if g.tied() {
+		} else if l.tied(g) {
 			t.Ties++
 		}
 	}
+}
+
+// addAgent takes in an agent's games of a block, and returns its mean reward in them.
+func (t *sums) addAgent(l *layout, agent int, games []game) float64 {
+	var shares, rewards float64
+	for i := range games {
+		seat := slices.Index(games[i].Seating, agent)
+		share, reward := l.outcome(&games[i], seat)
+		shares += share
+		rewards += reward
+		t.Paid.Add(reward)
+		t.Roles[agent*l.rotations+l.role(seat)].add(share, reward)
+	}
+	n := float64(len(games))
+	t.Agents[agent].add(shares/n, rewards/n)
+	return rewards / n
+}
+
+func (t *sums) addGaps(means []float64) {
+	lead := 0.0
+	for b := range means {
+		for a := range b {
+			t.Gaps[gapIndex(a, b)].add(means[a] - means[b])
+		}
+		lead += means[0] - means[b]
+	}
+	t.Lead.add(lead / float64(len(means)-1))
 }
 
 // merge adds o to t, but for its transcripts.
@@ -123,38 +130,42 @@ func (t *sums) merge(o sums) {
 	t.Decisions += o.Decisions
 	t.Points = t.Points || o.Points
 	t.Paid.Merge(o.Paid)
-	for i := range t.Agents {
-		t.Agents[i].merge(o.Agents[i])
-		t.Rewards[i].merge(o.Rewards[i])
-	}
-	for i := range t.Seats {
-		t.Seats[i].merge(o.Seats[i])
-		t.SeatRewards[i].merge(o.SeatRewards[i])
+	mergeOutcomes(t.Agents, o.Agents)
+	mergeOutcomes(t.Seats, o.Seats)
+	mergeOutcomes(t.Roles, o.Roles)
+	t.Lead.merge(o.Lead)
+	for i, gap := range o.Gaps {
+		t.Gaps[i].merge(gap)
 	}
 	for turns, games := range o.Turns {
 		t.Turns[turns] += games
 	}
 }
 
+// fits reports whether o has lists as long as those of t.
+func (t *sums) fits(o sums) bool {
+	return len(o.Agents) == len(t.Agents) && len(o.Seats) == len(t.Seats) &&
+		len(o.Roles) == len(t.Roles) && len(o.Gaps) == len(t.Gaps)
+}
+
 // possible checks what the statistics rely on. The match checks that t has the size of its job.
-func (t *sums) possible() bool {
-	games, possible := t.Blocks*len(t.Agents), true
+func (t *sums) possible(l *layout) bool {
+	games, possible := t.Blocks*l.games(), true
 	for turns, count := range t.Turns {
 		possible = possible && turns >= 0 && count > 0 && count <= games
 		games -= count
 	}
 	const highestStake = 1e100               // whose square is finite
 	blocks := float64(t.Blocks) * (1 + 1e-9) // with room for rounding
-	sumsUp := func(sum, squares, largest float64) bool {
-		return sum*sum <= blocks*squares && squares <= blocks*largest*largest
+	sumsUp := func(m moments, largest float64) bool {
+		return m.Sum*m.Sum <= blocks*m.Squares && m.Squares <= blocks*largest*largest
 	}
-	for _, shares := range slices.Concat(t.Agents, t.Seats) {
-		possible = possible && shares.Sum >= 0 && sumsUp(shares.Sum, shares.Squares, 1)
+	for _, o := range slices.Concat(t.Agents, t.Seats, t.Roles) {
+		possible = possible && o.Shares.Sum >= 0 && sumsUp(o.Shares, 1) && sumsUp(o.Rewards, t.Paid.magnitude())
 	}
-	for _, rewards := range slices.Concat(t.Rewards, t.SeatRewards) {
-		possible = possible && sumsUp(rewards.Sum, rewards.Squares, t.Paid.magnitude())
+	for _, gap := range append(slices.Clip(t.Gaps), t.Lead) {
+		possible = possible && sumsUp(gap, 2*t.Paid.magnitude())
 	}
 	possible = possible && t.Paid.Low <= t.Paid.High && t.Paid.magnitude() <= highestStake
-	possible = possible && t.Paid.Count == int64(t.Blocks*len(t.Agents)*len(t.Agents))
-	return possible && games == 0 && len(t.SeatRewards) == len(t.Seats)
+	return possible && t.Paid.Count == int64(t.Blocks*l.agents*l.rotations) && games == 0
 }

@@ -9,10 +9,11 @@ import (
 func TestASideOfSeveralSeatsIsScoredAsOne(t *testing.T) {
 	end := env.Result{Shares: []float64{0.5, 0, 0.5, 0}, Rewards: []float64{1, -1, 1, -1}}
 	partners := game{Transcript: Transcript{Seating: []int{1, 0, 1, 0}, Result: end}}
-	if share, reward := partners.score(&env.Spec{Players: 4, Teams: []int{0, 1, 0, 1}}, 1); share != 1 || reward != 2 || partners.tied() {
-		t.Errorf("the winning partners have the share %g and the reward %g; tied: %t", share, reward, partners.tied())
+	pairs := layout{spec: env.Spec{Players: 4, Teams: []int{0, 1, 0, 1}}, zeroSum: true, smallest: 2}
+	if share, reward := pairs.outcome(&partners, 0); share != 1 || reward != 1 || pairs.tied(&partners) {
+		t.Errorf("the winning partners have the share %g and the reward %g; tied: %t", share, reward, pairs.tied(&partners))
 	}
-	if rivals := (game{Transcript: Transcript{Seating: []int{0, 1, 2, 3}, Result: end}}); !rivals.tied() {
+	if rivals := (layout{spec: env.Spec{Players: 4}}); !rivals.tied(&partners) {
 		t.Error("two rivals share a win without a tie")
 	}
 }

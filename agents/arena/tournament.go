@@ -19,30 +19,53 @@ import (
 const MaxEntrants = 64
 
 // Standings is the outcome of a tournament. Its lists are in the order of the entrants.
+//
+// In a game with one side nobody meets anybody, and all play the same deals. There are then only Means and Gaps.
 type Standings struct {
-	Games     int      `json:"games"`     // of each pair
-	Truncated int      `json:"truncated"` // in all
-	Ratings   []Rating `json:"ratings"`
-	WinRates  [][]Rate `json:"win_rates"` // of the row against the column; exactly 0.5 on the diagonal
-	// Rewards holds the mean reward of the row against the column, and Points whether the games paid
-	// in points. The ratings follow the rewards then.
+	Names     []string   `json:"names"`
+	Games     int        `json:"games"`     // of each pair, or with one side of each entrant
+	Played    int        `json:"played"`    // in all
+	Truncated int        `json:"truncated"` // of those
+	Payoff    env.Payoff `json:"payoff"`
+	Ratings   []Rating   `json:"ratings"`
+	WinRates  [][]Rate   `json:"win_rates"` // of the row against the column; exactly 0.5 on the diagonal
+	// Rewards holds the mean reward of the row against the column, and Points whether the games paid in points
+	// or scores. The ratings follow points, but not scores: of those they tell only who gets the best.
 	Rewards [][]Rate `json:"rewards"`
 	Points  bool     `json:"points"`
+	// Means ranks the entrants of a game that is not zero-sum, and is nil in any other. It is each one's mean
+	// reward in all its games, or without Points its win rate.
+	Means []Rate `json:"means,omitempty"`
+	// Gaps is the row's mean less the column's, deal by deal.
+	Gaps [][]Rate `json:"gaps,omitempty"`
 }
 
 // Ranking returns the indexes of the entrants, the best first.
 func (s Standings) Ranking() []int {
-	order := make([]int, len(s.Ratings))
+	var figures []float64
+	for _, mean := range s.Means {
+		figures = append(figures, mean.Value)
+	}
+	if s.Means == nil {
+		for _, r := range s.Ratings {
+			figures = append(figures, r.Elo)
+		}
+	}
+	order := make([]int, len(figures))
 	for i := range order {
 		order[i] = i
 	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(s.Ratings[b].Elo, s.Ratings[a].Elo) })
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(figures[b], figures[a]) })
 	return order
 }
 
-// Pairs returns what the ratings follow: the rewards if the games paid in points, or else the win rates.
+// Pairs returns the figure that counts, of the row against the column: the gaps in a game with one side,
+// the rewards if the games paid in points or scores, or else the win rates.
 func (s Standings) Pairs() [][]Rate {
-	if s.Points {
+	switch {
+	case s.Gaps != nil:
+		return s.Gaps
+	case s.Points:
 		return s.Rewards
 	}
 	return s.WinRates
@@ -57,17 +80,21 @@ type Rating struct {
 	High float64 `json:"high"`
 }
 
-// Tournament plays a match like m between every two of m's entrants, each on its own deals.
-// The game must be for two players or two teams. Progress counts the games of all the matches.
+// Tournament plays a match like m between every two of m's entrants, each on its own deals. The game must be
+// for two players or two teams, or have one side. Progress counts the games of all the matches.
 func Tournament(ctx context.Context, m Match) (Standings, error) {
 	n := len(m.Entrants)
 	switch {
 	case n < 2 || n > MaxEntrants:
 		return Standings{}, input.Errorf("a tournament takes 2 to %d agents, not %d", MaxEntrants, n)
-	case m.Game != nil && m.sides() != 2:
+	case m.Game == nil:
+		return Standings{}, m.check()
+	case m.sides() > 2:
 		return Standings{}, input.Errorf("a tournament is played at tables of 2 players or teams, not %d", m.sides())
+	case m.sides() == 1:
+		return compare(ctx, m)
 	}
-	s := Standings{WinRates: make([][]Rate, n), Rewards: make([][]Rate, n)}
+	s := Standings{Names: m.Names(), WinRates: make([][]Rate, n), Rewards: make([][]Rate, n)}
 	for i := range n {
 		s.WinRates[i], s.Rewards[i] = slices.Repeat([]Rate{{0.5, 0.5, 0.5}}, n), make([]Rate, n)
 	}
@@ -76,7 +103,8 @@ func Tournament(ctx context.Context, m Match) (Standings, error) {
 	for b := range n {
 		for a := range b {
 			match := m
-			match.Entrants, match.Seed = []Entrant{m.Entrants[a], m.Entrants[b]}, env.Derive(m.Seed, pairingStream, uint64(a), uint64(b))
+			match.Entrants = []Entrant{m.Entrants[a], m.Entrants[b]}
+			match.Seed = env.Derive(m.Seed, pairingStream, uint64(a), uint64(b))
 			if m.Progress != nil {
 				match.Progress = func(done, total int) { m.Progress(len(pairings)*total+done, n*(n-1)/2*total) }
 			}
@@ -84,33 +112,81 @@ func Tournament(ctx context.Context, m Match) (Standings, error) {
 			if err != nil {
 				return Standings{}, err
 			}
-			s.Games, s.Truncated, s.Points = 2*t.Blocks, s.Truncated+t.Truncated, s.Points || t.Points
+			s.add(a, b, match.summarize(t))
 			paid.Merge(t.Paid)
-			for side, at := range [2][2]int{{a, b}, {b, a}} {
-				score := t.score(side, "")
-				s.WinRates[at[0]][at[1]] = score.WinRate
-				s.Rewards[at[0]][at[1]] = Rate{score.MeanReward, score.RewardCI95[0], score.RewardCI95[1]}
-			}
-			pairings = append(pairings, pairing{a: a, b: b, wins: t.Agents[0], rewards: t.Rewards[0]})
+			pairings = append(pairings, pairing{a: a, b: b, outcomes: t.Agents[0]})
 		}
 	}
 	stake := cmp.Or(paid.magnitude(), 1)
 	for i, p := range pairings {
-		if s.Points { // winning the largest stake counts as a win, and breaking even as a draw
-			p.wins = p.rewards.asShares(s.Games/2, -stake, stake)
+		if s.Payoff == env.Points { // winning the largest stake counts as a win, and breaking even as a draw
+			p.Shares = p.Rewards.asShares(s.Games/2, -stake, stake)
 		}
-		pairings[i].rate = likelyRate(p.wins, s.Games/2)
+		pairings[i].rate = likelyRate(p.Shares, s.Games/2)
+	}
+	if s.Payoff == env.Scores {
+		s.Means = meansOfRows(s.Rewards)
 	}
 	var err error
 	s.Ratings, err = rate(ctx, m, pairings)
 	return s, err
 }
 
+// add takes in the match of entrant a against b.
+func (s *Standings) add(a, b int, r Result) {
+	s.Games = r.Games
+	s.Played += r.Played
+	s.Truncated += r.Truncated
+	if !s.Points {
+		s.Points, s.Payoff = r.Points, r.Payoff
+	}
+	s.WinRates[a][b], s.WinRates[b][a] = r.Agents[0].WinRate, r.Agents[1].WinRate
+	s.Rewards[a][b], s.Rewards[b][a] = r.Agents[0].Reward(), r.Agents[1].Reward()
+}
+
+// meansOfRows leaves out the diagonal. The matches are independent, so their errors add in squares.
+func meansOfRows(rewards [][]Rate) []Rate {
+	means, opponents := make([]Rate, len(rewards)), float64(len(rewards)-1)
+	for a, row := range rewards {
+		var sum, below, above float64
+		for _, r := range row {
+			sum += r.Value
+			below = math.Hypot(below, r.Value-r.Low)
+			above = math.Hypot(above, r.High-r.Value)
+		}
+		means[a] = Rate{sum / opponents, (sum - below) / opponents, (sum + above) / opponents}
+	}
+	return means
+}
+
+// compare is Tournament for a game with one side.
+func compare(ctx context.Context, m Match) (Standings, error) {
+	t, err := m.play(ctx)
+	if err != nil {
+		return Standings{}, err
+	}
+	r, n := m.summarize(t), len(m.Entrants)
+	s := Standings{
+		Names: m.Names()[:n], Games: r.Games, Played: r.Played, Truncated: r.Truncated,
+		Payoff: r.Payoff, Points: r.Points,
+	}
+	for a := range n {
+		gaps := make([]Rate, n)
+		for b := range n {
+			if b != a {
+				gaps[b] = t.gap(a, b)
+			}
+		}
+		s.Means, s.Gaps = append(s.Means, r.Figure(a)), append(s.Gaps, gaps)
+	}
+	return s, nil
+}
+
 // pairing is how a did against b, and what that tells about the rate at which it beats b.
 type pairing struct {
-	a, b          int
-	wins, rewards moments
-	rate          distuv.Beta
+	a, b int
+	outcomes
+	rate distuv.Beta
 }
 
 // likelyRate counts a match as the number of coin flips that would be as precise as its blocks,
