@@ -53,7 +53,8 @@ game's own too. So does a new one, in a game that has no policy or bot.`,
 		f.Steps, err = input.Int(text, 0, int64(1e15))
 		return err
 	})
-	c.Flags().StringVar(&f.out, "out", "", "also write the report as a page, to this HTML `FILE`: a new one, or an earlier page")
+	c.Flags().StringVar(&f.out, "out", "",
+		"also write the report as a page, to this HTML `FILE`: a new one, or an earlier page")
 	f.add(c, &f.game)
 	return c
 }

@@ -66,7 +66,8 @@ func TestBalanceAgreesWithEvalAndShowsWhatAVariantChanges(t *testing.T) {
 		t.Errorf("half the slots give %+v, and three players %v", length, r.Variants[1].SeatWinRate)
 	}
 	page := string(runFile(t, ".", "page.html"))
-	if !strings.Contains(page, "Variant &lt;b&gt;.yaml") || strings.Contains(page, "<b>.yaml") || !strings.Contains(page, "<circle") {
+	escaped := strings.Contains(page, "Variant &lt;b&gt;.yaml") && !strings.Contains(page, "<b>.yaml")
+	if !escaped || !strings.Contains(page, "<circle") {
 		t.Errorf("the page is\n%s", page)
 	}
 	line(t, "balance --games 10 --sample 1 --steps 2k --variant jokers=true").
@@ -77,7 +78,7 @@ func TestBalanceAgreesWithEvalAndShowsWhatAVariantChanges(t *testing.T) {
 func TestBalanceKeepsTheStrengthOfAReferenceAfterPractice(t *testing.T) {
 	var r balanceJSON
 	line(t, "balance --game war --reference trained@strength=0 --steps 1k --games 200 --sample 1 --json").decode(&r)
-	if math.Abs(r.Skill-0.5) > 0.12 || !strings.Contains(r.Agent, "after 1,000 steps") { // at full strength it is over 0.9
+	if math.Abs(r.Skill-0.5) > 0.12 || !strings.Contains(r.Agent, "after 1,000 steps") { // it would be 0.9 at its best
 		t.Errorf("%s wins %g against random", r.Agent, r.Skill)
 	}
 }
@@ -93,7 +94,8 @@ func TestBalanceJudgesALargerTableByItsOwnEvenShare(t *testing.T) {
 	shows(t, command, "Seat 2", "Seat 3", "pure luck would give 0.250")
 	var r balanceJSON
 	line(t, command+" --json").decode(&r)
-	if v := r.Variants[0]; v.change("skill").Clear || v.change("win rate of seat 0").Clear || !v.change("turns a game").Clear {
+	v := r.Variants[0]
+	if v.change("skill").Clear || v.change("win rate of seat 0").Clear || !v.change("turns a game").Clear {
 		t.Errorf("the changes are %+v", v.Changes)
 	}
 }
@@ -137,7 +139,8 @@ func TestBalanceReplacesItsOwnPageAndNoOtherFile(t *testing.T) {
 	writeText(t, "mine.html", "<title>Balance of my account</title>")
 	line(t, "balance --out mine.html").refuses("exists already")
 	line(t, "balance --out x.PNG").refuses("HTML page", ".html")
-	if left, _ := os.ReadDir("."); len(left) != 2 || !strings.Contains(string(runFile(t, ".", "mine.html")), "my account") {
+	left, _ := os.ReadDir(".")
+	if len(left) != 2 || !strings.Contains(string(runFile(t, ".", "mine.html")), "my account") {
 		t.Errorf("the folder holds %v", left)
 	}
 }

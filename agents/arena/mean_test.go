@@ -26,10 +26,12 @@ func either(chance, rare, usual float64) func(*rand.Rand) float64 {
 	}
 }
 
+var chips = []float64{-5, -1, -1, 0, 1, 1, 3, 4}
+
 var distributions = []distribution{
 	{"normal, about 1000", 1000, 5, func(r *rand.Rand) float64 { return 1000 + 5*r.NormFloat64() }, 0.935, 0},
-	{"chips", 0.25, 2.586, func(r *rand.Rand) float64 { return []float64{-5, -1, -1, 0, 1, 1, 3, 4}[r.IntN(8)] }, 0.935, 0},
-	{"exponential, below 0 and tiny", -1e-6, 1e-6, func(r *rand.Rand) float64 { return -1e-6 * r.ExpFloat64() }, 0.9, 0},
+	{"chips", 0.25, 2.586, func(r *rand.Rand) float64 { return chips[r.IntN(8)] }, 0.935, 0},
+	{"tiny losses", -1e-6, 1e-6, func(r *rand.Rand) float64 { return -1e-6 * r.ExpFloat64() }, 0.9, 0},
 	{"lognormal", math.Exp(0.5), 2.161, func(r *rand.Rand) float64 { return math.Exp(r.NormFloat64()) }, 0.88, 0},
 	{"20 in one game of ten, or else -1", 1.1, 6.3, either(0.1, 20, -1), 0.935, 0.1},
 }
@@ -55,7 +57,7 @@ func TestMeanOfCoversTheTrueMean(t *testing.T) {
 				}
 			}
 			width /= 2 * z95 * d.deviation / math.Sqrt(float64(n))
-			t.Logf("%s, %d games: covers %.3f, and is %.2f times as wide as with a known spread", d.name, n, coverage, width)
+			t.Logf("%s, %d games: covers %.3f, at %.2f times the width for a known spread", d.name, n, coverage, width)
 			least := d.least
 			if d.jackpot > 0 { // a sample without it cannot be expected to cover
 				least *= 1 - math.Pow(1-d.jackpot, float64(n))
@@ -118,5 +120,6 @@ func TestASeatsRewardIsThatOfWhoeverSatThere(t *testing.T) {
 var duel = Match{Game: toy{players: 2}}.layout()
 
 func paying(seating []int, rewards ...float64) game {
-	return game{Transcript: Transcript{Seating: seating, Result: env.Result{Rewards: rewards, Shares: []float64{0.5, 0.5}}}}
+	end := env.Result{Rewards: rewards, Shares: []float64{0.5, 0.5}}
+	return game{Transcript: Transcript{Seating: seating, Result: end}}
 }

@@ -17,7 +17,7 @@ func TestNothingChangesBetweenTwoSeeds(t *testing.T) {
 	}
 	for _, games := range []int{2, 4, 10, 30, 100} {
 		var last Table
-		var figures, covered, clear int
+		var figures, covered, alarms int
 		for seed := range uint64(repeats) {
 			r, err := Measure(t.Context(), g, random, Options{Games: games, Sample: 1, Seed: seed, Threads: 1})
 			if err != nil {
@@ -30,15 +30,15 @@ func TestNothingChangesBetweenTwoSeeds(t *testing.T) {
 						covered++
 					}
 					if c.Clear {
-						clear++
+						alarms++
 					}
 				}
 			}
 			last = r.Table
 		}
-		t.Logf("%d games: of %d changes, %d hold 0, and %d are clear", games, figures, covered, clear)
-		if figures == 0 || float64(covered) < 0.94*float64(figures) || clear > figures/100 {
-			t.Errorf("%d games: of %d changes, %d hold 0, and %d are clear", games, figures, covered, clear)
+		t.Logf("%d games: of %d changes, %d hold 0, and %d are clear", games, figures, covered, alarms)
+		if figures == 0 || float64(covered) < 0.94*float64(figures) || alarms > figures/100 {
+			t.Errorf("%d games: of %d changes, %d hold 0, and %d are clear", games, figures, covered, alarms)
 		}
 	}
 }

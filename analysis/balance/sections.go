@@ -112,7 +112,8 @@ func (t Table) actionSection(title string, actions []Action) section {
 	}
 	note := t.Missing
 	if t.Missing == "" {
-		note = "An action's worth is " + unit + " that it adds, where it is offered, over the mean of the other legal ones."
+		note = "An action's worth is " + unit + " that it adds, where it is offered, " +
+			"over the mean of the other legal ones."
 		s.Headings = append(s.Headings, "Worth [95% interval]")
 	}
 	s.Notes = []string{note, fmt.Sprintf("These figures are from %s games.", terminal.Count(t.Sample))}
