@@ -47,7 +47,8 @@ game's own too. So does a new one, in a game that has no policy or bot.`,
 	c.Flags().StringArrayVar(&f.variants, "variant", nil,
 		"`RULES` to compare, like \"players=3 redraw=immediate\", or a config file of them; repeat it for more")
 	countFlag(c, &f.Games, "games", 1, arena.MaxGames, "games for the seats, and as many for skill")
-	countFlag(c, &f.Sample, "sample", 1, 10_000_000, "games whose actions are counted and priced (default 2000)")
+	countFlag(c, &f.Sample, "sample", 1, 10_000_000,
+		"games whose actions are counted and priced (default 2000, or more of a short game)")
 	const stepsHelp = "steps of practice under each set of rules (default 2M where there is practice)"
 	parsedFlag(c, "steps", "N", "", stepsHelp, func(text string) (err error) {
 		f.Steps, err = input.Int(text, 0, int64(1e15))
