@@ -125,7 +125,7 @@ func (t *trainer) measure(ctx context.Context, e *Evaluation, p *policy.Policy, 
 // playInTime plays the next of some matches, with as many of its games as fit in its share of the time.
 // It plays ever longer matches and keeps the last, since one that was broken off would favour short games.
 func (t *trainer) playInTime(ctx context.Context, m arena.Match, matchesLeft int) (arena.Result, error) {
-	if t.limit.total == 0 {
+	if !t.limit.binds() {
 		return arena.Play(ctx, m)
 	}
 	const firstGames, caution = 8, 0.7

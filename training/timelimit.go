@@ -10,10 +10,10 @@ import (
 // errTimeUp is the cause of a context that [Config.Time] has ended.
 var errTimeUp = errors.New("the time is up")
 
-// No work is broken off sooner than this, so that the shortest of limits still gives a run,
-// and in most games an update.
 const (
-	leastTime      = 2 * time.Second
+	// A shorter limit than this breaks off no work, so it asks for one update on any machine.
+	shortestLimit = time.Millisecond
+	// Setting up may take this long under any limit, so that a slow game still gets a run to resume.
 	leastSetUpTime = 10 * time.Second
 )
 
@@ -32,9 +32,12 @@ func newTimeLimit(c *Config, start time.Time) timeLimit {
 	return l
 }
 
-// until returns a context that ends this long after the start, if there is a limit.
+// binds reports whether work is broken off for the limit.
+func (l timeLimit) binds() bool { return l.total >= shortestLimit }
+
+// until returns a context that ends this long after the start, if the limit binds.
 func (l timeLimit) until(ctx context.Context, d time.Duration) (context.Context, context.CancelFunc) {
-	if l.total == 0 {
+	if !l.binds() {
 		return context.WithCancel(ctx)
 	}
 	return context.WithDeadlineCause(ctx, l.start.Add(d), errTimeUp)
@@ -45,26 +48,25 @@ func (l timeLimit) forSetUp(ctx context.Context) (context.Context, context.Cance
 }
 
 func (l timeLimit) forLearning(ctx context.Context) (context.Context, context.CancelFunc) {
-	return l.until(ctx, l.learningShare(max(l.total, leastTime)))
+	return l.until(ctx, l.learningTime())
 }
 
 // forEvaluation gives an evaluation on the way at most a tenth of the time, from that of learning.
 func (l timeLimit) forEvaluation(ctx context.Context) (context.Context, context.CancelFunc) {
-	total := max(l.total, leastTime)
-	return l.until(ctx, min(time.Since(l.start)+total/10, l.learningShare(total)))
+	return l.until(ctx, min(time.Since(l.start)+l.total/10, l.learningTime()))
 }
 
 func (l timeLimit) forFinalEvaluation(ctx context.Context) (context.Context, context.CancelFunc) {
-	return l.until(ctx, max(l.total, leastTime))
+	return l.until(ctx, l.total)
 }
 
-func (l timeLimit) learningShare(d time.Duration) time.Duration {
-	return d - time.Duration(l.kept*float64(d))
+func (l timeLimit) learningTime() time.Duration {
+	return l.total - time.Duration(l.kept*float64(l.total))
 }
 
 // allowsRound reports whether a round that takes so long would end within the time for learning.
 func (l timeLimit) allowsRound(takes time.Duration) bool {
-	return l.total == 0 || time.Since(l.start)+takes < l.learningShare(l.total)
+	return l.total == 0 || time.Since(l.start)+takes < l.learningTime()
 }
 
 // timeUp reports whether err only says that the limit has ended ctx.

@@ -64,6 +64,15 @@ func TestABatchThatTimeCutsShortIsPlayedAgain(t *testing.T) {
 	})
 }
 
+func TestTheShortestLimitGivesOneUpdateHoweverSlow(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := train(t, slow(t, "time=1ns", "eval.points=0", "eval.final_games=200"), Options{})
+		if len(must(ReadMetrics(s.Run))) != 1 || s.Evaluation.Opponents[0].Games != 200 {
+			t.Errorf("got %+v", s)
+		}
+	})
+}
+
 func TestAmpleTimeLeavesTheEvaluationAsItIs(t *testing.T) {
 	c := small(t, "steps=100", "eval.final_games=300")
 	want := train(t, c, Options{}).Evaluation.Opponents[0]
