@@ -1,6 +1,7 @@
 package agents
 
 import (
+	"context"
 	"fmt"
 	"strings"
 
@@ -14,15 +15,24 @@ func (r *Ref) Warning(g env.Game) string {
 	if err != nil || p == nil {
 		return ""
 	}
-	unfinished := r.Unfinished()
-	if p.TrainedOn(spec) {
-		return unfinished
+	var warnings []string
+	if !p.TrainedOn(spec) {
+		warning := r.name + " was not trained on these rules, so it may play below its strength"
+		if cause := novelty(spec, p.Info().Tables); cause != "" {
+			warning += ": " + cause
+		}
+		warnings = append(warnings, warning)
 	}
-	warning := r.name + " was not trained on these rules, so it may play below its strength"
-	if cause := novelty(spec, p.Info().Tables); cause != "" {
-		warning += ": " + cause
+	if known := p.Model().Facts; known != nil && spec.SendsJSON() {
+		doubt, _ := known.Doubt(context.Background(), g) // play meets any error too
+		if doubt != "" {
+			warnings = append(warnings, r.name+" may play below its strength: "+doubt)
+		}
 	}
-	return strings.TrimSuffix(warning+"; "+unfinished, "; ")
+	if unfinished := r.Unfinished(); unfinished != "" {
+		warnings = append(warnings, unfinished)
+	}
+	return strings.Join(warnings, "; ")
 }
 
 // novelty names the rules in which spec differs from the most similar of the tables.

@@ -54,5 +54,5 @@ func Describe(spec Spec, v View, a Action) string {
 	if d, ok := v.(Describer); ok {
 		return d.Describe(a)
 	}
-	return spec.ActionName(a)
+	return spec.MoveName(v, a)
 }

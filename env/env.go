@@ -296,5 +296,5 @@ func (e *envScript) observe() error {
 	e.table.View.Encode(step.Observation)
 	step.Legal = AppendLegal(step.Legal[:0], e.table.View)
 	step.Mask = MaskOf(step.Legal...)
-	return CheckLegal(step.Legal, len(e.spec.Actions))
+	return CheckLegal(step.Legal, e.spec.MostActions())
 }

@@ -22,6 +22,12 @@ func AppendLegal(dst []Action, v View) []Action {
 	if l, ok := v.(Lister); ok {
 		return l.AppendLegal(dst)
 	}
+	if l, ok := v.(MoveLister); ok {
+		for a := range l.ListMoves() {
+			dst = append(dst, Action(a))
+		}
+		return dst
+	}
 	for a := range v.Legal().All() {
 		dst = append(dst, a)
 	}
@@ -57,6 +63,13 @@ func RandomAction(v View, chance interface{ IntN(n int) int }) (Action, bool) {
 			return 0, false
 		}
 		return (*list)[chance.IntN(len(*list))], true
+	}
+	if l, ok := v.(MoveLister); ok {
+		n := len(l.ListMoves())
+		if n == 0 {
+			return 0, false
+		}
+		return Action(chance.IntN(n)), true
 	}
 	legal := v.Legal()
 	if n := legal.Count(); n > 0 {

@@ -154,7 +154,10 @@ func tryOut(g Game) error {
 	var legal []Action
 	table, view, decisions := g.NewState(), g.NewView(), 0
 	_, lists := view.(Lister)
+	_, listsMoves := view.(MoveLister)
 	switch n := len(spec.Actions); {
+	case listsMoves != spec.SendsJSON():
+		return errors.New("a game has either Segments and Actions, or neither and a view with the method ListMoves of env.MoveLister")
 	case n > MaxListedActions:
 		return fmt.Errorf("it has %d actions; the limit is %d, so split a move into stages", n, MaxListedActions)
 	case n > MaxActions && !lists:
@@ -167,7 +170,7 @@ func tryOut(g Game) error {
 			}
 			table.Look(view, table.Seat())
 			legal = AppendLegal(legal[:0], view)
-			if err := CheckLegal(legal, len(spec.Actions)); err != nil {
+			if err := CheckLegal(legal, spec.MostActions()); err != nil {
 				return err
 			}
 			if len(legal) == 0 || table.Step(legal[chance.IntN(len(legal))]) != nil {

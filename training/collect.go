@@ -56,7 +56,7 @@ func (c *gameCollector) collect(
 	c.batch = c.batch[:0]
 	var counts []jobCounts
 	for _, r := range results {
-		counts = append(counts, jobCounts{len(r.Samples), r.Games(), r.Finished, r.Cut, r.Margin})
+		counts = append(counts, jobCounts{len(r.Samples), r.Games(), r.Finished, r.Cut, r.Margin, r.News})
 		for i := range r.Samples {
 			c.batch = append(c.batch, &r.Samples[i])
 		}

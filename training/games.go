@@ -56,7 +56,7 @@ func (g *playedGames) plan(p *plan, s *state, seed planSeed) {
 	var chance env.Rand
 	chance.Seed(seed.own)
 	for batch > 0 {
-		job := rollout.Job{Seed: chance.Uint64(), Teacher: g.config.teacher()}
+		job := rollout.Job{Seed: chance.Uint64(), Teacher: g.config.teacher(), Facts: s.Facts}
 		s.chooseOpponent(&job, g.config.League, &chance)
 		length := min(*s.stepsPerGame(&job), longestGame)
 		job.Games = int(math.Ceil(min(jobSteps, batch) / length))

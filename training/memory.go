@@ -23,6 +23,9 @@ type need struct {
 }
 
 func (c *Config) shape(spec env.Spec) nn.Shape {
+	if spec.SendsJSON() { // its facts are not known yet
+		return nn.Shape{Inputs: 1, Hidden: c.Net.Hidden, Actions: 1}
+	}
 	return nn.Shape{Inputs: spec.ObservationSize(), Hidden: c.Net.Hidden, Actions: len(spec.Actions)}
 }
 

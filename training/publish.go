@@ -52,6 +52,9 @@ func (t *trainer) model(s *state, planned int64) *policy.Model {
 		Rules: env.Rules{}, Tables: []env.Rules{},
 		Steps: s.Steps, Seed: t.config.Seed, Program: version.String(), Net: s.published,
 	}
+	if s.Facts != nil {
+		m.Facts, m.Net = s.Facts, trimmed(s.published, s.Facts)
+	}
 	if s.Steps < planned {
 		m.PlannedSteps = planned
 	}

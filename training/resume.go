@@ -2,6 +2,7 @@ package training
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -135,6 +136,11 @@ func (s *Saved) decode(data []byte, dir string) (err error) {
 			}
 		}
 	}
+	if h.Facts != nil {
+		if err := h.Facts.Validate(h.Shape.Inputs, h.Shape.Actions); err != nil {
+			return input.Errorf("%w", err)
+		}
+	}
 	s.Replanned = len(h.Replans) > 0
 	if h.AdamSteps != nil {
 		var steps optim.Counter
@@ -145,7 +151,7 @@ func (s *Saved) decode(data []byte, dir string) (err error) {
 }
 
 // resume returns the saved state, or a new one if the run died before its first save.
-func (t *trainer) resume() (*state, error) {
+func (t *trainer) resume(ctx context.Context) (*state, error) {
 	path := t.folder.path(ResumeFile)
 	saved, err := ReadSaved(t.folder.dir)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -153,7 +159,7 @@ func (t *trainer) resume() (*state, error) {
 			return nil, input.Errorf("%s is missing, so the run cannot go on; --init starts a new one from its policy", path)
 		}
 		t.log.Warn("nothing has been saved here, so the run starts from the beginning", "run", t.folder.dir)
-		return t.firstState()
+		return t.firstState(ctx)
 	} else if err != nil {
 		return nil, err
 	}
@@ -255,6 +261,8 @@ func (t *trainer) sameGame(h *resumeHeader) error {
 			return input.Errorf("the run has other rules: %s", strings.Join(changed, "; "))
 		}
 	}
-	saved := policy.Model{Game: spec.ID, LayoutVersion: h.LayoutVersion, Names: h.Names, Net: &nn.Net{Shape: h.Shape}}
+	saved := policy.Model{
+		Game: spec.ID, LayoutVersion: h.LayoutVersion, Names: h.Names, Facts: h.Facts, Net: &nn.Net{Shape: h.Shape},
+	}
 	return saved.Fits(spec)
 }

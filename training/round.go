@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/env/facts"
 	"github.com/trashgym/trashgym/internal/input"
 	"github.com/trashgym/trashgym/training/internal/rollout"
 )
@@ -42,11 +43,12 @@ type outcome struct {
 
 // jobCounts is what came of a job.
 type jobCounts struct {
-	Steps    int     `json:"steps"`
-	Games    int     `json:"games"`
-	Finished int     `json:"finished"`
-	Cut      int     `json:"cut"`
-	Margin   float64 `json:"margin"`
+	Steps    int        `json:"steps"`
+	Games    int        `json:"games"`
+	Finished int        `json:"finished"`
+	Cut      int        `json:"cut"`
+	Margin   float64    `json:"margin"`
+	News     facts.News `json:"-"`
 }
 
 // round has each replica collect a batch and learn from it. It returns the number of steps.
@@ -65,7 +67,7 @@ func (t *trainer) round(ctx context.Context, m *Metrics) (steps int, _ error) {
 		}
 		if steps > 0 {
 			t.source.record(t.state, plans, outcomes, m)
-			return steps, nil
+			return steps, t.learnNames(outcomes)
 		}
 	}
 	return 0, input.Errorf("%s never asks the learner for a decision against these opponents", t.config.Game)

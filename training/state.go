@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/trashgym/trashgym/env/facts"
 	"github.com/trashgym/trashgym/internal/atomicfile"
 	"github.com/trashgym/trashgym/internal/nn"
 )
@@ -32,6 +33,8 @@ type progress struct {
 	OneSeatSteps  float64 `json:"one_seat_steps"`
 	// Agreement is that of the published policy, in a run that imitates.
 	Agreement Agreement `json:"agreement,omitzero"`
+	// Facts is nil if the game has an encoder. It grows as the run meets new names.
+	Facts *facts.Vocabulary `json:"facts,omitempty"`
 }
 
 // newState starts to learn from net.

@@ -12,8 +12,10 @@ import (
 
 	"github.com/trashgym/trashgym/agents/arena"
 	"github.com/trashgym/trashgym/agents/pinned"
+	"github.com/trashgym/trashgym/agents/policy"
 	"github.com/trashgym/trashgym/agents/solve"
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/env/facts"
 	"github.com/trashgym/trashgym/internal/input"
 	"github.com/trashgym/trashgym/internal/nn"
 	"github.com/trashgym/trashgym/internal/parallel"
@@ -43,6 +45,7 @@ type trainer struct {
 
 	updatedAt, savedAt time.Time
 	savedSteps         int64
+	warnedOfNames      bool
 }
 
 // newTrainer checks all that it can before it touches the folder.
@@ -77,6 +80,9 @@ func (t *trainer) setUp(ctx context.Context, o Options) (err error) {
 	if err := t.setUpGames(ctx); err != nil {
 		return err
 	}
+	if err := t.checkFacts(o); err != nil {
+		return err
+	}
 	if o.Remote != nil {
 		if t.sender, err = t.newSender(o.Remote); err != nil {
 			return err
@@ -90,14 +96,14 @@ func (t *trainer) setUp(ctx context.Context, o Options) (err error) {
 		return err
 	}
 	if !o.Resume {
-		if t.state, err = t.firstState(); err != nil {
+		if t.state, err = t.firstState(ctx); err != nil {
 			return err
 		}
 	}
 	if t.folder, err = openFolder(o.Dir, o.Resume); err != nil {
 		return err
 	}
-	return t.start()
+	return t.start(ctx)
 }
 
 func (t *trainer) setUpGames(ctx context.Context) error {
@@ -120,9 +126,9 @@ func (t *trainer) setUpGames(ctx context.Context) error {
 	return t.setUpEvaluation(ctx)
 }
 
-func (t *trainer) start() (err error) {
+func (t *trainer) start(ctx context.Context) (err error) {
 	if t.state == nil {
-		if t.state, err = t.resume(); err != nil {
+		if t.state, err = t.resume(ctx); err != nil {
 			return err
 		}
 	}
@@ -180,8 +186,8 @@ func (t *trainer) close() (err error) {
 
 func (t *trainer) spec() env.Spec { return t.mix.Families[0].Example.Spec() }
 
-func (t *trainer) firstState() (*state, error) {
-	net, err := t.firstWeights()
+func (t *trainer) firstState(ctx context.Context) (*state, error) {
+	net, vocabulary, err := t.firstWeights(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -189,33 +195,63 @@ func (t *trainer) firstState() (*state, error) {
 	if err != nil {
 		return nil, err
 	}
+	s.Facts = vocabulary
 	s.SelfPlaySteps = t.mix.Decisions
 	s.OneSeatSteps = t.mix.Decisions / float64(t.spec().Sides())
 	return s, nil
 }
 
-func (t *trainer) firstWeights() (*nn.Net, error) {
-	if t.config.Init == "" {
-		var chance env.Rand
-		chance.Seed(env.Derive(t.config.Seed, weightStream))
-		net := nn.Random(t.config.shape(t.spec()), rand.New(&chance))
-		if t.config.imitatesFiles() { // which may have no rewards to put the value right
-			clearValue(net)
+// firstWeights also returns the vocabulary, if the game has no encoder.
+func (t *trainer) firstWeights(ctx context.Context) (net *nn.Net, known *facts.Vocabulary, err error) {
+	if t.config.Init != "" {
+		m, err := t.initialModel()
+		if err != nil {
+			return nil, nil, fmt.Errorf("init: %w", err)
 		}
-		return net, nil
+		net, known = m.AsTrained(), m.Facts
 	}
+	if known, err = t.survey(ctx, known); err != nil {
+		return nil, nil, err
+	}
+	shape := t.config.shape(t.spec())
+	if net != nil {
+		shape = net.Shape
+	}
+	shape = withRoom(shape, known)
+	if err := t.config.checkSize(shape); err != nil {
+		return nil, nil, err
+	}
+	if net == nil {
+		net = t.randomWeights(known)
+	}
+	return net.Resized(shape.Inputs, shape.Actions), known, nil
+}
+
+func (t *trainer) initialModel() (*policy.Model, error) {
 	ref, err := t.agents.Open(t.config.Init)
 	if err != nil {
-		return nil, fmt.Errorf("init: %w", err)
+		return nil, err
 	}
-	m, err := ref.Weights(t.spec())
-	if err != nil {
-		return nil, fmt.Errorf("init: %w", err)
-	}
-	if warning := ref.Unfinished(); warning != "" && !slices.Contains(t.config.League.Opponents, t.config.Init) {
+	warning := ref.Unfinished()
+	if warning != "" && !slices.Contains(t.config.League.Opponents, t.config.Init) {
 		t.log.Warn(warning)
 	}
-	return m.AsTrained(), t.config.checkSize(m.Net.Shape)
+	return ref.Weights(t.spec())
+}
+
+// randomWeights has no rows to spare, since those must begin with no weights.
+func (t *trainer) randomWeights(known *facts.Vocabulary) *nn.Net {
+	shape := t.config.shape(t.spec())
+	if known != nil {
+		shape.Inputs, shape.Actions = max(known.View.Rows, 1), max(known.Moves.Rows, 1)
+	}
+	var chance env.Rand
+	chance.Seed(env.Derive(t.config.Seed, weightStream))
+	net := nn.Random(shape, rand.New(&chance))
+	if t.config.imitatesFiles() { // which may have no rewards to put the value right
+		clearValue(net)
+	}
+	return net
 }
 
 // clearValue makes a network's value 0 in every position.

@@ -8,6 +8,7 @@ import (
 	"reflect"
 
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/env/facts"
 	"github.com/trashgym/trashgym/internal/input"
 	"github.com/trashgym/trashgym/internal/nn"
 	"github.com/trashgym/trashgym/internal/simd"
@@ -32,10 +33,14 @@ func (p *Policy) Probabilities(ctx context.Context, dst [][]float64, views []env
 	return p.run(ctx, views, func(i int, out output) { out.spread(dst[i]) })
 }
 
-// Evaluate overwrites probabilities, which has an entry for each action of the game, as
+// Evaluate overwrites probabilities, which has [env.Spec.ActionsAt] entries, as
 // Probabilities does. It returns the final reward that the policy expects for the seat.
 func (p *Policy) Evaluate(probabilities []float64, v env.View) (value float64, err error) {
-	if n := p.model.Net.Actions; len(probabilities) != n {
+	n := p.model.Net.Actions
+	if lister, ok := v.(env.MoveLister); ok {
+		n = len(lister.ListMoves())
+	}
+	if len(probabilities) != n {
 		return 0, input.Errorf("there is room for %d probabilities, and %s has %d actions", len(probabilities), p.model.Game, n)
 	}
 	err = p.run(context.Background(), []env.View{v}, func(_ int, out output) {
@@ -80,8 +85,12 @@ type runner struct {
 	chances []float64
 }
 
-func newRunner(k *simd.Kernels, s nn.Shape) *runner {
-	return &runner{encoder: Encoder{Encoder: nn.NewEncoder(k, s, 0)}, pass: nn.NewPass(k, s)}
+func newRunner(k *simd.Kernels, m *Model) *runner {
+	r := &runner{encoder: Encoder{Encoder: nn.NewEncoder(k, m.Net.Shape, 0)}, pass: nn.NewPass(k, m.Net.Shape)}
+	if m.Facts != nil {
+		r.encoder.Facts = facts.NewReader(m.Facts)
+	}
+	return r
 }
 
 // run gives use the output for each view, which lasts until use returns.
@@ -121,6 +130,9 @@ type sharedView interface{ GameID() string }
 
 func (p *Policy) encode(r *runner, views []env.View) error {
 	r.encoder.Reset()
+	if r.encoder.Facts != nil {
+		r.encoder.Facts.Forget()
+	}
 	r.inputs = r.inputs[:0]
 	for _, v := range views {
 		if reflect.TypeOf(v) != p.viewType {

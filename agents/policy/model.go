@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/env/facts"
 	"github.com/trashgym/trashgym/internal/input"
 	"github.com/trashgym/trashgym/internal/nn"
 	"github.com/trashgym/trashgym/internal/tensorfile"
@@ -21,10 +22,11 @@ type Model struct {
 	Game          string
 	LayoutVersion int
 	RulesVersion  int
-	Names         env.Names   // of its actions and inputs; an older file has none
-	Rules         env.Rules   // as typed, if it was trained on one table
-	Tables        []env.Rules // every table that it was trained on, resolved
-	DrawnTables   []env.Rules // and those with draws, as typed; a file without any does not have it
+	Names         env.Names         // of its actions and inputs; an older file has none
+	Facts         *facts.Vocabulary // in their place, if the game has no encoder
+	Rules         env.Rules         // as typed, if it was trained on one table
+	Tables        []env.Rules       // every table that it was trained on, resolved
+	DrawnTables   []env.Rules       // and those with draws, as typed; a file without any does not have it
 	Steps         int64
 	PlannedSteps  int64 // of the run, if it had steps left; else 0, and the file does not have it
 	Seed          uint64
@@ -40,12 +42,12 @@ func (m *Model) jsonFields(shape *nn.Shape) map[string]any {
 		"layout_version": &m.LayoutVersion, "rules_version": &m.RulesVersion, "names": &m.Names,
 		"rules": &m.Rules, "tables": &m.Tables, "drawn_tables": &m.DrawnTables,
 		"steps": &m.Steps, "planned_steps": &m.PlannedSteps, "seed": &m.Seed,
-		"network": shape, "published_temperature": &m.Temperature,
+		"network": shape, "facts": &m.Facts, "published_temperature": &m.Temperature,
 	}
 }
 
 // whenAbsent has the value of each key that a file may lack. That value is not written.
-var whenAbsent = map[string]string{"names": "{}", "drawn_tables": "null", "planned_steps": "0"}
+var whenAbsent = map[string]string{"names": "{}", "facts": "null", "drawn_tables": "null", "planned_steps": "0"}
 
 // Encode returns the bytes of the policy file.
 func (m *Model) Encode() ([]byte, error) {
@@ -88,6 +90,11 @@ func DecodeModel(data []byte) (*Model, error) {
 	if err := shape.Validate(); err != nil {
 		return nil, input.Errorf("%w", err)
 	}
+	if m.Facts != nil {
+		if err := m.Facts.Validate(shape.Inputs, shape.Actions); err != nil {
+			return nil, input.Errorf("%w", err)
+		}
+	}
 	m.Net = nn.New(shape)
 	return m, f.Fill(m.Net.Tensors()...)
 }
@@ -114,6 +121,14 @@ func (m *Model) Fits(spec env.Spec) error {
 	if m.LayoutVersion != spec.LayoutVersion {
 		return input.Errorf("it reads the unknown layout version %d of %s, and this program has version %d",
 			m.LayoutVersion, spec.ID, spec.LayoutVersion)
+	}
+	switch {
+	case m.Facts != nil && spec.SendsJSON():
+		return nil
+	case m.Facts != nil:
+		return input.Errorf("it learned from the JSON of %s, and the game now has an encoder", spec.ID)
+	case spec.SendsJSON():
+		return input.Errorf("it learned from an encoder's numbers, and %s now sends JSON", spec.ID)
 	}
 	if err := m.Names.Check(spec); err != nil {
 		return err

@@ -104,7 +104,7 @@ func New(m *Model) (*Policy, error) {
 	if err != nil {
 		return nil, err
 	}
-	runners := &sync.Pool{New: func() any { return newRunner(kernels, m.Net.Shape) }}
+	runners := &sync.Pool{New: func() any { return newRunner(kernels, m) }}
 	return &Policy{
 		model: m, viewType: reflect.TypeOf(game.NewView()), runners: runners, families: sync.OnceValue(m.families),
 		temperature: 1, strength: 1, weakenings: new(weakenings),

@@ -16,6 +16,8 @@ import (
 type answer struct {
 	seat, action                                          float64 // -1 if left out
 	legal, observation, indices, values, winners, rewards numbers
+	view                                                  []byte // part of the line
+	moves                                                 jsonList
 	truncated                                             bool
 	text                                                  *string
 	refusal                                               string
@@ -29,6 +31,8 @@ type numbers struct {
 // clear leaves out every field, and keeps the buffers.
 func (a *answer) clear() {
 	a.seat, a.action, a.truncated, a.text, a.refusal = -1, -1, false, nil, ""
+	a.view = nil
+	a.moves.clear()
 	for _, n := range [...]*numbers{&a.legal, &a.observation, &a.indices, &a.values, &a.winners, &a.rewards} {
 		n.given, n.all = false, n.all[:0]
 	}
@@ -118,6 +122,10 @@ func (p *parser) field(a *answer) (err error) {
 		err = p.numbers(&a.indices)
 	case "values":
 		err = p.numbers(&a.values)
+	case "view":
+		a.view, err = p.value()
+	case "moves":
+		err = p.values(&a.moves)
 	case "winners":
 		err = p.numbers(&a.winners)
 	case "rewards":
@@ -129,7 +137,10 @@ func (p *parser) field(a *answer) (err error) {
 	case "error":
 		err = p.decode(&a.refusal, "a string")
 	default: // a misspelt "values" or "truncated" would otherwise pass for one that is left out
-		fields := []string{"seat", "action", "legal", "observation", "indices", "values", "winners", "rewards", "truncated", "text", "error"}
+		fields := []string{
+			"seat", "action", "legal", "observation", "indices", "values", "view", "moves",
+			"winners", "rewards", "truncated", "text", "error",
+		}
 		return fmt.Errorf("the field %s is not known%s", input.Quote(string(key)), input.Suggest(string(key), fields))
 	}
 	if err != nil {
@@ -199,4 +210,46 @@ func (p *parser) decode(dst any, what string) error {
 	}
 	p.rest = p.rest[d.InputOffset():]
 	return nil
+}
+
+// values reads a list of any JSON.
+func (p *parser) values(dst *jsonList) error {
+	dst.clear()
+	err := p.sequence('[', ']', func() error {
+		item, err := p.value()
+		dst.text = append(dst.text, item...)
+		dst.ends = append(dst.ends, len(dst.text))
+		return err
+	})
+	if errors.Is(err, errNoList) {
+		return errors.New("it must be a list")
+	}
+	return err
+}
+
+// value returns the text of any JSON. It finds only where that ends; whoever reads it checks the rest.
+func (p *parser) value() ([]byte, error) {
+	p.skipSpace()
+	text, depth := p.rest, 0
+	for i := 0; i < len(text); i++ {
+		switch text[i] {
+		case '"':
+			for i++; i < len(text) && text[i] != '"'; i++ {
+				if text[i] == '\\' {
+					i++
+				}
+			}
+		case '[', '{':
+			depth++
+		case ']', '}', ',':
+			if depth == 0 && i > 0 {
+				p.rest = text[i:]
+				return text[:i], nil
+			}
+			if text[i] != ',' {
+				depth--
+			}
+		}
+	}
+	return nil, errors.New("it is not JSON")
 }

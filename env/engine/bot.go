@@ -25,11 +25,11 @@ func (bot Bot) Act(ctx context.Context, v env.View, rng *rand.Rand) (env.Action,
 func (bot Bot) ActBatch(_ context.Context, dst []env.Action, views []env.View, rngs []*rand.Rand) error {
 	orders := make([]order, len(views))
 	for i, view := range views {
-		v, ok := view.(*View)
-		if !ok || v.table == nil || v.table.orders != v.orders || len(v.Actions) == 0 || i > 0 && v.table.group != orders[0].table.group {
+		t := waitingTable(view)
+		if t == nil || i > 0 && t.group != orders[0].table.group {
 			return errors.New("a program's bot decides only where its own table waits for a move")
 		}
-		orders[i] = order{op: opBot, table: v.table, value: seedOf(rngs[i].Uint64()), bot: string(bot)}
+		orders[i] = order{op: opBot, table: t, value: seedOf(rngs[i].Uint64()), bot: string(bot)}
 	}
 	if len(orders) == 0 {
 		return nil
@@ -42,4 +42,17 @@ func (bot Bot) ActBatch(_ context.Context, dst []env.Action, views []env.View, r
 		}
 		return nil
 	}))
+}
+
+// waitingTable returns the table that waits for the decision in a view, or nil.
+func waitingTable(v env.View) *table {
+	own, ok := v.(sourced)
+	if !ok {
+		return nil
+	}
+	from := own.source()
+	if from.table == nil || from.table.orders != from.orders || !from.decides {
+		return nil
+	}
+	return from.table
 }

@@ -43,8 +43,9 @@ type description struct {
 	Bots          []string         `json:"bots"`
 	Extras        []string         `json:"extras"`
 
-	layout env.Spec // but for what the rules decide
-	inputs int
+	layout    env.Spec // but for what the rules decide
+	inputs    int
+	sendsJSON bool
 }
 
 // part is a segment of the observation.
@@ -83,9 +84,11 @@ func (w *whole) UnmarshalJSON(text []byte) error {
 type numberOr[T any] struct {
 	number whole
 	list   []T
+	given  bool
 }
 
 func (n *numberOr[T]) UnmarshalJSON(text []byte) error {
+	n.given = string(text) != "null"
 	if text[0] == '[' {
 		return json.Unmarshal(text, &n.list)
 	}
@@ -125,7 +128,16 @@ func (d *description) read(text []byte) error {
 	} else if d.Error != "" {
 		return refusal(d.Error)
 	}
-	return cmp.Or(d.checkNames(), d.readSeats(), d.readObservation(), d.readActions(), d.checkOptions())
+	return cmp.Or(d.checkNames(), d.readSeats(), d.readEncoding(), d.checkOptions())
+}
+
+func (d *description) readEncoding() error {
+	d.sendsJSON = !d.Observation.given && !d.Actions.given
+	if d.sendsJSON {
+		d.layout.Segments, d.layout.Actions = []env.Segment{}, []string{}
+		return nil
+	}
+	return cmp.Or(d.readObservation(), d.readActions())
 }
 
 // decodeStrictly refuses an unknown field, since a misspelt "teams" would pass for a game without any.
@@ -163,6 +175,9 @@ func checkWords(field string, names ...string) error {
 func (d *description) checkNames() error {
 	if d.Version != protocolVersion {
 		return fmt.Errorf(`"version" must be that of the protocol, which is %d`, protocolVersion)
+	}
+	if !d.Observation.given && !d.Actions.given { // names say what they mean
+		d.LayoutVersion = cmp.Or(d.LayoutVersion, 1)
 	}
 	if d.LayoutVersion < 1 || d.RulesVersion < 0 {
 		return errors.New(`"layout_version" and "rules_version" count from 1; the first is needed, so that a policy can tell an observation that it does not know`)

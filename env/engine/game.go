@@ -37,9 +37,12 @@ func (e *Engine) newGame(typed *env.Options) (_ env.Game, err error) {
 // Spec describes the game.
 func (g *Game) Spec() env.Spec { return g.spec }
 
-// NewView returns an empty [View].
+// NewView returns an empty [View] or [JSONView].
 func (g *Game) NewView() env.View {
-	return &View{engine: g.engine, Actions: []env.Action{}, Indices: []int32{}, Values: []float32{}}
+	if g.engine.sendsJSON {
+		return &JSONView{origin: origin{engine: g.engine}, Moves: []json.RawMessage{}}
+	}
+	return &View{origin: origin{engine: g.engine}, Actions: []env.Action{}, Indices: []int32{}, Values: []float32{}}
 }
 
 // NewState returns a table that asks the program at each Reset and Step.

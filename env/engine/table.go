@@ -28,6 +28,7 @@ type table struct {
 	status       env.Status
 	seat         int
 	legal        []env.Action
+	listed       jsonList      // the moves, if the program has no encoder
 	observations []observation // by seat
 	winners      []bool        // by seat, once it is over; empty if they follow from the rewards
 	rewards      []float64     // empty if they follow from the winners
@@ -107,26 +108,37 @@ func (t *table) CopyFrom(src env.State) {
 // Look cannot return an error. After one the view is empty, and the table has failed.
 func (t *table) Look(dst env.View, seat int) {
 	t.catchUp()
-	v := dst.(*View)
-	v.Seat, v.table, v.orders, v.text = seat, t, t.orders, nil
-	v.Actions, v.Indices, v.Values = v.Actions[:0], v.Indices[:0], v.Values[:0]
+	from := dst.(sourced).source()
+	from.table, from.orders, from.decides, from.text = t, t.orders, seat == t.seat, nil
 	if t.group.single && slices.Contains(t.game.engine.Extras, opText) {
-		v.text = t.draw(seat)
+		from.text = t.draw(seat)
 	}
-	if t.status != env.Running {
-		return
-	}
+	var legal []env.Action
+	var moves *jsonList
 	if seat == t.seat {
-		v.Actions = append(v.Actions, t.legal...)
+		legal, moves = t.legal, &t.listed
+	}
+	switch v := dst.(type) {
+	case *View:
+		v.show(seat, t.observation(seat), legal)
+	case *JSONView:
+		v.show(seat, t.observation(seat), moves)
+	}
+}
+
+// observation returns what a seat sees, or nil if the program does not tell.
+func (t *table) observation(seat int) *observation {
+	if t.status != env.Running {
+		return nil
 	}
 	o := &t.observations[seat]
 	if !o.known && t.game.Has(env.ShowsAllSeats) {
 		t.ask(opObserve, seat, func(a *answer) error { return t.observed(seat, a) })
 	}
-	if o.known {
-		v.Indices = append(v.Indices, o.indices...)
-		v.Values = append(v.Values, o.values...)
+	if !o.known {
+		return nil
 	}
+	return o
 }
 
 // ask sends an order about a seat at once.
@@ -183,7 +195,7 @@ func (t *table) arrive(a *answer) error {
 	if t.moves >= maxMoves {
 		return errors.New(`the game does not end; cut a long one off with "truncated"`)
 	}
-	if err := t.readLegal(a.legal.all); err != nil {
+	if err := t.readLegal(a); err != nil {
 		return err
 	}
 	t.status, t.seat = env.Running, int(a.seat)
@@ -202,7 +214,11 @@ func (t *table) arrive(a *answer) error {
 }
 
 // readLegal takes the actions in any order, and any of them twice, as a hand of cards gives them.
-func (t *table) readLegal(legal []float64) error {
+func (t *table) readLegal(a *answer) error {
+	if t.game.engine.sendsJSON {
+		return t.readMoves(a)
+	}
+	legal := a.legal.all
 	if len(legal) == 0 {
 		return errors.New(`"legal" must list one or more actions`)
 	}
@@ -211,8 +227,8 @@ func (t *table) readLegal(legal []float64) error {
 	}
 	t.game.engine.mixUps.noteLegal(legal, len(t.game.spec.Actions))
 	t.legal = t.legal[:0]
-	for _, a := range legal {
-		t.legal = append(t.legal, env.Action(a))
+	for _, action := range legal {
+		t.legal = append(t.legal, env.Action(action))
 	}
 	slices.Sort(t.legal)
 	t.legal = slices.Compact(t.legal)
@@ -241,8 +257,8 @@ func (t *table) stop(status env.Status) {
 func (t *table) finish(a *answer) error {
 	spec := &t.game.spec
 	switch {
-	case len(a.legal.all) > 0:
-		return errors.New(`it has both "legal" actions and an end; leave out "winners" and "rewards" until the game is over`)
+	case len(a.legal.all)+len(a.moves.ends) > 0:
+		return errors.New(`it has both moves to make and an end; leave out "winners" and "rewards" until the game is over`)
 	case a.rewards.given && len(a.rewards.all) != spec.Players && !a.truncated:
 		return fmt.Errorf(`"rewards" must have a number for each of the %d seats, and has %d`, spec.Players, len(a.rewards.all))
 	case a.truncated:

@@ -17,14 +17,42 @@ type View struct {
 	Indices []int32   `json:"indices"`
 	Values  []float32 `json:"values"`
 
-	engine *Engine
-	text   *string
-	table  *table // nil unless Look filled it
-	orders int    // of the table then
+	origin
 }
 
+// origin is where a view has come from.
+type origin struct {
+	engine  *Engine
+	text    *string
+	table   *table // nil unless Look filled it
+	orders  int    // of the table then
+	decides bool   // the seat had to then
+}
+
+func (o *origin) source() *origin { return o }
+
 // GameID tells a policy which game the view is of, since one type serves them all.
-func (v *View) GameID() string { return v.engine.ID }
+func (o *origin) GameID() string { return o.engine.ID }
+
+func (o *origin) checkSeat(seat int) error {
+	if seat < 0 || seat >= int(slices.Max(o.engine.Players.list)) {
+		return fmt.Errorf("seat: there is no seat %d", seat)
+	}
+	return nil
+}
+
+// sourced is a [View] or a [JSONView].
+type sourced interface{ source() *origin }
+
+// show fills the view with a copy of an observation, which may be nil, and some actions.
+func (v *View) show(seat int, o *observation, legal []env.Action) {
+	v.Seat, v.Actions = seat, append(v.Actions[:0], legal...)
+	v.Indices, v.Values = v.Indices[:0], v.Values[:0]
+	if o != nil {
+		v.Indices = append(v.Indices, o.indices...)
+		v.Values = append(v.Values, o.values...)
+	}
+}
 
 // Legal returns those of the legal actions that a mask holds.
 func (v *View) Legal() env.Mask { return env.MaskOf(v.Actions...) }
@@ -38,8 +66,6 @@ func (v *View) Encode(dst []float32) { observation{indices: v.Indices, values: v
 // Validate checks the form of the view. Only the program knows which ones a table can give.
 func (v *View) Validate() error {
 	switch {
-	case v.Seat < 0 || v.Seat >= int(slices.Max(v.engine.Players.list)):
-		return fmt.Errorf("seat: there is no seat %d", v.Seat)
 	case len(v.Values) != len(v.Indices):
 		return errors.New("values: there must be one for each of the indices")
 	case slices.ContainsFunc(v.Indices, func(i int32) bool { return i < 0 || int(i) >= v.engine.inputs }):
@@ -48,7 +74,7 @@ func (v *View) Validate() error {
 	if err := env.CheckLegal(v.Actions, len(v.engine.layout.Actions)); err != nil {
 		return fmt.Errorf("legal: %w", err)
 	}
-	return nil
+	return v.checkSeat(v.Seat)
 }
 
 // String is the program's text, at a table from NewState. Without one it lists the inputs that are not 0.
@@ -79,7 +105,8 @@ func (v *View) String() string {
 type observation struct {
 	indices []int32
 	values  []float32
-	known   bool // whether it is of the table's present position
+	json    []byte // in their place, if the program has no encoder
+	known   bool   // whether it is of the table's present position
 }
 
 func (o observation) encode(dst []float32) {
@@ -97,6 +124,9 @@ func (o *observation) add(i int, x float64) {
 
 // readObservation overwrites dst with an answer's, in either of its forms.
 func (b *group) readObservation(dst *observation, a *answer) error {
+	if b.engine.sendsJSON {
+		return dst.readJSON(a)
+	}
 	inputs := b.engine.inputs
 	dst.indices, dst.values = dst.indices[:0], dst.values[:0]
 	switch {

@@ -8,10 +8,16 @@ import (
 type Input struct {
 	Features simd.Sparse // the observation
 	Outputs  []int32     // the rows of the head that are wanted: the legal actions, then the value
+	Moves    *Moves      // nil where actions are numbered. Else Outputs has the rows of their facts
 }
 
 // Legal returns the legal actions, lowest first.
-func (in *Input) Legal() []int32 { return in.Outputs[:len(in.Outputs)-1] }
+func (in *Input) Legal() []int32 {
+	if in.Moves != nil {
+		return counting()[:len(in.Moves.Ends)]
+	}
+	return in.Outputs[:len(in.Outputs)-1]
+}
 
 // Encoder turns decisions into inputs, which it stores side by side.
 type Encoder struct {
@@ -19,6 +25,7 @@ type Encoder struct {
 	Observation []float32
 	Unseen      []float32 // if there is room for it, a second observation, whose features follow the first's
 	Legal       []int32   // rising, and within the shape: the kernels trust them
+	Moves       Moves     // in place of Legal, for KeepMoves
 
 	Shape
 	kernels *simd.Kernels
@@ -27,6 +34,9 @@ type Encoder struct {
 	pages []simd.Sparse
 	next  int         // the first page that is not in use
 	free  simd.Sparse // the rest of the one before it
+
+	kept   []Moves
+	places []int32 // by row of the head: its place in Legal, if it is there
 }
 
 // NewEncoder returns an encoder for networks of the given shape, with room for so many unseen inputs.
@@ -36,14 +46,14 @@ func NewEncoder(k *simd.Kernels, s Shape, unseen int) *Encoder {
 }
 
 // Reset frees the storage of all earlier inputs for reuse.
-func (e *Encoder) Reset() { e.next, e.free = 0, simd.Sparse{} }
+func (e *Encoder) Reset() { e.next, e.free, e.kept = 0, simd.Sparse{}, e.kept[:0] }
 
 // Keep returns the input for the decision, which is good until the next Reset.
 func (e *Encoder) Keep() Input {
 	e.reserve(len(e.dense) + len(e.Legal) + 1)
 	features := e.kernels.Compress(e.free, e.dense)
 	index := append(append(e.free.Index[:features], e.Legal...), int32(e.Actions))
-	in := Input{simd.Sparse{Index: index[:features], Value: e.free.Value[:features]}, index[features:]}
+	in := Input{Features: simd.Sparse{Index: index[:features], Value: e.free.Value[:features]}, Outputs: index[features:]}
 	e.free = simd.Sparse{Index: e.free.Index[len(index):], Value: e.free.Value[len(index):]}
 	return in
 }
@@ -53,8 +63,11 @@ func (e *Encoder) reserve(room int) {
 		return
 	}
 	if e.next == len(e.pages) {
-		size := 16*(len(e.dense)+1) + 2*e.Actions // so that little of a page is left unused
-		e.pages = append(e.pages, simd.Sparse{Index: make([]int32, size), Value: make([]float32, size)})
+		e.pages = append(e.pages, simd.Sparse{})
+	}
+	if len(e.pages[e.next].Index) < room {
+		size := max(room, 16*(len(e.dense)+1)+2*e.Actions) // so that little of a page is left unused
+		e.pages[e.next] = simd.Sparse{Index: make([]int32, size), Value: make([]float32, size)}
 	}
 	e.free = e.pages[e.next]
 	e.next++

@@ -24,6 +24,10 @@ type Pass struct {
 	out     []float32
 	warmth  float32 // keeps the compiler from dropping warm
 
+	// These serve only moves that are made of facts.
+	logits      []float32
+	logitStarts [Rows + 1]int
+
 	// These serve only Backward.
 	dh         []simd.Matrix
 	transposed []simd.Matrix
@@ -69,6 +73,9 @@ func (p *Pass) Forward(n *Net, inputs []Input) {
 			out.Value[j] += n.Head.B[row]
 		}
 	}
+	if inputs[0].Moves != nil {
+		p.sumMoves()
+	}
 }
 
 func (p *Pass) expand() simd.Matrix {
@@ -93,6 +100,9 @@ func (p *Pass) outputs(i int) simd.Sparse {
 // Output returns, for input i, the logits of its legal actions and its value.
 func (p *Pass) Output(i int) (logits []float32, value *float32) {
 	last := p.starts[i+1] - 1
+	if p.inputs[i].Moves != nil {
+		return p.logits[p.logitStarts[i]:p.logitStarts[i+1]], &p.out[last]
+	}
 	return p.out[p.starts[i]:last], &p.out[last]
 }
 
@@ -116,6 +126,9 @@ func (p *Pass) Prepare(n *Net) {
 func (p *Pass) Backward(grad, n *Net) {
 	k, rows, top := p.kernels, len(p.inputs), len(p.h)-1
 	for i := range rows {
+		if p.inputs[i].Moves != nil {
+			p.spreadMoves(i)
+		}
 		d, h := p.outputs(i), p.h[top].Row(i)
 		k.SparseInputGradient(p.dh[top].Row(i), d, n.Head.W, h)
 		k.AddOuter(grad.Head.W, d, h)

@@ -129,7 +129,7 @@ func (t *tape) load(rows []row, narrow bool, w Loss, scale float32, outputs ...l
 	}
 	matrix(t.Legal, func(*row, int) float32 { return 1 })
 	matrix(t.Chosen, func(r *row, j int) float32 { return oneIf(j == int(r.Choice)) })
-	matrix(t.Action, func(r *row, j int) float32 { return float32(r.Outputs[j]) })
+	matrix(t.Action, func(r *row, j int) float32 { return float32(r.Legal()[j]) })
 	if rows[0].magnet != nil {
 		matrix(t.LogMagnet, func(r *row, j int) float32 { return r.magnet[j] })
 	}

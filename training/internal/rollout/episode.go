@@ -1,6 +1,7 @@
 package rollout
 
 import (
+	"github.com/trashgym/trashgym/agents/policy"
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/nn"
 	"github.com/trashgym/trashgym/internal/simd"
@@ -26,46 +27,50 @@ func (e *episode) learns(seat int) bool {
 	return e.seat == env.NoSeat || e.Spec.Side(e.seat) == e.Spec.Side(seat)
 }
 
+// observe overwrites dst with the observation of the seat that is so many places to the decider's left.
+func (e *episode) observe(dst []float32, encoder *policy.Encoder, places int) error {
+	e.State.Look(e.other, (e.Seat+places)%e.Spec.Players)
+	return encoder.Observe(dst, e.other)
+}
+
 // encodeOthers sets dst to the mean of the other seats' observations, unless there are teams.
-func (e *episode) encodeOthers(dst, scratch []float32, seat int) {
+// It uses the encoder's own observation as scratch.
+func (e *episode) encodeOthers(dst []float32, encoder *policy.Encoder) error {
 	if len(e.Spec.Teams) > 0 {
-		e.encodeTeams(dst, scratch, seat)
-		return
+		return e.encodeTeams(dst, encoder)
 	}
-	n := e.Spec.Players
-	e.State.Look(e.other, (seat+1)%n)
-	e.other.Encode(dst)
-	for i := 2; i < n; i++ {
-		e.State.Look(e.other, (seat+i)%n)
-		e.other.Encode(scratch)
-		for j, x := range scratch {
+	err := e.observe(dst, encoder, 1)
+	for i := 2; i < e.Spec.Players && err == nil; i++ {
+		err = e.observe(encoder.Observation, encoder, i)
+		for j, x := range encoder.Observation {
 			dst[j] += (x - dst[j]) / float32(i)
 		}
 	}
+	return err
 }
 
 // encodeTeams sets dst to the mean of the partners' observations less that of the opponents'.
 // One mean of them all would hide which team holds a card.
-func (e *episode) encodeTeams(dst, scratch []float32, seat int) {
+func (e *episode) encodeTeams(dst []float32, encoder *policy.Encoder) (err error) {
 	n, teams := e.Spec.Players, e.Spec.Teams
 	clear(dst)
 	partners := -1
 	for _, team := range teams {
-		if team == teams[seat] {
+		if team == teams[e.Seat] {
 			partners++
 		}
 	}
-	for i := 1; i < n; i++ {
-		other, weight := (seat+i)%n, -1/float32(n-1-partners)
-		if teams[other] == teams[seat] {
+	for i := 1; i < n && err == nil; i++ {
+		weight := -1 / float32(n-1-partners)
+		if teams[(e.Seat+i)%n] == teams[e.Seat] {
 			weight = 1 / float32(partners)
 		}
-		e.State.Look(e.other, other)
-		e.other.Encode(scratch)
-		for j, x := range scratch {
+		err = e.observe(encoder.Observation, encoder, i)
+		for j, x := range encoder.Observation {
 			dst[j] += weight * x
 		}
 	}
+	return err
 }
 
 // luck returns the seat's so far.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/trashgym/trashgym/agents/policy"
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/env/facts"
 	"github.com/trashgym/trashgym/internal/nn"
 	"github.com/trashgym/trashgym/internal/simd"
 )
@@ -29,6 +30,7 @@ type Job struct {
 	Games    int
 	MaxSteps int // if set, the games that are going on are cut off once the learner has taken this many
 	Targets  Targets
+	Facts    *facts.Vocabulary // of both networks, if the game has no encoder
 }
 
 // SelfPlay reports whether the learner has every seat.
@@ -41,6 +43,7 @@ type Result struct {
 	Margin float64
 	// How many games reached their end, the game's own limit on their length, and the job's.
 	Finished, Truncated, Cut int
+	News                     facts.News // if the job has a vocabulary
 
 	encoder policy.Encoder // holds the samples' inputs
 }
@@ -105,7 +108,16 @@ func (w *Worker) Play(ctx context.Context, dst *Result, job Job) error {
 	w.job, w.dealt, w.steps, w.dst = job, 0, 0, dst
 	w.scratch.Reset()
 	w.driver.SeesAll = job.Targets.SeesAll()
-	return w.driver.Run(ctx, w)
+	if job.Facts == nil {
+		return w.driver.Run(ctx, w)
+	}
+	if w.scratch.Facts == nil || w.scratch.Facts.Vocabulary != job.Facts {
+		w.scratch.Facts = facts.NewReader(job.Facts)
+	}
+	dst.encoder.Facts = w.scratch.Facts
+	err := w.driver.Run(ctx, w)
+	dst.News = w.scratch.Facts.News()
+	return err
 }
 
 // full reports whether the learner has taken as many steps as the job allows.
@@ -170,7 +182,9 @@ func (w *Worker) observe(e *episode) (err error) {
 		e.input, err = encoder.Encode(e.View)
 		return err
 	}
-	e.encodeOthers(encoder.Unseen, w.scratch.Observation, e.Seat)
+	if err := e.encodeOthers(encoder.Unseen, &w.scratch); err != nil {
+		return err
+	}
 	e.input, err = encoder.Encode(e.View)
 	e.all = e.input.Features
 	e.input.Features = e.all.Below(w.shape.Inputs)
@@ -223,7 +237,7 @@ func (w *Worker) move(net *nn.Net, tables []*env.Table) error {
 			}
 			e.played.Moves = append(e.played.Moves, Move{step, t.Seat, e.luck(t.Seat)})
 		}
-		if err := t.Step(env.Action(e.input.Outputs[choice])); err != nil {
+		if err := t.Step(env.Action(e.input.Legal()[choice])); err != nil {
 			return err
 		}
 	}

@@ -1,0 +1,104 @@
+package facts
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+
+	"github.com/trashgym/trashgym/env"
+)
+
+// Decision is a view and some of its moves, as JSON.
+type Decision struct {
+	Game  int // decisions of one game have the same, and later games a higher one
+	View  []byte
+	Moves [][]byte
+}
+
+// NewDecision returns the decision in a view. Of very many moves it keeps some from all over the list.
+func NewDecision(game int, v env.MoveLister) (Decision, error) {
+	const mostMoves = 32
+	view, err := json.Marshal(env.Content(v))
+	if err != nil {
+		return Decision{}, unreadable("view", err)
+	}
+	d, moves := Decision{Game: game, View: view}, v.ListMoves()
+	kept := min(len(moves), mostMoves)
+	for i := range kept {
+		move, err := json.Marshal(moves[i*len(moves)/kept])
+		if err != nil {
+			return Decision{}, unreadable("move", err)
+		}
+		d.Moves = append(d.Moves, move)
+	}
+	return d, nil
+}
+
+// Sample returns decisions from a fixed series of so many random games, at each of some tables of one game in turn.
+func Sample(ctx context.Context, games []env.Game, n int) ([]Decision, error) {
+	tables := min(32, 1+n/8)
+	s := &sampler{games: games, wanted: n, kept: make([][]Decision, tables)}
+	err := env.NewDriver(games[0], tables).Run(ctx, s)
+	slices.SortStableFunc(s.all, func(a, b Decision) int { return a.Game - b.Game })
+	return s.all, err
+}
+
+// SurveyGames is how many games a run's vocabulary is made from.
+const SurveyGames = 256
+
+// Many beginnings show what differs from game to game. So where games are long, a sample plays only the first few
+// moves of the later ones.
+const (
+	movesAGame = 40
+	firstMoves = 4
+	keptOfGame = 16
+)
+
+// sampler is the [env.Script] of Sample.
+type sampler struct {
+	games                []env.Game
+	wanted, dealt, moves int
+	kept                 [][]Decision // by table, of its game
+	all                  []Decision
+}
+
+func (s *sampler) Deal(t *env.Table) error {
+	if s.dealt == s.wanted {
+		return nil
+	}
+	t.SetGame(s.games[s.dealt%len(s.games)])
+	s.dealt++
+	t.Number = s.dealt
+	t.Chance.Seed(uint64(s.dealt))
+	t.Reset(t.Chance.Uint64())
+	return nil
+}
+
+// Decide keeps each of a game's decisions with the same chance.
+func (s *sampler) Decide(ctx context.Context, t *env.Table) (err error) {
+	enough := movesAGame * s.wanted
+	if s.moves > enough && len(t.Moves) == firstMoves || s.moves > 4*enough && len(t.Moves) > firstMoves {
+		t.Leave()
+		return s.End(t)
+	}
+	s.moves++
+	kept := &s.kept[t.Place]
+	place := len(*kept)
+	if place < keptOfGame {
+		*kept = append(*kept, Decision{})
+	} else {
+		place = t.Chance.IntN(len(t.Moves) + 1)
+	}
+	if place < keptOfGame {
+		if (*kept)[place], err = NewDecision(t.Number, t.View.(env.MoveLister)); err != nil {
+			return err
+		}
+	}
+	return env.RandomPlay{}.Decide(ctx, t)
+}
+
+func (s *sampler) End(t *env.Table) error {
+	s.all = append(s.all, s.kept[t.Place]...)
+	s.kept[t.Place] = s.kept[t.Place][:0]
+	return nil
+}
