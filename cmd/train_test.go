@@ -120,7 +120,7 @@ func TestTrainRefusesBadInputAndLeavesNothing(t *testing.T) {
 
 func TestTrainStoppedByTimeSaysHowToGoOn(t *testing.T) {
 	dir := t.TempDir()
-	o := trashgym(t, tinyTrain("--out", dir, "--steps", "1B", "--time", "50ms")...).prints("\nexpert ")
+	o := trashgym(t, tinyTrain("--out", dir, "--steps", "1B", "--time", "1ns")...).prints("\nexpert ")
 	o.expect(exitOK, o.stderr, []string{"of 1,000,000,000 steps", "train --resume --out "})
 }
 
