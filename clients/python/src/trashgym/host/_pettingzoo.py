@@ -98,7 +98,7 @@ class PettingZooGame:
         return self.spaces[agent].encode(observation, self._size + self.seats[agent])
 
     def legal(self, turn: Turn) -> list[int]:
-        """Return the actions that the turn's mask allows, or else those that its space's sample would draw."""
+        """Return the actions that the turn's mask allows, or else those that sample would draw."""
         space = self.spaces[turn.agent]
         legal = space.legal(turn.observation, turn.info)
         if legal is None:
