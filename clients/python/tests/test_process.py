@@ -53,7 +53,7 @@ def test_a_killed_child() -> None:
 def test_a_failing_opponent() -> None:
     with (
         trashgym.Env("war", "exec:sh -c 'echo no model >&2; exit 1'", seat=1) as env,
-        pytest.raises(trashgym.ProcessError, match=r"(?s)opponent in seat 0: agent .exec:sh.*no model"),
+        pytest.raises(trashgym.ProcessError, match=r"agent .exec:sh.*no model.* in seat 0: it ended"),
     ):
         env.reset(seed=0)
 
