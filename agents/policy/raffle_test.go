@@ -12,10 +12,11 @@ const prizes, picks = 4, 3
 
 // raffle is a game whose mean results are known exactly. Each seat picks a prize three times, and gets its worth
 // and some luck. The luck depends on all picks so far, as when they shift a deck. A side takes its seats' sum
-// from the other sides.
+// from the other sides, unless the payoff is scores.
 type raffle struct {
 	players    int
 	teams      []int
+	payoff     env.Payoff
 	worth      [prizes]float64
 	luck, unit float64
 	dealt      func() // if set, it hears of each deal
@@ -48,7 +49,7 @@ func (g raffle) mean(p *policy.Policy) (worth float64) {
 
 func (g raffle) Spec() env.Spec {
 	return env.Spec{
-		ID: "raffle", Players: g.players, Teams: g.teams, RulesVersion: 1, LayoutVersion: 1,
+		ID: "raffle", Players: g.players, Teams: g.teams, Payoff: g.payoff, RulesVersion: 1, LayoutVersion: 1,
 		Rules:    env.Rules{"players": strconv.Itoa(g.players)},
 		Segments: []env.Segment{{Name: "one", Size: 1}}, Actions: []string{"a", "b", "c", "d"},
 	}
@@ -97,6 +98,9 @@ func (s *raffleState) Status() env.Status {
 func (s *raffleState) Result(dst *env.Result) {
 	dst.SetWinners(s.players, func(int) bool { return true })
 	mean := (s.sums[0] + s.sums[1] + s.sums[2] + s.sums[3]) / float64(s.spec.Sides())
+	if s.payoff == env.Scores {
+		mean = -100 // so that no result is near 0
+	}
 	for seat := range s.players {
 		side := s.spec.Side(seat)
 		dst.Rewards[seat] = s.unit * (s.sums[side] - mean) / float64(len(s.spec.Seats(side)))
