@@ -12,7 +12,7 @@ const prizes, picks = 4, 3
 
 // raffle is a game whose mean results are known exactly. Each seat picks a prize three times, and gets its worth
 // and some luck. The luck depends on all picks so far, as when they shift a deck. A side takes its seats' sum
-// from the other sides, unless the payoff is scores.
+// from the other sides, if the game is zero-sum.
 type raffle struct {
 	players    int
 	teams      []int
@@ -98,7 +98,7 @@ func (s *raffleState) Status() env.Status {
 func (s *raffleState) Result(dst *env.Result) {
 	dst.SetWinners(s.players, func(int) bool { return true })
 	mean := (s.sums[0] + s.sums[1] + s.sums[2] + s.sums[3]) / float64(s.spec.Sides())
-	if s.payoff == env.Scores {
+	if !s.spec.ZeroSum() {
 		mean = -100 // so that no result is near 0
 	}
 	for seat := range s.players {

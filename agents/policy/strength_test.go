@@ -61,7 +61,7 @@ func TestStrengthsMeetTheirTargetsWhateverTheLogitsSay(t *testing.T) {
 		"a policy worse than random": {players: 2, worth: [prizes]float64{0, 1, 2, 3}, luck: 5, unit: 1},
 		"nearly all luck":            {players: 4, worth: honest, luck: 100, unit: 1},
 		"one seat":                   {players: 1, payoff: env.Scores, worth: honest, luck: 5, unit: 1000},
-		"one team":                   {players: 3, teams: []int{0, 0, 0}, payoff: env.Scores, worth: honest, luck: 5, unit: 0.001},
+		"one team":                   {players: 3, teams: []int{0, 0, 0}, worth: honest, luck: 5, unit: 0.001},
 		"each for its own score":     {players: 3, payoff: env.Scores, worth: honest, luck: 5, unit: 1},
 		"one against two":            {players: 3, teams: []int{0, 1, 1}, worth: honest, luck: 5, unit: 1},
 	} {
