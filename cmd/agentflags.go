@@ -47,6 +47,13 @@ func entrantsOf(g env.Game, refs []*agents.Ref) (entrants []arena.Entrant, _ err
 	return entrants, nil
 }
 
+// warnOfGame logs the doubts about a game in Go. Those about another program were logged when it started.
+func warnOfGame(c *cobra.Command, g env.Game) {
+	if env.Has(g, env.InProcess) {
+		_ = agents.WarnOfDoubts(c.Context(), g, newLogger(c)) // the command meets any error itself, and says more of it
+	}
+}
+
 // warnOfAgents logs what a user should know of these agents in this game.
 func warnOfAgents(c *cobra.Command, g env.Game, refs ...*agents.Ref) {
 	for _, ref := range refs {

@@ -31,7 +31,8 @@ ends. docs/env-protocol.md gives the protocol.
 Without --opponent the caller decides for every seat. The opponents set the number of
 players; with --rule players=N, a single one fills the other seats. In a game with teams
 the caller plays all the seats of one team, and each opponent those of another.
-An opponent named - is the caller's own: the program asks for its moves, in batches.`,
+An opponent named - is the caller's own: the program asks for its moves, in batches.
+In a game with one side the caller has every seat, and --evaluate compares it with the opponents.`,
 		Example: `  trashgym env --game war --opponent simple
   trashgym env --game traders --opponent expert --rule players=4 --seat 0`,
 		Args: cobra.NoArgs,
@@ -40,13 +41,16 @@ An opponent named - is the caller's own: the program asks for its moves, in batc
 			if config.RefuseIllegal && config.ForfeitCost != envpipe.LargestLoss {
 				newLogger(c).Warn("the cost of a forfeit has no effect, since illegal actions are refused")
 			}
-			named := len(flags.agents)
-			if err := seatOpponents(c, &flags, &config); err != nil {
+			m, err := seatOpponents(c, &flags, &config)
+			if err != nil {
 				return err
 			}
 			if flags.games > 0 {
-				config.Opponents = config.Opponents[:named] // a match fills the other seats itself
-				return evaluateCaller(c, &flags, config)
+				return evaluateCaller(c, &flags, m, config)
+			}
+			config.Opponents, err = fillSides(m)
+			if err != nil {
+				return err
 			}
 			return envpipe.Serve(c.Context(), config, c.InOrStdin(), c.OutOrStdout())
 		},
@@ -66,52 +70,71 @@ An opponent named - is the caller's own: the program asks for its moves, in batc
 	})
 	c.Flags().BoolVar(&config.Events, "events", false, "also tell what each seat has seen happen")
 	countFlag(c, &flags.games, "evaluate", 1, arena.MaxGames, "in place of stepping tables, play a match of this many games as eval does, and ask for the caller's moves")
+	flags.addPartner(c)
 	seedFlag(c, &flags.seed)
 	return c
 }
 
-func evaluateCaller(c *cobra.Command, flags *matchFlags, config envpipe.Config) error {
-	if len(config.Opponents) == 0 || config.Seat != env.NoSeat {
+// evaluateCaller plays m, with the caller as its first entrant.
+func evaluateCaller(c *cobra.Command, flags *matchFlags, m arena.Match, config envpipe.Config) error {
+	if len(m.Entrants) == 0 && m.Game.Spec().Sides() > 1 || config.Seat != env.NoSeat {
 		return input.Errorf("a match needs an opponent, and takes no seat: every deal is played from each")
 	}
-	m := arena.Match{Game: config.Game, Games: flags.games, Seed: flags.seed}
-	m.Entrants = append([]arena.Entrant{{Name: envpipe.Asked}}, config.Opponents...)
-	if !slices.ContainsFunc(flags.agents, input.IsCommand) { // each thread would start those again
+	m.Entrants = append([]arena.Entrant{{Name: envpipe.Asked}}, m.Entrants...)
+	if !slices.ContainsFunc(flags.names(), input.IsCommand) { // each thread would start those again
 		m.Threads = max(envpipe.Lanes, runtime.GOMAXPROCS(0))
 	}
-	describe := func(r arena.Result) any { return newEvalJSON(originOf(m), m.Game.Spec(), r) }
+	describe := func(r arena.Result) any {
+		out := newEvalJSON(originOf(m), m.Game.Spec(), r)
+		out.Partner = flags.partner
+		return out
+	}
 	return envpipe.Evaluate(c.Context(), m, config.Events, describe, c.InOrStdin(), c.OutOrStdout())
 }
 
-// seatOpponents fills in the game, and an opponent for each side but the caller's.
-func seatOpponents(c *cobra.Command, flags *matchFlags, config *envpipe.Config) (err error) {
-	if len(flags.agents) == 0 {
-		if config.Seat != env.NoSeat {
-			return input.Errorf("--seat needs an --opponent: without one the caller has every seat")
-		}
-		config.Game, err = flags.newGame()
-		return err
-	}
+// seatOpponents fills in the game, and returns a match between the opponents as they are named.
+func seatOpponents(c *cobra.Command, flags *matchFlags, config *envpipe.Config) (m arena.Match, err error) {
 	names, n := slices.Clone(flags.agents), len(flags.agents)
-	flags.agents = slices.DeleteFunc(flags.agents, func(name string) bool { return name == envpipe.Asked })
-	m, err := flags.seatAgents(c, sides{count: n + 1, orMore: n == 1, who: fmt.Sprintf("the caller and these %d opponents", n)})
-	if err != nil {
-		return err
+	switch {
+	case n == 0 && config.Seat != env.NoSeat:
+		return m, input.Errorf("--seat needs an --opponent: without one the caller has every seat")
+	case flags.partner != "" && flags.games == 0:
+		return m, input.Errorf("--partner needs --evaluate: at a table that it steps, the caller has all its team's seats")
+	case n == 0 && flags.partner == "":
+		config.Game, err = flags.newGame()
+		return arena.Match{Game: config.Game, Games: flags.games, Seed: flags.seed}, err
 	}
-	config.Game = m.Game
+	flags.agents = slices.DeleteFunc(flags.agents, func(name string) bool { return name == envpipe.Asked })
+	want := sides{count: n + 1, orMore: n <= 1, who: fmt.Sprintf("the caller and these %d opponents", n)}
+	want.count = max(want.count, 2) // without an opponent, a match refuses any table but one with one side
+	m, err = flags.seatAgents(c, want)
+	if err != nil {
+		return m, err
+	}
 	for i, name := range names {
 		if name == envpipe.Asked {
 			m.Entrants = slices.Insert(m.Entrants, i, arena.Entrant{Name: name})
 		}
 	}
-	for i := range m.Game.Spec().Sides() - 1 {
-		config.Opponents = append(config.Opponents, m.Entrants[i%len(m.Entrants)])
-	}
-	config.Checksums = map[string]string{}
+	config.Game, config.Checksums = m.Game, map[string]string{}
 	for _, ref := range flags.refs {
-		if config.Checksums[ref.Name()], err = ref.Checksum(m.Game.Spec().ID); err != nil {
-			return err
+		config.Checksums[ref.Name()], err = ref.Checksum(m.Game.Spec().ID)
+		if err != nil {
+			return m, err
 		}
 	}
-	return nil
+	return m, nil
+}
+
+// fillSides returns one of m's entrants for each side but the caller's.
+func fillSides(m arena.Match) (opponents []arena.Entrant, _ error) {
+	spec := m.Game.Spec()
+	named := func(e arena.Entrant) bool { return e.Name != "random" } // which Python asks for unless it is told otherwise
+	if spec.Sides() == 1 && slices.ContainsFunc(m.Entrants, named) {
+		return nil, input.Errorf("%s has one side, so the caller has every seat, and no opponent", spec.ID)
+	}
+	for i := 0; i < spec.Sides()-1 && len(m.Entrants) > 0; i++ {
+		opponents = append(opponents, m.Entrants[i%len(m.Entrants)])
+	}
+	return opponents, nil
 }

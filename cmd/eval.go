@@ -20,6 +20,7 @@ type evalFlags struct {
 	matchFlags
 	precision float64
 	record    string
+	roles     bool
 }
 
 func evalCommand() *cobra.Command {
@@ -31,7 +32,10 @@ func evalCommand() *cobra.Command {
 
 Every deal is played from every seat. The agents listed set the number of players;
 with --rule players=N and two agents, the second fills the other seats.
-In a game with teams, each agent plays a whole team.`,
+In a game with teams, each agent plays a whole team.
+
+In a game for one, or one that all seats play together, an agent fills every seat, and
+several are compared on the same deals. A game of scores ranks agents by their rewards.`,
 		Example: `  trashgym eval --game trash --agents expert,simple
   trashgym eval --game traders --agents expert,simple --rule players=4 --precision 0.005
   trashgym eval --agents "exec:python3 bot.py,simple" --games 100 --record games.jsonl`,
@@ -39,9 +43,12 @@ In a game with teams, each agent plays a whole team.`,
 		RunE: func(c *cobra.Command, _ []string) error { return f.run(c) },
 	}
 	f.add(c, "games to play, rounded up so that every agent has every seat alike")
-	const precisionHelp = "in place of --games, play enough for win rates within about ±P, like 0.005"
+	f.addPartner(c)
+	c.Flags().BoolVar(&f.roles, "roles", false,
+		"also give each agent's result on each side of the table (default: where teams differ in size)")
+	const precisionHelp = "in place of --games, play enough for win rates, or scores, within about ±P, like 0.005"
 	parsedFlag(c, "precision", "P", "", precisionHelp, func(text string) (err error) {
-		f.precision, err = input.Float(text, 1e-5, 0.5)
+		f.precision, err = input.Float(text, 1e-5, 1e9)
 		return err
 	})
 	c.Flags().StringVar(&f.record, "record", "", "write every game to this new `FILE`, for 'trashgym replay'")
@@ -84,7 +91,10 @@ func (f *evalFlags) report(c *cobra.Command, m arena.Match, play playFunc) error
 		return err
 	}
 	from, spec := originOf(m), m.Game.Spec()
-	return printResult(c, f.asJSON, newEvalJSON(from, spec, result), evalText(from, spec, result))
+	out := newEvalJSON(from, spec, result)
+	out.Partner = f.partner
+	text := matchText{Result: result, spec: spec, partner: f.partner, roles: f.roles}
+	return printResult(c, f.asJSON, out, text.under(from))
 }
 
 func (f *evalFlags) play(c *cobra.Command, m arena.Match, play playFunc) (arena.Result, error) {

@@ -106,7 +106,7 @@ func TestPythonBot(t *testing.T) {
 	python := `exec:"` + testenv.Program(t, "python3", "python") + `" `
 	args := []string{"--game", "traders", "--games", "8", "--agents", python + "../examples/exec_bot.py,random", "--threads"}
 	one, two := evalResult(t, append(args, "1")...), evalResult(t, append(args, "2")...)
-	if one.MeanDecisions == 0 || one.MeanDecisions != two.MeanDecisions || one.Agents[0] != two.Agents[0] {
+	if one.MeanDecisions == 0 || one.MeanDecisions != two.MeanDecisions || one.Agents[0].figuresJSON != two.Agents[0].figuresJSON {
 		t.Errorf("on one thread %+v, on two %+v", one, two)
 	}
 	o := trashgym(t, "eval", "--threads", "1", "--agents", python+`-c "input(); raise SystemExit(4)",random`)

@@ -109,6 +109,9 @@ func printGame(w io.Writer, g gameInfo) {
 	if len(g.Teams) > 0 {
 		fmt.Fprintln(w, teamsText(g.Spec))
 	}
+	if g.Payoff == env.Scores {
+		fmt.Fprintln(w, "It pays scores: each side wants its own as high as can be.")
+	}
 
 	fmt.Fprintf(w, "\nOptions, set with --rule KEY=VALUE (rules version %d)\n", g.RulesVersion)
 	for _, o := range g.Options {
@@ -132,14 +135,22 @@ func printGame(w io.Writer, g gameInfo) {
 
 // teamsText is like "Teams: seats 0 and 2 against seats 1 and 3."
 func teamsText(spec env.Spec) string {
+	if spec.Sides() == 1 {
+		return "All seats play together, as one team."
+	}
 	teams := make([]string, spec.Sides())
 	for team := range teams {
-		seats := strings.Fields(strings.Trim(fmt.Sprint(spec.Seats(team)), "[]"))
-		last := len(seats) - 1
-		teams[team] = "seat " + seats[last]
-		if last > 0 {
-			teams[team] = "seats " + strings.Join(seats[:last], ", ") + " and " + seats[last]
-		}
+		teams[team] = seatsText(spec.Seats(team))
 	}
 	return "Teams: " + strings.Join(teams, " against ") + "."
+}
+
+// seatsText is like "seat 1" or "seats 0, 2 and 4".
+func seatsText(seats []int) string {
+	words := strings.Fields(strings.Trim(fmt.Sprint(seats), "[]"))
+	last := len(words) - 1
+	if last == 0 {
+		return "seat " + words[0]
+	}
+	return "seats " + strings.Join(words[:last], ", ") + " and " + words[last]
 }

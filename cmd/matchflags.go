@@ -3,13 +3,13 @@ package cmd
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/trashgym/trashgym/agents"
 	"github.com/trashgym/trashgym/agents/arena"
 	"github.com/trashgym/trashgym/env"
-	"github.com/trashgym/trashgym/internal/input"
 	"github.com/trashgym/trashgym/internal/terminal"
 	"github.com/trashgym/trashgym/internal/version"
 )
@@ -19,7 +19,8 @@ type matchFlags struct {
 	gameFlags
 	nats    natsFlags
 	agents  []string
-	refs    []*agents.Ref // of those names, once newMatch has opened them
+	partner string
+	refs    []*agents.Ref // of names, once newMatch has opened them
 	games   int
 	seed    uint64
 	threads int
@@ -37,17 +38,32 @@ func (f *matchFlags) add(c *cobra.Command, gamesHelp string) {
 	jsonFlag(c, &f.asJSON)
 }
 
-// newMatch is seatAgents for agents that play each other.
+// addPartner adds --partner.
+func (f *matchFlags) addPartner(c *cobra.Command) {
+	c.Flags().StringVar(&f.partner, "partner", "",
+		"where all seats play together, leave each agent one seat at a time, and give the others to this `AGENT`")
+	completeFlag(c, "partner", f.completeAgents)
+}
+
+// newMatch is seatAgents for agents that are measured.
 func (f *matchFlags) newMatch(c *cobra.Command, want sides) (arena.Match, error) {
-	if len(f.agents) < 2 {
-		return arena.Match{}, input.Errorf("--agents needs two or more agents, as in --agents expert,simple")
+	if len(f.agents) == 0 {
+		return arena.Match{}, errOneAgent
 	}
 	return f.seatAgents(c, want)
 }
 
+// names returns those of the agents, and after them that of any partner.
+func (f *matchFlags) names() []string {
+	if f.partner == "" {
+		return f.agents
+	}
+	return append(slices.Clip(f.agents), f.partner)
+}
+
 // seatAgents opens the agents, and seats them at a table that has the sides wanted.
 func (f *matchFlags) seatAgents(c *cobra.Command, want sides) (m arena.Match, err error) {
-	if f.refs, err = openAgents(f.agents); err != nil {
+	if f.refs, err = openAgents(f.names()); err != nil {
 		return m, err
 	}
 	game, rules, err := f.typed()
@@ -61,10 +77,16 @@ func (f *matchFlags) seatAgents(c *cobra.Command, want sides) (m arena.Match, er
 	if err != nil {
 		return m, err
 	}
-	if m.Entrants, err = entrantsOf(m.Game, f.refs); err == nil {
-		warnOfAgents(c, m.Game, f.refs...)
+	m.Entrants, err = entrantsOf(m.Game, f.refs)
+	if err != nil {
+		return m, err
 	}
-	return m, err
+	if n := len(f.agents); f.partner != "" {
+		m.Entrants, m.Partner = m.Entrants[:n], &m.Entrants[n]
+	}
+	warnOfGame(c, m.Game)
+	warnOfAgents(c, m.Game, f.refs...)
+	return m, nil
 }
 
 // equip gives m a progress display and, with --nats, the cluster. The caller calls stop, even after an error.
@@ -73,7 +95,7 @@ func (f *matchFlags) equip(c *cobra.Command, m *arena.Match) (p *progress, stop 
 	m.Progress = func(done, total int) { p.update(int64(done), int64(total)) }
 	client, err := f.nats.open(c, p.log)
 	if client != nil {
-		m.Remote, err = client, agents.CheckRemote(f.agents...)
+		m.Remote, err = client, agents.CheckRemote(f.names()...)
 	}
 	return p, func() { client.Close(); p.close() }, err
 }

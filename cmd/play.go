@@ -1,6 +1,7 @@
 package cmd
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -41,7 +42,8 @@ func playCommand() *cobra.Command {
 Type the number of a move, or hint, help or quit. The agents listed are your opponents,
 and set the number of players; with --rule players=N the last one fills the other seats.
 A lone policy file brings the table that it trained on, and --rule changes that.
-In a game with teams you have one seat, and each opponent plays a whole team.`,
+In a game with teams you have one seat, and each opponent plays a whole team.
+Where all seats play together the one agent is your partner, and in a game for one it gives the hints.`,
 		Example: `  trashgym play
   trashgym play --game war --agents simple
   trashgym play --game traders --rule players=4`,
@@ -90,16 +92,18 @@ func (f *playFlags) runAndRecord(c *cobra.Command) error {
 }
 
 func (f *playFlags) run(c *cobra.Command, record io.Writer) error {
-	game, rules, refs, err := f.open()
-	if err != nil {
-		return err
-	}
-	partner := refs[0]
+	var partner *agents.Ref
 	if f.partner != "" {
+		var err error
 		if partner, err = agents.Open(f.partner); err != nil {
 			return err
 		}
 	}
+	game, rules, refs, err := f.open(partner)
+	if err != nil {
+		return err
+	}
+	partner = cmp.Or(partner, refs[0])
 	if _, err := f.newTable(game.ID, rules, partner, refs); err != nil { // a mistake is told before anything is asked
 		return err
 	}
@@ -112,7 +116,9 @@ func (f *playFlags) run(c *cobra.Command, record io.Writer) error {
 	if err != nil {
 		return err
 	}
-	if warnOfAgents(c, t.Game, refs...); partner != refs[0] {
+	warnOfGame(c, t.Game)
+	warnOfAgents(c, t.Game, refs...)
+	if partner != refs[0] {
 		warnOfAgents(c, t.Game, partner)
 	}
 	t.Record = record
@@ -124,13 +130,17 @@ func (f *playFlags) run(c *cobra.Command, record io.Writer) error {
 }
 
 // open returns the game, its rules with the number of players, and one or more opponents.
-func (f *playFlags) open() (game env.Definition, rules env.Rules, refs []*agents.Ref, err error) {
+// The partner may be nil.
+func (f *playFlags) open(partner *agents.Ref) (game env.Definition, rules env.Rules, refs []*agents.Ref, err error) {
 	if refs, err = openAgents(f.agents); err != nil {
 		return game, nil, nil, err
 	}
 	id, rules, err := f.typed()
 	if err != nil {
 		return game, nil, nil, err
+	}
+	if len(refs) == 0 && partner != nil { // a partner's policy file tells the game too
+		id, rules = f.infer(id, rules, partner)
 	}
 	id, own := f.infer(id, rules, refs...)
 	if game, err = env.Lookup(id); err != nil {
@@ -170,6 +180,8 @@ func (f *playFlags) newTable(game string, rules env.Rules, partner *agents.Ref, 
 	switch spec := t.Game.Spec(); {
 	case f.seat >= spec.Players:
 		return t, input.Errorf("--seat %d is not at the table: the seats are 0 to %d", f.seat, spec.Players-1)
+	case spec.Sides() == 1 && (len(refs) > 1 || len(f.agents) > 0 && f.partner != ""):
+		return t, input.Errorf("%s has no opponents: name one agent, as your partner or to give hints", spec.ID)
 	case f.partner != "" && spec.Sides() == spec.Players:
 		return t, input.Errorf("--partner needs a game with teams, and in %s for %d players every seat is alone", spec.ID, spec.Players)
 	}
@@ -178,6 +190,10 @@ func (f *playFlags) newTable(game string, rules env.Rules, partner *agents.Ref, 
 	}
 	if t.Partner, err = partner.Entrant(t.Game); err != nil {
 		return t, err
+	}
+	if t.Game.Spec().Players == 1 && len(f.agents) > 0 && refs[0].Path() == "" {
+		t.Adviser = t.Partner
+		return t, nil
 	}
 	t.Adviser, err = adviser(t.Game, append(slices.Clip(refs), partner))
 	return t, err

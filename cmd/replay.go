@@ -3,6 +3,7 @@ package cmd
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -116,6 +117,14 @@ func (f *replayFlags) show(g *record.Game) (*shownGame, error) {
 	return &shownGame{g.Number, g.Agents, g.Table.Spec().Teams, steps, g.Result, g.Truncated}, nil
 }
 
+// rewardFigure has three digits, or all those of a whole score like 1250.
+func rewardFigure(reward float64) string {
+	if math.Abs(reward) >= 100 {
+		return fmt.Sprintf("%+.0f", reward)
+	}
+	return fmt.Sprintf("%+.3g", reward)
+}
+
 func (g *shownGame) text(views bool) string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "\nGame %d\n", g.Number)
@@ -147,7 +156,7 @@ func (g *shownGame) text(views bool) string {
 	outcome := terminal.NewTable("Seat", "Agent", ">Share of the win", ">Reward")
 	for seat, name := range g.Seats {
 		share := table.Share(&g.Result, seat)
-		outcome.Add(seat, name, fmt.Sprintf("%.3g", share), fmt.Sprintf("%+.3g", g.Rewards[seat]))
+		outcome.Add(seat, name, fmt.Sprintf("%.3g", share), rewardFigure(g.Rewards[seat]))
 	}
 	fmt.Fprintf(&text, "\n%s after %d turns.\n%s", ending, g.Turns, outcome)
 	return text.String()

@@ -11,6 +11,8 @@ import (
 // maxPlayers bounds what flags take. Each game has its own, lower limit.
 const maxPlayers = 1000
 
+var errOneAgent = input.Errorf("--agents needs two or more agents, as in --agents expert,simple")
+
 // sides is how many a command has agents for. Each is a seat, or a team.
 type sides struct {
 	count  int
@@ -22,6 +24,7 @@ func (s sides) fit(n int) bool { return n == s.count || s.orMore && n > s.count 
 
 // table returns the game with the number of players that gives these sides. The number in a --rules
 // file gives way, but one among the flagged rules that cannot be obeyed is a mistake.
+// A table with one side stays as it is, since any number of agents can be compared at it.
 func (s sides) table(rules, flagged env.Rules, newGame func(env.Rules) (env.Game, error)) (env.Game, error) {
 	typed, err := playersIn(rules)
 	if err != nil {
@@ -35,9 +38,15 @@ func (s sides) table(rules, flagged env.Rules, newGame func(env.Rules) (env.Game
 	}
 	teams := len(spec.Teams) > 0
 	switch {
+	case err == nil && spec.Sides() == 1:
+		return asTyped, nil
 	case err == nil && s.fit(spec.Sides()) && (typed > 0 || teams):
 		return asTyped, nil
-	case err != nil && typed > 0 && s.fit(typed):
+	case err != nil && typed > 0 && (s.fit(typed) || typed == 1):
+		return nil, err
+	case err == nil && s.count == 1:
+		return nil, errOneAgent
+	case s.count == 1:
 		return nil, err
 	case insisted > 0 && teams:
 		return nil, s.misfit(spec)
@@ -76,9 +85,9 @@ func (s sides) misfit(spec env.Spec) error {
 func playersIn(rules env.Rules) (int, error) {
 	for key, value := range rules {
 		if input.Fold(key) == "players" {
-			n, err := input.Int(value, 2, maxPlayers)
+			n, err := input.Int(value, 1, maxPlayers)
 			if err != nil {
-				return 0, input.Errorf("rule players: %s is not a number of players, which is 2 or more",
+				return 0, input.Errorf("rule players: %s is not a number of players, which is 1 or more",
 					input.Quote(value))
 			}
 			return n, nil

@@ -58,7 +58,7 @@ func sweepNotes(r sweep.Result) (notes []string) {
 		}
 	}
 	if truncated > 0 {
-		notes = append(notes, truncation(truncated, games))
+		notes = append(notes, truncationIn(r.Payoff, 1+len(r.Opponents), truncated, games))
 	}
 	return notes
 }
@@ -75,8 +75,12 @@ func sweepVerdict(r sweep.Result) []string {
 	best := r.Settings[0]
 	lines := []string{"Exploitability is exact for each trial, and lower is better."}
 	if r.By != sweep.ByExploitability {
-		lines[0] = fmt.Sprintf("Each trial played %s games against %s. Trials with one seed had the same deals.",
-			terminal.Count(r.Games), terminal.Safe(strings.Join(r.Opponents, " and against ")))
+		against := "by itself"
+		if len(r.Opponents) > 0 {
+			against = "against " + terminal.Safe(strings.Join(r.Opponents, " and against "))
+		}
+		lines[0] = fmt.Sprintf("Each trial played %s games %s. Trials with one seed had the same deals.",
+			terminal.Count(r.Games), against)
 	}
 	if len(best.Trials) == 1 {
 		lines = append(lines,

@@ -28,14 +28,16 @@ func tournamentCommand() *cobra.Command {
 		Short: "Play every pair of agents, and rate them on the Elo scale",
 		Long: `Play every pair of agents, and rate them on the Elo scale.
 
-A folder of policies, such as a run's policies/, stands for each of them.`,
+A folder of policies, such as a run's policies/, stands for each of them.
+A game of scores ranks them by mean reward. In a game with one side they all play the same deals.`,
 		Example: `  trashgym tournament --game traders --agents random,simple,expert
   trashgym tournament --agents runs/a/policies,expert
   trashgym tournament --agents runs/a,runs/b,expert --games 100k --csv pairs.csv`,
 		Args: cobra.NoArgs,
 		RunE: func(c *cobra.Command, _ []string) error { return f.run(c) },
 	}
-	f.add(c, "games for each pair")
+	f.add(c, "games for each pair, or with one side for each agent")
+	f.addPartner(c)
 	c.Flags().StringVar(&f.csv, "csv", "",
 		"also write the result to this new `FILE`, a row for each agent and opponent")
 	c.Flags().StringVar(&f.plot, "plot", "", "also draw the pairs and the ratings in this new `FILE`, .svg or .png")
@@ -44,6 +46,9 @@ A folder of policies, such as a run's policies/, stands for each of them.`,
 
 func (f *tournamentFlags) run(c *cobra.Command) error {
 	f.agents = agents.Unfold(f.agents)
+	if len(f.agents) == 1 {
+		return errOneAgent
+	}
 	m, err := f.newMatch(c, sides{count: 2, who: "the two agents of each pair"})
 	if err != nil {
 		return err
@@ -63,8 +68,8 @@ func (f *tournamentFlags) run(c *cobra.Command) error {
 	}
 	writeRows := func(w io.Writer) error { return csv.NewWriter(w).WriteAll(tournamentRows(o, s)) }
 	writePlot := func(w io.Writer) error {
-		caption := fmt.Sprintf("%s, %s games a pair, seed %d, trashgym %s",
-			o.Game, terminal.Count(s.Games), o.Seed, o.Version)
+		caption := fmt.Sprintf("%s, %s %s, seed %d, trashgym %s",
+			o.Game, terminal.Count(s.Games), gamesOf(s), o.Seed, o.Version)
 		return report.Tournament(s, caption).Write(w, format)
 	}
 	playAndWriteRows := func() error { return thenWrite(f.csv, play, writeRows) }

@@ -47,7 +47,7 @@ type TimeStep struct {
 	Mask        Mask      // those of them that are below MaxActions, which in most games is all
 	Rewards     []float64 // by seat; zeros until the game is over
 	Terminated  bool      // the rules ended the game
-	Truncated   bool      // the game was cut off, so its rewards say nothing about the play
+	Truncated   bool      // the game was cut off: a draw, a loss for the only side, or the scores so far
 }
 
 // NewEnv returns an environment in which the caller decides for every seat in turn.
@@ -65,6 +65,8 @@ func NewEnv(g Game) *Env {
 func NewSeatEnv(g Game, seat int, opponents ...Agent) (*Env, error) {
 	e := NewEnv(g)
 	switch n, others := e.spec.Players, e.spec.Sides()-1; {
+	case others == 0 && len(opponents) > 0:
+		return nil, input.Errorf("%s has one side, so the caller has every seat, and no opponent", e.spec.ID)
 	case (len(opponents) != others || slices.Contains(opponents, nil)) && others < n-1:
 		return nil, input.Errorf("a table of %d teams needs one opponent for each team but the caller's, which makes %d", others+1, others)
 	case len(opponents) != others || slices.Contains(opponents, nil):

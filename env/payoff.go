@@ -20,6 +20,10 @@ const (
 // and no number stands for an even result.
 func (s Spec) ZeroSum() bool { return s.Sides() > 1 && s.Payoff != Scores }
 
+// PaysScores reports whether the rewards of a result are scores: the game says so, or it has one side, and they
+// do not follow from whether that won.
+func (s Spec) PaysScores(r *Result) bool { return s.Payoff == Scores || s.Sides() == 1 && r.InPoints() }
+
 // CheckPayoff returns an error unless the game can pay as it declares. [New] refuses such a game.
 func (s Spec) CheckPayoff() error {
 	switch {

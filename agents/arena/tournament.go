@@ -40,23 +40,31 @@ type Standings struct {
 	Gaps [][]Rate `json:"gaps,omitempty"`
 }
 
+// Figure returns what an entrant is ranked by: its mean, if it has one, or else its rating.
+func (s Standings) Figure(entrant int) Rate {
+	if s.Means != nil {
+		return s.Means[entrant]
+	}
+	r := s.Ratings[entrant]
+	return Rate{r.Elo, r.Low, r.High}
+}
+
 // Ranking returns the indexes of the entrants, the best first.
 func (s Standings) Ranking() []int {
-	var figures []float64
-	for _, mean := range s.Means {
-		figures = append(figures, mean.Value)
-	}
-	if s.Means == nil {
-		for _, r := range s.Ratings {
-			figures = append(figures, r.Elo)
-		}
-	}
-	order := make([]int, len(figures))
+	order := make([]int, max(len(s.Ratings), len(s.Means)))
 	for i := range order {
 		order[i] = i
 	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(figures[b], figures[a]) })
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(s.Figure(b).Value, s.Figure(a).Value) })
 	return order
+}
+
+// Widest returns how far above its figure the widest interval of Pairs reaches.
+func (s Standings) Widest() (widest float64) {
+	for _, r := range slices.Concat(s.Pairs()...) {
+		widest = max(widest, r.High-r.Value)
+	}
+	return widest
 }
 
 // Pairs returns the figure that counts, of the row against the column: the gaps in a game with one side,

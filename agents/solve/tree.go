@@ -19,7 +19,7 @@ const players = 2
 
 // The errors of [New] wrap one of these when a game has no exact answer.
 var (
-	ErrNotEnumerable = errors.New("only a two-player game that lists its outcomes can be solved exactly")
+	ErrNotEnumerable = errors.New("only a two-player zero-sum game that lists its outcomes can be solved exactly")
 	ErrTooBig        = errors.New("too big to solve exactly")
 )
 
@@ -57,7 +57,7 @@ type infoSet struct {
 func New(ctx context.Context, game env.Game) (*Tree, error) {
 	spec := game.Spec()
 	enumerable, ok := game.(env.Enumerable)
-	if !ok || spec.Players != players {
+	if !ok || spec.Players != players || !spec.ZeroSum() {
 		return nil, input.Errorf("%s: %w", spec.ID, ErrNotEnumerable)
 	}
 	b := builder{Tree: &Tree{spec: spec}, game: enumerable, view: game.NewView(), byKey: map[string]int{}}

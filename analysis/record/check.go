@@ -26,7 +26,7 @@ func newChecker(d *decoder, game env.Game) (*checker, error) {
 		return nil, fmt.Errorf(
 			"the record follows version %d of the rules of %s, and this build version %d: replay it with trashgym %s",
 			first.RulesVersion, spec.ID, spec.RulesVersion, input.Quote(first.Program))
-	case len(first.Agents) != spec.Sides():
+	case len(first.Agents) != spec.Sides() && (spec.Sides() > 1 || len(first.Agents) == 0):
 		return nil, d.altered("it names %d agents for %d players or teams", len(first.Agents), spec.Sides())
 	case len(first.Actions) > env.MaxListedActions:
 		return nil, d.altered("it names %d actions", len(first.Actions))
@@ -58,9 +58,9 @@ func newChecker(d *decoder, game env.Game) (*checker, error) {
 // check returns the game of a transcript, if it plays out as written.
 func (c *checker) check(t *arena.Transcript) (Game, error) {
 	spec := c.game.Spec()
-	if !validSeating(spec, t.Seating) {
+	if agents := len(c.first.Agents); !validSeating(spec, t.Seating, agents) {
 		return Game{}, c.altered("the seating of game %d does not hold each of the %d agents once, in one seat or team",
-			t.Game, spec.Sides())
+			t.Game, agents)
 	}
 	g := Game{Header: &c.first.Header, Table: c.game, Deal: t.Seed, Result: t.Result, Truncated: t.Truncated}
 	for _, agent := range t.Seating {
@@ -104,18 +104,19 @@ func (c *checker) checkEnd(t *arena.Transcript) error {
 }
 
 // validSeating reports whether the seating gives each side, whole, to another of as many agents.
-func validSeating(spec env.Spec, seating []int) bool {
+// Where there is one side, any of the agents may have any seat.
+func validSeating(spec env.Spec, seating []int, agents int) bool {
 	if len(seating) != spec.Players {
 		return false
 	}
 	for seat, agent := range seating {
-		if agent < 0 || agent >= spec.Sides() {
+		if agent < 0 || agent >= agents {
 			return false
 		}
 		side := spec.Side(seat)
 		agentHasOneSide := spec.Side(slices.Index(seating, agent)) == side
 		sideHasOneAgent := seating[spec.Seats(side)[0]] == agent
-		if !agentHasOneSide || !sideHasOneAgent {
+		if spec.Sides() > 1 && !(agentHasOneSide && sideHasOneAgent) {
 			return false
 		}
 	}

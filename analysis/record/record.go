@@ -30,7 +30,7 @@ type Header struct {
 	Rules        env.Rules `json:"rules"`
 	RulesVersion int       `json:"rules_version"`
 	Seed         uint64    `json:"seed,string"`
-	Agents       []string  `json:"agents"`  // one for each player, or each team
+	Agents       []string  `json:"agents"`  // one for each player or team; with one side, all who played
 	Actions      []string  `json:"actions"` // the names behind the games' action numbers
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/trashgym/trashgym/agents/solve"
 	"github.com/trashgym/trashgym/configs"
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/internal/input"
 	"github.com/trashgym/trashgym/training"
 )
 
@@ -113,6 +114,12 @@ func (p *plan) suitsExploitability(ctx context.Context) bool {
 // seatOpponents readies those whom the trials are ranked against.
 func (p *plan) seatOpponents() error {
 	if p.by == ByExploitability {
+		return nil
+	}
+	if spec := p.table.Spec(); spec.Sides() == 1 {
+		if len(p.opponentNames) > 0 {
+			return input.Errorf("%s has one side, so each trial plays by itself; leave them out", spec.ID)
+		}
 		return nil
 	}
 	if len(p.opponentNames) == 0 {

@@ -20,10 +20,11 @@ type Result struct {
 	Rules   env.Rules `json:"rules"` // of the table at which the trials were measured
 	Seed    uint64    `json:"seed,string"`
 
-	By        string   `json:"by"`
-	Opponents []string `json:"opponents,omitempty"`
-	Games     int      `json:"games,omitempty"` // of each trial against each opponent
-	Keys      []string `json:"keys"`            // that vary
+	Payoff    env.Payoff `json:"payoff"`
+	By        string     `json:"by"`
+	Opponents []string   `json:"opponents,omitempty"`
+	Games     int        `json:"games,omitempty"` // of each trial against each opponent
+	Keys      []string   `json:"keys"`            // that vary
 
 	Settings []Standing `json:"settings"` // the best first, and the unranked last
 	Lead     *Lead      `json:"lead"`     // nil with fewer than two ranked settings
@@ -66,7 +67,7 @@ func (p *plan) rank(trials [][]Trial) Result {
 	spec := p.table.Spec()
 	r := Result{
 		Version: version.String(), Game: spec.ID, Rules: spec.Rules, Seed: p.seed,
-		By: p.rankedBy(), Opponents: p.opponentNames, Keys: append([]string{}, p.keys...),
+		Payoff: p.payoff, By: p.rankedBy(), Opponents: p.opponentNames, Keys: append([]string{}, p.keys...),
 	}
 	if p.by == "" && r.By == ByWinRate && p.payoff != env.Win {
 		p.log.Warn("this sweep began with a ranking by win rate, but its game pays in points: " +

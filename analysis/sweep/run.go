@@ -30,7 +30,7 @@ type Trial struct {
 	// Score is the mean win rate or reward over the opponents, or the exploitability.
 	// It is nil after an overflow.
 	Score     *float64         `json:"score"`
-	Opponents []training.Score `json:"opponents,omitempty"`
+	Opponents []training.Score `json:"opponents,omitempty"` // with one side, one that has no name
 }
 
 // runner is a sweep in progress.
@@ -212,9 +212,16 @@ func (r *runner) measure(ctx context.Context, t *Trial) error {
 		return err
 	}
 	trained := arena.Entrant{Name: t.Run, New: func() (env.Agent, error) { return p, nil }}
+	var lineups [][]arena.Entrant
 	for _, opponent := range r.opponents {
+		lineups = append(lineups, []arena.Entrant{trained, opponent})
+	}
+	if r.table.Spec().Sides() == 1 {
+		lineups = append(lineups, []arena.Entrant{trained})
+	}
+	for _, entrants := range lineups {
 		match, err := arena.Play(ctx, arena.Match{
-			Game: r.table, Entrants: []arena.Entrant{trained, opponent},
+			Game: r.table, Entrants: entrants,
 			Games: r.games, Seed: env.Derive(r.seed, dealStream, t.Seed), Threads: r.Threads,
 		})
 		if err != nil {

@@ -55,7 +55,7 @@ type Secrets struct {
 //   - views are valid, survive JSON, and stay as they are when the table moves on;
 //   - the tensor loses no field of the view, and no view that validates causes a panic;
 //   - no view, tensor, text or event gives away a secret;
-//   - rewards sum to 0 and shares to 1, partners are paid alike, and any luck is 0 on average;
+//   - results fit the game's payoff, partners are paid alike, and any luck is 0 on average;
 //   - copies are exact and independent;
 //   - play allocates nothing;
 //   - a table dealt from a view gives that view, whatever the true hidden cards were;

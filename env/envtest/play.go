@@ -16,7 +16,7 @@ import (
 
 func (s *suite) checkSpec() error {
 	spec := s.spec
-	if err := spec.CheckSeats(); err != nil {
+	if err := errors.Join(spec.CheckSeats(), spec.CheckPayoff()); err != nil {
 		return err
 	}
 	switch {
@@ -126,7 +126,10 @@ func (s *suite) checkResults() error {
 		if table.Status() == env.Running {
 			return nil
 		}
-		if err := s.spec.ReadResult(&r, table); err != nil || table.Status() != env.Truncated {
+		if err := s.spec.ReadResult(&r, table); err != nil {
+			return err
+		}
+		if err := s.spec.CheckPaid(&r); err != nil || table.Status() != env.Truncated || !s.spec.ZeroSum() {
 			return err
 		}
 		bySide := make([]float64, s.spec.Sides())

@@ -14,6 +14,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"gonum.org/v1/gonum/stat"
+
 	"github.com/trashgym/trashgym/agents/policy"
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/input"
@@ -77,6 +79,13 @@ func New(g env.Game, guide *policy.Policy, simulations int) (*Agent, error) {
 	if guide != nil {
 		a.tuning, a.temperature, width = guided, float64(cmp.Or(guide.Info().PublishedTemperature, 1)), batchWidth
 	}
+	if !spec.ZeroSum() {
+		spread, err := spreadOfRewards(g)
+		if err != nil {
+			return nil, err
+		}
+		a.weight /= spread
+	}
 	a.driver, a.simulations = env.NewDriver(g, width), make([]simulation, width)
 	for i := range a.simulations {
 		a.simulations[i].path = make([]int, 0, usualDepth)
@@ -84,6 +93,31 @@ func New(g env.Game, guide *policy.Policy, simulations int) (*Agent, error) {
 	a.questions.Move = a.askGuide
 	a.batch = newBatch(width, len(spec.Actions))
 	return a, nil
+}
+
+// spreadOfRewards returns the standard deviation of scores in random play, or 1 if there is none.
+// The tuning is for wins, where it is about 1, and scores come in any unit.
+func spreadOfRewards(g env.Game) (float64, error) {
+	const games = 64
+	var rewards []float64
+	var scored bool
+	var chance env.Rand
+	var end env.Result
+	table, view := g.NewState(), g.NewView()
+	for range games {
+		if _, err := env.Playout(table, view, &chance, nil); err != nil {
+			return 0, err
+		}
+		if err := g.Spec().ReadResult(&end, table); err != nil {
+			return 0, err
+		}
+		rewards = append(rewards, end.Rewards...)
+		scored = scored || g.Spec().PaysScores(&end)
+	}
+	if slices.Min(rewards) == slices.Max(rewards) || !scored {
+		return 1, nil
+	}
+	return stat.StdDev(rewards, nil), nil
 }
 
 // Act picks a move by sequential halving: in each round all candidates are tried in the same new

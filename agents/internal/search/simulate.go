@@ -132,6 +132,9 @@ func (a playouts) End(t *env.Table) error {
 func (a *Agent) take(t *env.Table, edge int) error {
 	sim := &a.simulations[t.Place]
 	sim.path = append(sim.path, edge)
+	if t.Spec.Players == 1 { // play comes back at once
+		sim.returns = min(sim.returns+1, horizon)
+	}
 	return t.Step(a.tree.edges[edge].action)
 }
 

@@ -121,6 +121,9 @@ func (s *session) sitDown() error {
 		}
 		s.opponents[seat], names = opponent{entrant, agent}, append(names, fmt.Sprintf("Seat %d is %s%s.", seat, role, entrant.Name))
 	}
+	if len(names) == 0 {
+		names = []string{"You play alone."}
+	}
 	s.say("You are Seat %d. %s\nAt any choice you can type hint, help or quit.", s.Seat, strings.Join(names, " "))
 	return nil
 }
@@ -173,7 +176,7 @@ func (s *session) playerMove(ctx context.Context) error {
 // hint shows what the adviser would do. It has chance of its own, so asking changes nothing in the game.
 func (s *session) hint(ctx context.Context, actions []env.Action, moves []string) error {
 	if s.Adviser.New == nil {
-		s.say("There is no policy or bot to ask in this game. Play against a policy file, and it gives hints.")
+		s.say("There is no policy or bot to ask in this game. Name a policy file in --agents, and it gives hints.")
 		return nil
 	}
 	chances, err := s.advice(ctx)
@@ -214,11 +217,39 @@ func (s *session) advice(ctx context.Context) (chances []float64, err error) {
 }
 
 func (s *session) verdict(result *env.Result) string {
+	if !s.spec.PaysScores(result) {
+		return s.outcome(result)
+	}
+	score := func(seat int) string { return fmt.Sprintf("%.6g", result.Rewards[seat]) }
+	text := "You score " + score(s.Seat) + "."
+	if s.hasPartners() {
+		text = "Your team scores " + score(s.Seat) + "."
+	}
+	for seat := range s.spec.Players {
+		if s.spec.Side(seat) != s.spec.Side(s.Seat) {
+			text += fmt.Sprintf(" Seat %d scores %s.", seat, score(seat))
+		}
+	}
+	switch {
+	case s.state.Status() == env.Truncated:
+		return "The game reached its limit on turns. " + text
+	case s.spec.Sides() == 1: // which has nobody to beat
+		return text
+	}
+	return text + " " + s.outcome(result)
+}
+
+func (s *session) hasPartners() bool { return len(s.spec.Seats(s.spec.Side(s.Seat))) > 1 }
+
+// outcome says whether the player won.
+func (s *session) outcome(result *env.Result) string {
 	wins, shares, loses := "You win!", "You share the win.", "You lose."
-	if len(s.spec.Seats(s.spec.Side(s.Seat))) > 1 {
+	if s.hasPartners() {
 		wins, shares, loses = "Your team wins!", "Your team shares the win.", "Your team loses."
 	}
 	switch share := s.spec.Share(result, s.Seat); {
+	case s.state.Status() == env.Truncated && s.spec.Sides() == 1:
+		return "The game reached its limit on turns. " + loses
 	case s.state.Status() == env.Truncated:
 		return "Nobody wins: the game reached its limit on turns."
 	case share == 1:

@@ -35,10 +35,14 @@ func (s *session) forfeitRewards(offender int) (_ []float64, err error) {
 		}
 	}
 	size := func(seat int) float64 { return float64(len(s.spec.Seats(s.spec.Side(seat)))) }
-	for seat := range s.rewards { // the other sides divide what the offender's loses
-		s.rewards[seat] = s.ForfeitCost * size(offender) / float64(s.spec.Sides()-1) / size(seat)
-		if s.spec.Side(seat) == s.spec.Side(offender) {
+	for seat := range s.rewards {
+		switch {
+		case s.spec.Side(seat) == s.spec.Side(offender):
 			s.rewards[seat] = -s.ForfeitCost
+		case s.spec.ZeroSum(): // the other sides divide what the offender's loses
+			s.rewards[seat] = s.ForfeitCost * size(offender) / float64(s.spec.Sides()-1) / size(seat)
+		default:
+			s.rewards[seat] = 0
 		}
 	}
 	return s.rewards, nil

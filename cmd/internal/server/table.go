@@ -151,6 +151,8 @@ type sight struct {
 	Events    []env.Event   `json:"events"`
 	Warnings  []string      `json:"warnings,omitempty"`
 	Result    *env.Result   `json:"result,omitempty"`
+	// Scored is set with a Result whose rewards are scores.
+	Scored bool `json:"scored,omitempty"`
 
 	EventsCut     bool        `json:"events_cut,omitempty"`
 	EarlierEvents []env.Event `json:"earlier_events,omitempty"`
@@ -171,9 +173,13 @@ func (t *table) sight(id string) (sight, error) {
 	for _, a := range env.AppendLegal(nil, view) {
 		s.Moves = append(s.Moves, bridge.MoveOf(spec, view, a))
 	}
-	if t.state.Status() != env.Running {
-		s.Result = new(env.Result)
-		return s, spec.ReadResult(s.Result, t.state)
+	if t.state.Status() == env.Running {
+		return s, nil
 	}
+	s.Result = new(env.Result)
+	if err := spec.ReadResult(s.Result, t.state); err != nil {
+		return s, err
+	}
+	s.Scored = spec.PaysScores(s.Result)
 	return s, nil
 }

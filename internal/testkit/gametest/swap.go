@@ -20,14 +20,15 @@ type Swap struct {
 	Players int
 	Teams   []int
 	Payoff  env.Payoff
+	Pooled  bool // all seats have the sum of all cards, as in a game that forgot to declare its one team
 }
 
 // The kinds of table that tests play at. In [Patience] random play wins 1/2 of the games, and the best 3/4.
 var (
-	Patience = Swap{"patience", 1, nil, env.Win}
-	Together = Swap{"together", 2, []int{0, 0}, env.Scores}
-	Scoring  = Swap{"scoring", 2, nil, env.Scores}
-	Lopsided = Swap{"lopsided", 3, []int{0, 1, 1}, env.Win}
+	Patience = Swap{ID: "patience", Players: 1, Payoff: env.Win}
+	Together = Swap{ID: "together", Players: 2, Teams: []int{0, 0}, Payoff: env.Scores}
+	Scoring  = Swap{ID: "scoring", Players: 2, Payoff: env.Scores}
+	Lopsided = Swap{ID: "lopsided", Players: 3, Teams: []int{0, 1, 1}, Payoff: env.Win}
 )
 
 // The actions of [Swap].
@@ -43,11 +44,13 @@ const (
 
 // Definition returns the game's entry for the registry.
 func (g Swap) Definition() env.Definition {
-	return env.Definition{ID: g.ID, Title: g.ID, Summary: "Keep a card, or swap it.", New: func(o *env.Options) (env.Game, error) {
+	d := env.Definition{ID: g.ID, Title: g.ID, Summary: "Keep a card, or swap it."}
+	d.New = func(o *env.Options) (env.Game, error) {
 		o.Int("players", g.Players, g.Players, g.Players, "the number of seats")
 		stake := o.Float("stake", 1, 1e-6, 1e6, "what a point of a score pays")
 		return g.game(o.Resolved(), stake), nil
-	}}
+	}
+	return d
 }
 
 // Game returns the game under its default rules, whether or not it is registered.
@@ -56,7 +59,7 @@ func (g Swap) Game() env.Game {
 }
 
 func (g Swap) game(rules env.Rules, stake float64) *swapGame {
-	return &swapGame{stake: stake, spec: env.Spec{
+	return &swapGame{stake: stake, pooled: g.Pooled, spec: env.Spec{
 		ID: g.ID, Players: g.Players, Teams: g.Teams, Payoff: g.Payoff,
 		Rules: rules, RulesVersion: 1, LayoutVersion: 1, Actions: []string{"keep", "swap"},
 		Segments: []env.Segment{
@@ -68,8 +71,9 @@ func (g Swap) game(rules env.Rules, stake float64) *swapGame {
 }
 
 type swapGame struct {
-	spec  env.Spec
-	stake float64
+	spec   env.Spec
+	stake  float64
+	pooled bool
 }
 
 func (g *swapGame) Spec() env.Spec      { return g.spec }
@@ -134,7 +138,7 @@ func (s *swapState) Result(dst *env.Result) {
 	for seat := range spec.Players {
 		var sum, seats float64
 		for other := range spec.Players {
-			if spec.Side(other) == spec.Side(seat) {
+			if s.game.pooled || spec.Side(other) == spec.Side(seat) {
 				sum += float64(s.cards[other])
 				seats++
 			}

@@ -30,6 +30,7 @@ class Env(gymnasium.Env[Observation, SupportsIndex]):
     The info holds "action_mask", "seat" and "forfeited". Without a seat, each game draws one.
     In a game with teams the caller plays all the seats of that seat's team, and "seat" says which.
     With None for the opponents it plays every seat, and info["rewards"] has those of all.
+    So it does in a game for one, or one that all seats play together.
     """
 
     metadata = {"render_modes": ["ansi", "human"], "render_fps": 1}  # noqa: RUF012 (as the base declares it)

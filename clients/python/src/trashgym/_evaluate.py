@@ -14,8 +14,9 @@ from ._options import Act, Opponents, Path, command_flags, functions_among
 def evaluate(
     act: Act,
     game: str | None = None,
-    opponents: Opponents = "random",
+    opponents: Opponents | None = "random",
     *,
+    partner: Path | None = None,
     games: int = 10_000,
     seed: int = 1,
     rules: Mapping[str, object] | Path | None = None,
@@ -26,10 +27,12 @@ def evaluate(
 
     act(observations, masks) decides at many tables at once. It returns an action for each row, or
     probabilities that sum to 1, from which the seed then draws one.
+
+    In a game with one side, act and each opponent play the same deals by themselves, or beside the partner.
     """
     if not callable(act):
         raise TypeError(f"act is {act!r}; it takes a function of the observations and the masks")
-    flags = command_flags(game, opponents, None, {"rules": rules, "events": events})
+    flags = command_flags(game, opponents, None, {"rules": rules, "events": events}, partner)
     agents = [act, *functions_among(opponents)]
     client = Client(binary, [*flags, f"--evaluate={games}", f"--seed={seed}"], 1, agents)
     with contextlib.closing(client.process), _a_core_to_spare():

@@ -36,7 +36,11 @@ class Options(TypedDict, total=False):
 
 
 def command_flags(
-    game: str | None, opponents: Opponents | None, seat: int | None, options: Options
+    game: str | None,
+    opponents: Opponents | None,
+    seat: int | None,
+    options: Options,
+    partner: Path | None = None,
 ) -> list[str]:
     """Return the flags of "trashgym env". The program checks their values."""
     if unknown := sorted(options.keys() - Options.__optional_keys__):
@@ -46,9 +50,13 @@ def command_flags(
     if illegal not in ("forfeit", "raise"):
         raise ValueError(f"illegal is {illegal!r}; it takes 'forfeit' or 'raise'")
 
+    if callable(partner):
+        raise TypeError("partner is a function; it takes an agent's name, or the path of a policy")
+
     flags: list[tuple[str, object]] = [
         ("game", game),
         ("seat", seat),
+        ("partner", partner),
         ("illegal", "refuse" if illegal == "raise" else illegal),
         ("forfeit-cost", options.get("forfeit_cost")),
     ]
@@ -128,6 +136,8 @@ class Game:
     """The name of each action."""
     teams: tuple[int, ...] | None = None
     """Each seat's team, or None if every seat is alone."""
+    payoff: str | None = None
+    """What the game says that it pays: "win", "points" or "scores"."""
 
 
 def read_game(spec: dict[str, Any]) -> Game:
@@ -146,6 +156,7 @@ def read_game(spec: dict[str, Any]) -> Game:
         segments=segments,
         actions=tuple(spec["actions"]),
         teams=tuple(spec["teams"]) if "teams" in spec else None,
+        payoff=spec.get("payoff"),
     )
 
 

@@ -28,7 +28,8 @@
  * @property {boolean} [events_cut]
  * @property {GameEvent[]} [earlier_events]
  * @property {string[]} [warnings]
- * @property {{shares: number[]}} [result]
+ * @property {{shares: number[], rewards: number[]}} [result]
+ * @property {boolean} [scored] whether those rewards are scores
  */
 
 /** The server's answer to a request that it will not carry out. Any other error means that no answer came. */

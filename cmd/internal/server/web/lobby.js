@@ -27,6 +27,7 @@ function settings(game, deal) {
   const group = (main) => [...fields].filter(([name]) => isMain(name) === main).map(([, { element }]) => element);
 
   const starter = select("seat", [["", "Anyone"], ["0", "You"]], String(choice.seat));
+  const whoStarts = field("Who starts", starter);
   const opponents = h("div", "fields");
   const changes = h("b", { id: "changes" });
   const remark = h("p", { id: "remark", "aria-live": "polite" });
@@ -38,7 +39,7 @@ function settings(game, deal) {
   }, "Clear the house rules");
   const form = h("form", "settings",
     h("div", "fields", group(true)),
-    h("div", "fields", field("Who starts", starter), opponents),
+    h("div", "fields", whoStarts, opponents),
     group(false).length > 0 && h("details", "", h("summary", "", "House rules", changes), h("div", "fields", group(false)), reset),
     h("div", "dealing", remark, button({ id: "learn" }, () => showRules(game, choice.resolved.rules, choice.request.rules), "How to play"), submit));
 
@@ -72,6 +73,7 @@ function settings(game, deal) {
     const house = Object.entries(choice.rules).filter(([name]) => !isMain(name));
     changes.textContent = house.map(ruleText).join(", ");
     reset.hidden = house.length === 0;
+    whoStarts.style.display = choice.resolved.players === 1 ? "none" : "";
     seatOpponents();
     choice.save();
   }

@@ -31,6 +31,9 @@ import { opponentNames } from "./names.js";
 
 const seatColours = ["#f3c65a", "#ff9580", "#85c4ff", "#d3a6ff", "#7fe3c0", "#ffa8d6"];
 
+/** @param {number} score */
+const scoreText = (score) => String(Number(score.toPrecision(6)));
+
 export class Scene {
   /** The event that is being played back. @type {GameEvent | undefined} */
   event;
@@ -42,6 +45,8 @@ export class Scene {
   said = new Map();
   /** Each seat's share of the win, once the end has been shown. @type {number[]} */
   shares = [];
+  /** Each seat's score, once the end of a game of scores has been shown. @type {number[]} */
+  scores = [];
   /** The last events of the game, once the end has been shown. @type {GameEvent[]} */
   ending = [];
   /** The view as the server writes it. */
@@ -69,8 +74,23 @@ export class Scene {
 
   /** @param {Table["status"]} status */
   verdict(status) {
+    const { scores, seat, partners } = this;
+    const who = partners.length > 0 ? "Your team" : "You";
+    const cutOff = status === "truncated" ? "The game reached its limit on turns. " : "";
+    if (scores.length > 0) {
+      const scored = `${cutOff}${who} scored ${scoreText(scores[seat])}.`;
+      return cutOff || this.#hasOneSide ? scored : `${scored} ${this.#winners()}`;
+    }
+    if (this.#hasOneSide && this.shares[seat] === 0) return `${cutOff}${who} lost.`;
+    return cutOff ? "Nobody won." : this.#winners();
+  }
+
+  get #hasOneSide() {
+    return this.partners.length === this.others.length;
+  }
+
+  #winners() {
     const { shares, seat, names, partners } = this;
-    if (status === "truncated") return "Nobody won.";
     const [alone, shared] = partners.length > 0 ? ["Your team won!", "Your team shares the win."] : ["You won!", "You share the win."];
     if (shares[seat] > 0) return this.others.some((other) => shares[other] > 0 && !partners.includes(other)) ? shared : alone;
     return `${names.filter((_, at) => shares[at] > 0).join(" and ")} won.`;
@@ -125,7 +145,8 @@ export class Scene {
     return h("div", { class: "player", "--seat": this.colour(seat) },
       h("div", { class: `plate${active ? " active" : ""}`, "data-spot": `seat${seat}` },
         h("span", { class: "name", title: this.agents[seat] }, name), this.partners.includes(seat) && h("small", "partner", "Partner"),
-        ...details, this.shares[seat] > 0 && h("span", "winner", "Winner")),
+        ...details, seat in this.scores && h("small", "score", `Score ${scoreText(this.scores[seat])}`),
+        this.shares[seat] > 0 && !(this.#hasOneSide && seat in this.scores) && h("span", "winner", "Winner")),
       seat !== this.seat && h("p", said && said === this.event ? "said now" : "said", said && h("span", "", this.#withoutSubject(said))));
   }
 

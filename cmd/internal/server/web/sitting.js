@@ -173,6 +173,7 @@ export class Sitting {
   #rest() {
     const { table, scene } = this;
     Object.assign(scene, { event: undefined, text: table.text, shares: table.result?.shares ?? [], ending: table.result ? table.events : [] });
+    scene.scores = table.scored && table.result ? table.result.rewards : [];
     if (table.result) {
       const main = this.#mainButton("again", "Play again", () => this.#dealAgain());
       const tool = button({ id: "ask-review" }, () => this.#askReview(), "Review");
