@@ -87,7 +87,7 @@ func TestEvalRefusals(t *testing.T) {
 	trashgym(t, "eval", "--agents", "expert,smiple").refuses(`nearest is "simple"`)
 	trashgym(t, "eval", "--agents", "random,random,random", "--rule", "players=2").refuses("players=2", "3 agents")
 	trashgym(t, "eval", "--agents", "random,random,random", "--game", "toss").refuses("toss", "players")
-	trashgym(t, "eval", "--agents", "random,random", "--rule", "players=1").refuses("players", "2 or more")
+	trashgym(t, "eval", "--agents", "random,random", "--rule", "players=1").refuses("players", "from 2 to 6")
 	trashgym(t, "eval", "--agents", "random,random", "--games", "5", "--precision", "0.1").refuses("not both")
 	trashgym(t, "eval", "--agents", "random,random", "--precision", "0").refuses("--precision")
 }

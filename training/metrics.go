@@ -121,12 +121,8 @@ func (s Score) Figure(points bool) (float64, [2]float64) {
 // ScoreOf returns how the first agent of a match did against the second.
 func ScoreOf(match arena.Result) Score {
 	s := match.Agents[0]
-	var opponent string // an agent that plays alone has none
-	if len(match.Agents) > 1 {
-		opponent = match.Agents[1].Name
-	}
 	return Score{
-		Opponent: opponent, Games: match.Games, WinRate: s.WinRate.Value, CI95: [2]float64{s.WinRate.Low, s.WinRate.High},
+		Opponent: match.Agents[1].Name, Games: match.Games, WinRate: s.WinRate.Value, CI95: [2]float64{s.WinRate.Low, s.WinRate.High},
 		MeanReward: s.MeanReward, RewardCI95: s.RewardCI95, Truncated: match.Truncated,
 	}
 }

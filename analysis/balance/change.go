@@ -16,7 +16,7 @@ type Change struct {
 
 // paysAlike reports whether what two tables pay is on one scale. With more sides every share of
 // the win is smaller, and no way of allowing for that suits all games.
-func paysAlike(a, b Table) bool { return a.sides() == b.sides() && a.Points == b.Points }
+func paysAlike(a, b Table) bool { return a.sides() == b.sides() && a.Payoff == b.Payoff }
 
 // changes compares the figures that mean the same at both tables.
 func changes(from, to Table) []Change {

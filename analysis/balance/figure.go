@@ -4,7 +4,10 @@ import (
 	"fmt"
 	"math"
 
+	"gonum.org/v1/gonum/stat"
+
 	"github.com/trashgym/trashgym/agents/arena"
+	"github.com/trashgym/trashgym/env"
 )
 
 // estimate is a measured figure with its 95% interval.
@@ -30,9 +33,15 @@ func (e estimate) clear() bool {
 	return e.value > widening*(e.value-e.ci95[0]) || -e.value > widening*(e.ci95[1]-e.value)
 }
 
-// even returns what each side gets, of what the game pays, if neither its seat nor its skill counts.
+// even returns what each side gets, of what the game pays, if its seat does not count. In a zero-sum
+// game, so does one whose skill does not count.
 func (t Table) even() float64 {
-	if t.Points {
+	switch {
+	case t.Payoff == env.Scores:
+		return stat.Mean(t.SeatReward, nil)
+	case t.sides() == 1:
+		return t.SeatWinRate[0]
+	case t.Points:
 		return 0
 	}
 	return 1 / float64(t.sides())
@@ -48,8 +57,12 @@ func (t Table) seat(seat int) estimate {
 	return estimate{t.SeatWinRate[seat], t.SeatCI95[seat]}
 }
 
-// skill returns what the agent gets against random play, of what the game pays.
+// skill returns what the agent gets against random play, of what the game pays. Where that is not
+// zero-sum, it is how much more it gets than random play does.
 func (t Table) skill() estimate {
+	if t.SkillMargin != nil {
+		return estimate{*t.SkillMargin, *t.SkillMarginCI95}
+	}
 	if t.Points {
 		return estimate{t.SkillReward, t.SkillRewardCI95}
 	}
@@ -93,6 +106,9 @@ func (t Table) seatFigures() []figure {
 	unit := "win rate"
 	if t.Points {
 		unit = "reward"
+	}
+	if t.sides() == 1 {
+		return []figure{{name: unit, estimate: t.seat(0)}, {name: "skill", estimate: t.skill()}}
 	}
 	var figures []figure
 	for seat := range t.SeatWinRate {

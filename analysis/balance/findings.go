@@ -5,6 +5,7 @@ import (
 	"maps"
 	"strings"
 
+	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/terminal"
 )
 
@@ -38,6 +39,9 @@ func (c Comparison) repeats(base Table) bool { return maps.Equal(c.Rules, base.s
 
 // gets says what a side gets, like "wins 0.612 [0.605, 0.619] of its games".
 func (t Table) gets(e estimate) string {
+	if t.Payoff == env.Scores {
+		return "scores " + e.text(unsigned) + " a game"
+	}
 	if t.Points {
 		return "earns " + e.text(signed) + " points a game"
 	}
@@ -45,13 +49,16 @@ func (t Table) gets(e estimate) string {
 }
 
 func (t Table) evenText() string {
-	if t.Points {
+	if t.Payoff == env.Points {
 		return "0"
 	}
 	return fmt.Sprintf(unsigned, t.even())
 }
 
 func (t Table) seatFinding() string {
+	if t.sides() == 1 {
+		return fmt.Sprintf("The agent %s. It is %s.", t.gets(t.seat(0)), t.Agent)
+	}
 	best, worst := 0, 0
 	for seat := range t.SeatWinRate {
 		if t.seat(seat).value > t.seat(best).value {
@@ -73,19 +80,33 @@ func (t Table) seatFinding() string {
 }
 
 func (t Table) skillFinding() string {
-	lead := t.skill().minus(exactly(t.even()))
+	lead := t.skill()
+	if t.SkillMargin == nil {
+		lead = lead.minus(exactly(t.even()))
+	}
 	verdict := "Skill is not shown to count"
 	if lead.clear() && lead.value > 0 {
 		verdict = "Skill counts"
+	}
+	if t.SkillMargin != nil {
+		figure := "win rate"
+		if t.Points {
+			figure = "score"
+		}
+		return fmt.Sprintf("%s: on the same deals, the agent's %s less that of random play is %s.",
+			verdict, figure, lead.text(signed))
 	}
 	return fmt.Sprintf("%s: against random play the agent %s, where a game of pure luck would give %s.",
 		verdict, t.gets(t.skill()), t.evenText())
 }
 
 func (t Table) lengthFinding() string {
-	return fmt.Sprintf("A game takes %.1f turns, 90%% of them from %d to %d, and %.1f decisions. "+
-		"Of %s games, %s were tied and %s cut off.", t.Turns.Mean, t.Turns.P5, t.Turns.P95, t.Decisions,
-		terminal.Count(t.Games), terminal.Count(t.Ties), terminal.Count(t.Truncated))
+	ends := fmt.Sprintf("%s were tied and %s cut off", terminal.Count(t.Ties), terminal.Count(t.Truncated))
+	if t.sides() == 1 {
+		ends = terminal.Count(t.Truncated) + " were cut off"
+	}
+	return fmt.Sprintf("A game takes %.1f turns, 90%% of them from %d to %d, and %.1f decisions. Of %s games, %s.",
+		t.Turns.Mean, t.Turns.P5, t.Turns.P95, t.Decisions, terminal.Count(t.Games), ends)
 }
 
 func (r Report) variantFinding(v Comparison) string {

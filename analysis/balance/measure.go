@@ -3,6 +3,7 @@ package balance
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/trashgym/trashgym/agents"
 	"github.com/trashgym/trashgym/agents/arena"
@@ -16,10 +17,12 @@ type Action = price.Action
 
 // Table is the figures under one set of rules, with the agent in every seat.
 type Table struct {
-	Agent string `json:"agent"`
-	Games int    `json:"games"`
-	Teams []int  `json:"teams,omitempty"`
-	// Points is set if the game pays in points. Seats and skill are then judged by reward, and worths are rewards.
+	Agent  string     `json:"agent"`
+	Games  int        `json:"games"`
+	Teams  []int      `json:"teams,omitempty"`
+	Payoff env.Payoff `json:"payoff"`
+	// Points is set if the game pays in points or scores. Seats and skill are then judged by reward, and
+	// worths are rewards.
 	Points bool `json:"points"`
 
 	SeatWinRate    []float64    `json:"seat_win_rate"`
@@ -36,6 +39,10 @@ type Table struct {
 	SkillCI95       [2]float64 `json:"skill_ci95"`
 	SkillReward     float64    `json:"skill_reward"` // and its mean reward
 	SkillRewardCI95 [2]float64 `json:"skill_reward_ci95"`
+	// SkillMargin is how much more than random play the agent gets on the same deals, of what the game pays.
+	// It is nil in a zero-sum game.
+	SkillMargin     *float64    `json:"skill_margin,omitempty"`
+	SkillMarginCI95 *[2]float64 `json:"skill_margin_ci95,omitempty"`
 
 	Sample  int      `json:"sample"` // the games behind the actions
 	Actions []Action `json:"actions"`
@@ -73,11 +80,11 @@ func (o Options) measure(ctx context.Context, g env.Game, reference *agents.Ref)
 
 func (o Options) measureSeats(ctx context.Context, t *Table, g env.Game, agent arena.Entrant) error {
 	o.Stage("seats")
-	match, err := o.play(ctx, g, agent, agent)
+	match, err := o.play(ctx, g, slices.Repeat([]arena.Entrant{agent}, min(2, t.sides()))...)
 	if err != nil {
 		return err
 	}
-	t.Games, t.Points = match.Games, match.Points
+	t.Games, t.Payoff, t.Points = match.Games, match.Payoff, match.Points
 	t.Turns, t.Decisions = match.Turns, match.MeanDecisions
 	t.Ties, t.Truncated = match.Ties, match.Truncated
 	t.SeatWinRate, t.SeatCI95 = columns(match.Seats)
@@ -103,7 +110,14 @@ func (o Options) measureSkill(ctx context.Context, t *Table, g env.Game, agent a
 	score := match.Agents[0]
 	t.Skill, t.SkillCI95 = score.WinRate.Value, [2]float64{score.WinRate.Low, score.WinRate.High}
 	t.SkillReward, t.SkillRewardCI95 = score.MeanReward, score.RewardCI95
-	o.warnOfTruncation(t, match, "games against random play")
+	if m := match.Margin; m != nil {
+		t.SkillMargin, t.SkillMarginCI95 = &m.Value, &[2]float64{m.Low, m.High}
+	}
+	games := "games against random play"
+	if t.sides() == 1 {
+		games = "games of the agent and of random play"
+	}
+	o.warnOfTruncation(t, match, games)
 	return nil
 }
 
@@ -128,10 +142,17 @@ func (o Options) play(ctx context.Context, g env.Game, entrants ...arena.Entrant
 // warnOfTruncation warns if enough games were cut off to matter.
 func (o Options) warnOfTruncation(t *Table, match arena.Result, games string) {
 	const harmlessShare = 0.01
-	if float64(match.Truncated) > harmlessShare*float64(match.Games) {
-		o.warn(t, fmt.Sprintf("%s of %s %s were cut off and count as draws, which pulls their figures toward even",
-			terminal.Count(match.Truncated), terminal.Count(match.Games), games))
+	if float64(match.Truncated) <= harmlessShare*float64(match.Played) {
+		return
 	}
+	fate := "count as draws, which pulls their figures toward even"
+	if match.Payoff == env.Scores {
+		fate = "count with the scores made so far"
+	} else if t.sides() == 1 {
+		fate = "count as lost"
+	}
+	o.warn(t, fmt.Sprintf("%s of %s %s were cut off and %s",
+		terminal.Count(match.Truncated), terminal.Count(match.Played), games, fate))
 }
 
 func columns(rates []arena.Rate) (values []float64, intervals [][2]float64) {

@@ -67,6 +67,11 @@ func (t Table) seatSection(title string) section {
 		heading, format = "Points a game [95% interval]", signed
 	}
 	s := section{Title: title, Headings: []string{"Seat", heading}}
+	if t.sides() == 1 {
+		s.Notes = []string{fmt.Sprintf("In every seat is %s. The game has one side.", t.Agent)}
+		s.Rows = []row{{Name: "All", Cells: []string{t.seat(0).text(format)}}}
+		return s
+	}
 	s.Notes = []string{fmt.Sprintf("In every seat is %s. An even game would give each %s.", t.Agent, t.evenText())}
 	for seat := range t.SeatWinRate {
 		name := fmt.Sprint("Seat ", seat)
@@ -82,6 +87,9 @@ func (t Table) seatSection(title string) section {
 func (r Report) changeSection(v Comparison) section {
 	s := section{Title: "Variant " + v.Name, Headings: []string{"Figure", "From", "To", "Change [95% interval]", ""}}
 	scope := "Skill is what the agent gets against random play. An action is listed if its worth clearly changed."
+	if r.SkillMargin != nil {
+		scope = strings.Replace(scope, "against random play", "beyond what random play does", 1)
+	}
 	if !paysAlike(r.Table, v.Table) {
 		scope = "Seats, skill and worths are on another scale at this table, so they are not compared."
 	}

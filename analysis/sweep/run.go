@@ -227,7 +227,15 @@ func (r *runner) measure(ctx context.Context, t *Trial) error {
 		if err != nil {
 			return err
 		}
-		t.Opponents = append(t.Opponents, training.ScoreOf(match))
+		t.Opponents = append(t.Opponents, scoreOf(match))
 	}
 	return nil
+}
+
+// scoreOf is [training.ScoreOf] for a match that may have no opponent.
+func scoreOf(match arena.Result) training.Score {
+	if len(match.Agents) == 1 {
+		match.Agents = append(match.Agents, arena.Score{})
+	}
+	return training.ScoreOf(match)
 }
