@@ -61,10 +61,10 @@ func (s Spec) MoveName(v View, a Action) string {
 	return string(text)
 }
 
-// Content returns what a view's facts are taken from: itself, unless it wraps what a host has sent.
+// Content returns what a view's facts are taken from: itself, unless it only wraps that, as a host's does.
 func Content(v View) any {
-	if wrapper, ok := v.(interface{ HostView() *json.RawMessage }); ok {
-		return wrapper.HostView()
+	if wrapper, ok := v.(interface{ WrappedView() any }); ok {
+		return wrapper.WrappedView()
 	}
 	return v
 }

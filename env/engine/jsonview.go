@@ -24,8 +24,8 @@ type JSONView struct {
 	listed []any
 }
 
-// HostView returns the view as the program sent it.
-func (v *JSONView) HostView() *json.RawMessage { return &v.View }
+// WrappedView returns the view as the program sent it.
+func (v *JSONView) WrappedView() any { return &v.View }
 
 // ListMoves returns a *json.RawMessage for each move.
 func (v *JSONView) ListMoves() []any {

@@ -43,6 +43,9 @@ func (r *Reader) read(dst simd.Sparse, h *half, what string, value any) (simd.Sp
 	if r.writer.err != nil {
 		return dst, unreadable(what, r.writer.err)
 	}
+	if h == &r.view {
+		r.writer.tape.countFromObserver()
+	}
 	h.visit(h.root, r.writer.tape)
 	return h.appendRows(dst), nil
 }
@@ -96,6 +99,9 @@ type node struct {
 	words                    map[string]*fact
 	numbers                  map[int64]*fact
 	wholes                   map[uint64]*fact
+
+	before   tape // the last value, if the path has a usual one
+	wasUsual bool
 }
 
 type namedNode struct {
@@ -163,13 +169,27 @@ func (h *half) visit(n *node, value tape) {
 			f = remember(&n.words, strings.Clone(t.text), h.named(n, "="+word(t.text), 1))
 		}
 		h.add(f, 1)
-	case list:
-		h.visitList(n, value)
-		h.visitWhole(n, value)
-	case object:
-		h.visitObject(n, value)
-		h.visitWhole(n, value)
+	case list, object:
+		if n.Usual != "" && n.isUsual(value[:t.size]) {
+			return
+		}
+		if t.kind == list {
+			h.visitList(n, value)
+		} else {
+			h.visitObject(n, value)
+		}
+		if n.Whole {
+			h.visitWhole(n, value)
+		}
 	}
+}
+
+// isUsual builds the value's name only if it differs from the last one.
+func (n *node) isUsual(value tape) bool {
+	if !value.equal(n.before) {
+		n.before, n.wasUsual = append(n.before[:0], value...), wholeText(value, nil) == n.Usual
+	}
+	return n.wasUsual
 }
 
 func remember[K comparable, V any](m *map[K]V, key K, value V) V {
@@ -250,22 +270,18 @@ func (h *half) field(n *node, place int, key string) *node {
 		n.order = append(n.order, namedNode{})
 	}
 	last := &n.order[place]
-	if last.node != nil && last.key == key {
+	if last.node != nil && same(last.key, key) {
 		return last.node
 	}
-	key = strings.Clone(key)
 	child := n.fields[key]
 	if child == nil {
-		child = remember(&n.fields, key, h.newNode(fieldPath(n.name, key)))
+		child = remember(&n.fields, strings.Clone(key), h.newNode(fieldPath(n.name, key)))
 	}
 	*last = namedNode{key, child}
 	return child
 }
 
 func (h *half) visitWhole(n *node, value tape) {
-	if !n.Whole {
-		return
-	}
 	hash := wholeHash(value, n.Omit)
 	f := n.wholes[hash]
 	if f == nil {
@@ -277,26 +293,37 @@ func (h *half) visitWhole(n *node, value tape) {
 // appendRows turns the facts that are present into rows, and clears them.
 func (h *half) appendRows(dst simd.Sparse) simd.Sparse {
 	const rounding = 1e-6
+	index, value := dst.Index, dst.Value
 	for _, f := range h.present {
-		filled, needed := f.amount/f.unit, 0
-		for ; needed < levels && filled-float64(needed) > rounding; needed++ {
-			if needed < len(f.rows) {
-				most := 1.0
-				if needed == levels-1 {
-					most = lastLevel
-				}
-				dst.Index = append(dst.Index, f.rows[needed])
-				dst.Value = append(dst.Value, float32(min(filled-float64(needed), most)))
-			}
-		}
-		if needed > len(f.rows) {
-			h.miss(f, needed)
-		}
+		filled := f.amount / f.unit
 		f.amount = 0
+		if filled == 1 && len(f.rows) > 0 { // as most are
+			index, value = append(index, f.rows[0]), append(value, 1)
+			continue
+		}
+		needed := levels
+		if filled < levels {
+			needed = int(filled + (1 - rounding))
+		}
+		rows := f.rows
+		if needed > len(rows) {
+			h.miss(f, needed)
+		} else {
+			rows = rows[:needed]
+		}
+		for level, row := range rows {
+			x := filled - float64(level)
+			if x > 1 && level < levels-1 {
+				x = 1
+			} else if x > lastLevel {
+				x = lastLevel
+			}
+			index, value = append(index, row), append(value, float32(x))
+		}
 	}
 	h.facts += len(h.present)
 	h.present = h.present[:0]
-	return dst
+	return simd.Sparse{Index: index, Value: value}
 }
 
 func (h *half) miss(f *fact, needed int) {

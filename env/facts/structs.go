@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 )
 
 // adder puts a Go value on a tape, just as its JSON would be.
@@ -97,33 +98,25 @@ func addMarshaled(w *writer, key string, v reflect.Value) {
 
 // newEnumAdder marshals each value of a type of one byte just once.
 func newEnumAdder(t reflect.Type) adder {
-	var known [256]func() writer
+	var known [256]atomic.Pointer[token]
 	signed := reflect.Zero(t).CanInt()
-	for i := range known {
-		known[i] = sync.OnceValue(func() (w writer) {
-			v := reflect.New(t).Elem()
-			if signed {
-				v.SetInt(int64(int8(i)))
-			} else {
-				v.SetUint(uint64(i))
-			}
-			addMarshaled(&w, "", v)
-			return w
-		})
-	}
 	return func(w *writer, key string, v reflect.Value) {
-		var value writer
+		var place *atomic.Pointer[token]
 		if signed {
-			value = known[uint8(v.Int())]()
+			place = &known[uint8(v.Int())]
 		} else {
-			value = known[v.Uint()]()
+			place = &known[v.Uint()]
 		}
-		if value.err != nil {
-			w.err = value.err
+		if one := place.Load(); one != nil {
+			t := w.add(key, one.kind)
+			t.text, t.number = one.text, one.number
 			return
 		}
-		w.tape = append(w.tape, value.tape...)
-		w.tape[len(w.tape)-len(value.tape)].key = key
+		before := len(w.tape)
+		addMarshaled(w, key, v)
+		if w.err == nil && len(w.tape) == before+1 {
+			place.Store(new(w.tape[before]))
+		}
 	}
 }
 
@@ -207,7 +200,10 @@ func newStructAdder(fields []field) adder {
 		place, length := w.open(key, object), 0
 		for i := 0; i < len(fields) && w.err == nil; i++ {
 			f := &fields[i]
-			value := v.FieldByIndex(f.index)
+			value := v.Field(f.index[0])
+			if len(f.index) > 1 {
+				value = v.FieldByIndex(f.index)
+			}
 			if f.omit == nil || !f.omit(value) {
 				f.add(w, f.key, value)
 				length++

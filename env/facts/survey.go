@@ -20,6 +20,7 @@ func Survey(decisions []Decision, earlier *Vocabulary) (_ *Vocabulary, warnings 
 		if err != nil {
 			return nil, nil, unreadable("view", err)
 		}
+		view.value.countFromObserver()
 		views = append(views, view)
 		for _, data := range d.Moves {
 			move, err := newOccurrence(data, len(moves), later)
@@ -112,14 +113,20 @@ func (s *surveyor) describe(path string, all []occurrence, additive bool) {
 		byKind[o.value[0].kind] = append(byKind[o.value[0].kind], o)
 	}
 	p, known := s.lexicon.Paths[path]
-	if !known {
-		p = s.choose(byKind, additive)
+	if !known || p.Usual != "" {
+		if !known {
+			p = s.choose(byKind, additive)
+		}
+		p.Usual = cmp.Or(usualOf(all, additive), p.Usual)
 		if p.Ignored != "" || len(byKind[number])+len(byKind[list])+len(byKind[object]) > 0 {
 			s.lexicon.Paths[path] = p
 		}
 	}
 	if p.Ignored != "" {
 		s.warnings = append(s.warnings, fmt.Sprintf("%s %s gives no facts: %s", s.whose, Show(path), p.Ignored))
+		return
+	}
+	if p.Usual != "" && usualOf(all, additive) != "" {
 		return
 	}
 	under := map[string][]occurrence{}
@@ -151,6 +158,20 @@ func (s *surveyor) describe(path string, all []occurrence, additive bool) {
 	for _, child := range slices.Sorted(maps.Keys(under)) {
 		s.describe(child, under[child], additive || child == summedPath(path))
 	}
+}
+
+// usualOf returns the name of a large value that is always the same, or "".
+func usualOf(all []occurrence, additive bool) string {
+	const large, often = 8, 64
+	first := all[0].value[:all[0].value[0].size]
+	differs := func(o occurrence) bool { return !first.equal(o.value[:o.value[0].size]) }
+	if additive || len(first) <= large || len(all) < often || slices.ContainsFunc(all, differs) {
+		return ""
+	}
+	if slices.ContainsFunc(first, func(t token) bool { return !isWhole(t.number) }) { // a name has no fractions
+		return ""
+	}
+	return wholeText(first, nil)
 }
 
 func (s *surveyor) choose(byKind map[kind][]occurrence, additive bool) (p Path) {
@@ -207,7 +228,7 @@ func namesNumbers(numbers []occurrence, additive bool) bool {
 }
 
 func (s *surveyor) chooseList(p *Path, lists []occurrence) {
-	const mostFixed, mostPlaces, fewPlaces = 4096, 8, 1
+	const mostFixed, mostPlaces, fewPlaces = 4096, 8, 3
 	shortest, longest := math.MaxInt, 0
 	var items []occurrence
 	for _, o := range lists {
@@ -217,24 +238,49 @@ func (s *surveyor) chooseList(p *Path, lists []occurrence) {
 		}
 	}
 	nested := slices.ContainsFunc(items, func(o occurrence) bool { return o.value[0].size > o.value[0].length+1 })
+	seats := listsSeats(lists[0].value[0].key)
 	if shortest == longest && longest > 0 && longest <= mostFixed {
 		counts := !slices.ContainsFunc(items, func(o occurrence) bool { return o.value[0].kind > number })
 		few := varietyOf(items, func(t tape) float64 { return t[0].number }).distinct <= 3*levels
 		p.Length, p.Positions = longest, longest
-		p.Summed = longest > 1 && !nested && (!counts || !few) // a row of cards, and not of seats or of counts
+		p.Summed = longest > 1 && !seats && !nested && (!counts || !few) // a row of cards, and not of seats or of counts
 		return
 	}
 	p.LengthUnit = unitOf(lists, func(t *token) float64 { return float64(t.length) })
 	switch {
 	case longest <= 1:
-	case longest <= mostPlaces && (nested || s.byPlace):
+	case longest <= mostPlaces && (nested || seats || s.byPlace):
 		p.Positions = longest
+	case sorted(lists):
+	case longest <= fewPlaces:
+		p.Positions, p.Last = longest, true
 	default:
-		p.Positions, p.Last = fewPlaces, true
+		p.Positions, p.Last = 1, true // the top of a pile is at one end
 	}
 }
 
-// chooseWhole leaves out keys until the values are few: first those of numbers, and those with most values.
+// sorted reports whether many pairs of items have come, and none in both orders. Places then say nothing new.
+func sorted(lists []occurrence) bool {
+	const many = 100
+	pairs, seen := 0, map[[2]uint64]bool{}
+	for _, o := range lists {
+		var pair [2]uint64
+		for item := range o.value.items() {
+			pair = [2]uint64{pair[1], wholeHash(item, nil)}
+			if pair[0] == 0 || pair[0] == pair[1] {
+				continue
+			}
+			if seen[[2]uint64{pair[1], pair[0]}] {
+				return false
+			}
+			seen[pair] = true
+			pairs++
+		}
+	}
+	return pairs >= many
+}
+
+// chooseWhole leaves out keys until the values are few: first IDs, then numbers, and those with most values.
 func chooseWhole(all []occurrence) (whole bool, omit []string) {
 	const mostWholes, mostNovelty = MaxNamesOfPath / 2, 0.1
 	leaves := map[string][]occurrence{}
@@ -243,9 +289,13 @@ func chooseWhole(all []occurrence) (whole bool, omit []string) {
 	}
 	rank := map[string]int{}
 	for key, own := range leaves {
-		rank[key] = varietyOf(own, func(t tape) uint64 { return wholeHash(t, nil) }).distinct
+		v := varietyOf(own, func(t tape) uint64 { return wholeHash(t, nil) })
+		rank[key] = v.distinct
 		if own[0].value[0].kind == number {
 			rank[key] += mostWholes
+		}
+		if v.novelty > mostNovelty {
+			rank[key] += 2 * mostWholes
 		}
 	}
 	keys := slices.SortedFunc(maps.Keys(leaves), func(a, b string) int { return cmp.Or(rank[b]-rank[a], cmp.Compare(a, b)) })
@@ -254,6 +304,9 @@ func chooseWhole(all []occurrence) (whole bool, omit []string) {
 		v := varietyOf(all, func(t tape) uint64 { return wholeHash(t, omit) })
 		if v.distinct <= mostWholes && v.novelty <= mostNovelty {
 			whole = v.distinct > 1 && slices.ContainsFunc(all, func(o occurrence) bool { return o.value.pairs(omit) })
+			for _, key := range keys[n:] { // one field may settle the rest, as a card's name does its cost
+				whole = whole && !settles(all, key, v.distinct)
+			}
 			break
 		}
 	}
@@ -261,6 +314,18 @@ func chooseWhole(all []occurrence) (whole bool, omit []string) {
 		return false, nil
 	}
 	return true, omit
+}
+
+// settles reports whether a string under this key has as many values as the objects that it is in.
+func settles(all []occurrence, key string, wholes int) bool {
+	return wholes == varietyOf(all, func(t tape) string {
+		for field := range t.items() {
+			if field[0].key == key && t[0].kind == object {
+				return field[0].text
+			}
+		}
+		return ""
+	}).distinct
 }
 
 // leaves visits the strings, numbers and flags in a value, each with the nearest key above it.

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
-	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -49,6 +49,56 @@ func (t tape) items() iter.Seq[tape] {
 	}
 }
 
+func (t tape) equal(other tape) bool {
+	if len(t) != len(other) {
+		return false
+	}
+	for i := range t {
+		a, b := &t[i], &other[i]
+		if a.kind != b.kind || a.size != b.size || a.number != b.number || !same(a.text, b.text) || !same(a.key, b.key) {
+			return false
+		}
+	}
+	return true
+}
+
+// same is ==, and quicker for strings that lie in one place, as the keys of a Go type do.
+func same(a, b string) bool {
+	return len(a) == len(b) && (unsafe.StringData(a) == unsafe.StringData(b) || a == b)
+}
+
+// countFromObserver turns a view's lists of seats so that they begin with its own, if it says which that is.
+func (t tape) countFromObserver() {
+	if t[0].kind != object {
+		return
+	}
+	seat := 0
+	for field := range t.items() {
+		if f := &field[0]; f.key == "seat" && f.kind == number && isWhole(f.number) {
+			seat = int(f.number)
+		}
+	}
+	for field := range t.items() {
+		f := &field[0]
+		if f.kind == list && listsSeats(f.key) && seat > 0 && seat < int(f.length) {
+			field.rotate(seat)
+		}
+	}
+}
+
+func listsSeats(key string) bool { return key == "seats" || key == "players" }
+
+// rotate makes a list begin with its item in some place.
+func (t tape) rotate(place int) {
+	items, first := t[1:t[0].size], 0
+	for range place {
+		first += int(items[first].size)
+	}
+	slices.Reverse(items[:first])
+	slices.Reverse(items[first:])
+	slices.Reverse(items)
+}
+
 // writer makes a tape.
 type writer struct {
 	tape  tape
@@ -59,12 +109,14 @@ type writer struct {
 func (w *writer) reset() { w.tape, w.depth, w.err = w.tape[:0], 0, nil }
 
 func (w *writer) add(key string, k kind) *token {
-	w.tape = append(w.tape, token{kind: k, size: 1, key: key})
-	return &w.tape[len(w.tape)-1]
+	w.tape = append(w.tape, token{})
+	t := &w.tape[len(w.tape)-1]
+	t.kind, t.size, t.key = k, 1, key
+	return t
 }
 
 func (w *writer) addNumber(key string, x float64) {
-	if math.Abs(x) < MaxNumber {
+	if -MaxNumber < x && x < MaxNumber {
 		w.add(key, number).number = x
 	} else {
 		w.add(key, nothing).huge = true
@@ -107,10 +159,9 @@ func (w *writer) close(place, length int) {
 
 var errNotJSON = errors.New("it is not JSON")
 
-// addJSON adds JSON text. The tape's strings share its memory. Package json would take several times
-// as long as the network does.
+// addJSON adds JSON text. Package json would take several times as long as the network does.
 func (w *writer) addJSON(key string, data []byte) {
-	rest := w.scan(key, unsafe.String(unsafe.SliceData(data), len(data)))
+	rest := w.scan(key, string(data))
 	if skipSpace(rest) != "" {
 		w.fail()
 	}

@@ -50,6 +50,10 @@ type Path struct {
 	// Ignored is why it gives no facts, or "".
 	Ignored string `json:"ignored,omitempty"`
 
+	// Usual is the name of a large list or object that never changed in a survey, like a table of rules.
+	// It gives facts only when it is otherwise.
+	Usual string `json:"usual,omitempty"`
+
 	// Unit is the number that fills one level; 0 counts as 1. With Named, a whole number is a name too.
 	Unit  float64 `json:"unit,omitempty"`
 	Named bool    `json:"named,omitempty"`

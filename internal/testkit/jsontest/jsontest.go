@@ -51,7 +51,7 @@ type game struct {
 func newGame(inner env.Game) *game {
 	g := &game{inner: inner, spec: inner.Spec()}
 	for _, name := range g.spec.Actions {
-		g.moves = append(g.moves, strings.Split(name, "_"))
+		g.moves = append(g.moves, new(strings.Split(name, "_")))
 	}
 	g.spec.ID += Suffix
 	g.spec.Segments, g.spec.Actions = nil, nil
@@ -131,6 +131,7 @@ func (v *view) UnmarshalJSON(data []byte) error {
 	return err
 }
 
+func (v *view) WrappedView() any { return v.Game }
 func (v *view) ListMoves() []any { return v.moves }
 func (v *view) Validate() error  { return v.Game.Validate() }
 func (v *view) String() string   { return v.Game.String() }
