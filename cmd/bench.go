@@ -3,6 +3,7 @@ package cmd
 import (
 	"fmt"
 	"io"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -60,6 +61,10 @@ TRASHGYM_KERNELS=avx512, avx2, neon or portable forces a kernel path.`,
 func (f *benchFlags) run(c *cobra.Command) (err error) {
 	if f.Games, err = f.newGames(); err != nil {
 		return err
+	}
+	f.Games = slices.DeleteFunc(f.Games, func(g env.Game) bool { return g.Spec().SendsJSON() })
+	if len(f.Games) == 0 {
+		return input.Errorf("bench times games that have an encoder; train reports its own speed")
 	}
 	newLogger(c).Info("timing: keep the machine quiet")
 	report, err := bench.Run(c.Context(), f.Options)

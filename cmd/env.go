@@ -45,6 +45,9 @@ In a game with one side the caller has every seat, and --evaluate compares it wi
 			if err != nil {
 				return err
 			}
+			if m.Game.Spec().SendsJSON() {
+				return input.Errorf("%s has no encoder, so it has no arrays to give", m.Game.Spec().ID)
+			}
 			if flags.games > 0 {
 				return evaluateCaller(c, &flags, m, config)
 			}

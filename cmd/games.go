@@ -1,6 +1,7 @@
 package cmd
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"strings"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/trashgym/trashgym/agents"
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/env/facts"
 	"github.com/trashgym/trashgym/internal/input"
 	"github.com/trashgym/trashgym/internal/terminal"
 )
@@ -18,13 +20,14 @@ func init() { register(groupAbout, gamesCommand) }
 // gameInfo is one entry of "games --json".
 type gameInfo struct {
 	env.Spec
-	Title           string       `json:"title"`
-	Summary         string       `json:"summary"`
-	Aliases         []string     `json:"aliases"`
-	ObservationSize int          `json:"observation_size"`
-	NumActions      int          `json:"num_actions"`
-	Bots            []string     `json:"bots"`
-	Options         []env.Option `json:"options"`
+	Title           string         `json:"title"`
+	Summary         string         `json:"summary"`
+	Aliases         []string       `json:"aliases"`
+	ObservationSize int            `json:"observation_size"`
+	NumActions      int            `json:"num_actions"`
+	Bots            []string       `json:"bots"`
+	Options         []env.Option   `json:"options"`
+	Facts           *facts.Summary `json:"facts,omitempty"` // of a game that sends JSON, if it is named
 }
 
 func gamesCommand() *cobra.Command {
@@ -50,7 +53,7 @@ func gamesCommand() *cobra.Command {
 			return nil
 		},
 		RunE: func(c *cobra.Command, _ []string) error {
-			games, err := describeGames(&flags)
+			games, err := describeGames(c.Context(), &flags)
 			switch {
 			case err != nil:
 				return err
@@ -69,7 +72,7 @@ func gamesCommand() *cobra.Command {
 	return c
 }
 
-func describeGames(flags *gameFlags) ([]gameInfo, error) {
+func describeGames(ctx context.Context, flags *gameFlags) ([]gameInfo, error) {
 	games, err := flags.newGames()
 	if err != nil {
 		return nil, err
@@ -81,11 +84,17 @@ func describeGames(flags *gameFlags) ([]gameInfo, error) {
 		if err != nil {
 			return nil, err
 		}
-		infos = append(infos, gameInfo{
+		info := gameInfo{
 			Spec: spec, Title: d.Title, Summary: d.Summary, Aliases: append([]string{}, d.Aliases...),
 			ObservationSize: spec.ObservationSize(), NumActions: len(spec.Actions),
 			Bots: agents.Baselines(d.ID), Options: d.Options(),
-		})
+		}
+		if flags.given() {
+			if info.Facts, err = findFacts(ctx, game); err != nil {
+				return nil, err
+			}
+		}
+		infos = append(infos, info)
 	}
 	return infos, nil
 }
@@ -118,6 +127,15 @@ func printGame(w io.Writer, g gameInfo) {
 		fmt.Fprintf(w, "  %s=%s  (%s)\n      %s\n", o.Name, terminal.Safe(g.Rules[o.Name]), o.Values, o.Help)
 	}
 
+	if g.Facts != nil {
+		printFacts(w, g.Facts)
+	} else {
+		printEncoding(w, g)
+	}
+	fmt.Fprintf(w, "\nBots: %s\n", strings.Join(g.Bots, ", "))
+}
+
+func printEncoding(w io.Writer, g gameInfo) {
 	segments := terminal.NewTable(">offset", ">size", "segment", "encoding")
 	offset := 0
 	for _, s := range g.Segments {
@@ -130,7 +148,7 @@ func printGame(w io.Writer, g gameInfo) {
 	for a, name := range g.Actions {
 		actions.Add(a, name)
 	}
-	fmt.Fprintf(w, "\nActions: %d\n%s\nBots: %s\n", g.NumActions, actions, strings.Join(g.Bots, ", "))
+	fmt.Fprintf(w, "\nActions: %d\n%s", g.NumActions, actions)
 }
 
 // teamsText is like "Teams: seats 0 and 2 against seats 1 and 3."

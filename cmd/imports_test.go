@@ -62,3 +62,21 @@ func TestTheArchitectureMapsEveryPackage(t *testing.T) {
 		}
 	}
 }
+
+// All else asks a game for its abilities, and so takes a hosted one as it takes any other.
+func TestOnlyTheAgentsKnowTheEngine(t *testing.T) {
+	list := exec.Command(testenv.Program(t, "go"), "list", "-f", `{{.ImportPath}} {{join .Imports " "}} `, module+"...")
+	out, err := list.Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	var importers []string
+	for line := range strings.Lines(string(out)) {
+		if strings.Contains(line, " "+module+"env/engine ") {
+			importers = append(importers, strings.Fields(line)[0])
+		}
+	}
+	if !slices.Equal(importers, []string{module + "agents"}) {
+		t.Errorf("env/engine is imported by %v", importers)
+	}
+}

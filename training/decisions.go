@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/env/facts"
 	"github.com/trashgym/trashgym/internal/input"
 	"github.com/trashgym/trashgym/internal/nn"
 	"github.com/trashgym/trashgym/training/internal/fit"
@@ -44,7 +45,16 @@ func (t *trainer) openDecisions(ctx context.Context) (*storedDecisions, error) {
 		read.Done++
 		t.onProgress(read)
 	}
-	data, err := imitate.Open(ctx, files, t.mix.Games()[0], see, c.shape(t.spec()), t.machine)
+	var vocabulary *facts.Vocabulary
+	shape := c.shape(t.spec())
+	if t.spec().SendsJSON() { // a resumed run works out the same again
+		net, known, err := t.firstWeights(ctx)
+		if err != nil {
+			return nil, err
+		}
+		shape, vocabulary = net.Shape, known
+	}
+	data, err := imitate.Open(ctx, files, t.mix.Games()[0], see, shape, vocabulary, t.machine)
 	if err != nil {
 		return nil, err
 	}

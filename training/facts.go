@@ -6,6 +6,7 @@ import (
 	"github.com/trashgym/trashgym/env/facts"
 	"github.com/trashgym/trashgym/internal/input"
 	"github.com/trashgym/trashgym/internal/nn"
+	"github.com/trashgym/trashgym/training/internal/imitate"
 )
 
 // survey returns the vocabulary that a run starts with, or nil if the game has an encoder.
@@ -14,8 +15,11 @@ func (t *trainer) survey(ctx context.Context, earlier *facts.Vocabulary) (*facts
 	if !t.spec().SendsJSON() {
 		return nil, nil
 	}
+	if t.surveyed != nil {
+		return t.surveyed, nil
+	}
 	t.onProgress(Progress{Phase: "finding the game's facts"})
-	decisions, err := facts.Sample(ctx, t.mix.Games(), facts.SurveyGames)
+	decisions, err := t.sample(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -23,7 +27,16 @@ func (t *trainer) survey(ctx context.Context, earlier *facts.Vocabulary) (*facts
 	for _, warning := range warnings {
 		t.log.Warn(warning)
 	}
+	t.surveyed = vocabulary
 	return vocabulary, err
+}
+
+// sample returns decisions like those that the run will learn from.
+func (t *trainer) sample(ctx context.Context) ([]facts.Decision, error) {
+	if t.config.imitatesFiles() {
+		return imitate.Sample(ctx, t.config.DecisionFiles(), t.mix.Games()[0])
+	}
+	return facts.Sample(ctx, t.mix.Games(), facts.SurveyGames)
 }
 
 // checkFacts refuses the settings that only a game with an encoder can have.

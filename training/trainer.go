@@ -34,9 +34,10 @@ type trainer struct {
 	log        *slog.Logger
 	machine    optim.Machine
 	mix        *rollout.Mix
-	agents     *pinned.Set     // the fixed opponents, and the policy that it began from
-	rivals     []arena.Entrant // whom it is evaluated against
-	tree       *solve.Tree     // nil unless the game can be solved
+	agents     *pinned.Set       // the fixed opponents, and the policy that it began from
+	rivals     []arena.Entrant   // whom it is evaluated against
+	surveyed   *facts.Vocabulary // with which it began, once that is needed
+	tree       *solve.Tree       // nil unless the game can be solved
 
 	folder   *folder
 	sender   *sender // of jobs to other machines, or nil

@@ -1,12 +1,14 @@
 package record
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"slices"
 
 	"github.com/trashgym/trashgym/agents/arena"
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/env/facts"
 	"github.com/trashgym/trashgym/internal/input"
 )
 
@@ -19,7 +21,7 @@ type checker struct {
 }
 
 // newChecker refuses a game that is no longer the one that the record's first line describes.
-func newChecker(d *decoder, game env.Game) (*checker, error) {
+func newChecker(ctx context.Context, d *decoder, game env.Game) (*checker, error) {
 	first, spec := d.first, game.Spec()
 	switch {
 	case first.RulesVersion != spec.RulesVersion:
@@ -40,6 +42,15 @@ func newChecker(d *decoder, game env.Game) (*checker, error) {
 			return nil, fmt.Errorf("%w. If that is meant, raise the game's layout version", err)
 		}
 	}
+	if first.Moves != "" {
+		moves, err := facts.MovesDigest(ctx, game)
+		if err != nil {
+			return nil, err
+		}
+		if moves != first.Moves {
+			return nil, fmt.Errorf("%s lists other moves than when the record was made, or lists them in another order", spec.ID)
+		}
+	}
 	numbers := map[string]env.Action{}
 	for a, name := range spec.Actions {
 		numbers[name] = env.Action(a)
@@ -51,6 +62,9 @@ func newChecker(d *decoder, game env.Game) (*checker, error) {
 			a = -1
 		}
 		c.actions = append(c.actions, a)
+	}
+	for a := 0; spec.SendsJSON() && a < spec.MostActions(); a++ {
+		c.actions = append(c.actions, env.Action(a))
 	}
 	return c, nil
 }

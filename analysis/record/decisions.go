@@ -46,7 +46,7 @@ func (d *decisionWriter) writeGame(g Game) error {
 			state.Look(view, seat)
 			line := decisionLine{
 				Game: g.Number, Seat: seat, Agent: g.Agents[seat],
-				View: view, Action: a, Name: spec.ActionName(a), Reward: g.Rewards[seat],
+				View: view, Action: a, Name: spec.MoveName(view, a), Reward: g.Rewards[seat],
 			}
 			if !d.begun {
 				line.Names = inputNames(spec)

@@ -48,7 +48,7 @@ func (g Game) Replay(seat int) ([]Step, error) {
 		if seat == env.NoSeat || seat == mover {
 			view := g.Table.NewView()
 			state.Look(view, mover)
-			decision := Decision{Seat: mover, View: view, Action: spec.ActionName(a), Text: env.Describe(spec, view, a)}
+			decision := Decision{Seat: mover, View: view, Action: spec.MoveName(view, a), Text: env.Describe(spec, view, a)}
 			steps = append(steps, Step{log.Seen(seat, told), &decision})
 			told = log.Len()
 		}

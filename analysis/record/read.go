@@ -147,7 +147,7 @@ func (r *reader) readRecord(ctx context.Context, path string, text io.Reader) er
 		r.otherGame = d.first.Game
 		return nil
 	}
-	c, err := r.begin(d)
+	c, err := r.begin(ctx, d)
 	if err != nil {
 		return fault(err)
 	}
@@ -171,7 +171,7 @@ func (r *reader) readRecord(ctx context.Context, path string, text io.Reader) er
 }
 
 // begin counts a record, and sets up its game.
-func (r *reader) begin(d *decoder) (*checker, error) {
+func (r *reader) begin(ctx context.Context, d *decoder) (*checker, error) {
 	header := d.first.Header
 	if r.summary.Records == 0 {
 		r.summary = Summary{Game: header.Game, Program: header.Program, Rules: header.Rules, Seed: header.Seed}
@@ -189,7 +189,7 @@ func (r *reader) begin(d *decoder) (*checker, error) {
 		}
 		r.tables[rules] = table
 	}
-	return newChecker(d, r.tables[rules])
+	return newChecker(ctx, d, r.tables[rules])
 }
 
 // add counts a game, and shows it if it is selected.

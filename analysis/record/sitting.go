@@ -1,6 +1,7 @@
 package record
 
 import (
+	"context"
 	"io"
 	"slices"
 	"strings"
@@ -14,7 +15,7 @@ const Person = "person"
 
 // Sitting is a game that a person played with agents.
 type Sitting struct {
-	Spec    env.Spec
+	Game    env.Game
 	Seed    uint64   // of the table
 	Deal    uint64   // and that of the cards, which comes from it
 	Names   []string // by seat
@@ -23,15 +24,19 @@ type Sitting struct {
 
 // Write writes a record of the game, which has ended at the table.
 func (s Sitting) Write(w io.Writer, table env.State) error {
+	spec := s.Game.Spec()
 	t := arena.Transcript{Game: 1, Seed: s.Deal, Actions: s.Actions, Truncated: table.Status() == env.Truncated}
 	for seat := range s.Names {
-		t.Seating = append(t.Seating, s.Spec.Side(seat))
+		t.Seating = append(t.Seating, spec.Side(seat))
 	}
-	if err := s.Spec.ReadResult(&t.Result, table); err != nil {
+	if err := spec.ReadResult(&t.Result, table); err != nil {
 		return err
 	}
-	first := newFirstLine(s.Spec, s.Seed, s.sideNames())
-	if s.Spec.Sides() < s.Spec.Players {
+	first, err := newFirstLine(context.Background(), s.Game, s.Seed, s.sideNames())
+	if err != nil {
+		return err
+	}
+	if spec.Sides() < spec.Players {
 		first.Seats = validUTF8(s.Names)
 	}
 	e, err := newEncoder(w, first)
@@ -46,10 +51,11 @@ func (s Sitting) Write(w io.Writer, table env.State) error {
 
 // sideNames returns a name for each side, like "person and expert".
 func (s Sitting) sideNames() []string {
-	names := make([]string, s.Spec.Sides())
+	spec := s.Game.Spec()
+	names := make([]string, spec.Sides())
 	for side := range names {
 		var partners []string
-		for _, seat := range s.Spec.Seats(side) {
+		for _, seat := range spec.Seats(side) {
 			if !slices.Contains(partners, s.Names[seat]) {
 				partners = append(partners, s.Names[seat])
 			}

@@ -9,12 +9,17 @@ import (
 
 	"github.com/trashgym/trashgym/agents/arena"
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/env/facts"
 	"github.com/trashgym/trashgym/internal/version"
 )
 
 // Play is [arena.Play], and writes a record of the games to w. A write that fails ends the match.
 func Play(ctx context.Context, w io.Writer, m arena.Match) (arena.Result, error) {
-	e, err := newEncoder(w, newFirstLine(m.Game.Spec(), m.Seed, m.Names()))
+	first, err := newFirstLine(ctx, m.Game, m.Seed, m.Names())
+	if err != nil {
+		return arena.Result{}, err
+	}
+	e, err := newEncoder(w, first)
 	if err != nil {
 		return arena.Result{}, err
 	}
@@ -26,7 +31,9 @@ func Play(ctx context.Context, w io.Writer, m arena.Match) (arena.Result, error)
 	return result, e.finish()
 }
 
-func newFirstLine(spec env.Spec, seed uint64, agents []string) firstLine {
+func newFirstLine(ctx context.Context, g env.Game, seed uint64, agents []string) (firstLine, error) {
+	spec := g.Spec()
+	moves, err := facts.MovesDigest(ctx, g)
 	return firstLine{
 		stamp: stamp{format, formatVersion},
 		Header: Header{
@@ -40,7 +47,8 @@ func newFirstLine(spec env.Spec, seed uint64, agents []string) firstLine {
 		},
 		LayoutVersion: spec.LayoutVersion,
 		Inputs:        spec.Names().Inputs,
-	}
+		Moves:         moves,
+	}, err
 }
 
 // validUTF8 returns names as JSON will give them back. A path may hold any bytes.

@@ -83,12 +83,15 @@ func (g *Game) TryOut() error {
 
 // repeats plays one deal at two tables, with the same actions, and reports whether they stayed alike.
 func (g *Game) repeats() (bool, error) {
-	const moves = 100
+	moves := uint64(100)
+	if g.spec.SendsJSON() { // its views may hold times and IDs, so only the course of its games is compared
+		moves = 400
+	}
 	b := &group{engine: g.engine, ctx: g.engine.ctx}
 	defer b.Close()
 	one, other := b.Table(0, g).(*table), b.Table(1, g).(*table)
 	var chance env.Rand
-	for move := range uint64(moves) {
+	for move := range moves {
 		if move == 0 || one.status != env.Running {
 			one.Reset(move)
 			other.Reset(move)

@@ -24,7 +24,7 @@ func (s *suite) checkSpec() error {
 		return fmt.Errorf("it has %d players, and the rule players=%q", spec.Players, spec.Rules["players"])
 	case spec.RulesVersion < 1 || spec.LayoutVersion < 1:
 		return errors.New("versions start at 1")
-	case len(spec.Actions) < 2 || len(spec.Segments) == 0:
+	case !spec.SendsJSON() && (len(spec.Actions) < 2 || len(spec.Segments) == 0):
 		return errors.New("it needs two actions and a segment")
 	case len(slices.Compact(slices.Sorted(slices.Values(spec.Actions)))) != len(spec.Actions):
 		return errors.New("two actions have one name")
@@ -87,7 +87,7 @@ func (s *suite) checkLegality() error {
 				return fmt.Errorf("seat %d has legal actions but no decision", seat)
 			}
 		}
-		if err := env.CheckLegal(legal, len(s.spec.Actions)); err != nil {
+		if err := env.CheckLegal(legal, s.spec.MostActions()); err != nil {
 			return err
 		}
 		for _, a := range legal {
@@ -192,6 +192,9 @@ func (s *suite) checkCopies() error {
 }
 
 func (s *suite) checkAllocation() error {
+	if s.spec.SendsJSON() { // its moves are values, and reading their facts costs more than making them
+		return nil
+	}
 	table, twin, view := s.game.NewState(), s.game.NewState(), s.game.NewView()
 	tensor := make([]float32, s.spec.ObservationSize())
 	var result env.Result

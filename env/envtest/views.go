@@ -111,6 +111,9 @@ func (p *fieldProbe) others(value any) []any {
 // checkTensor alters views one field at a time. Each field must matter to the tensor somewhere,
 // and an altered view that Validate lets through must be safe to use.
 func (s *suite) checkTensor() error {
+	if s.spec.SendsJSON() { // every field gives facts
+		return nil
+	}
 	const enough = 60 // tries, after which a field's absence from the tensor counts
 	var named []string
 	for _, segment := range s.spec.Segments {

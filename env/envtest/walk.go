@@ -87,7 +87,11 @@ func (s *suite) snapshot(v env.View) snapshot {
 	if err != nil {
 		panic(err)
 	}
-	return snapshot{string(data), v.String(), s.tensor(v), env.AppendLegal(nil, v)}
+	text := v.String()
+	for a := 0; s.spec.SendsJSON() && a < s.spec.ActionsAt(v); a++ { // moves can give secrets away too
+		text += "\n" + s.spec.MoveName(v, env.Action(a))
+	}
+	return snapshot{string(data), text, s.tensor(v), env.AppendLegal(nil, v)}
 }
 
 func (s *suite) snapshotAt(table env.State, seat int) snapshot {

@@ -44,7 +44,7 @@ func Start(program child.Program, spec env.Spec) (*Agent, error) {
 		return nil, err
 	}
 	return &Agent{
-		spec: spec, process: p, chances: make([]float64, len(spec.Actions)),
+		spec: spec, process: p,
 		next: request{Version: protocolVersion, Game: spec.ID, Events: []env.Event{}, Observation: make([]float32, spec.ObservationSize())},
 	}, nil
 }
@@ -56,7 +56,7 @@ func (a *Agent) Hear(table string, events []env.Event) {
 
 // Act asks the program, and draws from its probabilities if it gives those.
 func (a *Agent) Act(ctx context.Context, v env.View, rng *rand.Rand) (env.Action, error) {
-	if _, err := a.ask(ctx, a.chances, v); err != nil {
+	if _, err := a.ask(ctx, a.scratch(v), v); err != nil {
 		return 0, err
 	}
 	var choice env.Action
@@ -80,7 +80,7 @@ func (a *Agent) Probabilities(ctx context.Context, dst [][]float64, views []env.
 		if stated {
 			continue
 		}
-		if _, err := a.ask(ctx, a.chances, v); err != nil {
+		if _, err := a.ask(ctx, a.scratch(v), v); err != nil {
 			return err
 		}
 		if !slices.Equal(dst[i], a.chances) {
@@ -90,12 +90,19 @@ func (a *Agent) Probabilities(ctx context.Context, dst [][]float64, views []env.
 	return nil
 }
 
+// scratch returns a.chances, with room for those of a view.
+func (a *Agent) scratch(v env.View) []float64 {
+	n := a.spec.ActionsAt(v)
+	a.chances = slices.Grow(a.chances[:0], n)[:n]
+	return a.chances
+}
+
 // ask fills dst with the chance of each action, and tells whether the program stated those itself.
 func (a *Agent) ask(ctx context.Context, dst []float64, v env.View) (stated bool, err error) {
 	r := &a.next
 	r.View, r.Legal, r.LegalNames = v, env.AppendLegal(r.Legal[:0], v), r.LegalNames[:0]
 	for _, action := range r.Legal {
-		r.LegalNames = append(r.LegalNames, a.spec.Actions[action])
+		r.LegalNames = append(r.LegalNames, a.spec.MoveName(v, action))
 	}
 	v.Encode(r.Observation)
 	line, err := json.Marshal(r)
@@ -106,7 +113,11 @@ func (a *Agent) ask(ctx context.Context, dst []float64, v env.View) (stated bool
 	if err != nil {
 		return false, err
 	}
-	return readReply(dst, line, a.spec, r.Legal)
+	spec := a.spec
+	if spec.SendsJSON() { // its actions are the moves of this view
+		spec.Actions = r.LegalNames
+	}
+	return readReply(dst, line, spec, r.Legal)
 }
 
 // Close ends the program and all that it started. It fails if an answer is left over.

@@ -74,7 +74,6 @@ func New(g env.Game, guide *policy.Policy, simulations int) (*Agent, error) {
 		return nil, input.Errorf("search cannot play %s: the game does not deal tables from a view (it is no env.Dealer)", spec.ID)
 	}
 	a := &Agent{tuning: unguided, game: dealer, guide: guide, budget: simulations, tree: newTree(spec)}
-	a.rewards = make([][]float64, len(spec.Actions))
 	width := 1
 	if guide != nil {
 		a.tuning, a.temperature, width = guided, float64(cmp.Or(guide.Info().PublishedTemperature, 1)), batchWidth
@@ -91,7 +90,7 @@ func New(g env.Game, guide *policy.Policy, simulations int) (*Agent, error) {
 		a.simulations[i].path = make([]int, 0, usualDepth)
 	}
 	a.questions.Move = a.askGuide
-	a.batch = newBatch(width, len(spec.Actions))
+	a.batch = newBatch(width, spec)
 	return a, nil
 }
 
@@ -154,10 +153,13 @@ func (a *Agent) setRoot(v env.View) error {
 	}
 	a.tree.reset()
 	a.tree.add(legal)
+	for len(a.rewards) < len(legal) {
+		a.rewards = append(a.rewards, nil)
+	}
 	if a.guide == nil {
 		return nil
 	}
-	prior := a.batch.probabilities[0]
+	prior := a.batch.room(0, v)
 	value, err := a.guide.Evaluate(prior, v)
 	for _, action := range legal { // a sharpened policy hides how close its second choice was
 		prior[action] = math.Pow(prior[action], a.temperature)

@@ -61,18 +61,26 @@ func (sim *simulation) worth(last float64) float64 {
 
 // batch is the simulations that wait for the guide, and room for its answers.
 type batch struct {
+	spec          env.Spec
 	tables        []*env.Table
 	views         []env.View
 	probabilities [][]float64
 	values        []float64
 }
 
-func newBatch(width, actions int) batch {
-	b := batch{values: make([]float64, width)}
+func newBatch(width int, spec env.Spec) batch {
+	b := batch{spec: spec, values: make([]float64, width)}
 	for range width {
-		b.probabilities = append(b.probabilities, make([]float64, actions))
+		b.probabilities = append(b.probabilities, make([]float64, len(spec.Actions)))
 	}
 	return b
+}
+
+// room returns the i'th probabilities, with as many as a view has.
+func (b *batch) room(i int, v env.View) []float64 {
+	n := b.spec.ActionsAt(v)
+	b.probabilities[i] = slices.Grow(b.probabilities[i][:0], n)[:n]
+	return b.probabilities[i]
 }
 
 // simulate tries every candidate in so many more worlds.
@@ -174,6 +182,7 @@ func (a *Agent) askGuide(_ context.Context, waiting []*env.Table) error {
 	b.tables, b.views = b.tables[:0], b.views[:0]
 	for _, t := range waiting {
 		if a.simulations[t.Place].asks {
+			b.room(len(b.views), t.View)
 			b.tables = append(b.tables, t)
 			b.views = append(b.views, t.View)
 		}

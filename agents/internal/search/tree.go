@@ -1,6 +1,7 @@
 package search
 
 import (
+	"encoding/json"
 	"hash/maphash"
 	"math"
 	"unsafe"
@@ -68,15 +69,23 @@ func (t *tree) add(legal []env.Action) int {
 
 // reach returns the node where the searcher sees v after that edge, which it adds if it is new.
 func (t *tree) reach(after int, v env.View) (n int, added bool) {
-	v.Encode(t.observation)
 	t.legal = env.AppendLegal(t.legal[:0], v)
-	key := nodeKey{after, hash(t.seed, t.observation), hash(t.seed, t.legal)}
+	key := nodeKey{after, t.hashView(v), hash(t.seed, t.legal)}
 	n, known := t.index[key]
 	if !known {
 		n = t.add(t.legal)
 		t.index[key] = n
 	}
 	return n, !known
+}
+
+func (t *tree) hashView(v env.View) uint64 {
+	if lister, ok := v.(env.MoveLister); ok {
+		text, _ := json.Marshal([]any{v, lister.ListMoves()}) // a policy reports one that is no JSON
+		return maphash.Bytes(t.seed, text)
+	}
+	v.Encode(t.observation)
+	return hash(t.seed, t.observation)
 }
 
 func hash[T float32 | env.Action](seed maphash.Seed, numbers []T) uint64 {

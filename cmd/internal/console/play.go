@@ -66,7 +66,7 @@ func (c *Console) Play(ctx context.Context, t Table) (err error) {
 	if s.Seat == env.NoSeat {
 		s.Seat = int(env.Derive(t.Seed, seatStream) % uint64(s.spec.Players))
 	}
-	s.sitting = record.Sitting{Spec: s.spec, Seed: t.Seed, Deal: env.Derive(t.Seed, dealStream)}
+	s.sitting = record.Sitting{Game: t.Game, Seed: t.Seed, Deal: env.Derive(t.Seed, dealStream)}
 	defer func() { err = cmp.Or(err, s.dismiss()) }()
 	if err := s.sitDown(); err != nil {
 		return err
@@ -201,7 +201,7 @@ func (s *session) advice(ctx context.Context) (chances []float64, err error) {
 		return nil, err
 	}
 	defer func() { err = cmp.Or(err, s.Adviser.Close(adviser)) }()
-	chances = make([]float64, len(s.spec.Actions))
+	chances = make([]float64, s.spec.ActionsAt(s.view))
 	if strategy, ok := adviser.(env.Strategy); ok {
 		return chances, strategy.Probabilities(ctx, [][]float64{chances}, []env.View{s.view})
 	}

@@ -149,7 +149,7 @@ func (a *servedAgent) ask(ctx context.Context, q question) (answer, error) {
 }
 
 func (out *answer) explain(ctx context.Context, s env.Strategy, q question) error {
-	out.Probabilities = make([]float64, len(q.game.Spec().Actions))
+	out.Probabilities = make([]float64, q.game.Spec().ActionsAt(q.view))
 	p, ok := s.(*policy.Policy)
 	if !ok {
 		return s.Probabilities(ctx, [][]float64{out.Probabilities}, []env.View{q.view})

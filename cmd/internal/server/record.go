@@ -49,7 +49,7 @@ func recordName(game string) string {
 
 func (t *table) sitting() record.Sitting {
 	deal := env.Derive(t.seed, dealStream)
-	sitting := record.Sitting{Spec: t.game.Spec(), Seed: t.seed, Deal: deal, Actions: t.actions}
+	sitting := record.Sitting{Game: t.game, Seed: t.seed, Deal: deal, Actions: t.actions}
 	for _, agent := range t.seats {
 		name := record.Person
 		if agent != nil {

@@ -1,6 +1,7 @@
 package imitate
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"crypto/sha256"
@@ -15,6 +16,7 @@ import (
 
 	"github.com/trashgym/trashgym/agents/policy"
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/env/facts"
 	"github.com/trashgym/trashgym/internal/input"
 	"github.com/trashgym/trashgym/internal/nn"
 	"github.com/trashgym/trashgym/internal/parallel"
@@ -40,6 +42,7 @@ type Dataset struct {
 
 	shape             nn.Shape
 	game              env.Game
+	vocabulary        *facts.Vocabulary // nil if the game has an encoder
 	see               func(env.View)
 	space             *scratch.Space
 	learning, heldOut pageFile
@@ -48,6 +51,7 @@ type Dataset struct {
 // pageFile holds pages, and where each begins.
 type pageFile struct {
 	pages, starts *os.File
+	hasFacts      bool
 	count         int
 	size          uint64
 
@@ -60,13 +64,15 @@ type pageFile struct {
 // Open reads files of JSON lines as one, for a network of this shape. Close it when done. See is shown
 // every view, from several goroutines at once.
 func Open(
-	ctx context.Context, paths []string, g env.Game, see func(env.View), shape nn.Shape, m optim.Machine,
+	ctx context.Context, paths []string, g env.Game, see func(env.View),
+	shape nn.Shape, vocabulary *facts.Vocabulary, m optim.Machine,
 ) (*Dataset, error) {
 	space, err := scratch.Folder("decisions")
 	if err != nil {
 		return nil, err
 	}
-	d := &Dataset{shape: shape, game: g, see: see, space: space}
+	d := &Dataset{shape: shape, game: g, vocabulary: vocabulary, see: see, space: space}
+	d.learning.hasFacts, d.heldOut.hasFacts = vocabulary != nil, vocabulary != nil
 	if err := d.fill(ctx, paths, m); err != nil {
 		return nil, errors.Join(err, d.Close())
 	}
@@ -92,6 +98,9 @@ func (d *Dataset) fill(ctx context.Context, paths []string, m optim.Machine) err
 	encoders := make([]policy.Encoder, m.Team.Size())
 	for i := range encoders {
 		encoders[i].Encoder = nn.NewEncoder(m.Kernels, d.shape, 0)
+		if d.vocabulary != nil {
+			encoders[i].Facts = facts.NewReader(d.vocabulary)
+		}
 	}
 	sum := sha256.New()
 	err = readLines(paths, pagesAtOnce*pageSize, func(lines []numberedLine) error {
@@ -129,7 +138,13 @@ func (d *Dataset) add(lines []numberedLine, team *parallel.Team, encoders []poli
 		if err := to.add(page); err != nil {
 			return err
 		}
-		sum.Write(page)
+		if d.vocabulary == nil {
+			sum.Write(page)
+			continue
+		}
+		for _, l := range parts[i] { // gob's bytes may differ from build to build
+			sum.Write(bytes.TrimSpace(l.text))
+		}
 	}
 	d.Decisions += len(lines)
 	return nil
@@ -144,6 +159,10 @@ func (d *Dataset) encodePage(lines []numberedLine, encoder *policy.Encoder) ([]b
 			return nil, input.Errorf("%s: line %d: %w", l.path, l.number, err)
 		}
 		page.Samples = append(page.Samples, s)
+	}
+	if encoder.Facts != nil {
+		encoder.Facts.Forget()
+		return encodeFactPage(&page)
 	}
 	return page.Encode(), nil
 }
@@ -199,7 +218,7 @@ func (f *pageFile) read(shape nn.Shape, enough int, pick func(i int) int) ([]*ro
 			f.decoders = append(f.decoders, rollout.Decoder{})
 			f.results = append(f.results, rollout.Result{})
 		}
-		if err := f.decoders[i].Decode(&f.results[i], page, shape, false); err != nil {
+		if err := f.decode(i, page, shape); err != nil {
 			return nil, err
 		}
 		for j := range f.results[i].Samples {
@@ -211,4 +230,12 @@ func (f *pageFile) read(shape nn.Shape, enough int, pick func(i int) int) ([]*ro
 		}
 	}
 	return f.samples, nil
+}
+
+// decode fills the i'th of the results.
+func (f *pageFile) decode(i int, page []byte, shape nn.Shape) error {
+	if f.hasFacts {
+		return decodeFactPage(&f.results[i], page)
+	}
+	return f.decoders[i].Decode(&f.results[i], page, shape, false)
 }

@@ -24,6 +24,7 @@ const noReward = math.MaxFloat32
 // line is a decision as an engine logs it. Other fields are passed over.
 type line struct {
 	View   json.RawMessage `json:"view"`
+	Moves  json.RawMessage `json:"moves"`
 	Action any             `json:"action"` // its number or its name
 	Name   any             `json:"name"`   // the action's, when the line was written
 	Names  json.RawMessage `json:"names"`  // the game's, likewise
@@ -32,25 +33,33 @@ type line struct {
 	Format any             `json:"format"` // of a record, which is easily taken for such a file
 }
 
-// parse returns the sample in a line, whose input the encoder holds. It shows the view to see.
-func parse(text []byte, g env.Game, encoder *policy.Encoder, see func(env.View)) (s rollout.Sample, err error) {
-	var l line
+// decode returns a line, and its view.
+func decode(text []byte, g env.Game) (l line, _ env.View, err error) {
 	err = json.Unmarshal(text, &l)
 	if bad, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return s, fmt.Errorf("it is not a whole JSON object: %w", textfile.Explain(text, bad))
+		return l, nil, fmt.Errorf("it is not a whole JSON object: %w", textfile.Explain(text, bad))
 	}
 	if l.Format != nil && l.View == nil {
-		return s, errors.New("it begins a record of games: make a file of its decisions with 'trashgym replay RECORD --decisions'")
+		return l, nil, errors.New("it begins a record of games: make a file of its decisions with 'trashgym replay RECORD --decisions'")
 	}
 	const largestReward = 1e9
 	if err != nil || l.View == nil || l.Action == nil || l.Reward != nil && math.Abs(*l.Reward) > largestReward {
-		return s, errors.New(`it must be an object with a "view" and an "action", and any "reward" must be a number within ±1e9`)
+		return l, nil, errors.New(`it must be an object with a "view" and an "action", and any "reward" must be a number within ±1e9`)
+	}
+	view, err := viewjson.Decode(g, l.wholeView(g))
+	if err != nil {
+		return l, nil, fmt.Errorf("%w; the run's game is %s", err, g.Spec().ID)
+	}
+	return l, view, nil
+}
+
+// parse returns the sample in a line, whose input the encoder holds. It shows the view to see.
+func parse(text []byte, g env.Game, encoder *policy.Encoder, see func(env.View)) (s rollout.Sample, _ error) {
+	l, view, err := decode(text, g)
+	if err != nil {
+		return s, err
 	}
 	spec := g.Spec()
-	view, err := viewjson.Decode(g, l.View)
-	if err != nil {
-		return s, fmt.Errorf("%w; the run's game is %s", err, spec.ID)
-	}
 	if err := l.checkNames(spec); err != nil {
 		return s, err
 	}
@@ -58,11 +67,8 @@ func parse(text []byte, g env.Game, encoder *policy.Encoder, see func(env.View))
 	if s.Input, err = encoder.Encode(view); err != nil {
 		return s, err
 	}
-	action, err := actionOf(l.Action, spec.Actions)
+	action, err := l.action(spec, view)
 	if err != nil {
-		return s, fmt.Errorf("action: %w", err)
-	}
-	if err := l.checkActionName(action, spec); err != nil {
 		return s, err
 	}
 	choice := slices.Index(s.Legal(), int32(action))
@@ -74,6 +80,25 @@ func parse(text []byte, g env.Game, encoder *policy.Encoder, see func(env.View))
 		s.Return = float32(*l.Reward)
 	}
 	return s, nil
+}
+
+// action returns the number of the line's action. A line that lists its moves needs no name to be checked.
+func (l *line) action(spec env.Spec, view env.View) (int, error) {
+	names := spec.Actions
+	if spec.SendsJSON() {
+		names = nil
+		for a := range spec.ActionsAt(view) {
+			names = append(names, spec.MoveName(view, env.Action(a)))
+		}
+	}
+	action, err := actionOf(l.Action, names)
+	switch {
+	case err != nil:
+		return 0, fmt.Errorf("action: %w", err)
+	case spec.SendsJSON():
+		return action, nil
+	}
+	return action, l.checkActionName(action, spec)
 }
 
 // checkNames refuses a line that was written when the game had other names.
