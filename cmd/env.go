@@ -84,6 +84,9 @@ func evaluateCaller(c *cobra.Command, flags *matchFlags, m arena.Match, config e
 		return input.Errorf("a match needs an opponent, and takes no seat: every deal is played from each")
 	}
 	m.Entrants = append([]arena.Entrant{{Name: envpipe.Asked}}, m.Entrants...)
+	if err := m.CheckSeats(); err != nil { // before the greeting, so that the caller takes it for a bad argument
+		return err
+	}
 	if !slices.ContainsFunc(flags.names(), input.IsCommand) { // each thread would start those again
 		m.Threads = max(envpipe.Lanes, runtime.GOMAXPROCS(0))
 	}

@@ -143,3 +143,20 @@ func TestAGameInGoThatAlwaysTiesIsDoubted(t *testing.T) {
 		t.Errorf("a sound game is doubted: %s", o.stderr)
 	}
 }
+
+func TestTheCallerOfEnvHasEverySeatOfTheOnlySide(t *testing.T) {
+	atSwap(t, gametest.Together)
+	run := func(flags string) outcome { return trashgym(t, strings.Fields("env --game swap-together "+flags)...) }
+	run("--opponent random").prints(`"teams":[0,0],"payoff":"scores"`)
+	run("--opponent swapper").refuses("one side")
+	run("--partner swapper").refuses("--partner needs --evaluate")
+	trashgym(t, strings.Fields("env --game kuhn --evaluate 9 --opponent random --partner random")...).refuses("2 sides")
+}
+
+func TestBalanceOfOneSideAndOfScores(t *testing.T) {
+	const line = "balance --reference swapper --games 1000 --sample 20"
+	atSwap(t, gametest.Patience)(line).prints("the only side wins 0.7", "Skill counts", "random play is +0.2")
+	run := atSwap(t, gametest.Scoring)
+	run(line).prints("No seat has a clear edge", "Skill counts", "random play is +0.")
+	run("balance --reference keeper --games 1000 --sample 20").prints("Skill is not shown to count")
+}

@@ -95,7 +95,7 @@ func (m Match) check() error {
 	if m.Game == nil {
 		return errors.New("the match has no game")
 	}
-	if err := m.checkSeats(); err != nil {
+	if err := m.CheckSeats(); err != nil {
 		return err
 	}
 	switch {
@@ -112,7 +112,8 @@ func (m Match) check() error {
 	return nil
 }
 
-func (m Match) checkSeats() error {
+// CheckSeats returns an error if the game has no place for the entrants or the partner, as [Play] would.
+func (m Match) CheckSeats() error {
 	spec, n := m.Game.Spec(), len(m.Entrants)
 	switch sides := spec.Sides(); {
 	case m.Partner != nil && spec.Players == 1:

@@ -57,7 +57,7 @@ func (t Table) evenText() string {
 
 func (t Table) seatFinding() string {
 	if t.sides() == 1 {
-		return fmt.Sprintf("The agent %s. It is %s.", t.gets(t.seat(0)), t.Agent)
+		return fmt.Sprintf("With the agent in every seat, the only side %s.", t.gets(t.seat(0)))
 	}
 	best, worst := 0, 0
 	for seat := range t.SeatWinRate {

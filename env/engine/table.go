@@ -283,8 +283,11 @@ func (t *table) cutOff(scores []float64) {
 	t.stop(env.Truncated)
 	spec := &t.game.spec
 	switch {
-	case len(scores) == spec.Players && (spec.Payoff == env.Scores || spec.Sides() == 1):
+	case len(scores) == spec.Players && (spec.Payoff == env.Scores || spec.Payoff == "" && spec.Sides() == 1):
 		t.rewards = append(t.rewards, scores...)
+		if spec.Sides() == 1 { // or else a score of 1 would read as the reward for a win, and be taken away
+			clear(t.winners)
+		}
 	case spec.Payoff == env.Scores:
 		t.rewards = append(t.rewards, make([]float64, spec.Players)...)
 	}

@@ -220,7 +220,7 @@ func (s *session) verdict(result *env.Result) string {
 	if !s.spec.PaysScores(result) {
 		return s.outcome(result)
 	}
-	score := func(seat int) string { return fmt.Sprintf("%.6g", result.Rewards[seat]) }
+	score := func(seat int) string { return fmt.Sprintf("%.10g", result.Rewards[seat]) }
 	text := "You score " + score(s.Seat) + "."
 	if s.hasPartners() {
 		text = "Your team scores " + score(s.Seat) + "."

@@ -15,11 +15,12 @@ func TestBrowser(t *testing.T) {
 		"keeps full tables in sight":                 keepsFullTablesInSight,
 		"tells agents apart, and shows them as text": tellsAgentsApart,
 
-		"deals the rules that were chosen": dealsWhatWasChosen,
-		"seats a partner":                  seatsAPartner,
-		"deals a number of hands":          dealsHands,
-		"explains its house rules":         explainsHouseRules,
-		"teaches each game before a deal":  teachesEachGame,
+		"deals the rules that were chosen":      dealsWhatWasChosen,
+		"seats a partner":                       seatsAPartner,
+		"ends a game of one side, or of scores": endsAGameOfOneSideOrScores,
+		"deals a number of hands":               dealsHands,
+		"explains its house rules":              explainsHouseRules,
+		"teaches each game before a deal":       teachesEachGame,
 
 		"reviews a game against a weakened policy": reviewsAGameAgainstAWeakenedPolicy,
 

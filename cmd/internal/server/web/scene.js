@@ -32,7 +32,7 @@ import { opponentNames } from "./names.js";
 const seatColours = ["#f3c65a", "#ff9580", "#85c4ff", "#d3a6ff", "#7fe3c0", "#ffa8d6"];
 
 /** @param {number} score */
-const scoreText = (score) => String(Number(score.toPrecision(6)));
+const scoreText = (score) => String(Number(score.toPrecision(10)));
 
 export class Scene {
   /** The event that is being played back. @type {GameEvent | undefined} */
