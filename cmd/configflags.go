@@ -97,6 +97,9 @@ func (f *configFlags) resolve(log *slog.Logger, saved *training.Saved, files ...
 	if c, err = stack.Config(baseOf); err != nil {
 		return c, err
 	}
+	if saved == nil {
+		stack.Fit(&c)
+	}
 	c.ListDecisionFolders()
 	if c.Steps == 0 && saved != nil {
 		return c, input.Errorf("the run has lost its %s, which held its number of steps: give them with --steps", training.ConfigFile)

@@ -70,5 +70,6 @@ func Load(path string) (training.Config, error) {
 	if err != nil {
 		return training.Config{}, err
 	}
+	stack.Fit(&c)
 	return c, cmp.Or(stack.CheckTyped(c), c.Validate())
 }

@@ -1,0 +1,54 @@
+package configs
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/training"
+)
+
+// Fit suits a new run's config to its steps, in the keys that no layer sets. A game's own config is for a long
+// run. In a short one its batch would leave few updates, and on a slow host its evaluations would outlast the run.
+// Nothing here depends on the machine.
+func (s Stack) Fit(c *training.Config) {
+	v := s.viper()
+	unset := func(keys ...string) bool { return !slices.ContainsFunc(keys, v.IsSet) }
+	g, _ := env.New(c.Game, nil) // Validate reports a game that cannot be made
+	_, hosted := g.(env.Hosted)
+
+	// A magnet is for games of bluffing, which need few and accurate updates however short the run is.
+	byPPO := c.Algorithm == "ppo" && c.Imitate == "" && c.PPO.Magnet == 0
+	if byPPO && unset("ppo.batch", "ppo.minibatch", "ppo.epochs") {
+		fitBatches(&c.PPO.FitConfig, c.Steps, hosted)
+		if c.PPO.Epochs == mostPasses && unset("ppo.learning_rate") {
+			c.PPO.LearningRate = min(c.PPO.LearningRate, 3e-3)
+		}
+	}
+	if hosted && unset("eval.games") {
+		c.Eval.Games = min(c.Eval.Games, max(20, int(c.Steps/8000)))
+	}
+	if hosted && unset("eval.final_games") {
+		c.Eval.FinalGames = min(c.Eval.FinalGames, max(400, int(c.Steps/400)))
+	}
+}
+
+const mostPasses = 3
+
+func fitBatches(c *training.FitConfig, steps int64, hosted bool) {
+	const updates, smallestBatch = 128, 1024
+	batch := max(smallestBatch, 1<<bits.Len64(uint64(steps/updates))/2) // a power of 2 that leaves as many updates
+	if batch < c.Batch {
+		c.Batch, c.Minibatch = batch, min(c.Minibatch, batch/4)
+	}
+	short := int64(1_000_000)
+	if hosted { // where a step is dear, learn more from each
+		short *= 4
+	}
+	switch {
+	case steps <= short:
+		c.Epochs = max(c.Epochs, mostPasses)
+	case steps <= 2*short:
+		c.Epochs = max(c.Epochs, 2)
+	}
+}

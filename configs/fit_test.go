@@ -1,0 +1,33 @@
+package configs
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+func TestTheBatchesFitTheStepsUnlessTheyAreSet(t *testing.T) {
+	for settings, want := range map[string]string{
+		"game=war":            "32768 4096 1 0.004",
+		"game=war steps=2M":   "8192 2048 2 0.004",
+		"game=war steps=300k": "2048 512 3 0.003",
+		"game=war steps=1":    "1024 256 3 0.003",
+		"game=war steps=300k ppo.learning_rate=0.01": "2048 512 3 0.01",
+		"game=war steps=300k ppo.minibatch=8192":     "32768 8192 1 0.004",
+		"game=war steps=300k algorithm=dmc":          "32768 4096 1 0.004",
+		"game=leduc steps=300k":                      "65536 16384 1 0.008",
+	} {
+		var stack Stack
+		for pair := range strings.FieldsSeq(settings) {
+			key, value, _ := strings.Cut(pair, "=")
+			if err := stack.Flags.Set(key, value); err != nil {
+				t.Fatal(err)
+			}
+		}
+		c, err := stack.Config(For)
+		stack.Fit(&c)
+		if got := fmt.Sprint(c.PPO.Batch, c.PPO.Minibatch, c.PPO.Epochs, c.PPO.LearningRate); got != want || err != nil {
+			t.Errorf("%s: got %s, %v; want %s", settings, got, err, want)
+		}
+	}
+}
