@@ -96,6 +96,9 @@ func leftOut(field tape, omit []string) bool {
 
 var hashSeed = maphash.MakeSeed()
 
+// skew keeps the two terms of a sum of hashes from changing places, as they would in {a:b} and {b:a}.
+const skew = 0x9e3779b97f4a7c15
+
 // wholeHash tells whole values apart as their texts do, and is far quicker.
 func wholeHash(value tape, omit []string) uint64 {
 	t := &value[0]
@@ -109,12 +112,12 @@ func wholeHash(value tape, omit []string) uint64 {
 		}
 	case list:
 		for item := range value.items() {
-			sum = scramble(sum) + wholeHash(item, omit)
+			sum = skew*scramble(sum) + wholeHash(item, omit)
 		}
 	case object:
 		for field := range value.items() {
 			if !leftOut(field, omit) {
-				sum += scramble(maphash.String(hashSeed, field[0].key) + wholeHash(field, omit))
+				sum += scramble(skew*maphash.String(hashSeed, field[0].key) + wholeHash(field, omit))
 			}
 		}
 	}
