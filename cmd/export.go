@@ -40,7 +40,10 @@ The model plays any table of its game. The cases come from all the tables that t
 on, or else from the one whose rules you give.
 
 Source code is one file of C, C# or JavaScript that needs no library. Beside it is a small program
-that checks it against the cases.`,
+that checks it against the cases.
+
+A policy for a game that sends JSON is written as JavaScript, or with --format csharp as C#. It takes
+the view and the moves as they are. ONNX and C take only numbers, and are refused for it.`,
 		Example: `  trashgym export trained --game war --out war-export
   trashgym export runs/trash-1@level=easy --out easy --rule players=4
   trashgym export runs/trash-1 --format csharp --out Opponent`,
@@ -78,10 +81,14 @@ func (f *exportFlags) run(c *cobra.Command, name string) error {
 	if err != nil {
 		return err
 	}
-	if !w.Complete {
-		newLogger(c).Warn(fmt.Sprintf("%d cases leave tables, inputs or actions unchecked, so a wrong port of the encoder may pass; ask for more with --cases", w.Cases))
-	}
 	spec := e.Tables[0].Spec()
+	if !w.Complete {
+		unchecked := "tables, inputs or actions unchecked, so a wrong port of the encoder may pass"
+		if spec.SendsJSON() {
+			unchecked = "tables or facts unchecked"
+		}
+		newLogger(c).Warn(fmt.Sprintf("%d cases leave %s; ask for more with --cases", w.Cases, unchecked))
+	}
 	o := origin{version.String(), spec.ID, spec.Rules, f.seed}
 	if f.asJSON {
 		return printJSON(c, struct {
@@ -116,18 +123,25 @@ func (f *exportFlags) newExport(c *cobra.Command, name string) (e export.Export,
 	if e.Policy, err = barePolicy(ref, g); err != nil {
 		return e, err
 	}
-	if err := e.Policy.Calibrate(c.Context()); err != nil {
-		return e, err
+	if g.Spec().SendsJSON() && !c.Flags().Changed("format") {
+		e.Format = "js"
+		newLogger(c).Info("the format is js, since ONNX cannot read this game's JSON; --format csharp gives C#")
 	}
-	warning := ref.Warning(g)
-	if len(typed) == 0 && len(e.Policy.Info().Tables)+len(e.Policy.Info().DrawnTables) > 0 {
-		e.Tables, err = export.TrainedTables(e.Policy)
-		warning = ref.Unfinished()
+	m := e.Policy.Model()
+	asTrained := len(typed) == 0 && len(m.Tables)+len(m.DrawnTables) > 0
+	if asTrained {
+		if e.Tables, err = export.TrainedTables(e.Policy); err != nil {
+			return e, err
+		}
+	}
+	warning := ref.Unfinished()
+	if !asTrained || m.Facts != nil { // whose game may have new names at the same table
+		warning = ref.Warning(e.Tables[0])
 	}
 	if warning != "" {
 		newLogger(c).Warn(warning)
 	}
-	return e, err
+	return e, nil
 }
 
 // barePolicy refuses any agent that is more or less than a network: a search, too, has a policy,

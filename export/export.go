@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/trashgym/trashgym/agents/policy"
@@ -29,6 +30,9 @@ const ONNX = "onnx"
 // Formats are those that a policy can be written in.
 var Formats = []string{ONNX, "c", "csharp", "js"}
 
+// FormatsForJSON are those of them that hold the rule for facts, which a game with no encoder needs.
+var FormatsForJSON = []string{"csharp", "js"}
+
 // Export says what to write.
 type Export struct {
 	Policy    *policy.Policy // with its strength and temperature
@@ -44,21 +48,21 @@ type Export struct {
 type Written struct {
 	Paths    []string
 	Cases    int
-	Complete bool // the cases have every table, and every input and action that was met there
+	Complete bool // the cases have every table, and every input, action and fact that was met there
 }
 
 // TrainedTables returns the tables that p trained on, and a sample of those that were drawn.
 func TrainedTables(p *policy.Policy) (tables []env.Game, _ error) {
 	const sample = 16
 	var chance env.Rand
-	info := p.Info()
-	for i, rules := range append(info.Tables, info.DrawnTables...) {
-		family, err := env.NewFamily(info.Game, rules)
+	m := p.Model()
+	for i, rules := range slices.Concat(m.Tables, m.DrawnTables) {
+		family, err := env.NewFamily(m.Game, rules)
 		if err != nil {
 			return nil, fmt.Errorf("a table that the policy trained on: %w", err)
 		}
 		draws := 1
-		if i >= len(info.Tables) {
+		if i >= len(m.Tables) {
 			draws = sample
 		}
 		for range draws {
@@ -78,10 +82,14 @@ func (e Export) Write(ctx context.Context, dir string) (w Written, _ error) {
 	if err := e.check(); err != nil {
 		return w, err
 	}
+	most, err := e.mostCases(ctx)
+	if err != nil {
+		return w, err
+	}
 	if err := e.Policy.Calibrate(ctx); err != nil {
 		return w, err
 	}
-	cases, complete, err := e.chooseCases(ctx)
+	cases, complete, err := e.chooseCases(ctx, most)
 	if err != nil {
 		return w, err
 	}
@@ -114,7 +122,11 @@ var identifier = regexp.MustCompile(`^[a-z][a-z0-9]*(_[a-z0-9]+)*$`)
 func (e Export) check() error {
 	const longestName = 40
 	spec := e.Tables[0].Spec()
-	switch most := casesWithin(mostNumbers, spec); {
+	switch {
+	case spec.SendsJSON() && !slices.Contains(FormatsForJSON, e.Format):
+		const why = "the format %s takes numbers, and this policy reads the JSON of %s, " +
+			"so you would have to write the rule for facts again; use the format %s, which holds that rule"
+		return input.Errorf(why, e.Format, spec.ID, strings.Join(FormatsForJSON, " or "))
 	case e.FloatMask && e.Format != ONNX:
 		return input.Errorf("a float mask is for the format onnx; leave it out for %s", e.Format)
 	case e.Name != "" && e.Format == ONNX:
@@ -122,8 +134,6 @@ func (e Export) check() error {
 	case e.Name != "" && !identifier.MatchString(e.Name) || len(e.Name) > longestName:
 		return input.Errorf("the name %s must be like easy or war_2: up to %d lower-case letters, digits and underscores, starting with a letter",
 			input.Quote(e.Name), longestName)
-	case e.Cases > most:
-		return input.Errorf("%d cases are too many for a game with %d inputs and %d actions; the limit is %d", e.Cases, spec.ObservationSize(), len(spec.Actions), most)
 	}
 	return e.Policy.Fits(spec)
 }
@@ -133,7 +143,7 @@ func (e Export) encodeModel(tolerance float64) ([]atomicfile.File, error) {
 		return []atomicfile.File{{Name: ModelFile, Data: encodeONNX(e.Policy, e.FloatMask)}}, nil
 	}
 	return source.Policy{
-		Info: e.Policy.Info(), Net: e.Policy.Model().Net, Actions: e.Tables[0].Spec().Actions,
+		Info: e.Policy.Info(), Net: e.Policy.Model().Net, Actions: e.Tables[0].Spec().Actions, Facts: e.Policy.Model().Facts,
 		Name: strings.TrimPrefix(e.Name+"_policy", "_"), Tolerance: tolerance,
 	}.Files(e.Format)
 }

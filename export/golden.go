@@ -9,6 +9,7 @@ import (
 	"github.com/trashgym/trashgym/agents/policy"
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/export/bridge"
+	"github.com/trashgym/trashgym/internal/input"
 )
 
 // The numbers of cases that golden.json has unless it needs more, and that may be asked for.
@@ -17,31 +18,61 @@ const (
 	MaxCases   = 10_000
 )
 
-// How many inputs, mask entries and probabilities golden.json holds at most: unless cases are asked
-// for, and if they are. Each takes about four bytes.
+// About how large golden.json may be: unless cases are asked for, and if they are.
 const (
-	usualNumbers = 2 << 20
-	mostNumbers  = 64 << 20
+	usualBytes = 8 << 20
+	mostBytes  = 256 << 20
 )
 
-func casesWithin(numbers int, spec env.Spec) int {
-	return max(1, numbers/(spec.ObservationSize()+2*len(spec.Actions)))
-}
+// bytesOfNumber is about what an input, a mask's entry or a probability takes there.
+const bytesOfNumber = 4
 
 // Case is an entry of golden.json: a view, and all that follows from it.
+// In a game with no encoder it has Moves, and no Observation or Mask.
 type Case struct {
 	View          json.RawMessage `json:"view"`
-	Observation   []float32       `json:"observation"`
-	Mask          []bool          `json:"mask"`
+	Moves         json.RawMessage `json:"moves,omitempty"`
+	Observation   []float32       `json:"observation,omitempty"`
+	Mask          []bool          `json:"mask,omitempty"`
 	Probabilities []float64       `json:"probabilities"`
 	Value         float64         `json:"value"`
 }
 
+// mostCases returns how many cases golden.json may have.
+func (e Export) mostCases(ctx context.Context) (int, error) {
+	size, err := e.bytesOfCase(ctx)
+	if err != nil {
+		return 0, err
+	}
+	if limit := max(1, mostBytes/size); e.Cases > limit {
+		const many = "%d cases are too many for a game in which each takes about %d bytes; the limit is %d"
+		return 0, input.Errorf(many, e.Cases, size, limit)
+	}
+	return cmp.Or(e.Cases, max(1, usualBytes/size)), nil
+}
+
+// bytesOfCase works the size out from the layout, or else from a few positions.
+func (e Export) bytesOfCase(ctx context.Context) (int, error) {
+	const sample = 8
+	if spec := e.Tables[0].Spec(); !spec.SendsJSON() {
+		return bytesOfNumber * (spec.ObservationSize() + 2*len(spec.Actions)), nil
+	}
+	positions, err := anyPositions(ctx, e.Tables, e.Seed, sample)
+	if err != nil {
+		return 0, err
+	}
+	cases, err := e.casesAt(ctx, positions)
+	if err != nil {
+		return 0, err
+	}
+	text, err := encodeGolden(cases)
+	return len(text) / sample, err
+}
+
 // chooseCases returns first what shows the features that a survey meets, and then ordinary positions
 // from each table in turn.
-func (e Export) chooseCases(ctx context.Context) (cases []Case, complete bool, err error) {
-	most := cmp.Or(e.Cases, casesWithin(usualNumbers, e.Tables[0].Spec()))
-	positions, complete, err := coveringPositions(ctx, e.Tables, e.Seed, most)
+func (e Export) chooseCases(ctx context.Context, most int) (cases []Case, complete bool, err error) {
+	positions, complete, err := coveringPositions(ctx, e.Tables, newFeatures(e.Policy.Model()), e.Seed, most)
 	if err != nil {
 		return nil, false, err
 	}
@@ -50,27 +81,39 @@ func (e Export) chooseCases(ctx context.Context) (cases []Case, complete bool, e
 	if err != nil {
 		return nil, false, err
 	}
-	views, err := viewsAt(ctx, e.Tables, append(positions, more...))
+	cases, err = e.casesAt(ctx, append(positions, more...))
+	return cases, complete, err
+}
+
+func (e Export) casesAt(ctx context.Context, positions []position) ([]Case, error) {
+	views, err := viewsAt(ctx, e.Tables, positions)
 	if err != nil {
-		return nil, false, err
+		return nil, err
 	}
-	cases = make([]Case, len(views))
+	cases := make([]Case, len(views))
 	for i, v := range views {
 		if cases[i], err = e.newCase(v); err != nil {
-			return nil, false, err
+			return nil, err
 		}
 	}
-	return cases, complete, nil
+	return cases, nil
 }
 
 func (e Export) newCase(v env.View) (c Case, err error) {
 	spec := e.Tables[0].Spec()
-	c.Probabilities = make([]float64, len(spec.Actions))
+	c.Probabilities = make([]float64, spec.ActionsAt(v))
 	if c.Value, err = e.Policy.Evaluate(c.Probabilities, v); err != nil {
 		return c, err
 	}
-	c.Observation, c.Mask = bridge.Inputs(spec, v)
-	c.View, err = json.Marshal(v)
+	if !spec.SendsJSON() {
+		c.Observation, c.Mask = bridge.Inputs(spec, v)
+		c.View, err = json.Marshal(v)
+		return c, err
+	}
+	if c.View, err = json.Marshal(env.Content(v)); err != nil {
+		return c, err
+	}
+	c.Moves, err = json.Marshal(v.(env.MoveLister).ListMoves())
 	return c, err
 }
 

@@ -9,10 +9,6 @@ import (
 	"github.com/trashgym/trashgym/env"
 )
 
-// A feature is something that a port can get wrong only where a case shows it: that an input is
-// above 0, that it is below 0, that an action is legal, or that the position is at a certain table.
-type feature int
-
 // position is a decision, and the way to it.
 type position struct {
 	table    int
@@ -25,21 +21,21 @@ type position struct {
 // It is an [env.Script].
 type survey struct {
 	games    []env.Game
+	finder   *features
 	chance   env.Rand
-	actions  int // of the game
+	actions  int // that no action of the game reaches
 	patience int
 
 	met         []int      // by feature: how often
 	examples    []position // by feature
 	seen, stale int        // positions in all, and since the last new feature
 
-	walks       []walk // by the driver's table
-	begun       int    // walks so far
-	whole       int    // those of them that were whole games
-	empty       []int  // by game: the deals that had no decision, until one had
-	features    []feature
-	observation []float32
-	legal       []env.Action
+	walks    []walk // by the driver's table
+	begun    int    // walks so far
+	whole    int    // those of them that were whole games
+	empty    []int  // by game: the deals that had no decision, until one had
+	features []feature
+	legal    []env.Action
 }
 
 // walk is a whole game of random play, or a detour from a position that was met before.
@@ -54,17 +50,15 @@ const sideBySide = 64
 
 // coveringPositions returns few positions, and at most so many, that show what a survey of the tables meets.
 // It reports whether they show all of that.
-func coveringPositions(ctx context.Context, games []env.Game, seed uint64, most int) ([]position, bool, error) {
-	patience := 5000 // for each view, up to the usual number
-	if _, hosted := games[0].(env.Hosted); hosted {
-		patience = 100 // as its moves take a hundred times as long
-	}
-	spec := games[0].Spec()
-	features := 2*spec.ObservationSize() + len(spec.Actions) + len(games)
+func coveringPositions(
+	ctx context.Context, games []env.Game, finder *features, seed uint64, most int,
+) ([]position, bool, error) {
+	count := finder.ofTable(len(games))
 	s := &survey{
-		games: games, actions: len(spec.Actions), patience: patience * min(most, UsualCases),
-		met: make([]int, features), examples: make([]position, features),
-		empty: make([]int, len(games)), walks: make([]walk, sideBySide), observation: make([]float32, spec.ObservationSize()),
+		games: games, finder: finder, actions: games[0].Spec().MostActions(),
+		patience: patienceFor(games[0]) * min(most, UsualCases),
+		met:      make([]int, count), examples: make([]position, count),
+		empty: make([]int, len(games)), walks: make([]walk, sideBySide),
 	}
 	s.chance.Seed(seed)
 	if err := env.NewDriver(games[0], sideBySide).Run(ctx, s); err != nil {
@@ -74,12 +68,25 @@ func coveringPositions(ctx context.Context, games []env.Game, seed uint64, most 
 	return positions, complete, nil
 }
 
+// patienceFor returns how many positions a survey looks through for each case, up to the usual number of those.
+// A host's moves take a hundred times as long as a Go game's, and JSON is slow to write and to read.
+func patienceFor(g env.Game) int {
+	_, hosted := g.(env.Hosted)
+	switch sendsJSON := g.Spec().SendsJSON(); {
+	case hosted && sendsJSON:
+		return 10
+	case hosted || sendsJSON:
+		return 100
+	}
+	return 5000
+}
+
 // Deal begins walks until so many positions in a row have shown nothing new, or for ten times as many
 // in all. Whole games alone would take millions of positions to meet the rarest features, which tend
 // to lie near each other, so most walks are detours.
 func (s *survey) Deal(t *env.Table) error {
 	const detours, stepsBack, detourLength = 24, 24, 32
-	unseen := slices.Index(s.met[len(s.met)-len(s.games):], 0) // a game that has not yet asked for a decision
+	unseen := slices.Index(s.met[s.finder.ofTable(0):], 0) // a game that has not yet asked for a decision
 	if (s.stale >= s.patience || s.seen >= 10*s.patience) && unseen < 0 {
 		return nil
 	}
@@ -112,7 +119,9 @@ func (s *survey) Decide(_ context.Context, t *env.Table) error {
 	if err := env.CheckLegal(s.legal, s.actions); err != nil {
 		return err
 	}
-	s.note(t)
+	if err := s.note(t); err != nil {
+		return err
+	}
 	var choice env.Action
 	var sum float64
 	for _, a := range s.legal {
@@ -128,7 +137,7 @@ func (s *survey) Decide(_ context.Context, t *env.Table) error {
 // End refuses rules that never ask for a decision.
 func (s *survey) End(t *env.Table) error {
 	table := s.walks[t.Place].table
-	if s.met[len(s.met)-len(s.games)+table] == 0 {
+	if s.met[s.finder.ofTable(table)] == 0 {
 		s.empty[table]++
 	}
 	if s.empty[table] == mostDeals {
@@ -138,32 +147,29 @@ func (s *survey) End(t *env.Table) error {
 }
 
 // note counts the features of a table's position.
-func (s *survey) note(t *env.Table) {
-	w, inputs := s.walks[t.Place], len(s.observation)
-	t.View.Encode(s.observation)
-	s.features = s.features[:0]
-	for i, x := range s.observation {
-		if x > 0 {
-			s.features = append(s.features, feature(i))
-		} else if x < 0 {
-			s.features = append(s.features, feature(inputs+i))
-		}
+func (s *survey) note(t *env.Table) (err error) {
+	w := s.walks[t.Place]
+	if s.features, err = s.finder.appendTo(s.features[:0], t.View, s.legal); err != nil {
+		return err
 	}
-	for _, a := range s.legal {
-		s.features = append(s.features, feature(2*inputs+int(a)))
-	}
-	s.features = append(s.features, feature(2*inputs+s.actions+w.table))
+	s.features = append(s.features, s.finder.ofTable(w.table))
 	s.seen++
 	s.stale++
+	var here position // made when a feature first needs it
 	for _, f := range s.features {
 		s.met[f]++
 		if s.met[f] == 1 {
 			s.stale = 0
 		}
-		if bits.OnesCount(uint(s.met[f])) == 1 { // a rare feature's example is renewed often
-			s.examples[f] = position{w.table, t.Seed, slices.Clone(t.Moves), slices.Clone(s.features)}
+		if bits.OnesCount(uint(s.met[f])) > 1 { // a rare feature's example is renewed often
+			continue
 		}
+		if here.features == nil {
+			here = position{w.table, t.Seed, slices.Clone(t.Moves), slices.Clone(s.features)}
+		}
+		s.examples[f] = here
 	}
+	return nil
 }
 
 // rareExample returns the example of the least met of some features drawn at random.
@@ -180,15 +186,15 @@ func (s *survey) rareExample() position {
 }
 
 // cover returns few positions, those that add most first, and whether they have every feature met
-// among them. Where the actions may be too many to show them all, the other features come first.
+// among them. Where the rows of the head may be too many to show them all, the other features come first.
 func (s *survey) cover(most int) (chosen []position, complete bool) {
 	others := 1
-	if s.actions > env.MaxActions {
-		others = s.actions
+	if s.finder.headRows > env.MaxActions {
+		others = s.finder.headRows
 	}
 	worth := slices.Repeat([]int{others}, len(s.met)) // by feature; 0 once it is shown
-	for a := range s.actions {
-		worth[2*len(s.observation)+a] = 1
+	for row := range s.finder.headRows {
+		worth[s.finder.ofHeadRow(row)] = 1
 	}
 	adds := func(p position) (n int) {
 		for _, f := range p.features {
@@ -196,10 +202,19 @@ func (s *survey) cover(most int) (chosen []position, complete bool) {
 		}
 		return n
 	}
+	atMost := slices.Repeat([]int{math.MaxInt}, len(s.examples)) // what each added when last asked, which never rises
 	for {
-		best := slices.MaxFunc(s.examples, func(a, b position) int { return adds(a) - adds(b) })
-		if complete := adds(best) == 0; complete || len(chosen) == most {
-			return chosen, complete
+		best, gain := position{}, 0
+		for i, p := range s.examples {
+			if atMost[i] > gain {
+				atMost[i] = adds(p)
+			}
+			if atMost[i] > gain {
+				best, gain = p, atMost[i]
+			}
+		}
+		if gain == 0 || len(chosen) == most {
+			return chosen, gain == 0
 		}
 		for _, f := range best.features {
 			worth[f] = 0

@@ -8,6 +8,7 @@ import (
 	"github.com/trashgym/trashgym/agents/policy"
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/env/viewjson"
+	"github.com/trashgym/trashgym/internal/input"
 	"github.com/trashgym/trashgym/internal/nn"
 )
 
@@ -19,7 +20,7 @@ type Policy struct {
 
 // Open reads a policy file.
 func Open(file []byte, level string, temperature float64) (Policy, error) {
-	p, err := policy.Parse(file)
+	p, err := parse(file)
 	if err == nil {
 		p, err = p.WithLevel(level)
 	}
@@ -33,6 +34,23 @@ func Open(file []byte, level string, temperature float64) (Policy, error) {
 	return Policy{p, g}, err
 }
 
+// parse refuses a policy with no encoder before it looks for the game, which is most often a host's.
+func parse(file []byte) (p *policy.Policy, _ error) {
+	m, err := policy.DecodeModel(file)
+	if err == nil && m.Facts != nil {
+		const why = "it learned from the JSON of %s, and this library takes only games with an encoder; " +
+			"use trashgym export with --format js or --format csharp, whose code takes the view and the moves"
+		err = input.Errorf(why, input.Quote(m.Game))
+	}
+	if err == nil {
+		p, err = policy.New(m)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("policy: %w", err)
+	}
+	return p, nil
+}
+
 // Move is a legal action, with its words for a program and for a player.
 type Move struct {
 	Action env.Action `json:"action"`
@@ -42,7 +60,7 @@ type Move struct {
 
 // MoveOf describes the legal action a.
 func MoveOf(spec env.Spec, v env.View, a env.Action) Move {
-	return Move{a, spec.ActionName(a), env.Describe(spec, v, a)}
+	return Move{a, spec.MoveName(v, a), env.Describe(spec, v, a)}
 }
 
 // Inputs returns a view as an exported model takes it.

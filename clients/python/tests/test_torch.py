@@ -137,6 +137,17 @@ def test_what_the_file_cannot_hold_is_refused(tmp_path):
             trashgym.load_policy(path)
 
 
+def test_a_policy_that_reads_json_is_refused(root, tmp_path):
+    network = trashgym.load_policy(root / "checkpoints/toss.safetensors")
+    empty = {"paths": {}, "facts": {}, "rows": 0}
+    metadata = network.metadata | {"facts": json.dumps({"version": 1, "view": empty, "moves": empty})}
+    metadata["sha256"] = trashgym.policy._checksum(metadata, {})
+    header = json.dumps({"__metadata__": metadata}).encode()
+    (tmp_path / "p").write_bytes(len(header).to_bytes(8, "little") + header)
+    with pytest.raises(ValueError, match="learned from the JSON of toss"):
+        trashgym.load_policy(tmp_path / "p")
+
+
 def test_the_self_play_example_beats_simple(root):
     command = [sys.executable, root / "examples/selfplay.py", "--steps=500000"]
     variables = os.environ | {"PYTHONPATH": str(root / "clients/python/src")}

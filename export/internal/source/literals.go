@@ -19,7 +19,8 @@ var literals = template.FuncMap{
 	"quote":   quote,
 	"base64":  func(data []byte) string { return lines(data, 90, base64.StdEncoding.EncodeToString) },
 	"ulongs":  func(data []byte) string { return lines(data, 48, ulongs) },
-	"list": func(numbers []int) string {
+	"quotes":  quotes,
+	"list": func(numbers any) string {
 		return strings.ReplaceAll(strings.Trim(fmt.Sprint(numbers), "[]"), " ", ", ")
 	},
 }
@@ -63,6 +64,15 @@ func quote(s string) string {
 		}
 	}
 	return string(text) + `"`
+}
+
+// quotes returns the items of a list of strings.
+func quotes(all []string) string {
+	quoted := make([]string, len(all))
+	for i, s := range all {
+		quoted[i] = quote(s)
+	}
+	return strings.Join(quoted, ", ")
 }
 
 // ulongs fills the last number up with zeros.

@@ -10,6 +10,7 @@ import (
 	"text/template"
 
 	"github.com/trashgym/trashgym/agents/policy"
+	"github.com/trashgym/trashgym/env/facts"
 	"github.com/trashgym/trashgym/internal/atomicfile"
 	"github.com/trashgym/trashgym/internal/nn"
 )
@@ -24,16 +25,21 @@ type Policy struct {
 	policy.Info
 	Name      string // like easy_policy: lower-case words, joined by underscores
 	Actions   []string
+	Facts     *facts.Vocabulary // in place of those, if the game has no encoder
 	Tolerance float64
 	Net       *nn.Net
 }
 
-// Files returns the policy and its check in a language: "c", "csharp" or "js".
+// Files returns the policy and its check in a language: "c", "csharp" or "js". With Facts it is not "c".
 func (p Policy) Files(language string) (files []atomicfile.File, _ error) {
+	csharp, js := "Policy.cs", "policy.mjs"
+	if p.Facts != nil {
+		csharp, js = "Moves.cs", "moves.mjs"
+	}
 	for _, f := range map[string][]struct{ template, name string }{
 		"c":      {{"policy.h", p.Name + ".h"}, {"check.c", "check.c"}},
-		"csharp": {{"Policy.cs", p.Class() + ".cs"}, {"Check.cs", "Check.cs"}},
-		"js":     {{"policy.mjs", p.Name + ".mjs"}, {"check.mjs", "check.mjs"}},
+		"csharp": {{csharp, p.Class() + ".cs"}, {"Check.cs", "Check.cs"}},
+		"js":     {{js, p.Name + ".mjs"}, {"check.mjs", "check.mjs"}},
 	}[language] {
 		var text bytes.Buffer
 		if err := templates.ExecuteTemplate(&text, f.template+".tmpl", p); err != nil {

@@ -15,6 +15,7 @@ import (
 	"github.com/trashgym/trashgym/checkpoints"
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/export"
+	"github.com/trashgym/trashgym/internal/testkit/jsontest"
 	"github.com/trashgym/trashgym/internal/testkit/modeltest"
 	"github.com/trashgym/trashgym/internal/testkit/testenv"
 )
@@ -47,7 +48,9 @@ func Folders(t testing.TB, format string, cases int) (all []Folder) {
 		add("trained-"+game, p, cases, "hard", 1)
 	}
 	for _, d := range env.Definitions() {
-		add("random-"+d.ID, random(t, d.ID), few, "hard", 1)
+		if !strings.HasSuffix(d.ID, jsontest.Suffix) { // which not every format takes
+			add("random-"+d.ID, random(t, d.ID), few, "hard", 1)
+		}
 	}
 	p := random(t, "trash")
 	add("greedy", p, few, "hard", 0)
@@ -107,12 +110,14 @@ func Workplace(t testing.TB, format string) string {
 }
 
 // Example saves the first block of code in this language from a page in docs at path, which it
-// returns.
+// returns. With a name like export.md#Limits, it is the first after that heading.
 func Example(t testing.TB, name, language, path string) string {
 	t.Helper()
+	name, heading, _ := strings.Cut(name, "#")
 	page, err := os.ReadFile(filepath.Join(filepath.Dir(strings.TrimSpace(Run(t, ".", testenv.Program(t, "go"), "env", "GOMOD"))), "docs", name))
 	Check(t, err)
-	_, rest, _ := strings.Cut(strings.ReplaceAll(string(page), "\r", ""), "```"+language+"\n")
+	_, rest, _ := strings.Cut(strings.ReplaceAll(string(page), "\r", ""), "# "+heading)
+	_, rest, _ = strings.Cut(rest, "```"+language+"\n")
 	code, _, found := strings.Cut(rest, "```")
 	if !found {
 		t.Fatalf("docs/%s has no example in %s", name, language)

@@ -10,14 +10,41 @@ import (
 
 	"github.com/trashgym/trashgym/agents/policy"
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/env/facts"
 	"github.com/trashgym/trashgym/internal/nn"
 )
 
 // Random returns a small model for the game, whose weights and biases are all noise. Unlike
 // a new network it is far from uniform, so a fault in running it shows in its probabilities.
 func Random(g env.Game, seed uint64) *policy.Model {
-	spec, rng := g.Spec(), rand.New(rand.NewPCG(seed, 0))
-	net := nn.New(nn.Shape{Inputs: spec.ObservationSize(), Hidden: []int{40, 24}, Actions: len(spec.Actions)})
+	spec := g.Spec()
+	return random(spec, spec.ObservationSize(), len(spec.Actions), seed)
+}
+
+// WithFacts is [Random] for a game that sends JSON.
+func WithFacts(g env.Game, v *facts.Vocabulary, seed uint64) *policy.Model {
+	m := random(g.Spec(), v.View.Rows, v.Moves.Rows, seed)
+	m.Facts = v
+	return m
+}
+
+// Survey returns the vocabulary of a few random games.
+func Survey(t testing.TB, g env.Game) *facts.Vocabulary {
+	t.Helper()
+	decisions, err := facts.Sample(t.Context(), []env.Game{g}, 32)
+	if err != nil {
+		t.Fatal(err)
+	}
+	v, _, err := facts.Survey(decisions, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return v
+}
+
+func random(spec env.Spec, inputs, actions int, seed uint64) *policy.Model {
+	rng := rand.New(rand.NewPCG(seed, 0))
+	net := nn.New(nn.Shape{Inputs: inputs, Hidden: []int{40, 24}, Actions: actions})
 	for _, t := range net.Tensors() {
 		values := t.Get()
 		for i := range values {

@@ -81,6 +81,11 @@ def load_policy(path: Path) -> Network:
         raise ValueError(f"{file} is a {' of version '.join(found.values())}, and not a policy of version 1")
     if metadata.pop("sha256", None) != _checksum(metadata, tensors):
         raise ValueError(f"{file} is damaged: its checksum does not match")
+    if "facts" in metadata:
+        raise ValueError(
+            f"{file} learned from the JSON of {metadata['game']}, and a Network takes only an encoder's numbers; "
+            "play it as an agent, or use trashgym export"
+        )
     with torch.random.fork_rng(devices=[]):  # new layers draw their weights from the caller's generator
         network = Network(**json.loads(metadata["network"]))
     network.metadata = metadata
