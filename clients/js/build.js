@@ -3,7 +3,7 @@
 //   node build.js              here, with the built-in games
 //   node build.js MAIN FOLDER  in FOLDER, from a Go package of yours that calls library.Main
 import { execFileSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 
 const here = import.meta.dirname;
@@ -36,6 +36,19 @@ function readPackage(dir) {
   return existsSync(path) ? JSON.parse(readFileSync(path, "utf8")) : {};
 }
 
+/**
+ * Copies a file or a folder of the package. cpSync would keep the mode, and Go's module cache is read-only.
+ * @param {string} path
+ */
+function copy(path) {
+  if (statSync(join(here, path)).isDirectory()) {
+    mkdirSync(join(folder, path), { recursive: true });
+    for (const name of readdirSync(join(here, path))) copy(join(path, name));
+  } else {
+    writeFileSync(join(folder, path), readFileSync(join(here, path)));
+  }
+}
+
 const own = readPackage(here);
 if (existsSync(folder) && readdirSync(folder).length > 0 && readPackage(folder).name !== own.name) {
   fail(`${folder} holds other files, which could be overwritten. Give a new folder, or that of an earlier build.`);
@@ -49,8 +62,7 @@ go("build", "-trimpath", "-ldflags=-s", "-o", resolve(folder, "dist", "trashgym.
 if (resolve(folder) !== here) {
   writeFileSync(join(folder, "package.json"), JSON.stringify({ ...own, scripts: undefined }, null, 2) + "\n");
   for (const file of own.files) {
-    // A copy would keep the mode, and Go's module cache is read-only.
-    if (file !== "dist") writeFileSync(join(folder, file), readFileSync(join(here, file)));
+    if (file !== "dist") copy(file);
   }
 }
 

@@ -6,11 +6,7 @@ import engine from "./engine.cjs";
 /**
  * @typedef {import("./decision.js").State} State
  * @typedef {import("./decision.js").Game} Game
- *
- * @typedef {object} Policy the module that `trashgym export --format js` writes
- * @property {number} layoutVersion
- * @property {(view: any, moves: any[]) => { probabilities: ArrayLike<number>, value: number }} evaluateMoves
- * @property {(probabilities: any, uniform: number) => number} sample
+ * @typedef {import("./types.js").Policy} Policy
  */
 
 /** @type {<T>(value: T) => T} */
