@@ -1,6 +1,6 @@
 // Plays an exported policy in boardgame.io's own client, in a browser or in Node.
 
-import { isRefused, isWhole, LAYOUT_VERSION, Observer } from "./decision.js";
+import { isRefused, isWhole, LAYOUT_VERSION, Observer, scratchCopy } from "./decision.js";
 import engine from "./engine.cjs";
 
 /**
@@ -8,9 +8,6 @@ import engine from "./engine.cjs";
  * @typedef {import("./decision.js").Game} Game
  * @typedef {import("./types.js").Policy} Policy
  */
-
-/** @type {<T>(value: T) => T} */
-const asJSON = (value) => JSON.parse(JSON.stringify(value));
 
 export class Bot extends engine.ai.Bot {
   /** @type {Map<number, Observer>} by the number of players */
@@ -58,7 +55,7 @@ export class Bot extends engine.ai.Bot {
     const observer = this.#observerFor(state.ctx.numPlayers);
     const actions = observer.actions(state, playerID);
     while (actions.length > 0) {
-      const { view, moves } = asJSON(observer.decision(state, playerID, actions));
+      const { view, moves } = observer.decision(state, playerID, actions);
       const { probabilities } = this.#policy.evaluateMoves(view, moves);
       const [action] = actions.splice(this.#policy.sample(probabilities, this.random()), 1);
       if (this.#isValid(state, action)) return { action };
@@ -80,7 +77,7 @@ export class Bot extends engine.ai.Bot {
    */
   #isValid(state, action) {
     if (!isWhole(state)) return true;
-    const copy = { ...state, ...asJSON({ ctx: state.ctx, plugins: state.plugins }) };
+    const copy = scratchCopy(state);
     return !isRefused(copy, this.#reducer(copy, action));
   }
 }

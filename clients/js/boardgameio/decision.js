@@ -35,7 +35,7 @@ export function actionOf(item, playerID) {
   }
   const isEvent = item.payload ? item.type === "GAME_EVENT" : item.move === undefined;
   const { args } = item.payload ?? item;
-  return { type: isEvent ? "GAME_EVENT" : "MAKE_MOVE", payload: { type, args, playerID, credentials: undefined } };
+  return { type: isEvent ? "GAME_EVENT" : "MAKE_MOVE", payload: { type, args, playerID } };
 }
 
 /** @type {(action: Action) => any[]} */
@@ -51,6 +51,15 @@ function argsOf({ payload: { args } }) {
  */
 export function isRefused(before, after) {
   return after.transients?.error !== undefined || (after.ctx === before.ctx && after.G === before.G);
+}
+
+/**
+ * Returns a state on which moves can be tried. The engine leaves G alone, but changes these two in place.
+ * @param {State} state
+ * @returns {State}
+ */
+export function scratchCopy(state) {
+  return { ...state, ...JSON.parse(JSON.stringify({ ctx: state.ctx, plugins: state.plugins })) };
 }
 
 /** A server's state has the generator's seed, and what it sends to a client has not. */

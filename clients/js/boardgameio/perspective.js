@@ -104,7 +104,7 @@ export class Perspective {
       return value.map((item) => this.#rename(item, key, undefined, names));
     }
     const keys = Object.keys(value);
-    const byID = keys.every((own) => names.has(own));
+    const byID = key === "players" || keys.every((own) => names.has(own));
     /** @type {Record<string, unknown>} */
     const renamed = {};
     for (const own of keys) {

@@ -1,7 +1,7 @@
 // One game of boardgame.io, as a series of decisions.
 
 import { drawFrom, seeded } from "./chance.js";
-import { actionOf, isRefused, Observer } from "./decision.js";
+import { actionOf, isRefused, Observer, scratchCopy } from "./decision.js";
 import { readOutcome } from "./outcome.js";
 import { withoutTraces } from "./tune.js";
 
@@ -142,15 +142,14 @@ export class Table {
   async ask(bot, seed) {
     const { playerID, actions } = this;
     const { game } = this.rules;
-    // A bot that searches runs the engine, which changes ctx and the plugins' data in place.
-    const { ctx, plugins } = JSON.parse(JSON.stringify({ ctx: this.state.ctx, plugins: this.state.plugins }));
-    const state = { ...this.state, ctx, plugins };
+    const state = scratchCopy(this.state);
+    // In this position the refused moves are left out.
     /** @type {NonNullable<typeof game.ai>["enumerate"]} */
-    const enumerate = (G, ...rest) => (rest[0] === ctx ? actions : (game.ai?.enumerate(G, ...rest) ?? []));
+    const enumerate = (G, ctx, id) => (ctx === state.ctx ? actions : (game.ai?.enumerate(G, ctx, id) ?? []));
     drawFrom(seeded(seed));
     const chosen = bot.prototype?.play
       ? (await new bot({ game, enumerate, seed }).play(state, playerID))?.action
-      : await bot(state.G, ctx, playerID, actions.map(itemOf));
+      : await bot(state.G, state.ctx, playerID, actions.map(itemOf));
     const call = callOf(actionOf(chosen, playerID));
     const index = actions.findIndex((action) => callOf(action) === call);
     if (index < 0) throw new Error(`the bot chose ${call}, and the valid moves are ${actions.map(callOf).join(", ")}`);

@@ -21,7 +21,7 @@ function policyOf(pick, shown = []) {
     layoutVersion: 1,
     sample: (probabilities) => probabilities.indexOf(1),
     evaluateMoves(view, moves) {
-      if (moves.length > 1) shown.push({ view, moves });
+      if (moves.length > 1) shown.push(JSON.parse(JSON.stringify({ view, moves })));
       const picked = moves.length > 1 ? pick(moves) : 0;
       return { probabilities: moves.map((_, i) => Number(i === picked)), value: 0 };
     },

@@ -55,7 +55,7 @@ test("no secret reaches a view, a move or a user's facts", () => {
 });
 
 test("a game with no playerView is told so, and has no critic", () => {
-  const endIf = () => false;
+  const endIf = ({ G }) => G.said.length > 0 && "draw";
   for (const [playerView, extras] of [[undefined, []], [({ G }) => G, ["observe"]]]) {
     const host = hostOf(talk({ playerView, endIf }));
     assert.deepEqual(host.describe().extras, extras);
