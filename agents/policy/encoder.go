@@ -72,11 +72,6 @@ func (e *Encoder) encodeFacts(v env.MoveLister) (_ nn.Input, err error) {
 	if err := e.Observe(e.Observation, v); err != nil {
 		return nn.Input{}, err
 	}
-	for j, row := range e.rows.Index { // what the others see as this seat does tells a critic nothing more
-		if len(e.Unseen) > 0 && e.Unseen[row] == e.rows.Value[j] {
-			e.Unseen[row] = 0
-		}
-	}
 	return e.KeepMoves(), nil
 }
 

@@ -25,7 +25,7 @@ func surveyed(earlier *Vocabulary, decision func(game int) (view, move string)) 
 	var all []Decision
 	for game := range 200 {
 		view, move := decision(game)
-		all = append(all, Decision{game, []byte(view), [][]byte{[]byte(move)}})
+		all = append(all, Decision{Game: game, View: []byte(view), Moves: [][]byte{[]byte(move)}})
 	}
 	v, warnings, err := Survey(all, earlier)
 	return must(v, err), strings.Join(warnings, "\n")
@@ -119,6 +119,19 @@ func TestCardsKeepTheirPartsTogether(t *testing.T) {
 	v, _ := surveyed(nil, func(n int) (string, string) { return `[` + card(n) + "," + card(1000+7*n) + `]`, "1" })
 	if got := viewFacts(v, `[{"rank":2,"suit":"s0","id":"new"}]`); !strings.Contains(got, "[]={rank:2,suit:s0}") {
 		t.Errorf("the facts are %s", got)
+	}
+}
+
+func TestACardsNumberIsANameAndACountIsNot(t *testing.T) {
+	var all []Decision
+	var chance env.Rand
+	for i := range 1000 {
+		view := fmt.Sprintf(`{"top":%d,"pile":%d}`, chance.IntN(52), 52-4*(i%10)-chance.IntN(4))
+		all = append(all, Decision{Game: i / 10, View: []byte(view)})
+	}
+	v, _, err := Survey(all, nil)
+	if paths := must(v, err).View.Paths; !paths["top"].Named || paths["pile"].Named {
+		t.Errorf("the paths are %+v", paths)
 	}
 }
 

@@ -1,6 +1,7 @@
 package facts
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"slices"
@@ -13,6 +14,8 @@ type Decision struct {
 	Game  int // decisions of one game have the same, and later games a higher one
 	View  []byte
 	Moves [][]byte
+
+	seat, step int // in a sample
 }
 
 // NewDecision returns the decision in a view. Of very many moves it keeps some from all over the list.
@@ -39,7 +42,7 @@ func Sample(ctx context.Context, games []env.Game, n int) ([]Decision, error) {
 	tables := min(32, 1+n/8)
 	s := &sampler{games: games, wanted: n, kept: make([][]Decision, tables)}
 	err := env.NewDriver(games[0], tables).Run(ctx, s)
-	slices.SortStableFunc(s.all, func(a, b Decision) int { return a.Game - b.Game })
+	slices.SortFunc(s.all, func(a, b Decision) int { return cmp.Or(a.Game-b.Game, a.seat-b.seat, a.step-b.step) })
 	return s.all, err
 }
 
@@ -75,7 +78,7 @@ func (s *sampler) Deal(t *env.Table) error {
 }
 
 // Decide keeps each of a game's decisions with the same chance.
-func (s *sampler) Decide(ctx context.Context, t *env.Table) (err error) {
+func (s *sampler) Decide(ctx context.Context, t *env.Table) error {
 	enough := movesAGame * s.wanted
 	if s.moves > enough && len(t.Moves) == firstMoves || s.moves > 4*enough && len(t.Moves) > firstMoves {
 		t.Leave()
@@ -90,9 +93,12 @@ func (s *sampler) Decide(ctx context.Context, t *env.Table) (err error) {
 		place = t.Chance.IntN(len(t.Moves) + 1)
 	}
 	if place < keptOfGame {
-		if (*kept)[place], err = NewDecision(t.Number, t.View.(env.MoveLister)); err != nil {
+		d, err := NewDecision(t.Number, t.View.(env.MoveLister))
+		if err != nil {
 			return err
 		}
+		d.seat, d.step = t.Seat, len(t.Moves)
+		(*kept)[place] = d
 	}
 	return env.RandomPlay{}.Decide(ctx, t)
 }

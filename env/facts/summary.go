@@ -22,8 +22,8 @@ type Summary struct {
 // Entry is the facts of one path. All the places of a list count as one, which is written [i].
 type Entry struct {
 	Path    string   `json:"path"`
-	Amount  bool     `json:"amount"`            // it gives a number, a length, or true
-	Values  []string `json:"values"`            // those that it has had, each of which is a name
+	Amount  bool     `json:"amount"`             // it gives a number, a length, or true
+	Values  []string `json:"values"`             // those that it has had, each of which is a name
 	LeftOut string   `json:"left_out,omitempty"` // why it gives no facts
 }
 

@@ -10,20 +10,20 @@ import (
 	"github.com/trashgym/trashgym/internal/simd"
 )
 
-// Survey returns the vocabulary for some decisions, which come game by game. It builds on that of an earlier
+// Survey returns the vocabulary for some decisions, which come game by game and in the order of play. It builds on that of an earlier
 // policy, unless that is nil: what that knows keeps its rows and its meaning. The warnings say what is left out.
 func Survey(decisions []Decision, earlier *Vocabulary) (_ *Vocabulary, warnings []string, _ error) {
 	var views, moves []occurrence
 	for i, d := range decisions {
 		later := d.Game > decisions[len(decisions)/2].Game
-		view, err := newOccurrence(d.View, i, later)
+		view, err := newOccurrence(d.View, i, d.Game, later)
 		if err != nil {
 			return nil, nil, unreadable("view", err)
 		}
 		view.value.countFromObserver()
 		views = append(views, view)
 		for _, data := range d.Moves {
-			move, err := newOccurrence(data, len(moves), later)
+			move, err := newOccurrence(data, len(moves), d.Game, later)
 			if err != nil {
 				return nil, nil, unreadable("move", err)
 			}
@@ -34,8 +34,8 @@ func Survey(decisions []Decision, earlier *Vocabulary) (_ *Vocabulary, warnings 
 	if earlier != nil {
 		*v = *earlier
 	}
-	// A move with a number may point at a place in a list, and then each place matters.
-	byPlace := slices.ContainsFunc(moves, func(o occurrence) bool { return o.value.holds(number) })
+	// A move with the number 0 may point at a place in a list, and then each place matters.
+	byPlace := slices.ContainsFunc(moves, func(o occurrence) bool { return o.value.holdsZero() })
 	warnings = slices.Concat(
 		v.View.describe("the view's", views, false, byPlace),
 		v.Moves.describe("a move's", moves, true, true),
@@ -61,14 +61,15 @@ func (h *half) readAll(all []occurrence) {
 // occurrence is a value at some path.
 type occurrence struct {
 	value tape
-	owner int  // the view or the move that it is in
+	owner int // the view or the move that it is in
+	game  int
 	later bool // that is in the second half of the games
 }
 
-func newOccurrence(data []byte, owner int, later bool) (occurrence, error) {
+func newOccurrence(data []byte, owner, game int, later bool) (occurrence, error) {
 	var w writer
 	w.addJSON("", data)
-	return occurrence{slices.Clone(w.tape), owner, later}, w.err
+	return occurrence{slices.Clone(w.tape), owner, game, later}, w.err
 }
 
 func (o occurrence) with(value tape) occurrence {
@@ -76,14 +77,18 @@ func (o occurrence) with(value tape) occurrence {
 	return o
 }
 
-func (t tape) holds(k kind) bool {
-	return slices.ContainsFunc(t[:t[0].size], func(inner token) bool { return inner.kind == k })
+func (t tape) holdsZero() bool {
+	return slices.ContainsFunc(t[:t[0].size], func(inner token) bool { return inner.kind == number && inner.number == 0 })
 }
+
+// nested reports whether a value holds a list or an object that is not empty.
+func (o occurrence) nested() bool { return o.value[0].size > o.value[0].length+1 }
 
 // surveyor works out how to read each path of views, or of moves.
 type surveyor struct {
 	lexicon  *Lexicon
 	whose    string
+	ofMoves  bool
 	byPlace  bool
 	warnings []string
 }
@@ -92,7 +97,7 @@ func (l *Lexicon) describe(whose string, all []occurrence, additive, byPlace boo
 	paths := map[string]Path{}
 	maps.Copy(paths, l.Paths)
 	l.Paths = paths
-	s := surveyor{lexicon: l, whose: whose, byPlace: byPlace}
+	s := surveyor{lexicon: l, whose: whose, ofMoves: additive, byPlace: byPlace}
 	s.describe("", all, additive)
 	const mostWarnings = 4
 	if len(s.warnings) > mostWarnings {
@@ -197,23 +202,25 @@ func (s *surveyor) choose(byKind map[kind][]occurrence, additive bool) (p Path) 
 		}
 	}
 	p.Keyless = varietyOf(fields, func(t tape) string { return t[0].key }).unique()
-	if additive && !p.Keyless {
-		p.Whole, p.Omit = chooseWhole(slices.Concat(byKind[list], byKind[object]))
+	containers := slices.Concat(byKind[list], byKind[object])
+	if s.ofMoves && !p.Keyless || additive && len(byKind[list]) == 0 && !slices.ContainsFunc(containers, occurrence.nested) {
+		p.Whole, p.Omit = chooseWhole(containers) // a move or a part of one, or else a card
 	}
 	return p
 }
 
-// unitOf returns the unit in which the largest amount fills a level for each amount that occurs, and at most all.
+// unitOf returns the unit in which a large amount fills a level for each smaller one that occurs, and at most all.
+// It leaves the largest twentieth to the last level, or a few wild games would blur all the usual amounts.
 func unitOf(all []occurrence, amount func(*token) float64) float64 {
 	sums := map[int]float64{}
 	for _, o := range all {
 		sums[o.owner] += amount(&o.value[0])
 	}
-	amounts := slices.Compact(slices.Sorted(maps.Values(sums)))
-	amounts = slices.DeleteFunc(amounts, func(x float64) bool { return x == 0 })
+	amounts := slices.DeleteFunc(slices.Sorted(maps.Values(sums)), func(x float64) bool { return x == 0 })
 	if len(amounts) == 0 {
 		return 0
 	}
+	amounts = slices.Compact(amounts[:len(amounts)-len(amounts)/20])
 	return slices.Max(amounts) / float64(min(levels, len(amounts)))
 }
 
@@ -224,7 +231,20 @@ func namesNumbers(numbers []occurrence, additive bool) bool {
 		return false
 	}
 	v := varietyOf(numbers, func(t tape) float64 { return t[0].number })
-	return v.distinct <= mostNamed && !v.unique() && (additive || v.distinct > 2*levels)
+	return v.distinct <= mostNamed && !v.unique() && (additive || v.distinct > 2*levels && !drifts(numbers))
+}
+
+// drifts reports whether a number changes by small steps in a game, as a count does and the ID of a card does not.
+func drifts(numbers []occurrence) bool {
+	var near, far float64 // the sums of its changes from one decision to the next, and to any other
+	for i := 1; i < len(numbers); i++ {
+		now, before := numbers[i].value[0].number, numbers[i-1].value[0].number
+		if numbers[i].game == numbers[i-1].game && now != before {
+			near += math.Abs(now - before)
+			far += math.Abs(now - numbers[scramble(uint64(i))%uint64(len(numbers))].value[0].number)
+		}
+	}
+	return near < 0.7*far
 }
 
 func (s *surveyor) chooseList(p *Path, lists []occurrence) {
@@ -237,7 +257,7 @@ func (s *surveyor) chooseList(p *Path, lists []occurrence) {
 			items = append(items, o.with(item))
 		}
 	}
-	nested := slices.ContainsFunc(items, func(o occurrence) bool { return o.value[0].size > o.value[0].length+1 })
+	nested := slices.ContainsFunc(items, occurrence.nested)
 	seats := listsSeats(lists[0].value[0].key)
 	if shortest == longest && longest > 0 && longest <= mostFixed {
 		counts := !slices.ContainsFunc(items, func(o occurrence) bool { return o.value[0].kind > number })

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"math/rand/v2"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/trashgym/trashgym/agents"
@@ -17,7 +18,7 @@ import (
 const Suffix = "-json"
 
 // Register adds the twin of a built-in game, with its options and its bots.
-// A move is the words of its action's name, like ["play", "shield", "1"].
+// A move is the name of its action, in two parts: {"do": "play", "what": "shield_1"}, or {"do": "buy", "what": 3}.
 func Register(id string) {
 	inner, err := env.Lookup(id)
 	if err != nil {
@@ -48,10 +49,23 @@ type game struct {
 	moves []any // by the inner game's action
 }
 
+type move struct {
+	Do   string `json:"do"`
+	What any    `json:"what,omitempty"`
+}
+
+func newMove(name string) *move {
+	do, what, _ := strings.Cut(name, "_")
+	if n, err := strconv.Atoi(what); err == nil {
+		return &move{do, n}
+	}
+	return &move{do, what}
+}
+
 func newGame(inner env.Game) *game {
 	g := &game{inner: inner, spec: inner.Spec()}
 	for _, name := range g.spec.Actions {
-		g.moves = append(g.moves, new(strings.Split(name, "_")))
+		g.moves = append(g.moves, newMove(name))
 	}
 	g.spec.ID += Suffix
 	g.spec.Segments, g.spec.Actions = nil, nil
