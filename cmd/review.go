@@ -90,12 +90,7 @@ func (f *reviewFlags) review(c *cobra.Command, id string, games []record.Game) (
 	}
 	f.options.Cache = cacheFolder()
 	f.options.Learning = func(done, total int) {
-		bar.annotate("learning what the reference's play gives away")
-		bar.update(int64(100*done/total), 100)
-		if done == total {
-			bar.annotate("")
-			bar.startAt(0, 0)
-		}
+		bar.updatePhase("learning what play gives away", "tables", int64(done), int64(total))
 	}
 	return review.Games(c.Context(), games, reference, f.options)
 }

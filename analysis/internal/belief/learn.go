@@ -9,7 +9,6 @@ import (
 	"slices"
 
 	"golang.org/x/sync/errgroup"
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/trashgym/trashgym/agents/arena"
@@ -22,7 +21,7 @@ import (
 type Options struct {
 	Game      env.Dealer
 	Reference arena.Entrant
-	Decisions float64 // about how many a game has
+	Decisions float64 // about how many one of the reference's games has
 	Pairs     int     // of tables to learn from; 0 is the usual number
 	Threads   int     // 0 is one for each core
 	Cache     string  // if set, a folder in which weights are kept for the next time
@@ -160,21 +159,16 @@ func (l learner) selfPlay(seed uint64, tables float64) *selfPlay {
 // That is the part of a belief which a pool misses. Where the dealer reaches all real tables, it falls toward 0
 // as the pool grows. A kind of table that it never deals takes all the weight, which no resampling can mend.
 func (l learner) check(ctx context.Context, net *nn.Net) (float64, error) {
-	const pool, pairsToATable, mostTables = 8 * nn.Rows, 250, 400
+	const pairsToATable, mostTables = 250, 400
 	tablesInAPart := float64(min(l.Pairs/pairsToATable, mostTables)) / partsInARound
 	shares, err := inParts(ctx, l.Threads, func(ctx context.Context, part int) ([]float64, error) {
 		var shares []float64
 		s := newScorer(l.kernels, l.Game, net)
 		play := l.selfPlay(env.Derive(checkStream, uint64(part)), tablesInAPart)
 		play.visit = func(t *env.Table, seed uint64) error {
-			logits := s.appendLogits(nil, s.read(t.State))
-			logits, err := s.appendPool(logits, t.Seat, t.View, pool, seed)
-			if err != nil {
-				return err
-			}
-			weights := exponentiate(logits)
-			shares = append(shares, weights[0]/floats.Sum(weights))
-			return nil
+			share, err := s.shareOfReal(t, seed)
+			shares = append(shares, share)
+			return err
 		}
 		err := play.run(ctx, l.Game, l.Reference)
 		return shares, err

@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/nn"
 	"github.com/trashgym/trashgym/internal/simd"
@@ -103,6 +105,25 @@ func (s *scorer) appendPool(dst []float64, seat int, v env.View, n int, pool uin
 	}
 	return dst, nil
 }
+
+// shareOfReal returns the share of the weight that a real table takes in a pool of dealt ones.
+// The pool grows until that is small, or to about the size that a usual verdict begins with.
+func (s *scorer) shareOfReal(t *env.Table, seed uint64) (float64, error) {
+	const small = 0.01
+	logits := s.appendLogits(nil, s.read(t.State))
+	share := 1.0
+	for share > small && len(logits) < largestPool {
+		var err error
+		logits, err = s.appendPool(logits, t.Seat, t.View, 2*nn.Rows, env.Derive(seed, uint64(len(logits))))
+		if err != nil {
+			return 0, err
+		}
+		share = math.Exp(logits[0] - floats.LogSumExp(logits))
+	}
+	return share, nil
+}
+
+var largestPool = 1500
 
 // exponentiate turns logits into weights, of which the largest is 1.
 func exponentiate(logits []float64) []float64 {

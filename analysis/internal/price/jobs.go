@@ -55,7 +55,7 @@ func handle[R any, T task[R]]() remote.Handler {
 		if err != nil {
 			return nil, err
 		}
-		result, err := doHere[R](ctx, s, j.Task)
+		result, err := doHere(ctx, s, j.Task.do)
 		if err != nil {
 			return nil, err
 		}
@@ -77,12 +77,13 @@ func (j sent[T]) unpack(ctx context.Context, t *remote.Thread) (s setting, err e
 	return s, err
 }
 
-func doHere[R any](ctx context.Context, s setting, t task[R]) (result R, _ error) {
+// doHere does some work with a new instance of the reference.
+func doHere[R any](ctx context.Context, s setting, do func(context.Context, *pricer) (R, error)) (result R, _ error) {
 	agent, err := s.reference.New()
 	if err != nil {
 		return result, s.reference.Blame(err)
 	}
-	result, err = t.do(ctx, &pricer{s, agent})
+	result, err = do(ctx, &pricer{s, agent})
 	return result, errors.Join(err, s.reference.Close(agent))
 }
 
@@ -110,7 +111,7 @@ func sender[R any, T task[R]](workers remote.Runner, s setting) (func(context.Co
 
 // doAll returns the result of each task.
 func doAll[R any, T task[R]](ctx context.Context, o Options, s setting, tasks []T) (_ []R, err error) {
-	do := func(ctx context.Context, t T) (R, error) { return doHere[R](ctx, s, t) }
+	do := func(ctx context.Context, t T) (R, error) { return doHere(ctx, s, t.do) }
 	atOnce := cmp.Or(o.Threads, runtime.GOMAXPROCS(0))
 	if o.Remote != nil {
 		atOnce = remote.Width

@@ -43,11 +43,10 @@ type Prices struct {
 
 // Moves prices the moves of some games: at the real table, and in so many worlds if the game has any to be trusted.
 func (o Options) Moves(ctx context.Context, games []Game, worlds int) (Prices, error) {
-	unit, decisions, err := sample(ctx, o.Game)
+	s, decisions, err := o.prepare(ctx)
 	if err != nil {
 		return Prices{}, err
 	}
-	s := setting{game: o.Game, reference: o.Reference, unit: unit}
 	source, err := o.prepareWorlds(ctx, &s, decisions)
 	reason, err := splitUntrusted(err)
 	if err != nil {
@@ -74,7 +73,7 @@ func (o Options) Moves(ctx context.Context, games []Game, worlds int) (Prices, e
 		reason = cmp.Or(reason, r.Untrusted)
 	}
 
-	prices := Prices{Unit: unit, Games: make([][]Move, len(games))}
+	prices := Prices{Unit: s.unit, Games: make([][]Move, len(games))}
 	for i, r := range results {
 		for _, m := range r.Moves {
 			if !tasks[i].asksFor(m) || reason == "" && m.Verdict == nil {
@@ -105,6 +104,9 @@ const (
 func (o Options) prepareWorlds(ctx context.Context, s *setting, decisions float64) (_ source, err error) {
 	if belief.CanList(o.Game) {
 		return exactWorlds, nil
+	}
+	if !env.Has(o.Game, env.InProcess) {
+		return noWorlds, belief.Untrusted("another program runs it, so the hidden cards cannot be dealt anew")
 	}
 	dealer, ok := o.Game.(env.Dealer)
 	if !ok {

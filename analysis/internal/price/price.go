@@ -9,14 +9,8 @@
 package price
 
 import (
-	"context"
-	"math"
-
-	"gonum.org/v1/gonum/stat"
-
 	"github.com/trashgym/trashgym/agents/arena"
 	"github.com/trashgym/trashgym/env"
-	"github.com/trashgym/trashgym/internal/nn"
 	"github.com/trashgym/trashgym/internal/remote"
 )
 
@@ -50,38 +44,3 @@ func (u Unit) of(t *env.Table, seat int) float64 {
 
 // blunder returns what the whole interval of a blunder's cost lies above.
 func (Unit) blunder() float64 { return 0.1 }
-
-// sample returns a game's unit and its mean number of decisions, as some games of random play show them.
-func sample(ctx context.Context, g env.Game) (u Unit, decisions float64, _ error) {
-	const games = 2 * nn.Rows
-	payoff, err := env.PayoffOf(ctx, g)
-	if err != nil {
-		return u, 0, err
-	}
-	var rewards []float64
-	begun := 0
-	play := env.RandomPlay{
-		Next: func(t *env.Table) (bool, error) {
-			begun++
-			t.Chance.Seed(uint64(begun))
-			return begun <= games, nil
-		},
-		Ended: func(t *env.Table) error {
-			rewards = append(rewards, t.Result.Rewards...)
-			decisions += float64(len(t.Moves))
-			return nil
-		},
-	}
-	if err := env.NewDriver(g, nn.Rows).Run(ctx, play); err != nil {
-		return u, 0, err
-	}
-	u = Unit{Points: payoff != env.Win, Scale: 1}
-	farthest, usual := 0.0, stat.Mean(rewards, nil)
-	for _, reward := range rewards {
-		farthest = max(farthest, math.Abs(reward-usual))
-	}
-	if u.Points && farthest > 0 {
-		u.Scale = farthest
-	}
-	return u, decisions / games, nil
-}

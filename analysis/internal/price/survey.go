@@ -36,7 +36,7 @@ type Action struct {
 // Survey plays so many games, and branches from their real tables. For 0 it chooses the number:
 // the shorter a game is, the less it tells and the less it costs, so the more are played.
 func (o Options) Survey(ctx context.Context, games int) (Survey, error) {
-	unit, decisions, err := sample(ctx, o.Game)
+	s, decisions, err := o.prepare(ctx)
 	if err != nil {
 		return Survey{}, err
 	}
@@ -55,7 +55,7 @@ func (o Options) Survey(ctx context.Context, games int) (Survey, error) {
 	for first := 0; first < survey.Games; first += inATask {
 		tasks = append(tasks, surveyTask{env.Derive(o.Seed, uint64(first)), min(inATask, survey.Games-first)})
 	}
-	parts, err := doAll[tallies](ctx, o, setting{game: o.Game, reference: o.Reference, unit: unit}, tasks)
+	parts, err := doAll[tallies](ctx, o, s, tasks)
 	if err != nil {
 		return Survey{}, err
 	}
@@ -65,7 +65,7 @@ func (o Options) Survey(ctx context.Context, games int) (Survey, error) {
 			all.add(name, t)
 		}
 	}
-	survey.Actions = all.actions(unit)
+	survey.Actions = all.actions(s.unit)
 	return survey, nil
 }
 
