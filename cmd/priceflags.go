@@ -21,7 +21,8 @@ type priceFlags struct {
 
 func (f *priceFlags) add(c *cobra.Command, game *gameFlags) {
 	f.options.Seed = 1
-	c.Flags().StringVar(&f.reference, "reference", "", "the `AGENT` by whose play moves are priced (default: trained, or else the strongest bot)")
+	c.Flags().StringVar(&f.reference, "reference", "",
+		"the `AGENT` by whose play moves are priced (default: trained, or else the strongest bot)")
 	completeFlag(c, "reference", game.completeAgents)
 	seedFlag(c, &f.options.Seed)
 	threadsFlag(c, &f.options.Threads)

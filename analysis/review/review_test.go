@@ -76,7 +76,8 @@ func TestIntervalsFromFewGamesHoldTheTruth(t *testing.T) {
 func TestOneGameIsPricedWithoutItsLuck(t *testing.T) {
 	_, games := match(t, gametest.New(t, "kuhn"), 20, "expert", "expert")
 	for _, g := range games {
-		if a := by(t, "expert", []record.Game{g}, 400).Agents[0]; math.Abs(a.GameCost) > 0.3 || a.GameCostCI95[1]-a.GameCost > 0.3 {
+		a := by(t, "expert", []record.Game{g}, 400).Agents[0]
+		if math.Abs(a.GameCost) > 0.3 || a.GameCostCI95[1]-a.GameCost > 0.3 {
 			t.Errorf("game %d of an equilibrium has %+v", g.Number, a)
 		}
 	}

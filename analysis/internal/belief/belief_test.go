@@ -28,7 +28,8 @@ func must[T any](v T, err error) T {
 
 func kuhnOptions(t *testing.T, reference string, pairs int) Options {
 	g := gametest.New(t, "kuhn")
-	return Options{Game: g.(env.Dealer), Reference: must(must(agents.Open(reference)).Entrant(g)), Decisions: 2.3, Pairs: pairs}
+	entrant := must(must(agents.Open(reference)).Entrant(g))
+	return Options{Game: g.(env.Dealer), Reference: entrant, Decisions: 2.3, Pairs: pairs}
 }
 
 func look(g env.Game, table env.State, seat int) *poker.View {

@@ -177,7 +177,7 @@ func (l learner) check(ctx context.Context, net *nn.Net) (float64, error) {
 }
 
 // inParts does the parts of a round side by side, and joins their results in order.
-func inParts[T any](ctx context.Context, threads int, do func(ctx context.Context, part int) ([]T, error)) ([]T, error) {
+func inParts[T any](ctx context.Context, threads int, do func(context.Context, int) ([]T, error)) ([]T, error) {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(cmp.Or(threads, runtime.GOMAXPROCS(0)))
 	parts := make([][]T, partsInARound)

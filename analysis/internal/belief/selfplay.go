@@ -17,7 +17,8 @@ const exploration = 0.3
 // of what the mover should believe.
 //
 // A reviewed player reaches positions that the reference never does, so in half of the games one seat
-// explores. Its own moves tell it nothing, and its tables stay exact samples. The other seats' do not, once it has strayed.
+// explores. Its own moves tell it nothing, and its tables stay exact samples.
+// The other seats' do not, once it has strayed.
 type selfPlay struct {
 	seed  uint64
 	games int

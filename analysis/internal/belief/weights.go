@@ -109,7 +109,7 @@ func (s *scorer) appendPool(dst []float64, seat int, v env.View, n int, pool uin
 // shareOfReal returns the share of the weight that a real table takes in a pool of dealt ones.
 // The pool grows until that is small, or to about the size that a usual verdict begins with.
 func (s *scorer) shareOfReal(t *env.Table, seed uint64) (float64, error) {
-	const small = 0.01
+	const small, largestPool = 0.01, 1500
 	logits := s.appendLogits(nil, s.read(t.State))
 	share := 1.0
 	for share > small && len(logits) < largestPool {
@@ -122,8 +122,6 @@ func (s *scorer) shareOfReal(t *env.Table, seed uint64) (float64, error) {
 	}
 	return share, nil
 }
-
-var largestPool = 1500
 
 // exponentiate turns logits into weights, of which the largest is 1.
 func exponentiate(logits []float64) []float64 {

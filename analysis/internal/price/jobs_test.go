@@ -44,7 +44,8 @@ func TestWorkersGiveTheSameFigures(t *testing.T) {
 		tasks = append(tasks, reviewTask{g, 0, 1, 50, weightedWorlds}, reviewTask{g, 0, 1, 50, exactWorlds})
 	}
 	want := must(doAll[reviewed](t.Context(), here, s, tasks))
-	if got := must(doAll[reviewed](t.Context(), there, s, tasks)); !reflect.DeepEqual(got, want) || want[0].Moves[0].Verdict == nil {
+	got := must(doAll[reviewed](t.Context(), there, s, tasks))
+	if !reflect.DeepEqual(got, want) || want[0].Moves[0].Verdict == nil {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 }

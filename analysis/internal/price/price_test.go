@@ -144,7 +144,8 @@ func (clumsy) Act(_ context.Context, v env.View, rng *rand.Rand) (env.Action, er
 func TestRealCostsAddUpToWhatAMatchGaveAway(t *testing.T) {
 	o := optionsOf(t, "market", "random")
 	o.Game = struct{ env.Game }{o.Game}
-	r, games := match(t, o, arena.Entrant{Name: "clumsy", New: func() (env.Agent, error) { return clumsy{}, nil }}, 20_000)
+	agent := arena.Entrant{Name: "clumsy", New: func() (env.Agent, error) { return clumsy{}, nil }}
+	r, games := match(t, o, agent, 20_000)
 	var costs Ratio
 	for _, moves := range must(o.Moves(t.Context(), games[:600], 100)).Games {
 		cost := 0.0

@@ -110,7 +110,9 @@ func (j *judge) verdict(
 }
 
 // lookAgain returns nil unless the move surely costs something, in more worlds and new ones.
-func (j *judge) lookAgain(ctx context.Context, t *env.Table, played, favourite env.Action, seed uint64) (*Mistake, error) {
+func (j *judge) lookAgain(
+	ctx context.Context, t *env.Table, played, favourite env.Action, seed uint64,
+) (*Mistake, error) {
 	const longer = 4
 	second := env.Derive(seed, secondLook)
 	own, err := choices(ctx, j.reference, t, longer*j.worlds, second)
