@@ -91,6 +91,9 @@ func (f *reviewFlags) review(c *cobra.Command, id string, games []record.Game) (
 	f.options.Cache = cacheFolder()
 	f.options.Learning = func(done, total int) {
 		bar.updatePhase("learning what play gives away", "tables", int64(done), int64(total))
+		if done == total {
+			bar.startAt(0, 0) // the playouts have a speed of their own
+		}
 	}
 	return review.Games(c.Context(), games, reference, f.options)
 }

@@ -17,7 +17,7 @@ import (
 // to within a tenth.
 func addsUp(t *testing.T, g env.Game, agent, reference string, games int) {
 	result, played := match(t, g, 3*games, agent, reference)
-	r := by(t, reference, played[:games], 25)
+	r := by(t, reference, played[:games], 1)
 	score, a := result.Agents[0], r.Agents[0]
 	lost, lostReach := 0.5-score.WinRate.Value, score.WinRate.High-score.WinRate.Value
 	if r.Points {
