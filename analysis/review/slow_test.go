@@ -34,8 +34,8 @@ func TestCostsAddUpInEachKindOfGame(t *testing.T) {
 	// Verdicts play no part in the averages, and would take most of the time.
 	withoutWorlds := func(id string) env.Game { return struct{ env.Game }{gametest.New(t, id)} }
 	t.Run("leduc", func(t *testing.T) { addsUp(t, withoutWorlds("leduc"), "random", "expert", 20_000) })
-	t.Run("war", func(t *testing.T) { addsUp(t, withoutWorlds("war"), "trained@strength=0.5", "trained", 14_000) })
-	t.Run("traders", func(t *testing.T) { addsUp(t, withoutWorlds("traders"), "random", "trained", 8000) })
+	t.Run("war", func(t *testing.T) { addsUp(t, withoutWorlds("war"), "trained@strength=0.5", "trained", 9000) })
+	t.Run("traders", func(t *testing.T) { addsUp(t, withoutWorlds("traders"), "random", "trained", 6000) })
 	t.Run("briscola", func(t *testing.T) {
 		testenv.Program(t, "node")
 		host := must(agents.StartEngine(t.Context(), "exec:node host.mjs", "../../examples/briscola", slog.Default()))

@@ -21,6 +21,9 @@ type Belief interface {
 	Observe(ctx context.Context, seat int, v env.View, played env.Action) error
 	// Draw returns n worlds for the last decision, as it stood before the move.
 	Draw(n int, seed uint64) ([]World, error)
+	// Uncertainty returns what the belief's own error adds to the variance of a mean over its worlds,
+	// however many they are, as a share of one world's variance.
+	Uncertainty() float64
 }
 
 // World is a table that a seat may be at, with the chance that is still to come.

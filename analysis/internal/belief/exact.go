@@ -44,6 +44,8 @@ func NewExact(g env.Enumerable, reference env.Agent) Belief {
 
 func (e *exact) Game() env.Game { return sampledGame{e.game} }
 
+func (*exact) Uncertainty() float64 { return 0 }
+
 func (e *exact) Observe(ctx context.Context, seat int, v env.View, played env.Action) error {
 	tables, begun := e.ahead[seat]
 	if !begun {

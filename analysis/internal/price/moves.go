@@ -185,6 +185,12 @@ func (t reviewTask) branchesOfAMove() int {
 	return (t.Worlds + worldsToABranch - 1) / worldsToABranch
 }
 
+// The streams of chance in the review of a game.
+const (
+	atTheRealTable = iota
+	inWorlds
+)
+
 // replay is a script that plays a task's game again, and stops at each decision to be priced.
 type replay struct {
 	reviewTask
@@ -240,14 +246,13 @@ func (r *replay) examine(ctx context.Context, t *env.Table, played env.Action) e
 	if decision < r.From {
 		return nil
 	}
-	seed := env.Derive(r.Seed, uint64(decision))
-	own, err := choices(ctx, r.reference, t, r.Worlds, env.Derive(seed, firstLook))
+	seed := env.Derive(r.Seed, inWorlds, uint64(decision))
+	own, err := choices(ctx, r.reference, t, r.Worlds, env.Derive(seed, firstLook, choiceStream))
 	if err != nil {
 		return err
 	}
-	table := realTable(r.Game.Deal, r.Game.Actions[:decision])
-	for i, a := range own[:r.branchesOfAMove()] {
-		r.branches = append(r.branches, comparison{table, a, played, env.Derive(seed, realLook, uint64(i))})
+	if err := r.addBranches(ctx, t, played); err != nil {
+		return err
 	}
 	m := Move{Decision: decision, Seat: t.Seat, Agreement: float64(count(own)[played]) / float64(len(own))}
 	if r.judge != nil {
@@ -255,6 +260,22 @@ func (r *replay) examine(ctx context.Context, t *env.Table, played env.Action) e
 	}
 	r.found.Moves = append(r.found.Moves, m)
 	return r.unlessUntrusted(err)
+}
+
+// addBranches sets the reference's move beside the one played, at the real table. All the decisions of a game
+// get the same chance. So the line that follows the move played is often the very one that the next decision
+// compares with, and their luck cancels in the game's sum.
+func (r *replay) addBranches(ctx context.Context, t *env.Table, played env.Action) error {
+	table := realTable(r.Game.Deal, r.Game.Actions[:len(t.Moves)])
+	for i := range uint64(r.branchesOfAMove()) {
+		chance := env.Derive(r.Seed, atTheRealTable, i)
+		own, err := choices(ctx, r.reference, t, 1, chanceAt(t, chance))
+		if err != nil {
+			return err
+		}
+		r.branches = append(r.branches, comparison{table, own[0], played, chance})
+	}
+	return nil
 }
 
 // unlessUntrusted returns the error, unless that is about the worlds. Then it goes on without them.
@@ -268,7 +289,7 @@ func (r *replay) unlessUntrusted(err error) error {
 
 // choices returns n moves that the reference draws for the decision at a table.
 func choices(ctx context.Context, reference *env.Player, t *env.Table, n int, seed uint64) ([]env.Action, error) {
-	t.Chance.Seed(env.Derive(seed, choiceStream))
+	t.Chance.Seed(seed)
 	own, err := reference.Choose(ctx, slices.Repeat([]*env.Table{t}, n))
 	if err != nil {
 		return nil, err

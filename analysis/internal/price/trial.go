@@ -43,6 +43,10 @@ type trial struct {
 	chance   uint64 // the seed of the reference's choices after it
 }
 
+// chanceAt returns the seed of the reference's choice at a table. It goes by the number of the move, so two
+// trials with one seed that meet at a position go on alike from there, wherever they began.
+func chanceAt(t *env.Table, seed uint64) uint64 { return env.Derive(seed, uint64(len(t.Moves))) }
+
 // trials is a script that plays trials out.
 type trials struct {
 	driver    *env.Driver
@@ -80,13 +84,13 @@ func (s *trials) Deal(t *env.Table) error {
 	next := s.all[s.begun]
 	s.running[t.Place] = runningTrial{s.begun, env.NoSeat}
 	s.begun++
-	t.Chance.Seed(next.chance)
 	return next.position(t)
 }
 
 func (s *trials) Decide(ctx context.Context, t *env.Table) error {
 	r := &s.running[t.Place]
 	if r.mover != env.NoSeat {
+		t.Chance.Seed(chanceAt(t, s.all[r.index].chance))
 		return t.Ask(ctx, s.reference)
 	}
 	r.mover = t.Seat

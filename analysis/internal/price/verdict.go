@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/trashgym/trashgym/analysis/internal/belief"
 	"github.com/trashgym/trashgym/env"
@@ -15,8 +16,7 @@ import (
 
 // Each question about a move has chance of its own, so that luck in one cannot answer the next.
 const (
-	realLook = iota
-	firstLook
+	firstLook = iota
 	secondLook
 	choosing
 )
@@ -115,7 +115,7 @@ func (j *judge) lookAgain(
 ) (*Mistake, error) {
 	const longer = 4
 	second := env.Derive(seed, secondLook)
-	own, err := choices(ctx, j.reference, t, longer*j.worlds, second)
+	own, err := choices(ctx, j.reference, t, longer*j.worlds, env.Derive(second, choiceStream))
 	if err != nil {
 		return nil, err
 	}
@@ -201,5 +201,7 @@ func (j *judge) mean(worlds []belief.World, values []float64) Estimate {
 			from = to
 		}
 	}
-	return r.Estimate(j.unit.Scale)
+	e := r.Estimate(j.unit.Scale)
+	e.Variance += stat.PopVariance(values, nil) * j.belief.Uncertainty()
+	return e
 }
