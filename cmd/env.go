@@ -105,7 +105,7 @@ func seatOpponents(c *cobra.Command, flags *matchFlags, config *envpipe.Config) 
 	case n == 0 && config.Seat != env.NoSeat:
 		return m, input.Errorf("--seat needs an --opponent: without one the caller has every seat")
 	case flags.partner != "" && flags.games == 0:
-		return m, input.Errorf("--partner needs --evaluate: at a table that it steps, the caller has all its team's seats")
+		return m, input.Errorf("--partner needs --evaluate: without it the caller has all its team's seats")
 	case n == 0 && flags.partner == "":
 		config.Game, err = flags.newGame()
 		return arena.Match{Game: config.Game, Games: flags.games, Seed: flags.seed}, err
@@ -135,7 +135,8 @@ func seatOpponents(c *cobra.Command, flags *matchFlags, config *envpipe.Config) 
 // fillSides returns one of m's entrants for each side but the caller's.
 func fillSides(m arena.Match) (opponents []arena.Entrant, _ error) {
 	spec := m.Game.Spec()
-	named := func(e arena.Entrant) bool { return e.Name != "random" } // which Python asks for unless it is told otherwise
+	// Python asks for random unless it is told otherwise, so that one is passed over.
+	named := func(e arena.Entrant) bool { return e.Name != "random" }
 	if spec.Sides() == 1 && slices.ContainsFunc(m.Entrants, named) {
 		return nil, input.Errorf("%s has one side, so the caller has every seat, and no opponent", spec.ID)
 	}

@@ -70,7 +70,8 @@ func newEvalJSON(o origin, spec env.Spec, r arena.Result) evalJSON {
 		Payoff: r.Payoff, Points: r.Points, Margin: newMeanJSON(r.Margin), Significant: r.Lead() != 0,
 	}
 	for _, a := range r.Agents {
-		score := scoreJSON{Name: a.Name, figuresJSON: newFiguresJSON(a.WinRate, a.Reward()), Difference: newMeanJSON(a.Gap)}
+		score := scoreJSON{Name: a.Name, figuresJSON: newFiguresJSON(a.WinRate, a.Reward())}
+		score.Difference = newMeanJSON(a.Gap)
 		for _, role := range a.Roles {
 			score.Roles = append(score.Roles, roleJSON{role.Seats, newFiguresJSON(role.WinRate, role.Reward)})
 		}

@@ -29,7 +29,8 @@ func (t matchText) under(o origin) string {
 	if t.Played > t.Games {
 		size += " each, on the same deals"
 	}
-	parts := []string{o.heading(size), t.agents(), terminal.Safe(t.verdict()) + "\n", t.byRole(), t.bySeat(), t.lengths()}
+	verdict := terminal.Safe(t.verdict()) + "\n"
+	parts := []string{o.heading(size), t.agents(), verdict, t.byRole(), t.bySeat(), t.lengths()}
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return strings.TrimSpace(part) == "" }), "\n")
 }
 

@@ -160,3 +160,22 @@ func TestBalanceOfOneSideAndOfScores(t *testing.T) {
 	run(line).prints("No seat has a clear edge", "Skill counts", "random play is +0.")
 	run("balance --reference keeper --games 1000 --sample 20").prints("Skill is not shown to count")
 }
+
+func TestASweepOfOneSideRanksTrialsByThemselves(t *testing.T) {
+	atSwap(t, gametest.Together)
+	dir := t.TempDir()
+	file := filepath.Join(dir, "sweep.yaml")
+	const plan = "config: {game: swap-together, steps: 1k, net: {hidden: 8}, eval: {points: 0, final_games: 0}}\n"
+	writeText(t, file, plan+"seeds: [1, 2]\nrank: {games: 200}\n")
+	trashgym(t, "sweep", file, "--out", filepath.Join(dir, "alone")).prints("reward", "200 games by itself")
+	writeText(t, file, plan+"rank: {opponents: random}\n")
+	trashgym(t, "sweep", file, "--out", filepath.Join(dir, "against")).refuses("has one side")
+}
+
+func TestUnderScoresAResponseGainsOnlyBeyondTheAgent(t *testing.T) {
+	var r exploitJSON
+	atSwap(t, gametest.Scoring)("exploit swapper --json --steps 1k --games 2000").decode(&r)
+	if r.Response.MeanReward < 0.9 || r.CI95[0] > 0 {
+		t.Errorf("the best play is exploited by %v, with the response %+v", r.CI95, r.Response)
+	}
+}

@@ -22,7 +22,8 @@ func GamesFor(ctx context.Context, m Match, precision float64) (int, error) {
 		return 0, err
 	}
 	if !(precision > 0) || precision > 0.5 && payoff != env.Scores {
-		return 0, input.Errorf("precision %g is out of range: it must be above 0, and for win rates at most 0.5", precision)
+		return 0, input.Errorf("precision %g is out of range: it must be above 0, and for win rates at most 0.5",
+			precision)
 	}
 	const longestPilot, scoresPilot = 20_000, 400
 	blocks := int(min(math.Ceil(2/precision), longestPilot)) // fewer could not give it even if they were all alike

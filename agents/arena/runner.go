@@ -153,8 +153,9 @@ func (r *runner) End(t *env.Table) error {
 	g := r.playing[t.Place]
 	rewards, shares := g.Rewards[:0], g.Shares[:0]
 	g.Result = t.Result
-	g.Rewards = append(rewards, t.Result.Rewards...)
-	g.Shares = append(shares, t.Result.Shares...)
+	g.Rewards, g.Shares = rewards, shares // its own, since the table uses its slices again
+	g.Rewards = append(g.Rewards, t.Result.Rewards...)
+	g.Shares = append(g.Shares, t.Result.Shares...)
 	g.Truncated = t.State.Status() == env.Truncated
 	g.decisions = len(t.Moves)
 	if r.match.Record != nil {

@@ -130,7 +130,7 @@ func validSeating(spec env.Spec, seating []int, agents int) bool {
 		side := spec.Side(seat)
 		agentHasOneSide := spec.Side(slices.Index(seating, agent)) == side
 		sideHasOneAgent := seating[spec.Seats(side)[0]] == agent
-		if spec.Sides() > 1 && !(agentHasOneSide && sideHasOneAgent) {
+		if spec.Sides() > 1 && (!agentHasOneSide || !sideHasOneAgent) {
 			return false
 		}
 	}

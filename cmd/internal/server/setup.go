@@ -120,7 +120,7 @@ func (s *Server) deal(req tableRequest) (*table, error) {
 	case req.Partner != "" && sides == players:
 		return nil, input.Errorf("partner needs a game with teams, and in %s for %d players every seat is alone", spec.ID, players)
 	case len(req.Opponents) > 0 && sides == 1:
-		return nil, input.Errorf("%s has one side, so leave out opponents; partner names who has any other seats", spec.ID)
+		return nil, input.Errorf("%s has one side, so leave out opponents; partner has any other seats", spec.ID)
 	case len(req.Opponents) >= sides && sides < players:
 		return nil, input.Errorf("opponents has %d names, which is too many for %d teams; each plays a whole team, and partner names your own", len(req.Opponents), sides)
 	case len(req.Opponents) >= sides:
