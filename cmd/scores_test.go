@@ -168,7 +168,7 @@ func TestASweepOfOneSideRanksTrialsByThemselves(t *testing.T) {
 	const plan = "config: {game: swap-together, steps: 1k, net: {hidden: 8}, eval: {points: 0, final_games: 0}}\n"
 	writeText(t, file, plan+"seeds: [1, 2]\nrank: {games: 200}\n")
 	trashgym(t, "sweep", file, "--out", filepath.Join(dir, "alone")).prints("reward", "200 games by itself")
-	writeText(t, file, plan+"rank: {opponents: random}\n")
+	writeText(t, file, plan+"seeds: [1]\nrank: {opponents: random}\n")
 	trashgym(t, "sweep", file, "--out", filepath.Join(dir, "against")).refuses("has one side")
 }
 
