@@ -30,17 +30,17 @@ func (f *gameFlags) require(ability env.Ability, why string) {
 	f.needs = append(f.needs, need{ability: ability, why: why})
 }
 
-// checkNeeds returns the first that the running program does not meet.
-func (f *gameFlags) checkNeeds() error {
+// checkNeeds returns an error for the first that a game does not meet.
+func (f *gameFlags) checkNeeds(game string, has func(env.Ability) bool) error {
 	for _, n := range append(f.needs, flagNeeds...) {
-		if f.engine.Has(n.ability) || n.flag != "" && !hasValue(f.command, n.flag) {
+		if has(n.ability) || n.flag != "" && !hasValue(f.command, n.flag) {
 			continue
 		}
 		what := f.command.Name()
 		if n.flag != "" {
 			what = "--" + n.flag
 		}
-		return input.Errorf("%s cannot be used with the game %s: %s", what, input.Quote(f.engine.Name()), n.why)
+		return input.Errorf("%s cannot be used with the game %s: %s", what, input.Quote(game), n.why)
 	}
 	return nil
 }
@@ -71,6 +71,10 @@ func (f *gameFlags) startEngine(name, run string) (err error) {
 	if !agents.IsCommand(name) {
 		return nil
 	}
+	couldHave := func(a env.Ability) bool { return a != env.InProcess }
+	if err := f.checkNeeds(name, couldHave); err != nil { // before it is run
+		return err
+	}
 	c, log := f.command, newLogger(f.command)
 	kept := pinned.New(run, log)
 	if run != "" {
@@ -81,7 +85,7 @@ func (f *gameFlags) startEngine(name, run string) (err error) {
 	if f.engine, err = kept.StartEngine(c.Context(), name); err != nil {
 		return err
 	}
-	return f.checkNeeds()
+	return f.checkNeeds(name, f.engine.Has)
 }
 
 func hasValue(c *cobra.Command, flag string) bool {
