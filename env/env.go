@@ -197,7 +197,12 @@ func (e *Env) CopyFrom(src *Env) (*TimeStep, error) {
 	}
 	e.dealsLeft = 0
 	e.table.Open().CopyFrom(src.table.State)
-	copy(e.seated, src.seated)
+	for seat, p := range src.seated {
+		if p != nil && !slices.Contains(e.players, p) { // a player has buffers, and src may be on another goroutine
+			p = e.table.driver.Player(p.name, p.agent)
+		}
+		e.seated[seat] = p
+	}
 	e.table.Chance, e.step.Seat = src.table.Chance, src.step.Seat
 	log := &e.table.feed.log // to a listener it is a new game, whose story it hears from the start
 	log.entries = append(log.entries, src.table.feed.log.entries...)

@@ -182,6 +182,9 @@ func atTable(table int, err error) error {
 // table in the list, and writes the time step that do returns into that row of dst. It gives dst
 // as many rows as the list has, and leaves FinalSeats and FinalObservations alone.
 func (v *Vector) Each(dst *Buffers, tables []int, do func(row int, e *Env) (*TimeStep, error)) error {
+	if spec := &v.envs[0].spec; spec.SendsJSON() {
+		return fmt.Errorf("%s has no encoder, so it has no arrays to give", spec.ID)
+	}
 	v.resize(dst, len(tables))
 	for row, table := range tables {
 		t, err := do(row, v.Env(table))

@@ -1,6 +1,7 @@
 package training
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/trashgym/trashgym/env/facts"
@@ -85,11 +86,19 @@ func (t *trainer) learnNames(outcomes []outcome) error {
 		}
 	}
 	grown, warning := t.Facts.Grown(news, 2)
+	for _, n := range news {
+		warning = cmp.Or(warning, n.ResizedText())
+	}
+	shape := withRoom(t.Net.Shape, grown)
+	if err := t.config.checkSize(shape); err != nil {
+		warning = "new names are passed over, since with them " + err.Error()
+		grown, shape = t.Facts, t.Net.Shape
+	}
 	if warning != "" && !t.warnedOfNames {
 		t.warnedOfNames = true
 		t.log.Warn(warning)
 	}
-	if shape := withRoom(t.Net.Shape, grown); !shape.Equal(t.Net.Shape) {
+	if !shape.Equal(t.Net.Shape) {
 		if err := t.enlarge(shape); err != nil {
 			return err
 		}
@@ -101,9 +110,6 @@ func (t *trainer) learnNames(outcomes []outcome) error {
 // enlarge moves every network of the run to a larger shape. The optimiser starts afresh, as it does only
 // a few times in a run.
 func (t *trainer) enlarge(shape nn.Shape) error {
-	if err := t.config.checkSize(shape); err != nil {
-		return err
-	}
 	old := t.state
 	s, err := t.newState(nn.New(shape))
 	if err != nil {

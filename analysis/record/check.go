@@ -88,14 +88,22 @@ func (c *checker) check(t *arena.Transcript) (Game, error) {
 	for i, a := range t.Actions {
 		known := a >= 0 && int(a) < len(c.actions)
 		if !known || c.state.Status() != env.Running || c.state.Step(c.actions[a]) != nil {
-			return Game{}, c.altered("action %d is not legal at decision %d of game %d", a, i+1, t.Game)
+			return Game{}, c.blame(fmt.Errorf("action %d is not legal at decision %d of game %d", a, i+1, t.Game))
 		}
 		g.Actions = append(g.Actions, c.actions[a])
 	}
 	if err := c.checkEnd(t); err != nil {
-		return Game{}, c.altered("%w", err)
+		return Game{}, c.blame(err)
 	}
 	return g, nil
+}
+
+// blame says that the record was altered, unless it is the game that has broken down.
+func (c *checker) blame(err error) error {
+	if broken, ok := c.state.(env.Fallible); ok && broken.Status() == env.Failed {
+		return broken.Err()
+	}
+	return c.altered("%w", err)
 }
 
 func (c *checker) checkEnd(t *arena.Transcript) error {

@@ -105,7 +105,8 @@ func (p *parser) field(a *answer) (err error) {
 	if p.rest = rest; !p.take(':') {
 		return errNoList
 	}
-	if p.skipSpace(); bytes.HasPrefix(p.rest, []byte("null")) {
+	p.skipSpace()
+	if bytes.HasPrefix(p.rest, []byte("null")) && string(key) != "view" {
 		p.rest = p.rest[len("null"):]
 		return nil
 	}

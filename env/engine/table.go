@@ -259,7 +259,7 @@ func (t *table) finish(a *answer) error {
 	switch {
 	case len(a.legal.all)+len(a.moves.ends) > 0:
 		return errors.New(`it has both moves to make and an end; leave out "winners" and "rewards" until the game is over`)
-	case a.rewards.given && len(a.rewards.all) != spec.Players && !a.truncated:
+	case a.rewards.given && len(a.rewards.all) != spec.Players && (!a.truncated || !spec.ZeroSum()):
 		return fmt.Errorf(`"rewards" must have a number for each of the %d seats, and has %d`, spec.Players, len(a.rewards.all))
 	case a.truncated:
 		t.cutOff(a.rewards.all)

@@ -34,9 +34,7 @@ func (v *Vocabulary) Doubt(ctx context.Context, g env.Game) (string, error) {
 
 func (n News) doubt() string {
 	if len(n.Resized) > 0 {
-		const resized = "it reads the list %s by position, and the length has changed; " +
-			"name what the list holds, since a new order cannot be seen"
-		return fmt.Sprintf(resized, Show(slices.Min(n.Resized)))
+		return n.ResizedText()
 	}
 	const many = 0.02
 	unknown, commonest := 0, Met{}
@@ -54,4 +52,14 @@ func (n News) doubt() string {
 	}
 	const strange = "it passes over the %.0f%% of the game's facts that are new to it, like %.80q; train --init teaches it those"
 	return fmt.Sprintf(strange, 100*float64(unknown)/float64(n.Facts), commonest.Name)
+}
+
+// ResizedText warns of a list that is read by position and has had another length, or returns "".
+func (n News) ResizedText() string {
+	if len(n.Resized) == 0 {
+		return ""
+	}
+	const resized = "the policy reads the list %s by position, and its length has changed; " +
+		"name what it holds, since a new order cannot be seen, or let train --init learn the new places"
+	return fmt.Sprintf(resized, Show(slices.Min(n.Resized)))
 }

@@ -100,10 +100,10 @@ func TestOddNamesStayApart(t *testing.T) {
 
 func TestIDsAndTimesAreLeftOutAloud(t *testing.T) {
 	v, warnings := surveyed(nil, func(n int) (string, string) {
-		const view = `{"id":"g%d","at":%d,"trump":"c%d","hand":[{"uid":"u%d","suit":"s%d","rank":%d}],"tokens":{"t%d":"red"}}`
-		return fmt.Sprintf(view, n, 1700000000000+n, n*7%52, n, n%2, n%3, n), `"pass"`
+		const view = `{"serial":%d,"id":"g%d","at":%d,"trump":"c%d","hand":[{"uid":"u%d","suit":"s%d","rank":%d}],"tokens":{"t%d":"red"}}`
+		return fmt.Sprintf(view, n, n, 1700000000000+n, n*7%52, n, n%2, n%3, n), `"pass"`
 	})
-	for _, path := range []string{`"id"`, `"at"`, `"hand[0].uid"`} {
+	for _, path := range []string{`"id"`, `"serial"`, `"at"`, `"hand[0].uid"`} {
 		if !strings.Contains(warnings, path+" gives no facts") {
 			t.Errorf("no word of %s in %s", path, warnings)
 		}
@@ -132,6 +132,33 @@ func TestACardsNumberIsANameAndACountIsNot(t *testing.T) {
 	v, _, err := Survey(all, nil)
 	if paths := must(v, err).View.Paths; !paths["top"].Named || paths["pile"].Named {
 		t.Errorf("the paths are %+v", paths)
+	}
+}
+
+func TestWhatAMovePointsAtIsRead(t *testing.T) {
+	for first := range 2 {
+		v, _ := surveyed(nil, func(n int) (string, string) {
+			hand := strings.Repeat(`"a","b",`, 5+n%2) + `"c"`
+			return `{"hand":[` + hand + `]}`, fmt.Sprintf(`{"play":%d}`, first+n%13)
+		})
+		if v.View.Facts["hand[12]=c"] == nil || v.View.Facts["hand[5]=b"] == nil {
+			t.Errorf("with places from %d, the hand is read as %+v", first, v.View.Paths["hand"])
+		}
+	}
+}
+
+func TestAMoveThatIsANumberIsAName(t *testing.T) {
+	v, _ := surveyed(nil, func(n int) (string, string) { return "null", fmt.Sprint(n * 7919 % 1000) })
+	if v.Moves.Facts["=919"] == nil {
+		t.Errorf("moves are read as %+v", v.Moves.Paths[""])
+	}
+}
+
+func TestALaterSurveyLearnsTheNewPlacesOfAList(t *testing.T) {
+	first, _ := surveyed(nil, func(n int) (string, string) { return fmt.Sprintf("[%d,1]", n%2), "1" })
+	second, _ := surveyed(first, func(n int) (string, string) { return fmt.Sprintf("[%d,1,1]", n%2), "1" })
+	if got := viewFacts(second, "[1,0,1]"); got != "[0] [2]" || second.View.Paths[""].Length != 3 {
+		t.Errorf("the facts are %s, by %+v", got, second.View.Paths[""])
 	}
 }
 

@@ -92,6 +92,14 @@ func MovesDigest(ctx context.Context, g env.Game) (string, error) {
 			fmt.Fprintf(hash, "%s", d.Moves)
 		}
 		digests[i] = fmt.Sprintf("%.8x", hash.Sum(nil))
+		if hosted, ok := g.(env.Hosted); ok && i == 0 { // so that another copy of its program gives the second
+			busy := hosted.OpenTables(ctx, false)
+			defer busy.Close()
+			busy.Table(0, g).Reset(0)
+			if err := busy.Sync(); err != nil {
+				return "", err
+			}
+		}
 	}
 	if digests[0] != digests[1] {
 		return "", nil

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 
 	"github.com/trashgym/trashgym/internal/simd"
@@ -15,15 +14,14 @@ import (
 func Survey(decisions []Decision, earlier *Vocabulary) (_ *Vocabulary, warnings []string, _ error) {
 	var views, moves []occurrence
 	for i, d := range decisions {
-		later := d.Game > decisions[len(decisions)/2].Game
-		view, err := newOccurrence(d.View, i, d.Game, later)
+		view, err := newOccurrence(d.View, i, d.Game)
 		if err != nil {
 			return nil, nil, unreadable("view", err)
 		}
 		view.value.countFromObserver()
 		views = append(views, view)
 		for _, data := range d.Moves {
-			move, err := newOccurrence(data, len(moves), d.Game, later)
+			move, err := newOccurrence(data, len(moves), d.Game)
 			if err != nil {
 				return nil, nil, unreadable("move", err)
 			}
@@ -34,11 +32,10 @@ func Survey(decisions []Decision, earlier *Vocabulary) (_ *Vocabulary, warnings 
 	if earlier != nil {
 		*v = *earlier
 	}
-	// A move with the number 0 may point at a place in a list, and then each place matters.
-	byPlace := slices.ContainsFunc(moves, func(o occurrence) bool { return o.value.holdsZero() })
+	indexes := indexesOf(moves)
 	warnings = slices.Concat(
-		v.View.describe("the view's", views, false, byPlace),
-		v.Moves.describe("a move's", moves, true, true),
+		v.View.describe(surveyor{whose: "the view's", indexes: indexes}, views),
+		v.Moves.describe(surveyor{whose: "a move's", ofMoves: true}, moves),
 	)
 	r := NewReader(v)
 	r.view.readAll(views)
@@ -63,13 +60,12 @@ type occurrence struct {
 	value tape
 	owner int // the view or the move that it is in
 	game  int
-	later bool // that is in the second half of the games
 }
 
-func newOccurrence(data []byte, owner, game int, later bool) (occurrence, error) {
+func newOccurrence(data []byte, owner, game int) (occurrence, error) {
 	var w writer
 	w.addJSON("", data)
-	return occurrence{slices.Clone(w.tape), owner, game, later}, w.err
+	return occurrence{slices.Clone(w.tape), owner, game}, w.err
 }
 
 func (o occurrence) with(value tape) occurrence {
@@ -77,8 +73,38 @@ func (o occurrence) with(value tape) occurrence {
 	return o
 }
 
-func (t tape) holdsZero() bool {
-	return slices.ContainsFunc(t[:t[0].size], func(inner token) bool { return inner.kind == number && inner.number == 0 })
+// span is the range of some numbers.
+type span struct{ low, high float64 }
+
+// indexesOf returns the range of the numbers under each key of the moves, where those may be places in a list.
+func indexesOf(moves []occurrence) []span {
+	spans := map[string]span{}
+	for _, o := range moves {
+		o.value.leaves("", nil, func(key string, leaf tape) {
+			if leaf[0].kind != number {
+				return
+			}
+			x := leaf[0].number
+			was, known := spans[key]
+			if !known {
+				was = span{x, x}
+			}
+			spans[key] = span{min(was.low, x), max(was.high, x)}
+		})
+	}
+	return slices.DeleteFunc(slices.Collect(maps.Values(spans)), func(s span) bool { return s.low > 1 })
+}
+
+// pointsInto reports whether moves may name the places of a list that is at most so long. Each place then matters.
+func (s *surveyor) pointsInto(longest int) bool {
+	const short, long = 8, 64
+	n := float64(longest)
+	return s.ofMoves && longest <= short || slices.ContainsFunc(s.indexes, func(index span) bool {
+		if index.low == 1 {
+			return longest > fewPlaces && longest <= long && index.high == n
+		}
+		return longest <= short || longest <= long && index.high >= n-3
+	})
 }
 
 // nested reports whether a value holds a list or an object that is not empty.
@@ -89,19 +115,19 @@ type surveyor struct {
 	lexicon  *Lexicon
 	whose    string
 	ofMoves  bool
-	byPlace  bool
+	indexes  []span
 	warnings []string
 }
 
-func (l *Lexicon) describe(whose string, all []occurrence, additive, byPlace bool) (warnings []string) {
+func (l *Lexicon) describe(s surveyor, all []occurrence) (warnings []string) {
 	paths := map[string]Path{}
 	maps.Copy(paths, l.Paths)
 	l.Paths = paths
-	s := surveyor{lexicon: l, whose: whose, ofMoves: additive, byPlace: byPlace}
-	s.describe("", all, additive)
+	s.lexicon = l
+	s.describe("", all, s.ofMoves)
 	const mostWarnings = 4
 	if len(s.warnings) > mostWarnings {
-		rest := fmt.Sprintf("%d more of %s paths give no facts; the command games lists them", len(s.warnings)-mostWarnings, whose)
+		rest := fmt.Sprintf("%d more of %s paths give no facts; the command games lists them", len(s.warnings)-mostWarnings, s.whose)
 		return append(s.warnings[:mostWarnings], rest)
 	}
 	return s.warnings
@@ -118,10 +144,17 @@ func (s *surveyor) describe(path string, all []occurrence, additive bool) {
 		byKind[o.value[0].kind] = append(byKind[o.value[0].kind], o)
 	}
 	p, known := s.lexicon.Paths[path]
+	if !known {
+		p = s.choose(path, byKind, additive)
+	}
+	if known && p.Length > 0 && len(byKind[list]) > 0 { // the places that it had keep their rows
+		var now Path
+		s.chooseList(&now, byKind[list])
+		p.Length, p.Positions = now.Length, max(p.Positions, now.Positions)
+		p.Summed = p.Summed || now.Length == 0
+		s.lexicon.Paths[path] = p
+	}
 	if !known || p.Usual != "" {
-		if !known {
-			p = s.choose(byKind, additive)
-		}
 		p.Usual = cmp.Or(usualOf(all, additive), p.Usual)
 		if p.Ignored != "" || len(byKind[number])+len(byKind[list])+len(byKind[object]) > 0 {
 			s.lexicon.Paths[path] = p
@@ -177,225 +210,4 @@ func usualOf(all []occurrence, additive bool) string {
 		return ""
 	}
 	return wholeText(first, nil)
-}
-
-func (s *surveyor) choose(byKind map[kind][]occurrence, additive bool) (p Path) {
-	huge := slices.DeleteFunc(byKind[nothing], func(o occurrence) bool { return !o.value[0].huge })
-	switch {
-	case len(huge) > len(byKind[number])+len(byKind[text])+len(byKind[list])+len(byKind[object]):
-		return Path{Ignored: "it is as large as a time, an ID or a long text"}
-	case varietyOf(byKind[text], func(t tape) string { return t[0].text }).unique():
-		return Path{Ignored: "it is new in every game, like an ID"}
-	}
-	p = Unknown
-	if numbers := byKind[number]; len(numbers) > 0 {
-		p.Unit = unitOf(numbers, func(t *token) float64 { return math.Abs(t.number) })
-		p.Named = namesNumbers(numbers, additive)
-	}
-	if lists := byKind[list]; len(lists) > 0 {
-		s.chooseList(&p, lists)
-	}
-	var fields []occurrence
-	for _, o := range byKind[object] {
-		for field := range o.value.items() {
-			fields = append(fields, o.with(field))
-		}
-	}
-	p.Keyless = varietyOf(fields, func(t tape) string { return t[0].key }).unique()
-	containers := slices.Concat(byKind[list], byKind[object])
-	if s.ofMoves && !p.Keyless || additive && len(byKind[list]) == 0 && !slices.ContainsFunc(containers, occurrence.nested) {
-		p.Whole, p.Omit = chooseWhole(containers) // a move or a part of one, or else a card
-	}
-	return p
-}
-
-// unitOf returns the unit in which a large amount fills a level for each smaller one that occurs, and at most all.
-// It leaves the largest twentieth to the last level, or a few wild games would blur all the usual amounts.
-func unitOf(all []occurrence, amount func(*token) float64) float64 {
-	sums := map[int]float64{}
-	for _, o := range all {
-		sums[o.owner] += amount(&o.value[0])
-	}
-	amounts := slices.DeleteFunc(slices.Sorted(maps.Values(sums)), func(x float64) bool { return x == 0 })
-	if len(amounts) == 0 {
-		return 0
-	}
-	amounts = slices.Compact(amounts[:len(amounts)-len(amounts)/20])
-	return slices.Max(amounts) / float64(min(levels, len(amounts)))
-}
-
-// namesNumbers reports whether numbers may stand for things, as cards' do, in a way that their amount would blur.
-func namesNumbers(numbers []occurrence, additive bool) bool {
-	const mostNamed = 256
-	if slices.ContainsFunc(numbers, func(o occurrence) bool { return !isWhole(o.value[0].number) }) {
-		return false
-	}
-	v := varietyOf(numbers, func(t tape) float64 { return t[0].number })
-	return v.distinct <= mostNamed && !v.unique() && (additive || v.distinct > 2*levels && !drifts(numbers))
-}
-
-// drifts reports whether a number changes by small steps in a game, as a count does and the ID of a card does not.
-func drifts(numbers []occurrence) bool {
-	var near, far float64 // the sums of its changes from one decision to the next, and to any other
-	for i := 1; i < len(numbers); i++ {
-		now, before := numbers[i].value[0].number, numbers[i-1].value[0].number
-		if numbers[i].game == numbers[i-1].game && now != before {
-			near += math.Abs(now - before)
-			far += math.Abs(now - numbers[scramble(uint64(i))%uint64(len(numbers))].value[0].number)
-		}
-	}
-	return near < 0.7*far
-}
-
-func (s *surveyor) chooseList(p *Path, lists []occurrence) {
-	const mostFixed, mostPlaces, fewPlaces = 4096, 8, 3
-	shortest, longest := math.MaxInt, 0
-	var items []occurrence
-	for _, o := range lists {
-		shortest, longest = min(shortest, int(o.value[0].length)), max(longest, int(o.value[0].length))
-		for item := range o.value.items() {
-			items = append(items, o.with(item))
-		}
-	}
-	nested := slices.ContainsFunc(items, occurrence.nested)
-	seats := listsSeats(lists[0].value[0].key)
-	if shortest == longest && longest > 0 && longest <= mostFixed {
-		counts := !slices.ContainsFunc(items, func(o occurrence) bool { return o.value[0].kind > number })
-		few := varietyOf(items, func(t tape) float64 { return t[0].number }).distinct <= 3*levels
-		p.Length, p.Positions = longest, longest
-		p.Summed = longest > 1 && !seats && !nested && (!counts || !few) // a row of cards, and not of seats or of counts
-		return
-	}
-	p.LengthUnit = unitOf(lists, func(t *token) float64 { return float64(t.length) })
-	switch {
-	case longest <= 1:
-	case longest <= mostPlaces && (nested || seats || s.byPlace):
-		p.Positions = longest
-	case sorted(lists):
-	case longest <= fewPlaces:
-		p.Positions, p.Last = longest, true
-	default:
-		p.Positions, p.Last = 1, true // the top of a pile is at one end
-	}
-}
-
-// sorted reports whether many pairs of items have come, and none in both orders. Places then say nothing new.
-func sorted(lists []occurrence) bool {
-	const many = 100
-	pairs, seen := 0, map[[2]uint64]bool{}
-	for _, o := range lists {
-		var pair [2]uint64
-		for item := range o.value.items() {
-			pair = [2]uint64{pair[1], wholeHash(item, nil)}
-			if pair[0] == 0 || pair[0] == pair[1] {
-				continue
-			}
-			if seen[[2]uint64{pair[1], pair[0]}] {
-				return false
-			}
-			seen[pair] = true
-			pairs++
-		}
-	}
-	return pairs >= many
-}
-
-// chooseWhole leaves out keys until the values are few: first IDs, then numbers, and those with most values.
-func chooseWhole(all []occurrence) (whole bool, omit []string) {
-	const mostWholes, mostNovelty = MaxNamesOfPath / 2, 0.1
-	leaves := map[string][]occurrence{}
-	for _, o := range all {
-		o.value.leaves("", nil, func(key string, leaf tape) { leaves[key] = append(leaves[key], o.with(leaf)) })
-	}
-	rank := map[string]int{}
-	for key, own := range leaves {
-		v := varietyOf(own, func(t tape) uint64 { return wholeHash(t, nil) })
-		rank[key] = v.distinct
-		if own[0].value[0].kind == number {
-			rank[key] += mostWholes
-		}
-		if v.novelty > mostNovelty {
-			rank[key] += 2 * mostWholes
-		}
-	}
-	keys := slices.SortedFunc(maps.Keys(leaves), func(a, b string) int { return cmp.Or(rank[b]-rank[a], cmp.Compare(a, b)) })
-	for n := range len(keys) {
-		omit = keys[:n:n]
-		v := varietyOf(all, func(t tape) uint64 { return wholeHash(t, omit) })
-		if v.distinct <= mostWholes && v.novelty <= mostNovelty {
-			whole = v.distinct > 1 && slices.ContainsFunc(all, func(o occurrence) bool { return o.value.pairs(omit) })
-			for _, key := range keys[n:] { // one field may settle the rest, as a card's name does its cost
-				whole = whole && !settles(all, key, v.distinct)
-			}
-			break
-		}
-	}
-	if !whole {
-		return false, nil
-	}
-	return true, omit
-}
-
-// settles reports whether a string under this key has as many values as the objects that it is in.
-func settles(all []occurrence, key string, wholes int) bool {
-	return wholes == varietyOf(all, func(t tape) string {
-		for field := range t.items() {
-			if field[0].key == key && t[0].kind == object {
-				return field[0].text
-			}
-		}
-		return ""
-	}).distinct
-}
-
-// leaves visits the strings, numbers and flags in a value, each with the nearest key above it.
-func (t tape) leaves(key string, omit []string, visit func(key string, leaf tape)) {
-	switch t[0].kind {
-	case nothing:
-	case list:
-		for item := range t.items() {
-			item.leaves(key, omit, visit)
-		}
-	case object:
-		for field := range t.items() {
-			if !leftOut(field, omit) {
-				field.leaves(field[0].key, omit, visit)
-			}
-		}
-	default:
-		visit(key, t)
-	}
-}
-
-// pairs reports whether a value has more than one part.
-func (t tape) pairs(omit []string) bool {
-	parts := 0
-	t.leaves("", omit, func(string, tape) { parts++ })
-	return parts > 1
-}
-
-// variety is how much some values differ.
-type variety struct {
-	distinct int
-	novelty  float64 // the share of the later games' that the earlier ones did not have
-}
-
-func (v variety) unique() bool { return v.distinct >= 32 && v.novelty > 0.9 }
-
-func varietyOf[K comparable](all []occurrence, identity func(tape) K) variety {
-	early := map[K]bool{}
-	later, novel := 0, 0
-	for _, o := range all { // the later ones come last
-		id := identity(o.value)
-		if !o.later {
-			early[id] = true
-			continue
-		}
-		later++
-		if !early[id] {
-			early[id] = false
-			novel++
-		}
-	}
-	return variety{len(early), float64(novel) / float64(max(later, 1))}
 }
