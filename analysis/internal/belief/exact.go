@@ -176,7 +176,7 @@ func (e *exact) chances(ctx context.Context, seat int, legal []env.Action) ([]fl
 }
 
 func (e *exact) askChances(ctx context.Context, s env.Strategy, dst []float64, legal []env.Action) error {
-	all := make([]float64, len(e.game.Spec().Actions))
+	all := make([]float64, e.game.Spec().ActionsAt(e.view))
 	if err := s.Probabilities(ctx, [][]float64{all}, []env.View{e.view}); err != nil {
 		return err
 	}

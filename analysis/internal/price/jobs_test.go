@@ -37,7 +37,7 @@ func TestWorkersGiveTheSameFigures(t *testing.T) {
 	}
 
 	learning := belief.Options{Game: here.Game.(env.Dealer), Reference: here.Reference, Decisions: 2, Pairs: 2000}
-	s := setting{here.Game, here.Reference, Unit{true, 2}, must(belief.Learn(t.Context(), learning))}
+	s := setting{here.Game, here.Reference, Unit{Points: true, Scale: 2}, must(belief.Learn(t.Context(), learning))}
 	_, games := match(t, here, entrant("random", here.Game), 6)
 	var tasks []reviewTask
 	for _, g := range games {

@@ -113,6 +113,9 @@ func (o Options) prepareWorlds(ctx context.Context, s *setting, decisions float6
 		return noWorlds, belief.Untrusted("it can neither deal the hidden cards anew, as an env.Dealer does, " +
 			"nor list its tables, as a small env.Enumerable does")
 	}
+	if o.Game.Spec().SendsJSON() {
+		return noWorlds, belief.Untrusted("dealt tables are weighed by their observations, and it has no encoder")
+	}
 	s.weights, err = belief.Learn(ctx, belief.Options{
 		Game: dealer, Reference: o.Reference, Decisions: decisions,
 		Threads: o.Threads, Cache: o.Cache, Progress: o.Learning,

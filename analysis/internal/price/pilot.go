@@ -19,7 +19,8 @@ func (o Options) prepare(ctx context.Context) (s setting, decisions float64, _ e
 	if err != nil {
 		return s, 0, err
 	}
-	s = setting{game: o.Game, reference: o.Reference, unit: Unit{Points: payoff != env.Win, Scale: 1}}
+	unit := Unit{Points: payoff != env.Win, Scale: 1, Scores: payoff == env.Scores}
+	s = setting{game: o.Game, reference: o.Reference, unit: unit}
 	played, err := doHere(ctx, s, playPilot)
 	if err != nil {
 		return s, 0, err

@@ -32,6 +32,7 @@ type Options struct {
 type Unit struct {
 	Points bool    `json:"points"` // rewards, and not shares of the win
 	Scale  float64 `json:"scale"`  // how far one game's price may lie from the usual one
+	Scores bool    `json:"scores"` // the rewards have no natural unit, as chips have
 }
 
 // of returns the price of a game that is over, for a seat.
@@ -43,4 +44,9 @@ func (u Unit) of(t *env.Table, seat int) float64 {
 }
 
 // blunder returns what the whole interval of a blunder's cost lies above.
-func (Unit) blunder() float64 { return 0.1 }
+func (u Unit) blunder() float64 {
+	if u.Scores {
+		return 0.1 * u.Scale
+	}
+	return 0.1
+}

@@ -66,6 +66,10 @@ func (o Options) Survey(ctx context.Context, games int) (Survey, error) {
 		}
 	}
 	survey.Actions = all.actions(s.unit)
+	const mostListed = 500 // moves that carry figures of the position may all differ
+	if o.Game.Spec().SendsJSON() && len(survey.Actions) > mostListed {
+		survey.Actions = slices.DeleteFunc(survey.Actions, func(a Action) bool { return a.Worth == nil })
+	}
 	return survey, nil
 }
 

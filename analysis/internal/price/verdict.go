@@ -52,7 +52,7 @@ type Choice struct {
 }
 
 // nameOf returns the name of a legal action at a table.
-func nameOf(t *env.Table, a env.Action) string { return t.Spec.ActionName(a) }
+func nameOf(t *env.Table, a env.Action) string { return t.Spec.MoveName(t.View, a) }
 
 func choiceOf(t *env.Table, a env.Action) Choice {
 	return Choice{a, nameOf(t, a), env.Describe(*t.Spec, t.View, a)}
