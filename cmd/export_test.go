@@ -54,6 +54,16 @@ func TestExport(t *testing.T) {
 	}
 }
 
+func TestExportOfAHostThatSendsJSON(t *testing.T) {
+	enterPick(t)
+	trashgym(t, "train", "tiny.yaml", "--game", pick, "--steps", "400", "--out", "run").prints()
+	trashgym(t, "export", "run", "--game", pick, "--out", "c", "--format", "onnx").refuses("write the rule for facts again")
+
+	changed := trashgym(t, "export", "run", "--game", pick+" mango", "--out", "js", "--cases", "8")
+	changed.expect(0, changed.stderr, []string{"the format is js", "facts that are new to it"})
+	exporttest.Run(t, "js", "node", "check.mjs")
+}
+
 func TestExportedCasesSetWhatTheTrainedTablesSet(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it exports every shipped policy")

@@ -142,8 +142,9 @@ func (e Export) encodeModel(tolerance float64) ([]atomicfile.File, error) {
 	if e.Format == ONNX {
 		return []atomicfile.File{{Name: ModelFile, Data: encodeONNX(e.Policy, e.FloatMask)}}, nil
 	}
+	m := e.Policy.Model()
 	return source.Policy{
-		Info: e.Policy.Info(), Net: e.Policy.Model().Net, Actions: e.Tables[0].Spec().Actions, Facts: e.Policy.Model().Facts,
+		Info: e.Policy.Info(), Net: m.Net, Actions: e.Tables[0].Spec().Actions, Facts: m.Facts,
 		Name: strings.TrimPrefix(e.Name+"_policy", "_"), Tolerance: tolerance,
 	}.Files(e.Format)
 }

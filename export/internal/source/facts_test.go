@@ -85,7 +85,8 @@ func TestThePortsReadRandomJSONAsGoDoes(t *testing.T) {
 	g, vocabulary := addGame(t, "noise", views), n.vocabulary(t, views)
 	paths := slices.Collect(maps.Values(vocabulary.View.Paths))
 	for f := range reflect.TypeFor[facts.Path]().Fields() {
-		if !slices.ContainsFunc(paths, func(p facts.Path) bool { return !reflect.ValueOf(p).FieldByIndex(f.Index).IsZero() }) {
+		has := func(p facts.Path) bool { return !reflect.ValueOf(p).FieldByIndex(f.Index).IsZero() }
+		if !slices.ContainsFunc(paths, has) {
 			t.Errorf("no path has %s, so the ports may lack it", f.Name)
 		}
 	}

@@ -4,6 +4,7 @@ package source_test
 
 import (
 	"encoding/json"
+	"maps"
 	"math/rand/v2"
 	"reflect"
 	"slices"
@@ -119,11 +120,20 @@ func (n noise) vocabulary(t *testing.T, views []noiseView) *facts.Vocabulary {
 		n.addPaths(v.View.Paths, news.View)
 		n.addPaths(v.Moves.Paths, news.Moves)
 	}
-	// The value that is usual has rows, so a port that does not pass it over is found out.
-	v.View.Paths["sorted"] = facts.Path{Whole: true}
-	v, _ = v.Grown([]facts.News{read(t, v, views[:len(views)/2])}, 1)
-	v.View.Paths["sorted"] = facts.Path{Whole: true, Usual: "{b:[1,]}"}
+	v.View.Paths["sorted"] = facts.Path{Whole: true, Omit: []string{"b"}, Usual: "{b:[1,]}"}
+
+	// What the paths pass over has rows too, so a port that reads too much is found out.
+	eager := &facts.Vocabulary{View: readingAll(v.View), Moves: readingAll(v.Moves)}
+	v, _ = v.Grown([]facts.News{read(t, v, views[:len(views)/2]), read(t, eager, views[:len(views)/8])}, 1)
 	return v
+}
+
+func readingAll(l facts.Lexicon) facts.Lexicon {
+	l.Paths = maps.Clone(l.Paths)
+	for name, p := range l.Paths {
+		l.Paths[name] = facts.Path{Named: true, Positions: p.Positions + 1, Summed: true, Last: true, Whole: true}
+	}
+	return l
 }
 
 // addPaths draws a way of reading for the paths of some names, and for those that they lie under.
