@@ -3,6 +3,7 @@ package cluster
 import (
 	"context"
 	"errors"
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -42,7 +43,7 @@ func evalOf(games int, names ...string) command {
 		}
 		m.Remote = r
 		result, err := arena.Play(ctx, m)
-		return fmt.Sprintf("%#v\n%s", result, &record), err
+		return fmt.Sprintf("%s\n%s", must(json.Marshal(result)), &record), err
 	}
 }
 
