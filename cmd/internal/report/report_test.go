@@ -222,6 +222,7 @@ func TestNamesStayText(t *testing.T) {
 	}
 	even := arena.Rate{Value: 0.5, Low: 0.5, High: 0.5}
 	words := wordsOf(t, Tournament(arena.Standings{
+		Names:    []string{"weak", name},
 		Ratings:  []arena.Rating{{Name: "weak", Elo: -70, Low: -80, High: -60}, {Name: name, Elo: 70, Low: 60, High: 80}},
 		WinRates: [][]arena.Rate{{even, {Value: 0.3, Low: 0.28, High: 0.32}}, {{Value: 0.7, Low: 0.68, High: 0.72}, even}},
 	}, "caption"))
