@@ -4,7 +4,7 @@
 import { parse } from "node:path";
 import { createInterface } from "node:readline";
 import { parseArgs } from "node:util";
-import { takeOverMathRandom } from "../boardgameio/chance.js";
+import { takeOverChance } from "../boardgameio/chance.js";
 import { Host } from "../boardgameio/host.js";
 import { loadBot, loadEngine, loadGame, parseSource } from "../boardgameio/load.js";
 import { Output } from "../boardgameio/output.js";
@@ -56,7 +56,7 @@ async function start(output) {
       id: { type: "string" },
     },
   });
-  if (positionals.length !== 1) throw new Error(`give the one file that exports the game, and not ${positionals.length}`);
+  if (positionals.length !== 1) throw new Error("give one file, which exports the game");
   const source = parseSource(positionals[0]);
   const players = values.players === undefined ? undefined : wholeNumber("--players", values.players, 1, 64);
   const teams = values.teams?.split(",").map((team) => wholeNumber("--teams", team, 0, 63));
@@ -90,7 +90,7 @@ if (args.length === 0 || args.includes("--help") || args.includes("-h")) {
 }
 const output = new Output();
 tuneProcess();
-takeOverMathRandom();
+takeOverChance();
 // A failure to start is the answer to the first order, and so becomes trashgym's own error.
 const host = await start(output).catch((error) => ({ answer: () => Promise.reject(error) }));
 for await (const line of createInterface({ input: process.stdin })) {

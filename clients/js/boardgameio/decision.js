@@ -74,7 +74,8 @@ export class Observer {
    */
   constructor(engine, game, players) {
     const { minPlayers = players, maxPlayers = players } = game;
-    const deal = (/** @type {number} */ numPlayers) => engine.InitializeGame({ game: { ...game, seed: 0 }, numPlayers }).G;
+    /** @param {number} numPlayers */
+    const deal = (numPlayers) => engine.InitializeGame({ game: { ...game, seed: 0 }, numPlayers }).G;
     const other = [players + 1, players - 1].find((count) => count >= minPlayers && count <= maxPlayers);
     this.game = game;
     this.filter = engine.getFilterPlayerView(game);

@@ -116,6 +116,7 @@ export class Host {
   #describe() {
     const { id, bots, scores, warn } = this.settings;
     const sizes = tableSizes(this.game, this.settings);
+    if (this.game.setup?.length === 2) warn("the game's setup gets no setupData; to give it some, wrap the game");
     const outcomes = this.#tryRandomPlay(sizes[0]);
     const together = outcomes.length > 0 && outcomes.every(({ shared }) => shared);
     const teams = this.settings.teams ?? (together ? Array(Math.max(...sizes)).fill(0) : undefined);
@@ -151,7 +152,10 @@ export class Host {
       moves += table.moves;
       if (table.outcome) outcomes.push(table.outcome);
     }
-    if (moves === 0) throw new Error("no game can begin: ai.enumerate lists no valid move for an active player");
+    if (moves === 0) {
+      const why = outcomes.length > 0 ? "it is over after setup" : "ai.enumerate lists no valid move";
+      throw new Error(`no game can begin: ${why}`);
+    }
     if (outcomes.length === 0) {
       const advice = "if G says who has won, and gameover does not, give the game an ai.outcome({G, ctx})";
       this.settings.warn(`no game of random play has ended, so there may be nothing to learn from; ${advice}`);

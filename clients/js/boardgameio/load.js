@@ -32,7 +32,8 @@ async function exportsOf(file) {
     const module = await import(pathToFileURL(resolve(file)).href);
     return { default: module.default, ...module.default, ...(module.default?.__esModule ? {} : module) };
   } catch (error) {
-    const advice = /\.([cm]?ts|[jt]sx)$/.test(file) ? "; for TypeScript or JSX, install tsx and run node --import tsx" : "";
+    const needsCompiler = /\.([cm]?ts|[jt]sx)$/.test(file) && !process.execArgv.join().includes("tsx");
+    const advice = needsCompiler ? "; for TypeScript or JSX, install tsx and run node --import tsx" : "";
     throw new Error(`${file} cannot be loaded: ${error}${advice}`, { cause: error });
   }
 }
@@ -62,8 +63,8 @@ async function pick({ file, name }, kind, isOfKind) {
  * @returns {Promise<[name: string, game: Game]>}
  */
 export async function loadGame(source) {
-  const isGame = (/** @type {any} */ value) =>
-    typeof value?.setup === "function" || (value?.moves ?? value?.phases) !== undefined && value.ai !== undefined;
+  /** @param {any} value */
+  const isGame = (value) => typeof value?.setup === "function" || Boolean(value?.ai && (value.moves ?? value.phases));
   const [name, game] = await pick(source, "game", isGame);
   if (typeof game.ai?.enumerate !== "function") {
     throw new Error(`the game in ${source.file} has no ai.enumerate(G, ctx, playerID), which lists a player's moves`);

@@ -60,8 +60,7 @@ export class Perspective {
     const seats = [...Array(players).keys()];
     /** By the observer's seat, each player's name by ID. */
     this.names = seats.map((observer) => {
-      const name = (/** @type {number} */ seat) => (seat === observer ? "me" : `me+${(seat - observer + players) % players}`);
-      return new Map(seats.map((seat) => [String(seat), name(seat)]));
+      return new Map(seats.map((after) => [String((observer + after) % players), after === 0 ? "me" : `me+${after}`]));
     });
   }
 
@@ -98,7 +97,9 @@ export class Perspective {
       const name = value.length <= 2 && names.get(value);
       return name && (this.numeralsAreIDs || NAMES_A_PLAYER.test(key)) ? name : value;
     }
-    if (typeof value === "number") return (value < names.size && NAMES_A_PLAYER.test(key) && names.get(`${value}`)) || value;
+    if (typeof value === "number" && value < names.size && NAMES_A_PLAYER.test(key)) {
+      return names.get(String(value)) ?? value;
+    }
     if (!isObject(value)) return value;
     if (Array.isArray(value) && !(layout?.seats && value.length <= names.size)) {
       return value.map((item) => this.#rename(item, key, undefined, names));

@@ -25,7 +25,7 @@ import { withoutTraces } from "./tune.js";
  */
 export function newRules(given) {
   const { engine, game, players } = given;
-  drawFrom(seeded(0));
+  drawFrom(seeded(0), 0);
   return { ...given, reducer: engine.CreateGameReducer({ game }), observer: new Observer(engine, game, players) };
 }
 
@@ -53,7 +53,7 @@ export class Table {
     this.rules = rules;
     this.#seed = seed;
     this.#chance = seeded(seed);
-    drawFrom(this.#chance);
+    drawFrom(this.#chance, this.moves);
     /** @type {State} */
     this.state = rules.engine.InitializeGame({ game: { ...rules.game, seed }, numPlayers: rules.players });
     this.#arrive(Number(this.state.ctx.currentPlayer));
@@ -81,7 +81,7 @@ export class Table {
   /** @param {Action} action */
   #reduce(action) {
     const reduce = () => this.rules.reducer(this.state, action);
-    drawFrom(this.#chance);
+    drawFrom(this.#chance, this.moves);
     try {
       return withoutTraces(reduce);
     } catch (error) {
@@ -130,7 +130,7 @@ export class Table {
    * @param {string} playerID
    */
   decision(playerID) {
-    drawFrom(seeded(this.moves)); // looking leaves the game's own chance alone
+    drawFrom(seeded(this.moves), this.moves); // looking leaves the game's own chance alone
     return this.rules.observer.decision(this.state, playerID, playerID === this.playerID ? this.actions : []);
   }
 
@@ -146,7 +146,7 @@ export class Table {
     // In this position the refused moves are left out.
     /** @type {NonNullable<typeof game.ai>["enumerate"]} */
     const enumerate = (G, ctx, id) => (ctx === state.ctx ? actions : (game.ai?.enumerate(G, ctx, id) ?? []));
-    drawFrom(seeded(seed));
+    drawFrom(seeded(seed)); // a search may run against the real clock
     const chosen = bot.prototype?.play
       ? (await new bot({ game, enumerate, seed }).play(state, playerID))?.action
       : await bot(state.G, state.ctx, playerID, actions.map(itemOf));
@@ -158,4 +158,6 @@ export class Table {
 }
 
 /** @type {(action: Action) => object} */
-const itemOf = ({ type, payload }) => ({ [type === "GAME_EVENT" ? "event" : "move"]: payload.type, args: payload.args });
+function itemOf({ type, payload }) {
+  return { [type === "GAME_EVENT" ? "event" : "move"]: payload.type, args: payload.args };
+}

@@ -18,7 +18,7 @@ const gameWith = (move) => `{
   ai: { enumerate: () => ["0", "1"].map((id) => ({ move: "end", args: [id] })) },
 }`;
 const files = {
-  "package.json": '{"type": "module"}',
+  "package.json": '{"type": "commonjs"}',
   "cards.json": '\ufeff["ace"]',
   "rules.js": 'export { default as cards } from "./cards.json";',
   "bundled.js": `import "boardgame.io/core"; import { cards } from "./rules";
@@ -33,7 +33,8 @@ for (const [name, text] of Object.entries(files)) writeFileSync(join(project, na
 
 function describe(...args) {
   const options = { cwd: project, input: '[{"op":"describe","version":1}]\n', encoding: "utf8" };
-  const { stdout, stderr } = spawnSync(process.execPath, [join(root, "clients/js/bin/boardgameio.js"), ...args], options);
+  const host = join(root, "clients/js/bin/boardgameio.js");
+  const { stdout, stderr } = spawnSync(process.execPath, [host, ...args], options);
   return { ...JSON.parse(stdout)[0], stderr };
 }
 

@@ -25,8 +25,8 @@ test("the usual shapes of gameover", () => {
 });
 
 test("an ending that names no player is refused, and ai.outcome mends it", () => {
-  for (const gameover of [true, { winner: 2 }, { winner: "red", scores: [1, 2] }, { scores: [1] }, { reason: "time" }]) {
-    assert.throws(() => hostOf(endingWith(gameover)).describe(), /does not say which of the players 0 to 1 won.*ai\.outcome/);
+  for (const gameover of [true, { winner: 2 }, { winner: "red", scores: [1, 2] }, { scores: [1] }, { why: 0 }]) {
+    assert.throws(() => hostOf(endingWith(gameover)).describe(), /which of the players 0 to 1 won.*ai\.outcome/);
   }
   const ai = { ...talk().ai, outcome: ({ G }) => G.said.length === 2 && { winner: "1" } };
   const host = hostOf(talk({ ai }));
@@ -75,5 +75,6 @@ test("with no move left a solitaire is lost, and another game is not scored", ()
     assert.deepEqual(host.step(), position);
     assert.equal(/no active player has a valid move \(in turn 2, with the seed 7\)/.test(host.warnings), players > 1);
   }
-  assert.throws(() => hostOf(talk({ ai: { enumerate: () => [] } })).describe(), /no game can begin/);
+  assert.throws(() => hostOf(talk({ ai: { enumerate: () => [] } })).describe(), /no game can begin: ai.enum/);
+  assert.throws(() => hostOf(talk({ endIf: () => "0" })).describe(), /no game can begin: it is over/);
 });

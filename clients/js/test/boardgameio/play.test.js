@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Bot } from "../../boardgameio/bot.js";
-import { seeded, takeOverMathRandom } from "../../boardgameio/chance.js";
+import { seeded, takeOverChance } from "../../boardgameio/chance.js";
 import { hostOf, talk } from "./tables.js";
 
 const { MCTSBot, Step } = await import("boardgame.io/ai");
@@ -9,7 +9,7 @@ const { Client } = await import("boardgame.io/client");
 const { ActivePlayers, INVALID_MOVE } = await import("boardgame.io/core");
 const { Local } = await import("boardgame.io/multiplayer");
 
-takeOverMathRandom();
+takeOverChance();
 console.error = () => {}; // the engine reports each invalid move
 
 /** Returns a copy of the example that no other test has run, since the engine writes in a game. */
@@ -59,7 +59,8 @@ test("the host's games are those of the engine's own client, and the Bot is show
 });
 
 test("a plugin that wraps hooks still sees those that a game leaves out", () => {
-  const counter = { name: "counter", fnWrap: (hook) => (context, ...args) => ({ ...hook(context, ...args), n: context.G.n + 1 }) };
+  const fnWrap = (hook) => (context, ...args) => ({ ...hook(context, ...args), n: context.G.n + 1 });
+  const counter = { name: "counter", fnWrap };
   const game = () => talk({ setup: () => ({ said: [], n: 0 }), plugins: [counter] });
   const [host, client] = [hostOf(game()), Client({ game: game(), debug: false })];
   host.reset();
@@ -69,7 +70,11 @@ test("a plugin that wraps hooks still sees those that a game leaves out", () => 
 
 test("a seed repeats a table, whatever else is asked of the host", async () => {
   const game = talk({
-    moves: { say: ({ G, random }) => void G.said.push(Math.random(), random.Number()) },
+    moves: {
+      say({ G, random }) {
+        G.said.push(Math.random(), random.Number(), crypto.randomUUID(), Date.now(), new Date().toJSON());
+      },
+    },
     playerView: ({ G }) => Math.random() < 2 && G,
     seed: "fixed",
   });
@@ -79,7 +84,8 @@ test("a seed repeats a table, whatever else is asked of the host", async () => {
   await host.ask("bot", { name: "any", seed: 3 });
   const [first, same, other] = [0, 1, 2].map((table) => host.step(0, table).view.G.said);
   assert.deepEqual(first, same);
-  assert.ok(first[0] !== other[0] && first[1] !== other[1]);
+  assert.deepEqual(first.map((said, i) => said === other[i]), [false, false, false, true, true]);
+  assert.equal(host.step().view.G.said[9], "2025-01-01T00:00:01.000Z");
 });
 
 test("after an invalid move the player chooses among the rest", async () => {
@@ -116,7 +122,7 @@ test("the engine's own search is a bot, and a bot's invalid move is named", asyn
   const host = hostOf(game, { bots: new Map([["search", Search], ["wrong", () => ({ move: "say", args: ["z"] })]]) });
   host.reset();
   assert.deepEqual(await host.ask("bot", { name: "search", seed: 1 }), { action: 1 });
-  await assert.rejects(host.ask("bot", { name: "wrong", seed: 1 }), /chose say\("z"\), and the valid moves are say\("a"\)/);
+  await assert.rejects(host.ask("bot", { name: "wrong", seed: 1 }), /chose say\("z"\), .* are say\("a"\)/);
 });
 
 test("the Bot plays in Local, and sends no invalid move", { timeout: 60_000 }, async () => {

@@ -30,7 +30,8 @@ test("players are counted from the observer, however a game keeps them", () => {
 });
 
 test("cards and piles are not taken for players", () => {
-  assert.deepEqual(seen(() => ({ deck: ["0", "1", "7"], lastPlayer: "1" })), { deck: ["0", "1", "7"], lastPlayer: "me" });
+  const deck = ["0", "1", "7"];
+  assert.deepEqual(seen(() => ({ deck, lastPlayer: "1" })), { deck, lastPlayer: "me" });
   assert.deepEqual(seen(() => ({ hands: [[3, 4], [5, 6]] })).hands, { me: [5, 6], "me+1": [3, 4] });
   assert.deepEqual(seen(() => ({ 0: { hand: [3, 4] }, 1: { hand: [5, 6] } })).me, { hand: [5, 6] });
   const setup = ({ ctx }) => ({ piles: [1, 2], coins: ctx.playOrder.map(Number) });
@@ -42,7 +43,9 @@ test("no secret reaches a view, a move or a user's facts", () => {
     const game = talk({
       setup: () => ({ secret: hidden, players: { 0: { hand: ["x"] }, 1: { hand: [hidden] } } }),
       playerView: PlayerView.STRIP_SECRETS,
-      plugins: [PluginPlayer({ setup: (id) => (id === "0" ? "mine" : hidden), playerView: (all, id) => ({ [id]: all[id] }) })],
+      plugins: [
+        PluginPlayer({ setup: (id) => (id === "0" ? "mine" : hidden), playerView: (all, id) => ({ [id]: all[id] }) }),
+      ],
     });
     game.ai.facts = (move, seen) => ({ move, seen });
     return hostOf(game).reset(hidden.length);
