@@ -32,7 +32,7 @@ export function tuneGame(engine, game) {
   const missing = configs.map((config) => Object.entries(IDLE).filter(([hook]) => config[hook] === undefined));
   const processed = engine.ProcessGameConfig(copy);
   if (!game.plugins?.some((plugin) => plugin.fnWrap)) {
-    configs.forEach((config, i) => Object.assign(config.wrapped, Object.fromEntries(missing[i])));
+    configs.forEach((config, i) => Object.assign(config.wrapped ?? {}, Object.fromEntries(missing[i])));
   }
   return processed;
 }
