@@ -53,7 +53,8 @@ func TestCasesSetEveryRowOfTheVocabulary(t *testing.T) {
 	}
 	f.Read(t, export.ManifestFile, &manifest)
 	f.Read(t, export.GoldenFile, &cases)
-	if manifest.FormatVersion != 2 || manifest.Actions != nil || !reflect.DeepEqual(manifest.Facts, e.Policy.Model().Facts) {
+	sameFacts := reflect.DeepEqual(manifest.Facts, e.Policy.Model().Facts)
+	if manifest.FormatVersion != 2 || manifest.Actions != nil || !sameFacts {
 		t.Fatalf("the manifest is %+v", manifest)
 	}
 	reader := facts.NewReader(manifest.Facts)

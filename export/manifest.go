@@ -66,7 +66,8 @@ func (e Export) encodeManifest(tolerance float64) ([]byte, error) {
 	m := manifest{
 		Format: "trashgym export", FormatVersion: factsVersion, Version: version.String(),
 		Game: spec.ID, Rules: spec.Rules, RulesVersion: spec.RulesVersion, LayoutVersion: spec.LayoutVersion,
-		Seed: e.Seed, Policy: e.Policy.Info(), ModelFormat: e.Format, Tolerance: tolerance, Facts: e.Policy.Model().Facts,
+		Seed: e.Seed, Policy: e.Policy.Info(), ModelFormat: e.Format, Tolerance: tolerance,
+		Facts: e.Policy.Model().Facts,
 	}
 	if m.Facts == nil {
 		m.FormatVersion, m.MaskType, m.layout = encoderVersion, "bool", layoutOf(e.Tables[0])

@@ -141,7 +141,8 @@ func TestAwkwardNamesStayDistinctAndStayText(t *testing.T) {
 }
 
 func TestAProgramGivesItsOwnValues(t *testing.T) {
-	views := []noiseView{newView(`{"hand":["a","b"],"life":3,"day":"2026-01-01T00:00:00.000Z"}`, `{"play":"a"}`, `"pass"`)}
+	const view = `{"hand":["a","b"],"life":3,"day":"2026-01-01T00:00:00.000Z"}`
+	views := []noiseView{newView(view, `{"play":"a"}`, `"pass"`)}
 	g := addGame(t, "values", views)
 	empty := &facts.Vocabulary{Version: facts.Version}
 	vocabulary, _ := empty.Grown([]facts.News{read(t, empty, views)}, 1)

@@ -96,8 +96,8 @@ func (n noise) path() (p facts.Path) {
 	often := func() bool { return n.IntN(2) == 0 }
 	units := []float64{0, 0.3, 2, 25, 1e20}
 	p = facts.Path{
-		Unit: units[n.IntN(len(units))], Named: often(),
-		Positions: n.IntN(4), Summed: often(), Last: often(), Length: 3 * n.IntN(2), LengthUnit: units[n.IntN(len(units))],
+		Unit: units[n.IntN(len(units))], Named: often(), Positions: n.IntN(4),
+		Summed: often(), Last: often(), Length: 3 * n.IntN(2), LengthUnit: units[n.IntN(len(units))],
 		Keyless: n.IntN(5) == 0, Whole: often(),
 	}
 	if often() {
@@ -165,7 +165,8 @@ func read(t *testing.T, v *facts.Vocabulary, views []noiseView) facts.News {
 func addGame(t *testing.T, id string, views []noiseView) env.Game {
 	remove, err := env.Add(env.Definition{ID: id, New: func(o *env.Options) (env.Game, error) {
 		o.Int("players", 2, 2, 2, "the number of seats")
-		return noiseGame{env.Spec{ID: id, Players: 2, RulesVersion: 1, LayoutVersion: 1, Rules: o.Resolved()}, views}, nil
+		spec := env.Spec{ID: id, Players: 2, RulesVersion: 1, LayoutVersion: 1, Rules: o.Resolved()}
+		return noiseGame{spec, views}, nil
 	}})
 	exporttest.Check(t, err)
 	t.Cleanup(remove)

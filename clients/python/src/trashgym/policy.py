@@ -83,7 +83,7 @@ def load_policy(path: Path) -> Network:
         raise ValueError(f"{file} is damaged: its checksum does not match")
     if "facts" in metadata:
         raise ValueError(
-            f"{file} learned from the JSON of {metadata['game']}, and a Network takes only an encoder's numbers; "
+            f"{file} learned from the JSON of {metadata['game']}, and a Network takes only numbers; "
             "play it as an agent, or use trashgym export"
         )
     with torch.random.fork_rng(devices=[]):  # new layers draw their weights from the caller's generator
