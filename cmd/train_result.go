@@ -90,23 +90,41 @@ func printEvaluation(w io.Writer, e *training.Evaluation) {
 	if e.Points {
 		figure, format = "mean reward", "%+.3f"
 	}
-	table := terminal.NewTable("against", ">"+figure, ">95% interval", ">games")
+	columns := []string{"against", ">" + figure, ">95% interval", ">games"}
+	if e.Sides() == 1 {
+		columns[0] = "compared with"
+	}
+	if len(e.Opponents) > 0 && e.Opponents[0].Margin != nil {
+		columns = append(columns, ">the other's", ">ahead by", ">95% interval")
+	}
+	table := terminal.NewTable(columns...)
+	interval := func(format string, low, high float64) string { return fmt.Sprintf(format+" to "+format, low, high) }
 	var truncated, games int
 	for _, s := range e.Opponents {
 		value, ci := s.Figure(e.Points)
-		table.Add(s.Opponent, fmt.Sprintf(format, value), fmt.Sprintf(format+" to "+format, ci[0], ci[1]), terminal.Count(s.Games))
+		row := []any{s.Opponent, fmt.Sprintf(format, value), interval(format, ci[0], ci[1]), terminal.Count(s.Games)}
+		if m := s.Margin; m != nil {
+			other := fmt.Sprintf(format, *s.OpponentFigure(e.Points))
+			row = append(row, other, fmt.Sprintf("%+.3f", m.Value), interval("%+.3f", m.Low, m.High))
+		}
+		table.Add(row...)
 		truncated += s.Truncated
 		games += s.Games
 	}
 	fmt.Fprintf(w, "\n%s", table)
 	switch {
+	case e.Sides() == 1:
+		fmt.Fprintln(w, "The game has one side, so each agent played the same deals apart, in every seat.")
 	case e.Points || e.Sides() <= 2:
 	case e.Sides() < e.Players:
 		fmt.Fprintf(w, "Among %d teams, an equal share is %.3f.\n", e.Sides(), 1/float64(e.Sides()))
 	default:
 		fmt.Fprintf(w, "At a table of %d, an equal share is %.3f.\n", e.Players, 1/float64(e.Players))
 	}
-	if note := truncation(truncated, games); note != "" {
+	if e.Sides() == 1 { // the games of both count
+		games *= 2
+	}
+	if note := truncationIn(e.Payoff, e.Sides(), truncated, games); note != "" {
 		fmt.Fprintln(w, note)
 	}
 }
@@ -116,10 +134,14 @@ func latestScore(e *training.Evaluation) string {
 	if len(e.Opponents) == 0 {
 		return ""
 	}
-	s, format := e.Opponents[len(e.Opponents)-1], "wins %.2f±%.2f of %s vs %.20s"
+	s, format := e.Opponents[len(e.Opponents)-1], "wins %.2f±%.2f of %s"
 	if e.Points {
-		format = "earns %+.2f±%.2f in %s vs %.20s"
+		format = "earns %+.2f±%.2f in %s"
 	}
 	value, ci := s.Figure(e.Points)
-	return fmt.Sprintf(format, value, (ci[1]-ci[0])/2, terminal.Short(float64(s.Games)), s.Opponent)
+	text := fmt.Sprintf(format, value, (ci[1]-ci[0])/2, terminal.Short(float64(s.Games)))
+	if e.Sides() == 1 {
+		return text
+	}
+	return fmt.Sprintf("%s vs %.20s", text, s.Opponent)
 }

@@ -18,8 +18,7 @@ import (
 //go:embed *.yaml
 var files embed.FS
 
-// For returns the tuned config of a game, or [training.DefaultConfig] if it has none. That has no
-// critic if the game is a program that cannot show one the other seats.
+// For returns the tuned config of a game, or else [training.DefaultConfig], suited to the kind of game.
 func For(game string) (training.Config, error) {
 	d, err := env.Lookup(game)
 	if err != nil {
@@ -28,12 +27,25 @@ func For(game string) (training.Config, error) {
 	defaults, name := training.DefaultConfig(d.ID), d.ID+".yaml"
 	text, err := files.ReadFile(name)
 	if errors.Is(err, fs.ErrNotExist) {
-		if g, err := env.New(d.ID, nil); err == nil && !env.Has(g, env.ShowsAllSeats) {
-			defaults.Critic.Hidden = nil
+		if g, err := env.New(d.ID, nil); err == nil {
+			suit(&defaults, g)
 		}
 		return defaults, nil
 	}
 	return Parse("configs/"+name, text, func(string) (training.Config, error) { return defaults, nil })
+}
+
+// suit changes the defaults for a game that has no config of its own.
+func suit(c *training.Config, g env.Game) {
+	if !env.Has(g, env.ShowsAllSeats) {
+		c.Critic.Hidden = nil
+	}
+	// A signal is worth nothing until a partner acts on it, and acting on one that is not yet sent is punished.
+	// So partners need more exploring than rivals do. With nobody to outguess, the policy then plays its best moves.
+	if spec := g.Spec(); spec.Sides() == 1 && spec.Players > 1 {
+		c.PPO.Optimism, c.PPO.Barrier = 0.9, 0.1
+		c.PPO.Batch, c.PPO.Temperature = 4096, 0.2
+	}
 }
 
 // Parse lays the text of a config file over the config that base gives for its game.

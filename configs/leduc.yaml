@@ -3,6 +3,9 @@ game: leduc
 steps: 100M
 optimizer: adam
 
+rewards:
+  normalize: false # these settings are tuned to the game's own unit
+
 critic:
   hidden: []
 

@@ -3,6 +3,9 @@ game: toss
 steps: 20M
 optimizer: adam
 
+rewards:
+  normalize: false # these settings are tuned to the game's own unit
+
 net:
   hidden: [32] # the equilibrium is simple, and a bigger network only fits more noise
 

@@ -3,6 +3,9 @@ game: traders
 steps: 30M
 optimizer: soap
 
+rewards:
+  normalize: false # these settings are tuned to the game's own unit
+
 net:
   hidden: [64, 64]
 

@@ -3,6 +3,9 @@ game: trash
 steps: 5M # seconds on two cores; there is little to learn, and this learns it
 optimizer: adam # the quickest, and enough
 
+rewards:
+  normalize: false # these settings are tuned to the game's own unit
+
 # The table. `trashgym games trash` lists the options.
 # rules:
 #   preset: locked

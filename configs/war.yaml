@@ -3,6 +3,9 @@ game: war
 steps: 54M # a few minutes on two cores; 5M already draws level with expert
 optimizer: soap
 
+rewards:
+  normalize: false # these settings are tuned to the game's own unit
+
 net:
   hidden: [64, 64] # over so few steps it learns as much as a wider one, in half the time
 

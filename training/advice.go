@@ -35,7 +35,9 @@ var otherNames = []struct{ names, answer string }{
 	{"n_envs num_envs", `there is no such key: tables are dealt as needed, and "threads" sets the cores`},
 	{"time_horizon", "there is no such key: games are played whole"},
 	{"norm_adv normalize_advantage", "there is no such key: advantages are always normalised"},
-	{"clip_range_vf clip_vloss target_kl epsilon_schedule normalize use_sde activation_fn ortho_init device cuda summary_freq", "there is no such setting here"},
+	{"norm_reward normalize_reward reward_scale reward_scaling", `"rewards.normalize" finds the scale by itself`},
+	{"clip_range_vf clip_vloss target_kl epsilon_schedule use_sde activation_fn ortho_init device cuda summary_freq", "there is no such setting here"},
+	{"normalize norm_obs", `observations are read as they are, and "rewards.normalize" is for the rewards`},
 	{"keep_checkpoints", `here that is "keep"`},
 }
 

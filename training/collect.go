@@ -24,12 +24,13 @@ type player interface {
 type gameCollector struct {
 	player
 	largest int              // batch
+	center  bool             // see [RewardsConfig]
 	results []rollout.Result // by job
 	batch   []*rollout.Sample
 }
 
 func newGameCollector(c *Config, p player) *gameCollector {
-	return &gameCollector{player: p, largest: int(overshoot * float64(c.fitConfig().Batch))}
+	return &gameCollector{player: p, center: c.Rewards.Center, largest: int(overshoot * float64(c.fitConfig().Batch))}
 }
 
 // playJobs puts the learner into the jobs, and returns the result of each, which is good until the next call.
@@ -38,6 +39,7 @@ func (c *gameCollector) playJobs(ctx context.Context, p plan, net *nn.Net, l lea
 	for i := range jobs {
 		jobs[i].Net = net
 		jobs[i].Targets = l.targets()
+		jobs[i].Center = c.center
 	}
 	for len(c.results) < len(jobs) {
 		c.results = append(c.results, rollout.Result{})

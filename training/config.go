@@ -31,16 +31,23 @@ type Config struct {
 	CheckpointEvery time.Duration `key:"checkpoint_every" help:"time between saves"`
 	Keep            int           `key:"keep" min:"0" max:"1000" help:"policies kept in the run's folder policies/, evenly over the run"`
 
-	Net       NetConfig    `key:"net"`
-	Critic    CriticConfig `key:"critic"`
-	PPO       PPOConfig    `key:"ppo"`
-	DMC       DMCConfig    `key:"dmc"`
-	Imitation FitConfig    `key:"imitation"`
-	League    LeagueConfig `key:"league"`
-	Eval      EvalConfig   `key:"eval"`
+	Rewards   RewardsConfig `key:"rewards"`
+	Net       NetConfig     `key:"net"`
+	Critic    CriticConfig  `key:"critic"`
+	PPO       PPOConfig     `key:"ppo"`
+	DMC       DMCConfig     `key:"dmc"`
+	Imitation FitConfig     `key:"imitation"`
+	League    LeagueConfig  `key:"league"`
+	Eval      EvalConfig    `key:"eval"`
 
 	Rules  env.Rules   // the one table to train on, or options to lay over each of Tables
 	Tables []env.Rules // a mix of tables to train on, each entry for about as many steps
+}
+
+// RewardsConfig says how the learner reads what the game pays. Results are always as the game pays them.
+type RewardsConfig struct {
+	Normalize bool `key:"normalize" help:"learn in standard deviations of the rewards, so that their unit and offset do not matter"`
+	Center    bool `key:"center" help:"learn from each seat's reward less the mean of all seats', which makes rivals of them in a game of scores"`
 }
 
 // NetConfig shapes the network.
@@ -62,6 +69,7 @@ type PPOConfig struct {
 	MaxGradNorm      float64 `key:"max_grad_norm" min:"0" max:"1e6" help:"longer gradients are scaled down to this; 0 is no limit"`
 	WeightDecay      float64 `key:"weight_decay" min:"0" max:"100" help:"each of Adam's steps shrinks the weights by this times the learning rate"`
 	Lambda           float64 `key:"lambda" min:"0" max:"1" help:"how far advantages trust outcomes over values (GAE)"`
+	Optimism         float64 `key:"optimism" min:"0" max:"1" help:"share taken off each advantage below 0 at the start, so that partners keep trying; it is gone after 60% of the steps"`
 	Clip             float64 `key:"clip" min:"0" max:"10" help:"how far the probability ratio may stray from 1"`
 	Entropy          float64 `key:"entropy" min:"0" max:"1e6" help:"weight of the entropy bonus at the start"`
 	EntropyEndFactor float64 `key:"entropy_end_factor" min:"1e-6" max:"1" help:"the share of it left at the end; it falls geometrically"`
@@ -87,7 +95,7 @@ type FitConfig struct {
 type DMCConfig struct {
 	FitConfig
 	Epsilon float64 `key:"epsilon" min:"0" max:"1" help:"share of the moves that are made at random in training"`
-	Unit    float64 `key:"unit" min:"1e-9" max:"1e9" help:"the reward that one logit stands for; raise it in step with rewards that are far above 1"`
+	Unit    float64 `key:"unit" min:"1e-9" max:"1e9" help:"the reward that one logit stands for, in standard deviations if rewards.normalize is set"`
 }
 
 // LeagueConfig says whom the learner plays besides itself.
@@ -112,8 +120,9 @@ const maxSnapshots = 128
 func DefaultConfig(game string) Config {
 	return Config{
 		Game: game, Steps: 10_000_000, Seed: 1, Replicas: 1, Keep: 10, Algorithm: "ppo", Backend: "simd", Optimizer: "soap",
-		Net:    NetConfig{Hidden: []int{128, 128}},
-		Critic: CriticConfig{Hidden: []int{64, 64}},
+		Rewards: RewardsConfig{Normalize: true},
+		Net:     NetConfig{Hidden: []int{128, 128}},
+		Critic:  CriticConfig{Hidden: []int{64, 64}},
 		PPO: PPOConfig{
 			FitConfig: FitConfig{
 				Batch: 16384, Minibatch: 1024, Epochs: 1, LearningRate: 3e-3, Value: 1, Temperature: 1,
@@ -134,9 +143,10 @@ func DefaultConfig(game string) Config {
 
 // BareConfig returns what a stored config is laid over. A key that is newer than that has its zero value,
 // which means what was done before it, or else its default if it belongs to a newer way of learning.
+// Before rewards.center, all rewards summed to 0: the PettingZoo host took off their mean.
 func BareConfig() Config {
 	usual := DefaultConfig("")
-	return Config{DMC: usual.DMC, Imitation: usual.Imitation}
+	return Config{Rewards: RewardsConfig{Center: true}, DMC: usual.DMC, Imitation: usual.Imitation}
 }
 
 // Refine makes the run go on from a finished policy, gently, so that it starts level with that.
@@ -144,6 +154,10 @@ func (c *Config) Refine(agent string) {
 	c.Init = agent
 	c.PPO.LearningRate /= 4
 	c.PPO.Entropy *= c.PPO.EntropyEndFactor
+	if c.PPO.Optimism > 0 { // partners that have found their signals need not explore again
+		c.PPO.Optimism = 0
+		c.PPO.Barrier *= c.PPO.BarrierEndFactor
+	}
 }
 
 func (c *Config) threads() int {

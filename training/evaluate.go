@@ -117,7 +117,9 @@ func (t *trainer) measure(ctx context.Context, e *Evaluation, p *policy.Policy, 
 			return err
 		}
 		e.Opponents = append(e.Opponents, ScoreOf(r))
-		e.Points = e.Points || r.Points
+		if !e.Points {
+			e.Payoff, e.Points = r.Payoff, r.Points
+		}
 	}
 	return nil
 }

@@ -168,8 +168,8 @@ func TestAGameWithNoEncoderIsLearnedAndKeepsItsPolicy(t *testing.T) {
 
 func TestNewNamesKeepARunExact(t *testing.T) {
 	resumesExactly(t, quizConfig(t, "steps=10k"))
-	one, _ := trainQuiz(t, quizConfig(t, "steps=10k", "threads=1"))
-	three, _ := trainQuiz(t, quizConfig(t, "steps=10k", "threads=3"))
+	one, _ := trainQuiz(t, quizConfig(t, "threads=1"))
+	three, _ := trainQuiz(t, quizConfig(t, "threads=3"))
 	if !slices.Equal(one.Model().Net.Params, three.Model().Net.Params) || one.Model().Net.Inputs < quizRounds {
 		t.Errorf("one thread and three give other weights, or the %d inputs never grew", one.Model().Net.Inputs)
 	}

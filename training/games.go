@@ -83,23 +83,29 @@ func (g *playedGames) newCollector(m optim.Machine, shape nn.Shape) collector {
 }
 
 func (g *playedGames) record(s *state, plans []plan, outcomes []outcome, m *Metrics) {
-	var dealt, finished int
+	var dealt, finished, cut int
 	for i, p := range plans {
 		for j, played := range outcomes[i].Played {
 			s.noteLength(&p.Jobs[j], played)
+			played.Margin /= s.learner.rewardUnit()
 			s.scoreSnapshot(&p.Jobs[j], played)
 			dealt += played.Games
 			finished += played.Finished
+			cut += played.Cut
 		}
 	}
 	s.Games += int64(dealt)
 	m.TruncatedShare = float64(dealt-finished) / float64(dealt)
 	const worrying = 0.1
-	if m.TruncatedShare > worrying && !g.warnedOfStalling {
+	unpaid := dealt - finished
+	if g.mix.Families[0].Example.Spec().Payoff == env.Scores { // which are kept at the game's own limit
+		unpaid = cut
+	}
+	if float64(unpaid) > worrying*float64(dealt) && !g.warnedOfStalling {
 		g.warnedOfStalling = true
 		g.log.Warn("many games do not end, and teach nothing about winning: "+
 			"the players are stalling, or the limit on a game's length is too low",
-			"truncated", dealt-finished, "games", dealt, "update", s.Updates+1)
+			"truncated", unpaid, "games", dealt, "update", s.Updates+1)
 	}
 }
 

@@ -119,6 +119,8 @@ func (k Key) parse(text string) (any, error) {
 		return input.Int(text, int64(k.bound("min")), int64(k.bound("max")))
 	case float64:
 		return input.Float(text, k.bound("min"), k.bound("max"))
+	case bool:
+		return input.Bool(text)
 	case uint64:
 		return input.Seed(text)
 	case time.Duration:

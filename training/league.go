@@ -11,7 +11,7 @@ import (
 // snapshot is a past self of the learner.
 type snapshot struct {
 	net *nn.Net
-	// Margin is the learner's mean reward against it of late.
+	// Margin is the learner's mean lead over it of late, in the learner's unit of reward.
 	Margin float64 `json:"margin"`
 }
 

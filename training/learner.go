@@ -28,9 +28,38 @@ type learner interface {
 	memory() []nn.Tensor
 	// momentum returns the share of a step that it would repeat in the next. As a replica it leaves that to the merge.
 	momentum() float64
+	// rewardUnit returns the reward that it takes as 1.
+	rewardUnit() float64
 }
 
 func newLearner(c *Config, m optim.Machine, net *nn.Net) (learner, error) {
+	nets := []*nn.Net{net}
+	critic := firstCritic(c, net)
+	if critic != nil {
+		nets = append(nets, critic)
+	}
+	l, err := newAlgorithm(c, m, net, critic)
+	if err != nil || !c.Rewards.Normalize {
+		return l, err
+	}
+	return &normalizer{learner: l, nets: nets}, nil
+}
+
+// firstCritic returns the weights that a policy's critic starts from, or nil if it has none.
+func firstCritic(c *Config, net *nn.Net) *nn.Net {
+	if len(c.critic()) == 0 {
+		return nil
+	}
+	var chance env.Rand
+	chance.Seed(env.Derive(c.Seed, criticStream))
+	critic := ppo.RandomCritic(ppo.CriticShape(net.Shape, c.Critic.Hidden), rand.New(&chance))
+	if c.Rewards.Normalize { // random weights would have a unit of their own
+		critic.RescaleValue(0, float64(net.Head.B[net.Actions]))
+	}
+	return critic
+}
+
+func newAlgorithm(c *Config, m optim.Machine, net, critic *nn.Net) (learner, error) {
 	merged := c.replicas() > 1
 	switch c.method() {
 	case byDMC:
@@ -40,12 +69,6 @@ func newLearner(c *Config, m optim.Machine, net *nn.Net) (learner, error) {
 	case byImitation:
 		l := fit.New(m, c.Optimizer, net, imitate.Loss)
 		return fitLearner{Learner: l, part: imitate.Targets{}, config: c.Imitation, merged: merged, imitates: true}, nil
-	}
-	var critic *nn.Net
-	if len(c.Critic.Hidden) > 0 {
-		var chance env.Rand
-		chance.Seed(env.Derive(c.Seed, criticStream))
-		critic = ppo.RandomCritic(ppo.CriticShape(net.Shape, c.Critic.Hidden), rand.New(&chance))
 	}
 	formula, err := c.formula()
 	if err != nil {
@@ -80,6 +103,7 @@ func (l ppoLearner) weights() []nn.Tensor {
 
 func (l ppoLearner) memory() []nn.Tensor { return l.Memory() }
 func (l ppoLearner) momentum() float64   { return l.config.Beta1 }
+func (l ppoLearner) rewardUnit() float64 { return 1 }
 
 func (l ppoLearner) targets() rollout.Targets {
 	return ppo.Targets{Lambda: float32(l.config.Lambda), Critic: l.Critic}
@@ -95,6 +119,8 @@ func (l ppoLearner) update(batch []*rollout.Sample, done float64, seed uint64, m
 		},
 		Settings: c.descent(done, seed), WeightDecay: c.WeightDecay, MagnetRate: float32(c.MagnetRate),
 	}
+	const optimismEnds = 0.6 // it favours risk, so the rest of the run is without
+	settings.Optimism = float32(c.Optimism * max(0, 1-done/optimismEnds))
 	settings.Beta2 = c.Beta2
 	settings.MaxGradNorm = c.MaxGradNorm
 	if !l.merged {
@@ -122,6 +148,7 @@ func (l fitLearner) targets() rollout.Targets { return l.part }
 func (l fitLearner) weights() []nn.Tensor     { return l.Weights() }
 func (l fitLearner) memory() []nn.Tensor      { return l.Memory() }
 func (l fitLearner) momentum() float64        { return 0.9 }
+func (l fitLearner) rewardUnit() float64      { return 1 }
 
 func (l fitLearner) update(batch []*rollout.Sample, done float64, seed uint64, m *Metrics) error {
 	settings := fit.Settings{Settings: l.config.descent(done, seed), Value: float32(l.config.Value)}

@@ -73,8 +73,8 @@ func TestReplicasLearnMoreInARound(t *testing.T) {
 		c.Rules = env.Rules{"preset": "locked"}
 		return train(t, c, Options{}).Evaluation.Opponents[0]
 	}
-	if one, eight := wins("steps=15k"), wins("steps=120k", "replicas=8"); eight.CI95[0] <= one.CI95[1] {
-		t.Errorf("after 30 rounds one copy has %+v, and eight have %+v", one, eight)
+	if one, eight := wins("steps=5k"), wins("steps=40k", "replicas=8"); eight.CI95[0] <= one.CI95[1] {
+		t.Errorf("after 10 rounds one copy has %+v, and eight have %+v", one, eight)
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/trashgym/trashgym/agents/arena"
+	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/input"
 	"github.com/trashgym/trashgym/internal/textfile"
 )
@@ -85,11 +86,14 @@ func (a *Agreement) add(o Agreement) {
 // Evaluation measures the published policy at the first table that it trains on.
 type Evaluation struct {
 	// Players is the size of that table. One bot fills all the seats that the policy does not.
+	// With one side, the policy and each bot play the same deals apart, in every seat.
 	Players int `json:"players"`
 	// Teams is how many teams it has, or 0 if every seat is alone. The policy plays a whole team.
 	Teams     int     `json:"teams,omitempty"`
 	Opponents []Score `json:"opponents"` // the game's bots, weakest first, then any fixed opponents
-	// Points is set if the games paid in points, so that the mean reward counts, not the win rate.
+	// Payoff is what the games paid. A line that is older than the field has none.
+	Payoff env.Payoff `json:"payoff,omitempty"`
+	// Points is set if the games paid in points or scores, so that the mean reward counts, not the win rate.
 	Points bool `json:"points,omitempty"`
 	// Exploitability is set for games that can be solved exactly.
 	Exploitability *float64 `json:"exploitability,omitempty"`
@@ -97,6 +101,27 @@ type Evaluation struct {
 
 // Sides returns how many agents share the wins.
 func (e *Evaluation) Sides() int { return cmp.Or(e.Teams, e.Players) }
+
+// ZeroSum is as for [env.Spec.ZeroSum].
+func (e *Evaluation) ZeroSum() bool { return e.Sides() > 1 && e.Payoff != env.Scores }
+
+// Lead returns 1 if one of its scores shows the policy ahead at the 5% level, -1 if behind, and else 0.
+func (e *Evaluation) Lead(s Score) int {
+	_, ci := s.Figure(e.Points)
+	even := 0.0
+	if s.Margin != nil {
+		ci = [2]float64{s.Margin.Low, s.Margin.High}
+	} else if !e.Points {
+		even = 1 / float64(max(1, e.Sides()))
+	}
+	switch {
+	case ci[0] > even:
+		return 1
+	case ci[1] < even:
+		return -1
+	}
+	return 0
+}
 
 // Score is how the policy did against one opponent.
 type Score struct {
@@ -107,6 +132,20 @@ type Score struct {
 	MeanReward float64    `json:"mean_reward"`
 	RewardCI95 [2]float64 `json:"reward_ci95"`
 	Truncated  int        `json:"truncated"` // games cut off at the limit on their length
+
+	// Where the game is not zero-sum, no number stands for an even result. These are then the opponent's
+	// own figures, and by how much the policy is ahead of it on the same deals, in the figure that counts.
+	OpponentWinRate    *float64    `json:"opponent_win_rate,omitempty"`
+	OpponentMeanReward *float64    `json:"opponent_mean_reward,omitempty"`
+	Margin             *arena.Rate `json:"margin,omitempty"`
+}
+
+// OpponentFigure returns the opponent's own [Score.Figure], or nil in a zero-sum game.
+func (s Score) OpponentFigure(points bool) *float64 {
+	if points {
+		return s.OpponentMeanReward
+	}
+	return s.OpponentWinRate
 }
 
 // Figure returns what counts, with its interval: the mean reward in a game that pays in points, or
@@ -121,10 +160,15 @@ func (s Score) Figure(points bool) (float64, [2]float64) {
 // ScoreOf returns how the first agent of a match did against the second.
 func ScoreOf(match arena.Result) Score {
 	s := match.Agents[0]
-	return Score{
+	score := Score{
 		Opponent: match.Agents[1].Name, Games: match.Games, WinRate: s.WinRate.Value, CI95: [2]float64{s.WinRate.Low, s.WinRate.High},
 		MeanReward: s.MeanReward, RewardCI95: s.RewardCI95, Truncated: match.Truncated,
 	}
+	if match.Margin != nil {
+		rival := match.Agents[1]
+		score.OpponentWinRate, score.OpponentMeanReward, score.Margin = &rival.WinRate.Value, &rival.MeanReward, match.Margin
+	}
+	return score
 }
 
 // ReadMetrics returns the metrics of the run in a folder. The run may be going on, or have been

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/trashgym/trashgym/agents"
 	"github.com/trashgym/trashgym/agents/arena"
 	"github.com/trashgym/trashgym/agents/pinned"
 	"github.com/trashgym/trashgym/agents/policy"
@@ -121,10 +122,25 @@ func (t *trainer) setUpGames(ctx context.Context) error {
 	if t.mix, err = rollout.NewMix(ctx, families); err != nil {
 		return err
 	}
+	if err := t.warnOfGame(ctx); err != nil {
+		return err
+	}
 	if err := t.openAgents(); err != nil {
 		return err
 	}
 	return t.setUpEvaluation(ctx)
+}
+
+// warnOfGame tells of what may leave nothing to learn.
+func (t *trainer) warnOfGame(ctx context.Context) error {
+	if t.config.Rewards.Center && t.spec().Sides() == 1 {
+		t.log.Warn("rewards.center makes every reward of a game with one side 0, so the run learns nothing; " +
+			"start one without it")
+	}
+	if t.mix.Hosted() { // whoever started its program has been told
+		return nil
+	}
+	return agents.WarnOfDoubts(ctx, t.mix.Games()[0], t.log)
 }
 
 func (t *trainer) start(ctx context.Context) (err error) {
@@ -249,19 +265,19 @@ func (t *trainer) randomWeights(known *facts.Vocabulary) *nn.Net {
 	var chance env.Rand
 	chance.Seed(env.Derive(t.config.Seed, weightStream))
 	net := nn.Random(shape, rand.New(&chance))
-	if t.config.imitatesFiles() { // which may have no rewards to put the value right
-		clearValue(net)
+	// Random values would have a unit of their own, and a file may have no rewards to put them right.
+	if t.config.Rewards.Normalize || t.config.imitatesFiles() {
+		net.RescaleValue(0, t.firstValue())
 	}
 	return net
 }
 
-// clearValue makes a network's value 0 in every position.
-func clearValue(net *nn.Net) {
-	for _, tensor := range net.Tensors() {
-		if tensor.Name == "value.weight" {
-			tensor.Set(make([]float32, tensor.Dims[1]))
-		}
+// firstValue returns what a position is taken to be worth before anything is learned.
+func (t *trainer) firstValue() float64 {
+	if t.spec().ZeroSum() || t.config.Rewards.Center {
+		return 0
 	}
+	return t.mix.Reward
 }
 
 // openAgents opens the teacher and the fixed opponents.

@@ -2,6 +2,7 @@ package training
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/input"
@@ -33,6 +34,9 @@ func (c *Config) Validate() error {
 	if err != nil {
 		return err
 	}
+	if err := c.checkLeague(families); err != nil {
+		return err
+	}
 	if len(c.critic()) > 0 && !env.Has(families[0].Example, env.ShowsAllSeats) {
 		return input.Errorf(`critic.hidden: a critic needs what the other seats see, and the program of %s does not list "observe" among its "extras"`, c.Game)
 	}
@@ -40,6 +44,22 @@ func (c *Config) Validate() error {
 		return nil
 	}
 	return c.checkSize(c.shape(families[0].Example.Spec()))
+}
+
+// checkLeague refuses opponents where no table has a side for them.
+func (c *Config) checkLeague(families []*env.Family) error {
+	hasRivals := func(f *env.Family) bool { return f.Example.Spec().Sides() > 1 }
+	if c.Rewards.Center || slices.ContainsFunc(families, hasRivals) { // a stored run took the seats for rivals
+		return nil
+	}
+	const oneSide = "%s: %s has one side, so the policy plays every seat and has nobody to play against; %s"
+	switch {
+	case len(c.League.Opponents) > 0:
+		return input.Errorf(oneSide, "league.opponents", c.Game, "eval compares it with other agents, or seats them beside it")
+	case c.League.Past > 0:
+		return input.Errorf(oneSide, "league.past", c.Game, "set it to 0")
+	}
+	return nil
 }
 
 // TableRules returns the rules, as typed, of each table that is trained on.

@@ -128,6 +128,15 @@ func (n *Net) ScaleLogits(factor float32) {
 	Scale(n.Head.B[:n.Actions], factor)
 }
 
+// RescaleValue turns the value v of every position into factor*v + shift.
+func (n *Net) RescaleValue(factor, shift float64) {
+	weights := n.Head.W.Row(n.Actions)
+	for i, w := range weights {
+		weights[i] = float32(factor * float64(w))
+	}
+	n.Head.B[n.Actions] = float32(factor*float64(n.Head.B[n.Actions]) + shift)
+}
+
 // Scale multiplies numbers by a factor. It rounds tiny results to 0, or the weights of unused inputs would decay into denormal
 // numbers, which are very slow.
 func Scale(params []float32, factor float32) {

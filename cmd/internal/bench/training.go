@@ -56,7 +56,7 @@ func timeLearning(ctx context.Context, g env.Game, threads int) (l Learning, _ e
 		}
 		e := summary.Evaluation
 		l = Learning{Game: spec.ID, Threads: threads, Steps: c.Steps, Seconds: summary.Seconds, Points: e.Points, Score: e.Opponents[len(e.Opponents)-1]}
-		l.Passed = e.Points && l.RewardCI95[0] > 0 || !e.Points && l.CI95[0] > 1/float64(e.Sides())
+		l.Passed = e.Lead(l.Score) > 0
 	}
 	return l, nil
 }

@@ -77,10 +77,11 @@ type rival struct {
 	game, name     string
 	players, sides int
 	points         bool
+	zeroSum        bool
 }
 
 func (r run) rival(e *training.Evaluation, s training.Score) rival {
-	return rival{r.config.Game, s.Opponent, e.Players, e.Sides(), e.Points}
+	return rival{r.config.Game, s.Opponent, e.Players, e.Sides(), e.Points, e.ZeroSum()}
 }
 
 // strengthCharts has one for each opponent, and one of exploitability.
@@ -124,13 +125,23 @@ func (r *Report) resultChart(v rival) chart {
 	}
 	c := chart{
 		name: fileName(figure + " " + name), title: figure + " against " + name, even: new(equalShare(v.sides, v.points)),
-		note: fmt.Sprintf("%s, %d players. %s; dashed: equal share", label(v.game, 12), v.players, bands),
 	}
+	table, dashed := fmt.Sprintf("%d players", v.players), "equal share"
+	if v.sides == 1 {
+		c.title, table = figure+", compared with "+name, "one side"
+	}
+	if !v.zeroSum {
+		dashed = "the other's latest"
+	}
+	c.note = fmt.Sprintf("%s, %s. %s; dashed: %s", label(v.game, 12), table, bands, dashed)
 	c.add(r, func(run *run) (points []point) {
 		for _, m := range run.evaluations {
 			for _, s := range m.Evaluation.Opponents {
 				if v == run.rival(m.Evaluation, s) {
 					value, ci := s.Figure(v.points)
+					if other := s.OpponentFigure(v.points); other != nil {
+						*c.even = drawable(*other)
+					}
 					points = append(points, point{float64(m.Steps), drawable(value), drawable(ci[0]), drawable(ci[1])})
 				}
 			}

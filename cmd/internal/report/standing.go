@@ -38,21 +38,24 @@ func equalShare(sides int, points bool) float64 {
 // standing says in words how an update's policy did against each opponent, or "" if it met none.
 func standing(m training.Metrics) string {
 	e := m.Evaluation
-	even, format, scale := equalShare(e.Sides(), e.Points), "%.1f%%", 100.0
-	meaning := fmt.Sprintf("These are the shares of games that it wins; an equal share is %.1f%%.", 100*even)
+	number := func(x float64) string { return fmt.Sprintf("%.1f%%", 100*x) }
+	meaning, even := "These are the shares of games that it wins", "an equal share is "+number(equalShare(e.Sides(), false))
 	if e.Points {
-		format, scale, meaning = "%.3f", 1, "These are its mean rewards a game; 0 breaks even."
+		number = func(x float64) string { return fmt.Sprintf("%.3f", x) }
+		meaning, even = "These are its mean rewards a game", "0 breaks even"
+	}
+	if !e.ZeroSum() {
+		even = "the second of each pair is the other's, on the same deals"
 	}
 	var clauses []string
 	for _, s := range e.Opponents[:min(len(e.Opponents), mostRivalCharts)] {
-		value, ci := s.Figure(e.Points)
-		verb := "is level with"
-		if ci[0] > even {
-			verb = "beats"
-		} else if ci[1] < even {
-			verb = "loses to"
+		value, _ := s.Figure(e.Points)
+		figures := number(value)
+		if other := s.OpponentFigure(e.Points); other != nil {
+			figures += " to " + number(*other)
 		}
-		clauses = append(clauses, fmt.Sprintf("%s %s ("+format+")", verb, s.Opponent, scale*value))
+		verb := map[int]string{1: "beats", 0: "is level with", -1: "loses to"}[e.Lead(s)]
+		clauses = append(clauses, fmt.Sprintf("%s %s (%s)", verb, s.Opponent, figures))
 	}
 	if n := len(clauses); n == 0 {
 		return ""
@@ -63,5 +66,5 @@ func standing(m training.Metrics) string {
 	if m.Steps == 0 {
 		subject = "Before any training, the policy"
 	}
-	return fmt.Sprintf("%s %s. %s", subject, strings.Join(clauses, ", "), meaning)
+	return fmt.Sprintf("%s %s. %s; %s.", subject, strings.Join(clauses, ", "), meaning, even)
 }

@@ -133,6 +133,9 @@ func (s summary) with(e *training.Evaluation) summary {
 	for _, score := range e.Opponents {
 		s.add("win_rate/"+score.Opponent, score.WinRate)
 		s.add("mean_reward/"+score.Opponent, score.MeanReward)
+		if score.Margin != nil {
+			s.add("margin/"+score.Opponent, score.Margin.Value)
+		}
 	}
 	if e.Exploitability != nil {
 		s.add("exploitability", *e.Exploitability)

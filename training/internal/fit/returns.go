@@ -22,7 +22,8 @@ func (Returns) Append(dst []rollout.Sample, game *rollout.Trajectory) []rollout.
 		}
 	}
 	for _, m := range game.Moves {
-		dst = append(dst, rollout.Sample{Step: m.Step, Return: float32(rewards[m.Seat])})
+		reward := float32(rewards[m.Seat])
+		dst = append(dst, rollout.Sample{Step: m.Step, Return: reward, Reward: reward})
 	}
 	return dst
 }

@@ -164,7 +164,7 @@ func (d *Dataset) encodePage(lines []numberedLine, encoder *policy.Encoder) ([]b
 		encoder.Facts.Forget()
 		return encodeFactPage(&page)
 	}
-	return page.Encode(), nil
+	return page.EncodePage(), nil
 }
 
 // Draw returns n decisions to learn from, which are good until its next call.
@@ -227,6 +227,7 @@ func (f *pageFile) read(shape nn.Shape, enough int, pick func(i int) int) ([]*ro
 			if sample.Return == noReward {
 				sample.Return = float32(math.NaN())
 			}
+			sample.Reward = sample.Return
 		}
 	}
 	return f.samples, nil

@@ -24,7 +24,7 @@ func TestWithACriticTheReturnsOfTwoSeatsRunOverBoth(t *testing.T) {
 		2: {-0.25 - 0.5 + 0.5*(1+0.5*0.25), -0.75 - 0.25 - 0.5*0.25, 0.25},
 		3: {0.75 - 0.5 + 0.5*0.25, 0.25, -1 - 0.25}, // seat by seat
 	} {
-		game := &rollout.Trajectory{Finished: true, Rewards: []float64{1, -1, 0}[:seats], Luck: make([]env.Luck, seats)}
+		game := &rollout.Trajectory{Finished: true, ZeroSum: true, Rewards: []float64{1, -1, 0}[:seats], Luck: make([]env.Luck, seats)}
 		for i, value := range []float32{0.5, 0.25, 0.75} {
 			m := move(i%2, 9) // the policy's own value counts for nothing
 			m.All = simd.Sparse{Index: []int32{1}, Value: []float32{value}}
@@ -85,7 +85,7 @@ func TestWithACriticTheReturnsOfATeamRunOverItsSeats(t *testing.T) {
 		{[]int{1, 1, 0}, []float64{-0.5, -0.5, 1}, []float32{0.25, -0.375, 1}},
 		{[]int{0, 1, 0, 2}, []float64{0.5, -0.5, 0.5, -0.5}, []float32{0.75, 0.5, -0.5}}, // team by team
 	} {
-		game := &rollout.Trajectory{Finished: true, Teams: c.teams, Rewards: c.rewards, Luck: make([]env.Luck, len(c.teams))}
+		game := &rollout.Trajectory{Finished: true, ZeroSum: true, Teams: c.teams, Rewards: c.rewards, Luck: make([]env.Luck, len(c.teams))}
 		for seat, value := range []float32{0.5, 0.25, 0.75} {
 			game.Moves = append(game.Moves, rollout.Move{Seat: seat, Step: rollout.Step{All: simd.Sparse{Index: []int32{1}, Value: []float32{value}}}})
 		}

@@ -19,6 +19,7 @@ import (
 type Settings struct {
 	Loss
 	optim.Settings
+	Optimism    float32 // the share that is taken off each advantage below 0
 	CriticBeta1 float64
 	WeightDecay float64
 	MagnetRate  float32
@@ -88,7 +89,7 @@ func (l *Learner) Update(batch []*rollout.Sample, s Settings) (Stats, error) {
 	for _, played := range batch {
 		l.batch = append(l.batch, sample{Sample: played})
 	}
-	explained := normalise(l.batch)
+	explained := normalise(l.batch, s.Optimism)
 	if s.Magnet > 0 {
 		l.askMagnet()
 	}

@@ -24,8 +24,8 @@ func (Targets) Chances(dst []float64, logits []float32) ([]float64, bool) {
 }
 
 // Append appends a game's samples. A seat's return runs along its own decisions. With a critic it
-// runs along those of its whole side, who are paid alike. With two sides it runs along those of both,
-// since the one's loss is the other's gain: so a move is judged by the very next position, before
+// runs along those of its whole side, who are paid alike. With two sides of which the one's loss
+// is the other's gain, it runs along those of both: so a move is judged by the very next position, before
 // another seat's luck is added to it.
 func (t Targets) Append(dst []rollout.Sample, game *rollout.Trajectory) []rollout.Sample {
 	table := env.Spec{Players: len(game.Rewards)}
@@ -43,7 +43,7 @@ func (t Targets) Append(dst []rollout.Sample, game *rollout.Trajectory) []rollou
 			}
 		}
 		first := slices.Index(worth, 1)
-		if t.Critic != nil && table.Sides() == 2 {
+		if t.Critic != nil && game.ZeroSum && table.Sides() == 2 {
 			for seat := range worth {
 				if worth[seat] == 0 { // all the seats' rewards sum to 0
 					worth[seat] = -float32(table.Players-own) / float32(own)
@@ -62,6 +62,7 @@ func (t Targets) Append(dst []rollout.Sample, game *rollout.Trajectory) []rollou
 func (t Targets) appendChain(dst []rollout.Sample, game *rollout.Trajectory, seat int, worth []float32) []rollout.Sample {
 	first := len(dst)
 	next, nextLuck, advantage := float32(game.Rewards[seat]), game.Luck[seat], float32(0)
+	reward := next
 	for i := len(game.Moves) - 1; i >= 0; i-- {
 		m := &game.Moves[i]
 		factor := worth[m.Seat]
@@ -70,10 +71,12 @@ func (t Targets) appendChain(dst []rollout.Sample, game *rollout.Trajectory, sea
 		}
 		value, luck := factor*m.Value, env.Luck{Surprise: m.Luck.Surprise, Reward: float64(factor) * m.Luck.Reward}
 		if len(dst) == first && !game.Finished {
-			next = value
+			next, reward = value, value
 		}
 		advantage = next - luckSince(luck, nextLuck, value) - value + t.Lambda*advantage
-		dst = append(dst, rollout.Sample{Step: m.Step, Advantage: advantage / factor, Return: (advantage + value) / factor})
+		dst = append(dst, rollout.Sample{
+			Step: m.Step, Advantage: advantage / factor, Return: (advantage + value) / factor, Reward: reward / factor,
+		})
 		next, nextLuck = value, luck
 	}
 	slices.Reverse(dst[first:])
@@ -86,11 +89,15 @@ func luckSince(before, now env.Luck, value float32) float32 {
 	return float32(now.Reward - before.Reward - float64(value)*(now.Surprise-before.Surprise))
 }
 
-// normalise gives the advantages mean 0 and variance 1, and returns the share of the variance of
-// the returns that the values explained.
-func normalise(batch []sample) (explained float64) {
-	var advantages, returns moments
+// normalise takes a share, the optimism, off each advantage below 0, and then gives them mean 0 and variance 1.
+// It returns the share of the variance of the returns that the values explained.
+func normalise(batch []sample, optimism float32) (explained float64) {
+	var misses, advantages, returns moments
 	for _, s := range batch {
+		misses.add(float64(s.Advantage))
+		if s.Advantage < 0 {
+			s.Advantage *= 1 - optimism
+		}
 		advantages.add(float64(s.Advantage))
 		returns.add(float64(s.Return))
 	}
@@ -101,7 +108,7 @@ func normalise(batch []sample) (explained float64) {
 	if returns.variance() == 0 {
 		return 0
 	}
-	return 1 - advantages.variance()/returns.variance()
+	return 1 - misses.variance()/returns.variance()
 }
 
 type moments struct{ n, sum, squares float64 }

@@ -4,6 +4,8 @@ import (
 	"testing"
 
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/internal/nn"
+	"github.com/trashgym/trashgym/internal/simd"
 	"github.com/trashgym/trashgym/training/internal/rollout"
 )
 
@@ -50,11 +52,39 @@ func TestAStepLosesTheLuckUpToItsSeatsNextDecision(t *testing.T) {
 
 func TestNormalise(t *testing.T) {
 	batch := []sample{{Sample: &rollout.Sample{Advantage: 1, Return: -2}}, {Sample: &rollout.Sample{Advantage: 3, Return: 2}}}
-	if explained := normalise(batch); explained != 0.75 || batch[0].Advantage != -1 || batch[1].Advantage != 1 {
+	if explained := normalise(batch, 0); explained != 0.75 || batch[0].Advantage != -1 || batch[1].Advantage != 1 {
 		t.Errorf("explained %g, advantages %g and %g", explained, batch[0].Advantage, batch[1].Advantage)
 	}
 	lone := []sample{{Sample: &rollout.Sample{Advantage: 5}}}
-	if explained := normalise(lone); explained != 0 || lone[0].Advantage != 0 {
+	if explained := normalise(lone, 0); explained != 0 || lone[0].Advantage != 0 {
 		t.Errorf("one step: explained %g, advantage %g", explained, lone[0].Advantage)
+	}
+}
+
+func TestOptimismFavoursAMoveThatSometimesWorks(t *testing.T) {
+	for optimism, favoured := range map[float32]bool{0: false, 0.9: true} {
+		var batch []sample
+		for _, advantage := range []float32{1, -3, 0} { // the move twice, and a safe one
+			batch = append(batch, sample{Sample: &rollout.Sample{Advantage: advantage}})
+		}
+		normalise(batch, optimism)
+		if risky := (batch[0].Advantage + batch[1].Advantage) / 2; risky > batch[2].Advantage != favoured {
+			t.Errorf("with optimism %g it has %g, and the safe one %g", optimism, risky, batch[2].Advantage)
+		}
+	}
+}
+
+func TestScoresAreNotTakenForTheOthersLoss(t *testing.T) {
+	net := nn.New(nn.Shape{Inputs: 2, Hidden: []int{1}, Actions: 1})
+	kernels, err := simd.Active()
+	if err != nil {
+		t.Fatal(err)
+	}
+	game := &rollout.Trajectory{
+		Moves: []rollout.Move{move(0, 0), move(1, 0)}, Finished: true, Rewards: []float64{5, 3}, Luck: make([]env.Luck, 2),
+	}
+	samples := Targets{Lambda: 1, Critic: NewCritic(kernels, net)}.Append(nil, game)
+	if len(samples) != 2 || samples[0].Return != 5 || samples[1].Return != 3 || samples[1].Reward != 3 {
+		t.Errorf("got %+v", samples)
 	}
 }

@@ -1,6 +1,8 @@
 package rollout
 
 import (
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/trashgym/trashgym/agents/policy"
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/nn"
@@ -15,6 +17,7 @@ type episode struct {
 	opponent *env.Player
 	teacher  *env.Player
 	played   Trajectory
+	centered []float64 // holds its rewards, if they are not the result's
 	other    env.View
 
 	// Of the decision that waits for a network:
@@ -33,10 +36,10 @@ func (e *episode) observe(dst []float32, encoder *policy.Encoder, places int) er
 	return encoder.Observe(dst, e.other)
 }
 
-// encodeOthers sets dst to the mean of the other seats' observations, unless there are teams.
+// encodeOthers sets dst to the mean of the other seats' observations, unless there are teams or no others.
 // It uses the encoder's own observation as scratch.
 func (e *episode) encodeOthers(dst []float32, encoder *policy.Encoder) error {
-	if len(e.Spec.Teams) > 0 {
+	if len(e.Spec.Teams) > 0 || e.Spec.Players == 1 {
 		return e.encodeTeams(dst, encoder)
 	}
 	err := e.observe(dst, encoder, 1)
@@ -82,11 +85,40 @@ func (e *episode) luck(seat int) env.Luck {
 }
 
 // end completes the trajectory, whose rewards are then good until the table's next game ends.
-func (e *episode) end() {
+func (e *episode) end(center bool) {
 	e.played.Teams, e.played.Rewards = e.Spec.Teams, e.Result.Rewards
-	e.played.Finished = e.State.Status() == env.Finished
+	e.played.ZeroSum = e.Spec.ZeroSum()
+	if center && !e.played.ZeroSum {
+		e.centered = append(e.centered[:0], e.Result.Rewards...)
+		floats.AddConst(-floats.Sum(e.centered)/float64(e.Spec.Players), e.centered)
+		e.played.Rewards, e.played.ZeroSum = e.centered, true
+	}
+	// Among rivals a game that reaches its limit is undecided. Any other has lost it, or keeps its score,
+	// and would learn to stall if its own estimate stood in for that.
+	status := e.State.Status()
+	e.played.Finished = status == env.Finished || status == env.Truncated && !e.played.ZeroSum
 	e.played.Luck = e.played.Luck[:0]
 	for seat := range e.Spec.Players {
 		e.played.Luck = append(e.played.Luck, e.luck(seat))
 	}
+}
+
+// lead returns by how much the learner has beaten its opponent: its reward if the rewards sum to 0,
+// and else that less the mean of the opponent's seats'.
+func (e *episode) lead() float64 {
+	own := e.played.Rewards[e.seat]
+	switch {
+	case e.played.ZeroSum:
+		return own
+	case !e.played.Finished:
+		return 0
+	}
+	var ahead, rivals float64
+	for seat, reward := range e.played.Rewards {
+		if !e.learns(seat) {
+			ahead += own - reward
+			rivals++
+		}
+	}
+	return ahead / max(1, rivals)
 }

@@ -3,6 +3,8 @@ package rollout
 import (
 	"context"
 
+	"gonum.org/v1/gonum/stat"
+
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/input"
 )
@@ -16,6 +18,8 @@ type Mix struct {
 
 	// Decisions is the mean number in a game of the mix under random play.
 	Decisions float64
+	// Reward is a seat's mean under random play, over the rule sets.
+	Reward float64
 }
 
 // NewMix times each game under random play, and refuses one that never asks for a decision.
@@ -23,10 +27,11 @@ func NewMix(ctx context.Context, families []*env.Family) (*Mix, error) {
 	m := &Mix{Families: families}
 	total := 0.0
 	for _, f := range families {
-		length, err := meanDecisions(ctx, f)
+		length, reward, err := playAtRandom(ctx, f)
 		if err != nil {
 			return nil, err
 		}
+		m.Reward += reward / float64(len(families))
 		m.drawn = append(m.drawn, f.Rules.Drawn())
 		m.odds, total = append(m.odds, 1/length), total+1/length
 	}
@@ -63,7 +68,8 @@ func (m *Mix) Rules() (all []env.Rules) {
 	return all
 }
 
-func meanDecisions(ctx context.Context, f *env.Family) (float64, error) {
+// playAtRandom returns the mean decisions in a game, and the mean reward of a seat.
+func playAtRandom(ctx context.Context, f *env.Family) (length, reward float64, _ error) {
 	const enoughDecisions, enoughGames = 4000, 10_000
 	games, decisions, drawn := 0, 0, f.Rules.Drawn()
 	play := env.RandomPlay{
@@ -79,16 +85,17 @@ func meanDecisions(ctx context.Context, f *env.Family) (float64, error) {
 		},
 		Ended: func(t *env.Table) error {
 			games++
+			reward += stat.Mean(t.Result.Rewards, nil)
 			decisions += len(t.Moves)
 			return nil
 		},
 	}
 	if err := env.NewDriver(f.Example, 1).Run(ctx, play); err != nil {
-		return 0, err
+		return 0, 0, err
 	}
 	if decisions == 0 {
 		spec := f.Example.Spec()
-		return 0, input.Errorf("%s never asks for a decision under the rules %s: %d games ended without one, so there is nothing to learn", spec.ID, spec.Rules, games)
+		return 0, 0, input.Errorf("%s never asks for a decision under the rules %s: %d games ended without one, so there is nothing to learn", spec.ID, spec.Rules, games)
 	}
-	return float64(decisions) / float64(games), nil
+	return float64(decisions) / float64(games), reward / float64(games), nil
 }

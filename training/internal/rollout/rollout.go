@@ -30,6 +30,7 @@ type Job struct {
 	Games    int
 	MaxSteps int // if set, the games that are going on are cut off once the learner has taken this many
 	Targets  Targets
+	Center   bool              // whether to take the mean of the seats' rewards off each
 	Facts    *facts.Vocabulary // of both networks, if the game has no encoder
 }
 
@@ -39,7 +40,7 @@ func (j *Job) SelfPlay() bool { return j.Past == nil && j.Opponent == "" }
 // Result is the games of a job. Reusing one saves allocation.
 type Result struct {
 	Samples []Sample
-	// Margin sums the learner's rewards in the games with an opponent.
+	// Margin sums the learner's leads in the games with an opponent.
 	Margin float64
 	// How many games reached their end, the game's own limit on their length, and the job's.
 	Finished, Truncated, Cut int
@@ -255,10 +256,10 @@ func (w *Worker) End(t *env.Table) error {
 		w.dst.Cut++
 	}
 	e := &w.episodes[t.Place]
-	e.end()
+	e.end(w.job.Center)
 	w.dst.Samples = w.job.Targets.Append(w.dst.Samples, &e.played)
 	if e.seat != env.NoSeat {
-		w.dst.Margin += t.Result.Rewards[e.seat]
+		w.dst.Margin += e.lead()
 	}
 	return nil
 }

@@ -20,8 +20,9 @@ type Step struct {
 // Trajectory is what happened in one game.
 type Trajectory struct {
 	Moves []Move // the learner's, in order over all its seats
-	// Finished is false if the game was cut off. Its rewards then mean nothing.
+	// Finished is false if the game was cut off, and has no rewards that mean anything.
 	Finished bool
+	ZeroSum  bool       // whether what one side gains the others lose
 	Teams    []int      // by seat, or nil
 	Rewards  []float64  // by seat
 	Luck     []env.Luck // by seat, at the end
@@ -37,6 +38,7 @@ type Move struct {
 // Sample is a step to learn from.
 type Sample struct {
 	Return    float32 // the reward to be expected from there
+	Reward    float32 // that the seat got in the end, or what stands in for that
 	Advantage float32 // by how much the choice raised that
 	Step              // last, so that all that a policy's loss reads lies together
 }

@@ -14,15 +14,23 @@ import (
 // wireVersion is the first byte of an encoded result. Then come its margin, its three counts of
 // games, its number of steps, their number of indexes in all, and for each step:
 //
-//	its five floats, its choice, its numbers of features and of legal actions
+//	its six floats, its choice, its numbers of features and of legal actions
 //	for each feature, twice the gap since the last, plus 1 if its value follows; otherwise that is 1
 //	for each legal action, the gap since the last
 //
 // Whole numbers are varints and floats are little-endian, so a feature mostly takes one byte.
-const wireVersion = 2
+const wireVersion = 3
 
-func floatsOf(s *Sample) [5]*float32 {
-	return [...]*float32{&s.Probability, &s.LogProbability, &s.Value, &s.Advantage, &s.Return}
+// pageVersion lacks the last of the floats. A run that imitates files stores a checksum of such bytes,
+// so they must not change.
+const pageVersion = 2
+
+func floatsOf(s *Sample, version byte) []*float32 {
+	all := []*float32{&s.Probability, &s.LogProbability, &s.Value, &s.Advantage, &s.Return, &s.Reward}
+	if version == pageVersion {
+		return all[:len(all)-1]
+	}
+	return all
 }
 
 // sent returns the features that cross the wire. The policy's are the first of all.
@@ -34,17 +42,22 @@ func (s *Sample) sent() simd.Sparse {
 }
 
 // Encode returns the result as bytes for a [Decoder].
-func (r *Result) Encode() []byte {
+func (r *Result) Encode() []byte { return r.encode(wireVersion) }
+
+// EncodePage is Encode for decisions from a file. It leaves out [Sample.Reward], which is their Return.
+func (r *Result) EncodePage() []byte { return r.encode(pageVersion) }
+
+func (r *Result) encode(version byte) []byte {
 	indexes := 0
 	for i := range r.Samples {
 		indexes += len(r.Samples[i].sent().Index) + len(r.Samples[i].Outputs)
 	}
-	b := append(make([]byte, 0, 2*indexes+32*len(r.Samples)), wireVersion)
+	b := append(make([]byte, 0, 2*indexes+36*len(r.Samples)), version)
 	b = binary.LittleEndian.AppendUint64(b, math.Float64bits(r.Margin))
 	b = appendCounts(b, r.Finished, r.Truncated, r.Cut, len(r.Samples), indexes)
 	for i := range r.Samples {
 		s := &r.Samples[i]
-		for _, x := range floatsOf(s) {
+		for _, x := range floatsOf(s, version) {
 			b = appendFloat(b, *x)
 		}
 		features := s.sent()
@@ -90,7 +103,7 @@ func (d *Decoder) Decode(dst *Result, data []byte, shape nn.Shape, seesAll bool)
 		sent.Inputs *= 2
 	}
 	const header, shortestStep = 9, 24
-	if len(data) < header || data[0] != wireVersion {
+	if len(data) < header || data[0] != wireVersion && data[0] != pageVersion {
 		return fmt.Errorf("a rollout's result is not of format version %d", wireVersion)
 	}
 	dst.Margin = math.Float64frombits(binary.LittleEndian.Uint64(data[1:]))
@@ -128,7 +141,7 @@ type reader struct {
 // step reads s, with its input at the start of free, and returns how much of that it used.
 func (r *reader) step(s *Sample, free simd.Sparse, shape nn.Shape) (used int) {
 	*s = Sample{}
-	for _, x := range floatsOf(s) {
+	for _, x := range floatsOf(s, r.data[0]) {
 		*x = r.float()
 	}
 	choice, features, legal := r.below(shape.Actions), r.below(shape.Inputs+1), r.below(shape.Actions+1)
