@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/trashgym/trashgym/agents/arena"
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/env/facts"
@@ -115,6 +117,9 @@ func (c *checker) checkEnd(t *arena.Transcript) error {
 	if err := c.game.Spec().ReadResult(&result, c.state); err != nil {
 		return err
 	}
+	if c.first.Version == 1 && !c.game.Spec().ZeroSum() {
+		asRivals(&result, status)
+	}
 	near := func(a, b float64) bool { return math.Abs(a-b) < 1e-9 } // processors may round rewards differently
 	sameLength := t.Turns == result.Turns && t.Truncated == (status == env.Truncated)
 	samePayoff := slices.EqualFunc(t.Shares, result.Shares, near) && slices.EqualFunc(t.Rewards, result.Rewards, near)
@@ -123,6 +128,18 @@ func (c *checker) checkEnd(t *arena.Transcript) error {
 			t.Game, status, result.Turns, result.Shares, result.Rewards)
 	}
 	return nil
+}
+
+// asRivals makes a result what format version 1 has for it. All rewards summed to 0 then: the PettingZoo host
+// took off their mean, and a game that was cut off paid nothing.
+func asRivals(r *env.Result, status env.Status) {
+	rewards := slices.Clone(r.Rewards)
+	if status == env.Truncated {
+		clear(rewards)
+	}
+	floats.AddConst(-floats.Sum(rewards)/float64(len(rewards)), rewards)
+	*r = env.Result{Turns: r.Turns}
+	r.SetScores(rewards...)
 }
 
 // validSeating reports whether the seating gives each side, whole, to another of as many agents.

@@ -227,9 +227,21 @@ func (r *runner) measure(ctx context.Context, t *Trial) error {
 		if err != nil {
 			return err
 		}
-		t.Opponents = append(t.Opponents, scoreOf(match))
+		score := scoreOf(match)
+		if r.inherited.Rewards.Center && match.Margin != nil && match.Points {
+			center(&score, len(match.Agents))
+		}
+		t.Opponents = append(t.Opponents, score)
 	}
 	return nil
+}
+
+// center takes the mean of all sides' rewards off the trial's. A sweep from before the key rewards.center
+// began by scoring its trials so.
+func center(s *training.Score, sides int) {
+	share := float64(sides-1) / float64(sides)
+	s.MeanReward = share * s.Margin.Value
+	s.RewardCI95 = [2]float64{share * s.Margin.Low, share * s.Margin.High}
 }
 
 // scoreOf is [training.ScoreOf] for a match that may have no opponent.

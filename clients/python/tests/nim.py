@@ -32,7 +32,7 @@ class Nim:
         os.write(1, b"and so does its C library\n")
         self.stones, self.moves = 5 + seed % 11, 0
         self.agents = self.possible_agents[:]
-        self.agent_selection = self.agents[0]
+        self.agent_selection = next(iter(self.agents), None)
         self.owed = dict.fromkeys(self.agents, 0)
 
     def observe(self, agent: str) -> dict[str, Any]:

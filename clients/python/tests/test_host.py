@@ -8,7 +8,7 @@ from hosting import DESCRIBE, game, host, hosted, trashgym
 
 
 @pytest.mark.parametrize("mask_in", ["observation", "info"])
-def test_a_game_is_encoded_and_its_rewards_are_summed_and_centred(mask_in: str) -> None:
+def test_a_game_is_encoded_and_its_rewards_are_summed(mask_in: str) -> None:
     description, *positions = host(f"nim:Nim --arg mask_in={mask_in}", DESCRIBE, *game(2, 0, 0))
     assert (description["id"], description["actions"], description["extras"]) == ("nim_v0", 3, ["observe"])
     assert [part["size"] for part in description["observation"]] == [17, 2]
@@ -16,18 +16,18 @@ def test_a_game_is_encoded_and_its_rewards_are_summed_and_centred(mask_in: str) 
         {"seat": 0, "legal": [0, 1, 2], "indices": [6, 17]},
         {"seat": 1, "legal": [0, 1], "indices": [0, 3, 18], "values": [0.25, 1, 1]},
         {"seat": 0, "legal": [0], "indices": [0, 2, 17], "values": [0.5, 1, 1]},
-        {"rewards": [5.5, -5.5]},  # 1 + 11, against 1
+        {"rewards": [12, 1]},
     ]
 
 
 @pytest.mark.parametrize(
     ("arguments", "end"),
     [
-        ("--arg limit=1", {"rewards": [0.5, -0.5]}),
+        ("--arg limit=1", {"rewards": [1, 0]}),
         ("--arg limit=1 --no-score-truncated", {"truncated": True}),
-        ("--max-moves 1", {"truncated": True}),
-        ("--arg limit=1 --score-truncated", {"rewards": [0.5, -0.5]}),
-        ("--arg limit=1 --score-truncated --arg players=4 --teams 0,1,0,1", {"rewards": [0.25, -0.25] * 2}),
+        ("--max-moves 1", {"truncated": True, "rewards": [0, 0]}),
+        ("--arg limit=1 --score-truncated", {"rewards": [1, 0]}),
+        ("--arg limit=1 --score-truncated --arg players=4 --teams 0,1,0,1", {"rewards": [0.5, 0] * 2}),
         (
             "--arg mask_in=None",
             {"seat": 1, "legal": [0, 1, 2], "indices": [0, 3, 18], "values": [0.25, 1, 1]},
@@ -57,7 +57,7 @@ def test_the_extras() -> None:
         ("nim:env", "has no function env"),
         ("builtins:dict", "not an AEC environment"),
         ("nim:Continuous", "must be Discrete"),
-        ("nim:Nim --arg players=1", "two or more agents"),
+        ("nim:Nim --arg players=0", "no possible_agents"),
         ("nim:Nim --teams 0,1,0", "3 entries, for 2 agents"),
         ("classic/whist_v1", "not found in registry"),
     ],

@@ -7,7 +7,7 @@ from hosting import DESCRIBE, game, host, hosted, session, trashgym
 from pettingzoo.test import api_test
 
 MOVES = (0, 1, 1, 0, 2, 2)
-END = {"rewards": [-3, 3]}  # 3 against 9
+END = {"rewards": [3, 9]}
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")  # its advice on style
@@ -27,7 +27,7 @@ def test_a_parallel_environment_plays_without_showing_the_first_move():
     assert host("duel:AtOnce", *game(2, 0)) == [
         {"seat": 0, "legal": [0, 2], "indices": [1, 2]},
         {"seat": 1, "legal": [0, 2], "indices": [1, 3]},
-        {"rewards": [1, -1]},
+        {"rewards": [2, 0]},
     ]
 
 
@@ -64,9 +64,11 @@ def test_a_missing_mask_is_reported_once_by_all_the_copies():
     assert "'observation', 'mask'" in said and "'legal_moves'" in said
 
 
-def test_a_game_that_is_only_sometimes_truncated_is_not_scored_then():
+def test_a_game_that_is_only_sometimes_truncated_is_cut_off_then():
     orders = [DESCRIBE, *game(*MOVES), *game(*MOVES), *game(0, 2, 1, 1, 2, 0)]
-    answers, said = session("duel:SometimesTruncated", *orders)
+    cut = {"truncated": True, **END}
+    assert host("duel:SometimesTruncated", *orders)[7::7] == [cut, cut, END]
+    answers, said = session("duel:SometimesTruncated --payoff points", *orders)
     assert answers[7::7] == [{"truncated": True}, {"truncated": True}, END]
     assert said.count("--score-truncated") == 1
     assert host("duel:SometimesTruncated --score-truncated", *game(*MOVES))[-1] == END

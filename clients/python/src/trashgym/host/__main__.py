@@ -1,8 +1,8 @@
-"""Lets the trashgym program play a PettingZoo environment that has discrete actions.
+"""Lets the trashgym program play a PettingZoo or Gymnasium environment that has discrete actions.
 
     trashgym train --game "exec:python -m trashgym.host classic/connect_four_v3"
 
-A seat's rewards are summed over a game, and the mean over the seats is taken off each.
+A seat's rewards are summed over a game. Random games show whether the seats are rivals or partners.
 """
 
 import argparse
@@ -11,6 +11,8 @@ import functools
 import importlib
 from collections.abc import Callable
 from typing import Any
+
+import gymnasium
 
 from ._chance import redirect_shared_generators
 from ._pettingzoo import PettingZooGame, Settings
@@ -25,6 +27,7 @@ def _game(options: argparse.Namespace, warn: Warn) -> Game:
         environment=name,
         bots={bot: _load(path) for bot, path in options.bot},
         teams=options.teams,
+        payoff=options.payoff,
         id=options.id,
         layout_version=options.layout_version,
         max_moves=options.max_moves,
@@ -34,7 +37,12 @@ def _game(options: argparse.Namespace, warn: Warn) -> Game:
 
 
 def _make_registered(name: str, /, **arguments: Any) -> Any:
-    unknown = f"{name!r} is not of the form MODULE:FUNCTION, and PettingZoo's registry cannot make it"
+    if name in gymnasium.registry:
+        return gymnasium.make(name, **arguments)
+    unknown = (
+        f"{name!r} is not of the form MODULE:FUNCTION or in Gymnasium's registry, "
+        "and PettingZoo's cannot make it"
+    )
     try:
         from pettingzoo import make  # type: ignore[import-untyped]
         from pettingzoo.env_registry import exceptions  # type: ignore[import-untyped]
@@ -84,7 +92,7 @@ def _parser() -> argparse.ArgumentParser:
         "python -m trashgym.host", description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     add = parser.add_argument
-    add("environment", help="an ID in PettingZoo's registry, or a MODULE:FUNCTION that returns a new one")
+    add("environment", help="an ID in either library's registry, or a MODULE:FUNCTION that returns one")
     add("--arg", type=_argument, action="append", default=[], metavar="KEY=VALUE", help="for the environment")
     add(
         "--bot",
@@ -95,6 +103,11 @@ def _parser() -> argparse.ArgumentParser:
         help="a baseline, which is called with (env, agent) and returns an action; the weakest first",
     )
     add("--teams", type=_teams, metavar="0,1,0,1", help="each agent's team; partners share their rewards")
+    add(
+        "--payoff",
+        choices=["win", "points", "scores"],
+        help="what the rewards are: points sum to 0, and scores need not (default: as random games show)",
+    )
     add("--id", help="the game's name in a policy (default: the name in the environment's metadata)")
     add("--layout-version", type=int, default=1, metavar="N", help="raise it when the inputs change meaning")
     add("--max-moves", type=int, default=10_000, metavar="N", help="cut a game off here (default: 10000)")

@@ -23,6 +23,7 @@ class Episode:
         self.moves = 0
         self.truncated = False
         self.rewards = dict.fromkeys(env.possible_agents, 0.0)  # the sums of what last() gave
+        self.turnover = 0.0  # the sum of the sizes of those
         self._playing = set(env.agents)  # until their step(None)
         # The sums of env.rewards. They say nothing of an environment that has a last() of its own.
         self._paid: dict[Any, float] = {}
@@ -46,6 +47,7 @@ class Episode:
                 raise _broken(f"agent_selection is {agent!r}, which must be among possible_agents")
             observation, reward, terminated, truncated, info = env.last(observe=True)
             self.rewards[agent] += float(reward)
+            self.turnover += abs(float(reward))
             if not (terminated or truncated):
                 self._playing.add(agent)
                 return Turn(agent, observation, info)

@@ -1,6 +1,7 @@
-"""A PettingZoo environment as a game of the protocol."""
+"""A PettingZoo or Gymnasium environment as a game of the protocol."""
 
 import functools
+import itertools
 import random
 import re
 import sys
@@ -8,13 +9,17 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+import gymnasium
+
 from ._aec import Episode, Turn
 from ._chance import Chance
+from ._gymnasium import Solo
+from ._payoff import Kind, Paid
 from ._protocol import Message, UnfitError, Warn
 from ._spaces import AgentSpaces, empty_mask, no_mask
 
-_TELLING_GAMES = 100  # so many that pay every seat alike show that the seats are no rivals
 _TRIAL_GAMES, _TRIAL_MOVES = 100, 2000  # random play shows how games end, within the first of these limits
+_PATIENCE = 5  # times those, while no game has paid anything
 
 # Added to a table's seed, which is below this. A generator that the game starts from the seed itself
 # would otherwise give the same numbers as the shared one.
@@ -28,6 +33,7 @@ class Settings:
     environment: str
     bots: Mapping[str, Callable[[Any, Any], Any]]
     teams: list[int] | None
+    payoff: str | None  # None leaves it to what random games pay
     id: str | None
     layout_version: int
     max_moves: int
@@ -42,13 +48,12 @@ class PettingZooGame:
         self._make = make
         self._warn = warn
         self._warned: set[Callable[..., str]] = set()
-        self._paid_alike: int | None = 0  # games in a row, until one has not
         self._unseeded = Chance()
         self._sample = env = self._new_env()
         env.reset(seed=0)  # some make their spaces only now
         self.agents = list(env.possible_agents)
-        if len(self.agents) < 2:
-            raise UnfitError(f"a game has two or more agents, and this has {len(self.agents)}")
+        if not self.agents:
+            raise UnfitError("the environment has no possible_agents")
         if settings.teams and len(settings.teams) != len(self.agents):
             raise UnfitError(f"--teams has {len(settings.teams)} entries, for {len(self.agents)} agents")
         self.seats = {agent: seat for seat, agent in enumerate(self.agents)}
@@ -61,20 +66,23 @@ class PettingZooGame:
     def describe(self) -> Message:
         settings, players = self.settings, len(self.agents)
         name = getattr(self._sample, "metadata", {}).get("name") or settings.environment
-        renders = getattr(self._sample, "render_mode", None) == "ansi"
+        library = "Gymnasium" if isinstance(self._sample, Solo) else "PettingZoo"
+        extras = ["observe"] if players > 1 else []
+        if getattr(self._sample, "render_mode", None) == "ansi":
+            extras.append("text")
         return {
             "id": settings.id or re.sub(r"\W+", "_", name, flags=re.ASCII)[-64:],
-            "summary": f"the PettingZoo environment {settings.environment}",
+            "summary": f"the {library} environment {settings.environment}",
             "layout_version": settings.layout_version,
             "players": players,
-            "teams": settings.teams,
+            **self._kind._asdict(),
             "observation": [
                 {"name": "observation", "size": self._size, "encoding": "flattened, without the mask"},
                 {"name": "seat", "size": players, "encoding": "1 at the agent's place in possible_agents"},
             ],
             "actions": max(space.actions for space in self.spaces.values()),
             "bots": list(settings.bots),
-            "extras": ["observe", "text"] if renders else ["observe"],
+            "extras": extras,
         }
 
     def new_table(self) -> "_Table":
@@ -83,13 +91,15 @@ class PettingZooGame:
     def _new_env(self) -> Any:
         self._unseeded.use()  # a constructor must not draw from a game that is going on
         env = self._make()
+        if isinstance(env, gymnasium.Env):
+            return Solo(env)
         pettingzoo = sys.modules.get("pettingzoo")
         if pettingzoo and isinstance(env, pettingzoo.ParallelEnv):
             return pettingzoo.utils.parallel_to_aec(env)
         if not hasattr(env, "last") or not hasattr(env, "agent_iter"):
             raise UnfitError(
                 f"the function returns a {type(env).__name__}, "
-                "which is not an AEC environment or a parallel one"
+                "which is not an AEC environment, a parallel one or one of Gymnasium"
             )
         return env
 
@@ -114,59 +124,59 @@ class PettingZooGame:
             self._warned.add(warning)
             self._warn(warning(*facts))
 
-    def result(self, episode: Episode) -> Message:
-        """Return the position at the end of a game."""
-        if episode.truncated and not self._scores_truncated:
+    def result(self, episode: Episode, *, ended: bool) -> Message:
+        """Return the last position of a game that has ended, or that the host cuts off."""
+        paid = Paid.of(episode, self.settings.teams)
+        if not ended or (episode.truncated and not self._scores_truncated):
+            keeps = self._kind.payoff == "scores" and self.settings.score_truncated is not False
+            if keeps and self._kind.misfit(paid) is None:
+                return {"truncated": True, "rewards": paid.rewards}
             return {"truncated": True}
-        rewards = [episode.rewards[agent] for agent in self.agents]
-        if self.settings.teams:
-            rewards = _shared(rewards, self.settings.teams)
-        self._watch_for_cooperation(rewards)
-        mean = sum(rewards) / len(rewards)
-        return {"rewards": [reward - mean for reward in rewards]}
+        misfit = self._kind.misfit(paid)
+        if misfit:
+            raise UnfitError(
+                f"random games paid {misfit}, and now one has paid {paid.rewards}; "
+                "add --payoff scores to the host's command"
+            )
+        return {"rewards": paid.rewards}
+
+    @functools.cached_property
+    def _kind(self) -> Kind:
+        teams = self.settings.teams
+        if self.settings.payoff or len(self.agents) == 1:
+            return Kind(self.settings.payoff or "scores", teams)
+        return Kind.of([Paid.of(episode, teams) for episode in self._trials], teams)
 
     @functools.cached_property
     def _scores_truncated(self) -> bool:
         if self.settings.score_truncated is not None:
             return self.settings.score_truncated
-        if self._ends_by_truncation():
+        if len(self.agents) == 1:
             return True
-        self._warn("a game that the environment truncates is not scored; --score-truncated counts it")
+        pays = any(episode.turnover for episode in self._trials)
+        if pays and all(episode.truncated for episode in self._trials):
+            return True
+        if self._kind.payoff != "scores":
+            self._warn("a game that the environment truncates is not scored; --score-truncated counts it")
         return False
 
-    def _ends_by_truncation(self) -> bool:
-        """Return whether random games are all truncated, and pay something. The seeds are always the same."""
+    @functools.cached_property
+    def _trials(self) -> list[Episode]:
+        """Return some games of random play. Their seeds are fixed, so all copies of the host agree."""
         chance, dice = Chance(), random.Random(0)
-        moves, pays = 0, False
-        for seed in range(_TRIAL_GAMES):
+        trials, moves, pays = [], 0, False
+        for seed in itertools.count():
             chance.start(seed + _SEED_OFFSET)
             episode = Episode(self._sample, seed)
             while (turn := episode.next_turn()) and episode.moves < self.settings.max_moves:
                 episode.step(dice.choice(self.legal(turn)) + self.spaces[turn.agent].first_action)
-            if turn or not episode.truncated:
-                return False
-            pays |= any(episode.rewards.values())
+            trials.append(episode)
             moves += episode.moves
-            if moves >= _TRIAL_MOVES:
+            pays |= episode.turnover > 0
+            patience = 1 if pays else _PATIENCE
+            if len(trials) >= patience * _TRIAL_GAMES or moves >= patience * _TRIAL_MOVES:
                 break
-        return pays
-
-    def _watch_for_cooperation(self, rewards: list[float]) -> None:
-        if self._paid_alike is not None:
-            self._paid_alike = self._paid_alike + 1 if min(rewards) == max(rewards) else None
-        if self._paid_alike == _TELLING_GAMES:
-            self._warn(
-                f"{_TELLING_GAMES} games have paid every agent alike. "
-                "Only what an agent gets over the others counts, so a cooperative game teaches nothing."
-            )
-
-
-def _shared(rewards: list[float], teams: list[int]) -> list[float]:
-    """Return for each seat the mean reward of its team."""
-    totals = dict.fromkeys(teams, 0.0)
-    for team, reward in zip(teams, rewards, strict=True):
-        totals[team] += reward
-    return [totals[team] / teams.count(team) for team in teams]
+        return trials
 
 
 class _Table:
@@ -220,10 +230,8 @@ class _Table:
     def _position(self) -> Message:
         game = self._game
         turn = self._episode.next_turn()
-        if turn is None:
-            return game.result(self._episode)
-        if self._episode.moves >= game.settings.max_moves:
-            return {"truncated": True}
+        if turn is None or self._episode.moves >= game.settings.max_moves:
+            return game.result(self._episode, ended=turn is None)
         self._agent = turn.agent
         inputs = game.encode(turn.agent, turn.observation)
         return {"seat": game.seats[turn.agent], "legal": game.legal(turn), **inputs}
