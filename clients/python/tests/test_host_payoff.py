@@ -4,7 +4,8 @@ import pytest
 from hosting import DESCRIBE, game, host, hosted, trashgym
 
 SHORT = ["--steps=8k", "--threads=1", "--set=ppo.batch=512", "--set=ppo.minibatch=128", "--set=net.hidden=16"]
-SHORT += ["--set=ppo.learning_rate=0.01", "--set=eval.points=0", "--set=eval.final_games=200"]
+SHORT += ["--set=optimizer=adam", "--set=ppo.learning_rate=0.01"]
+SHORT += ["--set=eval.points=0", "--set=eval.final_games=200"]
 
 
 @pytest.mark.parametrize(
