@@ -166,6 +166,9 @@ func TestWhatAHostedGameStoredPlaysResumesAndReplays(t *testing.T) {
 	}
 	trashgym(t, "replay", "heap.jsonl", "--game", game).prints("misere=true", "Seat 1 chose: one")
 	trashgym(t, "train", "--resume", "--out", "hosted", "--time", "0").prints("2,000 steps", "greedy")
+	if saved, err := training.ReadSaved("hosted"); err != nil || saved.Config.Rewards != (training.RewardsConfig{Center: true}) {
+		t.Errorf("it must go on with centred rewards, in their own unit: %+v, %v", saved, err)
+	}
 	if updates, err := training.ReadMetrics("hosted"); err != nil || updates[0].Steps != 394 {
 		t.Errorf("the first update is lost: %v", err)
 	}

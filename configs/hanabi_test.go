@@ -17,7 +17,7 @@ func TestPartnersLearnHanabiByDefault(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer remove()
-	for keep, floor := range map[string]float64{"true": 6.5, "false": 5} {
+	for keep, floor := range map[string]float64{"true": 6.5, "false": 5.5} {
 		c, err := For("hanabi")
 		if err != nil {
 			t.Fatal(err)

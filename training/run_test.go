@@ -209,6 +209,7 @@ func TestTimeOnlyStopsARun(t *testing.T) {
 func TestInitStartsFromAPolicy(t *testing.T) {
 	first := train(t, small(t), Options{})
 	c := small(t, "init="+first.Run, "ppo.learning_rate=0", "net.hidden=99", "steps=500")
+	c.Rewards.Normalize = false // which rounds the value's weights
 	c.Rules = env.Rules{"wilds": "J,Q"}
 	second := train(t, c, Options{})
 	a, b := weights(first), weights(second)

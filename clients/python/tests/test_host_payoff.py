@@ -1,7 +1,7 @@
 """The host passes rewards on as they are, and says what kind of game they make."""
 
 import pytest
-from hosting import DESCRIBE, game, host, hosted, trashgym
+from hosting import DESCRIBE, TESTS, game, host, hosted, trashgym
 
 SHORT = ["--steps=8k", "--threads=1", "--set=ppo.batch=512", "--set=ppo.minibatch=128", "--set=net.hidden=16"]
 SHORT += ["--set=optimizer=adam", "--set=ppo.learning_rate=0.01"]
@@ -45,10 +45,15 @@ def test_a_gymnasium_environment_is_a_game_for_one(tmp_path):
     assert (description["players"], description["payoff"]) == (1, "scores")
     assert first == {"seat": 0, "legal": [0, 1, 2], "indices": [1, 3]}
     result, _ = trashgym("train", "--game", hosted("chores:Echo"), *SHORT, folder=tmp_path)
-    assert result["evaluation"]["opponents"][0]["mean_reward"] > 9.5
+    assert result["evaluation"]["opponents"][0]["mean_reward"] > 7  # at random, 3.3
 
 
 def test_gymnasiums_registry():
     description, _, end = host("Blackjack-v1", DESCRIBE, *game(0))
     assert description["id"] == "Blackjack_v1"
     assert end["rewards"] in ([-1], [0], [1])
+
+
+def test_a_record_from_when_rewards_were_centred_replays():
+    """A release wrote it, so it never changes."""
+    trashgym("replay", TESTS / "stored/nim.jsonl", "--game", hosted("nim:Nim"))

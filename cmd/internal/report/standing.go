@@ -44,7 +44,9 @@ func standing(m training.Metrics) string {
 		number = func(x float64) string { return fmt.Sprintf("%.3f", x) }
 		meaning, even = "These are its mean rewards a game", "0 breaks even"
 	}
+	verbs := map[int]string{1: "beats", 0: "is level with", -1: "loses to"}
 	if !e.ZeroSum() {
+		verbs[1], verbs[-1] = "gets more than", "gets less than"
 		even = "the second of each pair is the other's, on the same deals"
 	}
 	var clauses []string
@@ -54,8 +56,7 @@ func standing(m training.Metrics) string {
 		if other := s.OpponentFigure(e.Points); other != nil {
 			figures += " to " + number(*other)
 		}
-		verb := map[int]string{1: "beats", 0: "is level with", -1: "loses to"}[e.Lead(s)]
-		clauses = append(clauses, fmt.Sprintf("%s %s (%s)", verb, s.Opponent, figures))
+		clauses = append(clauses, fmt.Sprintf("%s %s (%s)", verbs[e.Lead(s)], s.Opponent, figures))
 	}
 	if n := len(clauses); n == 0 {
 		return ""
