@@ -166,7 +166,8 @@ func ScoreOf(match arena.Result) Score {
 	}
 	if match.Margin != nil {
 		rival := match.Agents[1]
-		score.OpponentWinRate, score.OpponentMeanReward, score.Margin = &rival.WinRate.Value, &rival.MeanReward, match.Margin
+		score.OpponentWinRate, score.OpponentMeanReward = &rival.WinRate.Value, &rival.MeanReward
+		score.Margin = match.Margin
 	}
 	return score
 }

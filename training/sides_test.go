@@ -45,7 +45,8 @@ func TestEachSideLearnsToRaiseItsOwnReward(t *testing.T) {
 			score, slack := e.Opponents[0], 0.2*(c.best-c.random)
 			figure, _ := score.Figure(e.Points)
 			other := *score.OpponentFigure(e.Points)
-			if math.Abs(figure-c.best) > slack || math.Abs(other-c.random) > slack || e.Lead(score) != 1 || e.Payoff != c.game.Payoff {
+			off := max(math.Abs(figure-c.best), math.Abs(other-c.random))
+			if off > slack || e.Lead(score) != 1 || e.Payoff != c.game.Payoff {
 				t.Errorf("%s, %s: %g against %g, in %+v", c.game.ID, setting, figure, other, e)
 			}
 		}
@@ -92,7 +93,8 @@ func TestTheUnitAndTheOffsetOfTheRewardsDoNotMatter(t *testing.T) {
 			swaps, value := opening(train(t, c, Options{}), c)
 			value = (value - paid.offset) / paid.stake
 			if math.Abs(swaps-wantSwaps) > 0.02 || math.Abs(value-wantValue) > 0.02 {
-				t.Errorf("%s, %+v: it swaps with %g and expects %g, want %g and %g", setting, paid, swaps, value, wantSwaps, wantValue)
+				t.Errorf("%s, %+v: it swaps with %g and expects %g, want %g and %g",
+					setting, paid, swaps, value, wantSwaps, wantValue)
 			}
 		}
 	}
@@ -146,7 +148,8 @@ func TestARunSaysIfEveryGameIsATie(t *testing.T) {
 	add(t, gametest.Scoring.Definition())
 	for _, game := range []gametest.Swap{g, gametest.Scoring} {
 		var log strings.Builder
-		train(t, swap(t, game, "steps=1200", "eval.final_games=0"), Options{Log: slog.New(slog.NewTextHandler(&log, nil))})
+		c := swap(t, game, "steps=1200", "eval.final_games=0")
+		train(t, c, Options{Log: slog.New(slog.NewTextHandler(&log, nil))})
 		if strings.Contains(log.String(), "put them all in one team") != (game.ID == g.ID) {
 			t.Errorf("%s: the log is %q", game.ID, &log)
 		}

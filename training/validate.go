@@ -55,7 +55,7 @@ func (c *Config) checkLeague(families []*env.Family) error {
 	const oneSide = "%s: %s has one side, so the policy plays every seat and has nobody to play against; %s"
 	switch {
 	case len(c.League.Opponents) > 0:
-		return input.Errorf(oneSide, "league.opponents", c.Game, "eval compares it with other agents, or seats them beside it")
+		return input.Errorf(oneSide, "league.opponents", c.Game, "eval --partner seats an agent beside it")
 	case c.League.Past > 0:
 		return input.Errorf(oneSide, "league.past", c.Game, "set it to 0")
 	}

@@ -39,7 +39,8 @@ func equalShare(sides int, points bool) float64 {
 func standing(m training.Metrics) string {
 	e := m.Evaluation
 	number := func(x float64) string { return fmt.Sprintf("%.1f%%", 100*x) }
-	meaning, even := "These are the shares of games that it wins", "an equal share is "+number(equalShare(e.Sides(), false))
+	meaning := "These are the shares of games that it wins"
+	even := "an equal share is " + number(equalShare(e.Sides(), false))
 	if e.Points {
 		number = func(x float64) string { return fmt.Sprintf("%.3f", x) }
 		meaning, even = "These are its mean rewards a game", "0 breaks even"

@@ -81,7 +81,8 @@ func TestScoresAreNotTakenForTheOthersLoss(t *testing.T) {
 		t.Fatal(err)
 	}
 	game := &rollout.Trajectory{
-		Moves: []rollout.Move{move(0, 0), move(1, 0)}, Finished: true, Rewards: []float64{5, 3}, Luck: make([]env.Luck, 2),
+		Moves: []rollout.Move{move(0, 0), move(1, 0)}, Finished: true,
+		Rewards: []float64{5, 3}, Luck: make([]env.Luck, 2),
 	}
 	samples := Targets{Lambda: 1, Critic: NewCritic(kernels, net)}.Append(nil, game)
 	if len(samples) != 2 || samples[0].Return != 5 || samples[1].Return != 3 || samples[1].Reward != 3 {
