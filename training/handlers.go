@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/trashgym/trashgym/agents"
 	"github.com/trashgym/trashgym/agents/arena"
@@ -106,7 +107,7 @@ func (j sentJob) parseRun(data []byte) (_ *checkedRun, err error) {
 	if err != nil {
 		return nil, err
 	}
-	mix, err := rollout.NewMix(context.Background(), families) // quick, as a worker plays only games in Go
+	mix, err := rollout.NewMix(context.Background(), families, time.Time{}) // quick, as a worker plays only games in Go
 	return &checkedRun{c, mix, c.shape(families[0].Example.Spec())}, err
 }
 

@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"time"
+
+	"github.com/trashgym/trashgym/env"
 )
 
 // errTimeUp is the cause of a context that [Config.Time] has ended.
@@ -45,6 +47,15 @@ func (l timeLimit) until(ctx context.Context, d time.Duration) (context.Context,
 
 func (l timeLimit) forSetUp(ctx context.Context) (context.Context, context.CancelFunc) {
 	return l.until(ctx, max(l.total, leastSetUpTime))
+}
+
+// hurry returns when a slow host must have done with its trial games, or zero. A game in Go is quick, and
+// always plays them all, so that its weights never depend on the clock.
+func (l timeLimit) hurry(g env.Game) time.Time {
+	if _, hosted := g.(env.Hosted); !hosted || !l.binds() {
+		return time.Time{}
+	}
+	return l.start.Add(l.total / 4)
 }
 
 func (l timeLimit) forLearning(ctx context.Context) (context.Context, context.CancelFunc) {

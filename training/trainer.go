@@ -119,7 +119,7 @@ func (t *trainer) setUpGames(ctx context.Context) error {
 	}
 	t.config.Game = families[0].Example.Spec().ID
 	t.onProgress(Progress{Phase: "trying the game at random"})
-	if t.mix, err = rollout.NewMix(ctx, families); err != nil {
+	if t.mix, err = rollout.NewMix(ctx, families, t.limit.hurry(families[0].Example)); err != nil {
 		return err
 	}
 	if err := t.warnOfGame(ctx); err != nil {

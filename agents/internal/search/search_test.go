@@ -141,13 +141,15 @@ func TestDoesNotAllocate(t *testing.T) {
 	for _, game := range []string{"trash", "war", "traders"} {
 		g := must(env.New(game, nil))
 		for _, guide := range guides(t, g) {
-			agent, views, rng := must(search.New(g, guide, 100)), decisions(g, 10), seeded(1)
+			agent, views, rng := must(search.New(g, guide, 100)), decisions(g, 10), new(env.Rand)
+			source := rand.New(rng)
 			allocations := testing.AllocsPerRun(3, func() {
+				rng.Seed(1) // so that the first run has grown every buffer
 				for _, v := range views {
-					must(agent.Act(t.Context(), v, rng))
+					must(agent.Act(t.Context(), v, source))
 				}
 			})
-			if allocations > 20 { // the tree's memory may still grow now and then
+			if allocations > 5 { // a pool may have been emptied
 				t.Errorf("%s: %v allocations in ten moves", game, allocations)
 			}
 		}

@@ -109,7 +109,7 @@ func (g noKings) Deal(dst env.State, v env.View, seed uint64) error {
 }
 
 func TestADealerWithAHoleIsNotTrusted(t *testing.T) {
-	o := kuhnOptions(t, "expert", 20_000)
+	o := kuhnOptions(t, "expert", 60_000)
 	o.Game = noKings{o.Game}
 	_, err := Learn(t.Context(), o)
 	if _, ok := errors.AsType[Untrusted](err); !ok || !strings.Contains(err.Error(), "hardly ever") {

@@ -2,6 +2,7 @@ package rollout
 
 import (
 	"context"
+	"time"
 
 	"gonum.org/v1/gonum/stat"
 
@@ -23,11 +24,12 @@ type Mix struct {
 }
 
 // NewMix times each game under random play, and refuses one that never asks for a decision.
-func NewMix(ctx context.Context, families []*env.Family) (*Mix, error) {
+// From the time given, unless that is zero, it makes do with the games that it has.
+func NewMix(ctx context.Context, families []*env.Family, hurry time.Time) (*Mix, error) {
 	m := &Mix{Families: families}
 	total := 0.0
 	for _, f := range families {
-		length, reward, err := playAtRandom(ctx, f)
+		length, reward, err := playAtRandom(ctx, f, hurry)
 		if err != nil {
 			return nil, err
 		}
@@ -69,12 +71,13 @@ func (m *Mix) Rules() (all []env.Rules) {
 }
 
 // playAtRandom returns the mean decisions in a game, and the mean reward of a seat.
-func playAtRandom(ctx context.Context, f *env.Family) (length, reward float64, _ error) {
+func playAtRandom(ctx context.Context, f *env.Family, hurry time.Time) (length, reward float64, _ error) {
 	const enoughDecisions, enoughGames = 4000, 10_000
 	games, decisions, drawn := 0, 0, f.Rules.Drawn()
 	play := env.RandomPlay{
 		Next: func(t *env.Table) (more bool, _ error) {
-			if games == enoughGames || decisions >= enoughDecisions {
+			late := decisions > 0 && !hurry.IsZero() && time.Now().After(hurry)
+			if late || games == enoughGames || decisions >= enoughDecisions {
 				return false, nil
 			}
 			g, err := f.Draw(&t.Chance)

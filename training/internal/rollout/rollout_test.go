@@ -8,6 +8,7 @@ import (
 	"reflect"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/trashgym/trashgym/agents/bots"
 	"github.com/trashgym/trashgym/env"
@@ -30,7 +31,7 @@ func families(games ...env.Game) (all []*env.Family) {
 
 func setUp(t *testing.T, newAgent NewAgent, games ...env.Game) (*Worker, *nn.Net) {
 	t.Helper()
-	mix, err := NewMix(context.Background(), families(games...))
+	mix, err := NewMix(context.Background(), families(games...), time.Time{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -138,7 +139,7 @@ func TestAgainstAnOpponentOnlyTheLearnerLearns(t *testing.T) {
 }
 
 func TestTablesGiveEqualSteps(t *testing.T) {
-	mix, err := NewMix(context.Background(), families(gametest.New(t, "war"), gametest.New(t, "war", "players=3")))
+	mix, err := NewMix(context.Background(), families(gametest.New(t, "war"), gametest.New(t, "war", "players=3")), time.Time{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -211,7 +212,7 @@ func TestEachGameDrawsItsRules(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	mix, err := NewMix(context.Background(), []*env.Family{family})
+	mix, err := NewMix(context.Background(), []*env.Family{family}, time.Time{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -224,5 +225,14 @@ func TestEachGameDrawsItsRules(t *testing.T) {
 	opponents[family.Example.Spec().Players]-- // the first shows what kind of agent it is
 	if len(seats) != 4 || !reflect.DeepEqual(seats, opponents) {
 		t.Errorf("by their seats the games are %v, and the opponents were made for %v", seats, opponents)
+	}
+}
+
+func TestAMixInAHurryTimesOneGame(t *testing.T) {
+	kuhn := families(gametest.New(t, "kuhn"))
+	whole, _ := NewMix(t.Context(), kuhn, time.Time{})
+	hurried, err := NewMix(t.Context(), kuhn, time.Unix(1, 0))
+	if err != nil || hurried.Decisions != 2 && hurried.Decisions != 3 || whole.Decisions == hurried.Decisions {
+		t.Errorf("a game has %v decisions, and in a hurry %v: %v", whole.Decisions, hurried.Decisions, err)
 	}
 }
