@@ -48,7 +48,7 @@ func usedByGames(t *testing.T, exported []string) []string {
 			t.Fatalf("%s matches %d files: %v", pattern, len(files), err)
 		}
 		for _, file := range files {
-			if filepath.Base(filepath.Dir(file)) != "engine" { // which is no game
+			if pkg := filepath.Base(filepath.Dir(file)); pkg != "engine" && pkg != "facts" { // which are no games
 				source.Write(runFile(t, ".", file))
 			}
 		}
