@@ -22,16 +22,25 @@ func AppendLegal(dst []Action, v View) []Action {
 	if l, ok := v.(Lister); ok {
 		return l.AppendLegal(dst)
 	}
-	if l, ok := v.(MoveLister); ok {
-		for a := range l.ListMoves() {
-			dst = append(dst, Action(a))
-		}
-		return dst
-	}
-	for a := range v.Legal().All() {
+	mask := v.Legal()
+	for a := range mask.All() {
 		dst = append(dst, a)
 	}
+	if mask == (Mask{}) {
+		for a := range countMoves(v) {
+			dst = append(dst, Action(a))
+		}
+	}
 	return dst
+}
+
+// countMoves returns how many a [MoveLister] has, or 0 for any other view. It is asked only where
+// a mask is empty, which keeps it out of the way of a game with an encoder.
+func countMoves(v View) int {
+	if l, ok := v.(MoveLister); ok {
+		return len(l.ListMoves())
+	}
+	return 0
 }
 
 // CheckLegal returns an error unless the list rises, and is within a game of so many actions.
@@ -64,16 +73,12 @@ func RandomAction(v View, chance interface{ IntN(n int) int }) (Action, bool) {
 		}
 		return (*list)[chance.IntN(len(*list))], true
 	}
-	if l, ok := v.(MoveLister); ok {
-		n := len(l.ListMoves())
-		if n == 0 {
-			return 0, false
-		}
-		return Action(chance.IntN(n)), true
-	}
 	legal := v.Legal()
 	if n := legal.Count(); n > 0 {
 		return legal.Nth(chance.IntN(n)), true
+	}
+	if n := countMoves(v); n > 0 {
+		return Action(chance.IntN(n)), true
 	}
 	return 0, false
 }

@@ -18,7 +18,7 @@ type MoveLister interface {
 // NoEncoder completes the View of a [MoveLister].
 type NoEncoder struct{}
 
-// Legal is never called.
+// Legal returns the empty mask, as that of a MoveLister must.
 func (NoEncoder) Legal() Mask { return Mask{} }
 
 // Encode does nothing.

@@ -56,11 +56,21 @@ func (t *Table) Ask(ctx context.Context, p *Player) error {
 		t.Wait(&p.queue)
 		return nil
 	}
-	a, err := p.act(ctx, t)
-	if err != nil {
-		return err
+	if p.listens {
+		return p.move(ctx, []*Table{t})
 	}
-	return p.step(t, a)
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	a, err := p.agent.Act(ctx, t.View, t.Rng) // the calls that move makes would show in a match between quick bots
+	if err != nil {
+		return p.blame(t, err)
+	}
+	if err := t.State.Step(a); err != nil {
+		return p.refused(t, a, err)
+	}
+	t.note(a)
+	return nil
 }
 
 // Choose returns the player's move at each of the tables, and makes none. The next call overwrites them.
@@ -75,15 +85,11 @@ func (p *Player) Choose(ctx context.Context, tables []*Table) (_ []Action, err e
 	return p.actions, err
 }
 
-func (p *Player) act(ctx context.Context, t *Table) (a Action, err error) {
-	if ctx.Err() != nil {
-		return 0, context.Cause(ctx)
+func (p *Player) act(ctx context.Context, t *Table) (Action, error) {
+	if err := stopped(ctx); err != nil {
+		return 0, err
 	}
-	if p.listens {
-		a, err = t.feed.Act(ctx, p.agent, t.Seat, t.View, t.Rng)
-	} else { // the extra call would show in a match between quick bots
-		a, err = p.agent.Act(ctx, t.View, t.Rng)
-	}
+	a, err := t.feed.Act(ctx, p.agent, t.Seat, t.View, t.Rng)
 	if err != nil {
 		return 0, p.blame(t, err)
 	}
@@ -111,17 +117,19 @@ func (p *Player) actBatch(ctx context.Context, tables []*Table) error {
 
 func (p *Player) move(ctx context.Context, tables []*Table) error {
 	actions, err := p.Choose(ctx, tables)
-	for i := 0; i < len(tables) && err == nil; i++ {
-		err = p.step(tables[i], actions[i])
+	if err != nil {
+		return err
 	}
-	return err
-}
-
-func (p *Player) step(t *Table, a Action) error {
-	if err := t.Step(a); err != nil {
-		return p.blame(t, fmt.Errorf("it chose %q: %w", t.Spec.ActionName(a), err))
+	for i, t := range tables {
+		if err := t.Step(actions[i]); err != nil {
+			return p.refused(t, actions[i], err)
+		}
 	}
 	return nil
+}
+
+func (p *Player) refused(t *Table, a Action, err error) error {
+	return p.blame(t, fmt.Errorf("it chose %q: %w", t.Spec.MoveName(t.View, a), err))
 }
 
 // blame names the agent and the decision at which it failed.

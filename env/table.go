@@ -83,12 +83,15 @@ func (t *Table) Step(a Action) error {
 	if err := t.State.Step(a); err != nil {
 		return err
 	}
+	t.note(a)
+	return nil
+}
+
+// note follows a move that the state has made.
+func (t *Table) note(a Action) {
 	t.Moves = append(t.Moves, a)
 	t.driver.moves++
-	if t.driver.group != nil {
-		t.waits = true
-	}
-	return nil
+	t.waits = t.waits || t.driver.group != nil
 }
 
 // Wait leaves the decision to a queue, at the end of the round.
