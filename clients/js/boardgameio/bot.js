@@ -19,7 +19,7 @@ export class Bot extends engine.ai.Bot {
   /**
    * Returns a class for `Local({ bots })`, which constructs its bots itself.
    * @param {Policy} policy
-   * @param {{ game?: Game }} [options] the game as it was trained, if the client's has not the same `ai`
+   * @param {{ game?: Game }} [options] the game as it was trained, if that was a wrapper
    */
   static playing(policy, options) {
     return class extends Bot {
