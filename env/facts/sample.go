@@ -55,12 +55,14 @@ const (
 	movesAGame = 40
 	firstMoves = 4
 	keptOfGame = 16
+	usualBytes = 4 << 10 // a larger view counts as several, in both
 )
 
 // sampler is the [env.Script] of Sample.
 type sampler struct {
 	games                []env.Game
 	wanted, dealt, moves int
+	largest              int          // view so far, in bytes
 	kept                 [][]Decision // by table, of its game
 	all                  []Decision
 }
@@ -79,7 +81,8 @@ func (s *sampler) Deal(t *env.Table) error {
 
 // Decide keeps each of a game's decisions with the same chance.
 func (s *sampler) Decide(ctx context.Context, t *env.Table) error {
-	enough := movesAGame * s.wanted
+	weight := 1 + s.largest/usualBytes
+	enough, mostKept := movesAGame*s.wanted/weight, max(1, keptOfGame/weight)
 	if s.moves > enough && len(t.Moves) == firstMoves || s.moves > 4*enough && len(t.Moves) > firstMoves {
 		t.Leave()
 		return s.End(t)
@@ -87,18 +90,19 @@ func (s *sampler) Decide(ctx context.Context, t *env.Table) error {
 	s.moves++
 	kept := &s.kept[t.Place]
 	place := len(*kept)
-	if place < keptOfGame {
+	if place < mostKept {
 		*kept = append(*kept, Decision{})
 	} else {
 		place = t.Chance.IntN(len(t.Moves) + 1)
 	}
-	if place < keptOfGame {
+	if place < len(*kept) {
 		d, err := NewDecision(t.Number, t.View.(env.MoveLister))
 		if err != nil {
 			return err
 		}
 		d.seat, d.step = t.Seat, len(t.Moves)
 		(*kept)[place] = d
+		s.largest = max(s.largest, len(d.View))
 	}
 	return env.RandomPlay{}.Decide(ctx, t)
 }
