@@ -173,7 +173,7 @@ func chooseWhole(all []occurrence) (whole bool, omit []string) {
 		}
 	}
 	keys := slices.SortedFunc(maps.Keys(leaves), func(a, b string) int { return cmp.Or(rank[b]-rank[a], cmp.Compare(a, b)) })
-	for n := range len(keys) {
+	for n := range keys {
 		omit = keys[:n:n]
 		v := varietyOf(all, func(t tape) uint64 { return wholeHash(t, omit) })
 		if v.distinct <= mostWholes && v.novelty <= mostNovelty {

@@ -47,7 +47,8 @@ func (e *Encoder) KeepMoves() Input {
 	terms := len(facts.Index)
 	e.reserve(terms + len(e.Moves.Ends))
 	index := append(append(e.free.Index[:0], facts.Index...), e.Moves.Ends...)
-	values := append(e.free.Value[:0], facts.Value...)
+	values := e.free.Value[:terms]
+	copy(values, facts.Value)
 	e.free = simd.Sparse{Index: e.free.Index[len(index):], Value: e.free.Value[len(index):]}
 	if len(e.kept) == cap(e.kept) { // those that inputs point to stay where they are
 		e.kept = make([]Moves, 0, 2*len(e.kept)+Rows)
