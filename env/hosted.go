@@ -39,7 +39,7 @@ type Ability int
 const (
 	Repeats       Ability = iota // a seed and the same actions give the same game
 	ShowsAllSeats                // it tells what a seat sees while another decides
-	InProcess                    // its rules are in this program, so a worker can play it, and a view from outside can be checked
+	InProcess                    // its rules are in this program, as workers and servers need
 )
 
 // Has reports whether the game has an ability.

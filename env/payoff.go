@@ -116,7 +116,9 @@ var errFound = errors.New("found")
 
 // findResult plays at random until the rules end a game with a result that is wanted. It gives up after
 // so many games, or fewer long ones.
-func findResult(ctx context.Context, g Game, tables, games int, wanted func(*Result) bool) (finished int, found bool, _ error) {
+func findResult(
+	ctx context.Context, g Game, tables, games int, wanted func(*Result) bool,
+) (finished int, found bool, _ error) {
 	const enoughMoves = 4000
 	dealt, moves := 0, 0
 	err := NewDriver(g, tables).Run(ctx, RandomPlay{

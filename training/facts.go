@@ -46,9 +46,11 @@ func (t *trainer) checkFacts(o Options) error {
 	case !t.spec().SendsJSON():
 		return nil
 	case o.Remote != nil:
-		return input.Errorf("%s has no encoder, and workers cannot pass on the names that they meet: train it here", t.config.Game)
+		return input.Errorf("%s has no encoder, and workers cannot pass on the names that they meet: "+
+			"train it here", t.config.Game)
 	case t.config.Backend == "gorgonia":
-		return input.Errorf("backend: gorgonia has a column for each action, and %s lists its moves: use simd", t.config.Game)
+		return input.Errorf("backend: gorgonia has a column for each action, and %s lists its moves: "+
+			"use simd", t.config.Game)
 	}
 	return nil
 }

@@ -50,7 +50,8 @@ func newChecker(ctx context.Context, d *decoder, game env.Game) (*checker, error
 			return nil, err
 		}
 		if moves != first.Moves {
-			return nil, fmt.Errorf("%s lists other moves than when the record was made, or lists them in another order", spec.ID)
+			const changed = "%s lists other moves than when the record was made, or lists them in another order"
+			return nil, fmt.Errorf(changed, spec.ID)
 		}
 	}
 	numbers := map[string]env.Action{}

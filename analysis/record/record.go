@@ -48,7 +48,7 @@ type firstLine struct {
 	LayoutVersion int             `json:"layout_version,omitempty"`
 	Inputs        []env.InputName `json:"inputs,omitempty"`
 	Seats         []string        `json:"seats,omitempty"`        // the agent in each, in a person's game with teams
-	Moves         string          `json:"moves_digest,omitempty"` // of a game that sends JSON, whose actions are places in its lists
+	Moves         string          `json:"moves_digest,omitempty"` // of a game that sends JSON
 }
 
 // footer is a record's last line. Its checksum is of the other lines as this package writes them,

@@ -37,8 +37,9 @@ func (s *surveyor) choose(path string, byKind map[kind][]occurrence, additive bo
 	}
 	p.Keyless = varietyOf(fields, func(t tape) string { return t[0].key }).unique()
 	containers := slices.Concat(byKind[list], byKind[object])
-	if s.ofMoves && !p.Keyless || additive && len(byKind[list]) == 0 && !slices.ContainsFunc(containers, occurrence.nested) {
-		p.Whole, p.Omit = chooseWhole(containers) // a move or a part of one, or else a card
+	likeCards := additive && len(byKind[list]) == 0 && !slices.ContainsFunc(containers, occurrence.nested)
+	if s.ofMoves && !p.Keyless || likeCards {
+		p.Whole, p.Omit = chooseWhole(containers)
 	}
 	return p
 }
@@ -172,7 +173,8 @@ func chooseWhole(all []occurrence) (whole bool, omit []string) {
 			rank[key] += 2 * mostWholes
 		}
 	}
-	keys := slices.SortedFunc(maps.Keys(leaves), func(a, b string) int { return cmp.Or(rank[b]-rank[a], cmp.Compare(a, b)) })
+	byRank := func(a, b string) int { return cmp.Or(rank[b]-rank[a], cmp.Compare(a, b)) }
+	keys := slices.SortedFunc(maps.Keys(leaves), byRank)
 	for n := range keys {
 		omit = keys[:n:n]
 		v := varietyOf(all, func(t tape) uint64 { return wholeHash(t, omit) })

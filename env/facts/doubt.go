@@ -50,7 +50,8 @@ func (n News) doubt() string {
 	if float64(unknown) <= many*float64(n.Facts) {
 		return ""
 	}
-	const strange = "it passes over the %.0f%% of the game's facts that are new to it, like %.80q; train --init teaches it those"
+	const strange = "it passes over the %.0f%% of the game's facts that are new to it, like %.80q; " +
+		"train --init teaches it those"
 	return fmt.Sprintf(strange, 100*float64(unknown)/float64(n.Facts), commonest.Name)
 }
 

@@ -9,8 +9,9 @@ import (
 	"github.com/trashgym/trashgym/internal/simd"
 )
 
-// Survey returns the vocabulary for some decisions, which come game by game and in the order of play. It builds on that of an earlier
-// policy, unless that is nil: what that knows keeps its rows and its meaning. The warnings say what is left out.
+// Survey returns the vocabulary for some decisions, which come game by game and in the order of play.
+// It builds on that of an earlier policy, unless that is nil: what that knows keeps its rows and its meaning.
+// The warnings say what is left out.
 func Survey(decisions []Decision, earlier *Vocabulary) (_ *Vocabulary, warnings []string, _ error) {
 	var views, moves []occurrence
 	for i, d := range decisions {
@@ -127,7 +128,8 @@ func (l *Lexicon) describe(s surveyor, all []occurrence) (warnings []string) {
 	s.describe("", all, s.ofMoves)
 	const mostWarnings = 4
 	if len(s.warnings) > mostWarnings {
-		rest := fmt.Sprintf("%d more of %s paths give no facts; the command games lists them", len(s.warnings)-mostWarnings, s.whose)
+		const more = "%d more of %s paths give no facts; the command games lists them"
+		rest := fmt.Sprintf(more, len(s.warnings)-mostWarnings, s.whose)
 		return append(s.warnings[:mostWarnings], rest)
 	}
 	return s.warnings

@@ -181,7 +181,8 @@ func (l *Lexicon) add(names []Met) (full string) {
 			full = cmp.Or(full, fmt.Sprintf(many, Show(m.Path), MaxNamesOfPath))
 			continue
 		case l.Rows+m.Levels-len(rows) > MaxRows:
-			const many = "the facts fill all %d rows, and the rest, like %.80s, are passed over; leave out what does not matter"
+			const many = "the facts fill all %d rows, and the rest, like %.80s, are passed over; " +
+				"leave out what does not matter"
 			full = cmp.Or(full, fmt.Sprintf(many, MaxRows, m.Name))
 			continue
 		case len(rows) == 0:

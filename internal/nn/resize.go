@@ -2,7 +2,8 @@ package nn
 
 import "strings"
 
-// Resized returns a copy of n with other numbers of inputs and actions. The new ones have no weights, so they change nothing.
+// Resized returns a copy of n with other numbers of inputs and actions.
+// The new ones have no weights, so they change nothing.
 func (n *Net) Resized(inputs, actions int) *Net {
 	resized := New(Shape{Inputs: inputs, Hidden: n.Hidden, Actions: actions})
 	CopyResized(resized.Tensors(), n.Tensors(), n.Inputs)

@@ -31,7 +31,10 @@ func Register(id string) {
 		}
 		return newGame(g), nil
 	}})
-	for _, name := range slices.DeleteFunc(slices.Clone(bots.Names(id)), func(name string) bool { return name == "random" }) {
+	for _, name := range bots.Names(id) {
+		if name == "random" { // which plays every game
+			continue
+		}
 		agents.Register(agents.Definition{
 			Name: name, Baseline: true,
 			Plays: func(game string) bool { return game == id+Suffix },
