@@ -37,6 +37,7 @@ archives:
       - training/internal/ppo/loss_gorgonia.go
       - training/loss
       - internal/simd/gen
+      - internal/testkit/gametest/hanabi.go
 
 release:
   draft: true

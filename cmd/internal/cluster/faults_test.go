@@ -38,8 +38,7 @@ func evalOf(games int, names ...string) command {
 		m := matchOf("trash", games, names...)
 		var record strings.Builder
 		m.Record = func(game arena.Transcript) error {
-			_, err := fmt.Fprintln(&record, game)
-			return err
+			return json.NewEncoder(&record).Encode(game)
 		}
 		m.Remote = r
 		result, err := arena.Play(ctx, m)
