@@ -138,7 +138,9 @@ export async function checkAll(trashgym, readJSON) {
   for (const { dir, level, temperature } of /** @type {Folder[]} */ (await readJSON("folders.json"))) {
     const [cases, manifest] = await Promise.all([readJSON(`${dir}/golden.json`), readJSON(`${dir}/manifest.json`)]);
     const policy = await trashgym.loadPolicy(`${dir}/policy.safetensors`, { level, temperature });
-    check(same(policy.info, manifest.policy) && same(policy.actions, manifest.actions), `${dir} is described`);
+    const { slack } = manifest.policy; // it follows from the logits, whose last digits differ between kernels
+    check(Math.abs(policy.info.slack - slack) <= 1e-4 * slack, `${dir} has the slack ${slack}, not ${policy.info.slack}`);
+    check(same({ ...policy.info, slack }, manifest.policy) && same(policy.actions, manifest.actions), `${dir} is described`);
     checkGolden(policy, cases, manifest.tolerance);
     checkGame(policy, await trashgym.newTable(manifest.game, { rules: manifest.rules }));
     matched += cases.length;
