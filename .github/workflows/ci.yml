@@ -17,7 +17,7 @@ jobs:
     runs-on: ubuntu-latest
     # .ci/run installs Debian's packages. Ubuntu's chromium, for one, is only a pointer to a snap.
     container: golang:1.26-bookworm
-    timeout-minutes: 60
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v4
         with:
