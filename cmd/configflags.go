@@ -27,8 +27,8 @@ type configFlags struct {
 func (f *configFlags) add(c *cobra.Command) {
 	f.game.add(c)
 	for _, flag := range []struct{ key, kind, help string }{
-		{"steps", "N", "decisions to learn from, like 500k or 2M"},
-		{"time", "DURATION", "end within this long, like 90s or 1h, even with steps left"},
+		{"steps", "N", "how long to train, in decisions, like 500k or 2M (default: the game's own)"},
+		{"time", "DURATION", "stop after this long, like 90s or 1h, even if the run is unfinished"},
 		{"seed", "N", "the seed that fixes the whole run"},
 		{"threads", "N", "cores to use (default all); the weights do not depend on it"},
 	} {

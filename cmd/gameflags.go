@@ -36,7 +36,7 @@ func (f *gameFlags) add(c *cobra.Command) {
 		key, value, err := cutPair(text)
 		f.rules = f.rules.With(env.Rules{key: value})
 		return cmp.Or(err, new(configs.Layer).Set("rules."+key, value))
-	}}, "rule", "set a rule option; repeat it for more")
+	}}, "rule", "set a rule, like players=3; 'trashgym games GAME' lists them; repeat it for more")
 	c.Flags().StringVar(&f.file, "rules", "", "take the game and rules from a config `FILE`")
 	completeFlag(c, "game", completeGames)
 	completeFlag(c, "rule", f.completeRules)

@@ -41,7 +41,7 @@ func (f *matchFlags) add(c *cobra.Command, gamesHelp string) {
 // addPartner adds --partner.
 func (f *matchFlags) addPartner(c *cobra.Command) {
 	c.Flags().StringVar(&f.partner, "partner", "",
-		"where all seats play together, leave each agent one seat at a time, and give the others to this `AGENT`")
+		"in a co-operative game, the `AGENT` in all seats but one")
 	completeFlag(c, "partner", f.completeAgents)
 }
 

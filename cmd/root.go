@@ -38,14 +38,18 @@ func register(g group, command func() *cobra.Command) {
 func newRoot() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "trashgym",
-		Short: "Train, measure and play opponents for the Trash family of card games",
-		Long: `Train, measure and play opponents for the Trash family of card games.
+		Short: "Train, measure and play opponents for card games",
+		Long: `Train, measure and play opponents for card games: the Trash family, or your own.
+
+An agent is anything that plays. A bot is an agent written by hand, like simple or expert.
+A policy is one that has learned: a file, a run's folder, or the built-in one named trained.
 
 Results go to standard output and progress to standard error. The exit status is 0,
 2 for bad input, 130 after an interrupt, and 1 for any other failure.`,
 		Example: `  trashgym train
-  trashgym games trash
-  trashgym eval --game trash --agents expert,simple`,
+  trashgym serve
+  trashgym games war
+  trashgym eval --game war --agents trained,expert`,
 		Version:       version.String(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
@@ -53,6 +57,7 @@ Results go to standard output and progress to standard error. The exit status is
 	root.SetVersionTemplate("trashgym {{.Version}}\n")
 	root.SetFlagErrorFunc(explainFlag)
 	addLogFlags(root)
+	groupFlagsInHelp(root)
 	for _, g := range []group{groupTrain, groupMeasure, groupPlay, groupAbout} {
 		if len(commands[g]) > 0 {
 			root.AddGroup(&cobra.Group{ID: string(g), Title: string(g)})

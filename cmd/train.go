@@ -33,21 +33,20 @@ func trainCommand() *cobra.Command {
 	var f trainFlags
 	c := &cobra.Command{
 		Use:   "train [CONFIG]",
-		Short: "Train a policy by self-play",
-		Long: `Train a policy by self-play, and measure it against the game's bots.
+		Short: "Train an opponent by letting it play itself",
+		Long: `Train an opponent, called a policy, by letting it play itself. Then measure it against the bots.
 
-With no arguments it trains on Trash, in a new folder under runs/. Flags beat TRASHGYM_*
-variables, which beat the CONFIG file (YAML, JSON or TOML), which beats the game's own
-config. A run's config.yaml lists and explains every key that --set takes.
+With no arguments it learns Trash. The policy and a report go to a new folder under runs/,
+whose name you can give to eval, play, serve and export. Ctrl-C saves the run, and
+--resume goes on with it as if it had never stopped.
 
---imitate learns to copy an agent or a file of decisions instead, and --init goes on from that.
-
-Ctrl-C saves the run. --resume goes on with it, to the very weights of an unbroken run.`,
+Every game has settings that work. To change one, use --set or a CONFIG file (YAML, JSON
+or TOML). The config.yaml of any run lists and explains them all.`,
 		Example: `  trashgym train
-  trashgym train --game trash --rule preset=locked --steps 1M
-  trashgym train my.yaml --set ppo.learning_rate=1e-3 --out runs/slow
-  trashgym train --game war --imitate expert
-  trashgym train --resume --out runs/slow --steps 10M`,
+  trashgym train --game war --rule players=4 --steps 5M --out runs/war
+  trashgym train --resume --out runs/war --steps 20M
+  trashgym train --game "exec:node host.mjs" --steps 400k
+  trashgym train my.yaml --set ppo.learning_rate=1e-3`,
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: completeConfigs,
 		RunE:              f.run,
@@ -58,7 +57,7 @@ Ctrl-C saves the run. --resume goes on with it, to the very weights of an unbrok
 	c.Flags().StringVar(&f.metricsAddr, "metrics-addr", "", "serve Prometheus metrics at `ADDR`; a bare port is on loopback")
 	c.Flags().BoolVar(&f.tensorboard, "tensorboard", false, "also write the curves to the run's folder as a TensorBoard event file")
 	completeFlag(c, "out", cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs))
-	f.nats.add(c, "replicas, or else the games,")
+	f.nats.add(c, "work")
 	jsonFlag(c, &f.asJSON)
 	return c
 }

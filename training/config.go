@@ -17,16 +17,16 @@ import (
 // may hold several items, one on each line.
 type Config struct {
 	Game            string        `key:"game" help:"the game to learn"`
-	Steps           int64         `key:"steps" min:"1" max:"1e15" help:"decisions to learn from; every schedule follows this"`
+	Steps           int64         `key:"steps" min:"1" max:"1e15" help:"decisions to learn from; the learning rate and the bonuses fall over this many"`
 	Time            time.Duration `key:"time" help:"end within this long, final games included, even with steps left; 0 is no limit"`
 	Seed            uint64        `key:"seed" help:"fixes the whole run"`
 	Threads         int           `key:"threads" min:"0" max:"1024" help:"cores to use; 0 is all. The weights do not depend on it"`
-	Replicas        int           `key:"replicas" min:"1" max:"256" zero:"1" help:"copies that each play and learn a batch apart, and are then merged; the weights depend on it, and steps counts them all"`
-	Algorithm       string        `key:"algorithm" choices:"ppo dmc" zero:"ppo" help:"how it learns from its own games: ppo, or dmc for Deep Monte Carlo. Each has its keys under its name"`
-	Imitate         string        `key:"imitate" list:"true" help:"an agent, or .jsonl files of decisions or folders of them, to copy in place of learning by the algorithm"`
+	Replicas        int           `key:"replicas" min:"1" max:"256" zero:"1" help:"copies that learn side by side and are merged after each batch; steps counts them all"`
+	Algorithm       string        `key:"algorithm" choices:"ppo dmc" zero:"ppo" help:"ppo, or dmc for Deep Monte Carlo"`
+	Imitate         string        `key:"imitate" list:"true" help:"an agent to copy, or files of decisions, in place of learning by self-play"`
 	Loss            string        `key:"loss" help:"a loss that your own module has registered, in place of PPO's"`
-	Backend         string        `key:"backend" choices:"simd gorgonia" zero:"simd" help:"who works out PPO's gradients: simd (fast) or gorgonia (a slow check on it)"`
-	Optimizer       string        `key:"optimizer" choices:"adam soap" zero:"adam" help:"what turns gradients into steps: adam, or soap, which learns more from each and costs a little more"`
+	Backend         string        `key:"backend" choices:"simd gorgonia" zero:"simd" help:"what works out PPO's gradients: simd (fast) or gorgonia (a slow check on it)"`
+	Optimizer       string        `key:"optimizer" choices:"adam soap" zero:"adam" help:"adam, or soap, which learns more from each step and costs a little more"`
 	Init            string        `key:"init" help:"a policy to start from, in place of random weights; its shape replaces net.hidden"`
 	CheckpointEvery time.Duration `key:"checkpoint_every" help:"time between saves"`
 	Keep            int           `key:"keep" min:"0" max:"1000" help:"policies kept in the run's folder policies/, evenly over the run"`
@@ -47,7 +47,7 @@ type Config struct {
 // RewardsConfig says how the learner reads what the game pays. Results are always as the game pays them.
 type RewardsConfig struct {
 	Normalize bool `key:"normalize" help:"learn in standard deviations of the rewards, so that their unit and offset do not matter"`
-	Center    bool `key:"center" help:"learn from each seat's reward less the mean of all seats', which makes rivals of them in a game of scores"`
+	Center    bool `key:"center" help:"take the mean of all seats' rewards off each, so that they play to beat each other"`
 }
 
 // NetConfig shapes the network.
@@ -64,10 +64,10 @@ type CriticConfig struct {
 // to that share of itself.
 type PPOConfig struct {
 	FitConfig
-	Beta1            float64 `key:"beta1" min:"0" max:"0.9999" help:"Adam's memory of the gradient"`
-	Beta2            float64 `key:"beta2" min:"0" max:"0.99999" help:"Adam's memory of its square"`
+	Beta1            float64 `key:"beta1" min:"0" max:"0.9999" help:"the optimiser's momentum: the share of its mean gradient that each step keeps"`
+	Beta2            float64 `key:"beta2" min:"0" max:"0.99999" help:"the same for its mean squared gradient"`
 	MaxGradNorm      float64 `key:"max_grad_norm" min:"0" max:"1e6" help:"longer gradients are scaled down to this; 0 is no limit"`
-	WeightDecay      float64 `key:"weight_decay" min:"0" max:"100" help:"each of Adam's steps shrinks the weights by this times the learning rate"`
+	WeightDecay      float64 `key:"weight_decay" min:"0" max:"100" help:"each step of the optimiser shrinks the weights by this times the learning rate"`
 	Lambda           float64 `key:"lambda" min:"0" max:"1" help:"how far advantages trust outcomes over values (GAE)"`
 	Optimism         float64 `key:"optimism" min:"0" max:"1" help:"share taken off each advantage below 0 at the start, so that partners keep trying; it is gone after 60% of the steps"`
 	Clip             float64 `key:"clip" min:"0" max:"10" help:"how far the probability ratio may stray from 1"`
@@ -76,26 +76,26 @@ type PPOConfig struct {
 	Barrier          float64 `key:"barrier" min:"0" max:"1e6" help:"weight at the start of the log barrier, which keeps rare actions alive"`
 	BarrierEndFactor float64 `key:"barrier_end_factor" min:"1e-6" max:"1" help:"the share of it left at the end; it falls geometrically"`
 	Magnet           float64 `key:"magnet" min:"0" max:"1e6" help:"weight of the pull toward a slow copy of the policy"`
-	MagnetRate       float64 `key:"magnet_rate" min:"0" max:"1" help:"how far that copy moves to the policy after each batch"`
+	MagnetRate       float64 `key:"magnet_rate" min:"0" max:"1" help:"how far that copy moves toward the policy after each batch"`
 }
 
 // FitConfig holds the keys that every way of learning has.
 type FitConfig struct {
-	Batch                 int     `key:"batch" min:"1" max:"4194304" help:"steps between updates, near enough: games are played whole"`
-	Minibatch             int     `key:"minibatch" min:"1" max:"4194304" help:"steps in one gradient, near enough: the batch is split evenly"`
+	Batch                 int     `key:"batch" min:"1" max:"4194304" help:"about how many steps are played for each update"`
+	Minibatch             int     `key:"minibatch" min:"1" max:"4194304" help:"about how many steps make one gradient"`
 	Epochs                int     `key:"epochs" min:"1" max:"100" help:"passes over each batch"`
 	LearningRate          float64 `key:"learning_rate" min:"0" max:"1e6" help:"the step size at the start"`
 	LearningRateEndFactor float64 `key:"learning_rate_end_factor" min:"0" max:"1" help:"the share of it left at the end; it falls linearly"`
 	Value                 float64 `key:"value" min:"0" max:"1e6" help:"weight of the value loss"`
-	Average               float64 `key:"average" min:"0" max:"1" help:"publish a moving average of the weights over this share of the steps so far; 0 publishes the latest"`
-	Temperature           float64 `key:"temperature" min:"0.01" max:"1" help:"publish the logits divided by this; below 1 the policy explores less than it did in training"`
+	Average               float64 `key:"average" min:"0" max:"1" help:"save the weights averaged over this share of the steps so far; 0 saves the latest"`
+	Temperature           float64 `key:"temperature" min:"0.01" max:"1" help:"below 1, the saved policy favours its best moves more than in training"`
 }
 
 // DMCConfig holds the keys of Deep Monte Carlo.
 type DMCConfig struct {
 	FitConfig
 	Epsilon float64 `key:"epsilon" min:"0" max:"1" help:"share of the moves that are made at random in training"`
-	Unit    float64 `key:"unit" min:"1e-9" max:"1e9" help:"the reward that one logit stands for, in standard deviations if rewards.normalize is set"`
+	Unit    float64 `key:"unit" min:"1e-9" max:"1e9" help:"the reward that one logit stands for; in standard deviations with rewards.normalize"`
 }
 
 // LeagueConfig says whom the learner plays besides itself.
