@@ -1,3 +1,5 @@
+//go:build bindings
+
 package server
 
 import (
@@ -5,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"testing"
 	"time"
 
 	"github.com/chromedp/chromedp"
@@ -13,6 +16,16 @@ import (
 	"github.com/trashgym/trashgym/agents"
 	"github.com/trashgym/trashgym/export/bridge"
 )
+
+func TestBrowserInput(t *testing.T) {
+	inTabs(t, map[string]func(*page){
+		"takes a double press for one":    takesADoublePressForOne,
+		"plays by keys":                   playsByKeys,
+		"gives a slot the key of its own": givesASlotItsKey,
+		"hints at the favourite move":     hintsAtTheFavourite,
+		"gives no chance of winning":      givesNoChanceOfWinning,
+	})
+}
 
 func offers(at seen, name string) bool {
 	return slices.ContainsFunc(at.Moves, func(m bridge.Move) bool { return m.Name == name })

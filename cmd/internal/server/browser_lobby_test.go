@@ -1,13 +1,25 @@
+//go:build bindings
+
 package server
 
 import (
 	"maps"
+	"testing"
 
 	"github.com/chromedp/chromedp"
 
 	"github.com/trashgym/trashgym/agents"
 	"github.com/trashgym/trashgym/env"
 )
+
+func TestBrowserLobby(t *testing.T) {
+	inTabs(t, map[string]func(*page){
+		"deals the rules that were chosen": dealsWhatWasChosen,
+		"deals a number of hands":          dealsHands,
+		"explains its house rules":         explainsHouseRules,
+		"teaches each game before a deal":  teachesEachGame,
+	})
+}
 
 // shows checks the value of a rule's control.
 func (p *page) shows(rule, want string) {

@@ -1,3 +1,5 @@
+//go:build bindings
+
 package server
 
 import (
@@ -6,11 +8,23 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"testing"
 
 	"github.com/chromedp/chromedp"
 
 	"github.com/trashgym/trashgym/env/traders"
 )
+
+func TestBrowserPlayback(t *testing.T) {
+	inTabs(t, map[string]func(*page){
+		"plays events back to the next view": playsEventsBack,
+		"shows the end as it happened":       showsTheEndAsItHappened,
+		"lets the player turn their cards":   letsThePlayerTurnCards,
+		"pauses for a dialog":                pausesForADialog,
+		"offers the result after a knockout": offersTheResult,
+		"counts up at the end of Traders":    countsUpTraders,
+	})
+}
 
 // The drawings read the games' sentences, so this is what keeps the two in step.
 func playsEventsBack(p *page) {
@@ -24,6 +38,8 @@ func playsEventsBack(p *page) {
 		{"game": "traders", "rules": object{"players": 3, "preset": "classic"}, "opponents": []string{"random"}},
 		{"game": "traders"},
 		{"game": "toss"},
+		{"game": "kuhn"},
+		{"game": "leduc", "opponents": []string{"random"}},
 	} {
 		var games [][]seen
 		for range 3 {

@@ -1,53 +1,25 @@
+//go:build bindings
+
 package server
 
 import (
+	"encoding/json"
+	"fmt"
 	"strings"
 	"testing"
 
 	"github.com/trashgym/trashgym/agents"
+	"github.com/trashgym/trashgym/env/poker"
 )
 
-// TestBrowser runs every test of the page in one browser, each in a tab of its own.
-func TestBrowser(t *testing.T) {
-	browser := launch(t)
-	for name, test := range map[string]func(*page){
+func TestBrowserTable(t *testing.T) {
+	inTabs(t, map[string]func(*page){
 		"plays every game":                           playsEveryGame,
 		"keeps full tables in sight":                 keepsFullTablesInSight,
 		"tells agents apart, and shows them as text": tellsAgentsApart,
-
-		"deals the rules that were chosen":      dealsWhatWasChosen,
-		"seats a partner":                       seatsAPartner,
-		"ends a game of one side, or of scores": endsAGameOfOneSideOrScores,
-		"deals a number of hands":               dealsHands,
-		"explains its house rules":              explainsHouseRules,
-		"teaches each game before a deal":       teachesEachGame,
-
-		"reviews a game against a weakened policy": reviewsAGameAgainstAWeakenedPolicy,
-
-		"takes a double press for one":    takesADoublePressForOne,
-		"plays by keys":                   playsByKeys,
-		"gives a slot the key of its own": givesASlotItsKey,
-		"hints at the favourite move":     hintsAtTheFavourite,
-		"gives no chance of winning":      givesNoChanceOfWinning,
-
-		"plays events back to the next view": playsEventsBack,
-		"shows the end as it happened":       showsTheEndAsItHappened,
-		"lets the player turn their cards":   letsThePlayerTurnCards,
-		"pauses for a dialog":                pausesForADialog,
-		"offers the result after a knockout": offersTheResult,
-		"counts up at the end of Traders":    countsUpTraders,
-
-		"asks before it ends a game":    asksBeforeEndingAGame,
-		"keeps all through a reload":    keepsAllThroughAReload,
-		"outlives a restart":            outlivesARestart,
-		"recovers from a lost reply":    recoversFromALostReply,
-		"tells of a reply that hangs":   tellsOfAHangingReply,
-		"recovers from a failing agent": recoversFromAFailure,
-	} {
-		t.Run(name, func(t *testing.T) { test(newPage(browser, t, desktop)) })
-	}
-	t.Run("follows another tab", func(t *testing.T) {
-		followsAnotherTab(newPage(browser, t, desktop), newPage(browser, t, desktop))
+		"draws a hand of poker":                      drawsPoker,
+		"seats a partner":                            seatsAPartner,
+		"ends a game of one side, or of scores":      endsAGameOfOneSideOrScores,
 	})
 }
 
@@ -133,5 +105,29 @@ func tellsAgentsApart(p *page) {
 	p.join(h, h.sit(object{"game": "war", "seat": 0, "rules": object{"players": 4}, "opponents": paths}))
 	if names := strings.Join(p.texts(".name"), ","); names != "a,b A,b B,You" {
 		p.t.Errorf("the players are %s", names)
+	}
+}
+
+func drawsPoker(p *page) {
+	h := newHost(p.t, Config{Game: "leduc"})
+	request := object{"opponents": []string{"random"}}
+	var v poker.View
+	p.join(h, h.reach(request, func(at seen) bool {
+		must(0, json.Unmarshal(at.View, &v))
+		return v.Board != poker.NoCard && len(at.Moves) == 3
+	}))
+	pot := v.Chips[0] + v.Chips[1]
+	p.says(".pot", fmt.Sprint("Pot: ", pot))
+	p.says(".mine .card text", v.Card.String()[:1])
+	p.says(".middle .card text", v.Board.String()[:1])
+	drawn := fmt.Sprint(p.count(".pot .chips i"), p.count(".card.back"), p.count(".bets .chips i"))
+	if want := fmt.Sprint(pot, 1, 4+8); drawn != want {
+		p.t.Errorf("the pot's chips, the hidden cards and the chips to call and raise are %s, want %s", drawn, want)
+	}
+	p.move(func() { p.click(".bets [aria-label='Call 4']") })
+	p.says(over+" .pot", fmt.Sprint("Pot: ", pot+4))
+	p.lacks(".card.back")
+	if text := p.text("main"); strings.Contains(text, "Seat") {
+		p.t.Errorf("the page says %q", text)
 	}
 }

@@ -1,3 +1,5 @@
+//go:build bindings
+
 package server
 
 import (
@@ -8,11 +10,24 @@ import (
 	"slices"
 	"strings"
 	"sync/atomic"
+	"testing"
 
 	"github.com/chromedp/chromedp"
 
 	"github.com/trashgym/trashgym/env"
 )
+
+func TestBrowserTrouble(t *testing.T) {
+	inTabs(t, map[string]func(*page){
+		"asks before it ends a game":    asksBeforeEndingAGame,
+		"keeps all through a reload":    keepsAllThroughAReload,
+		"outlives a restart":            outlivesARestart,
+		"recovers from a lost reply":    recoversFromALostReply,
+		"tells of a reply that hangs":   tellsOfAHangingReply,
+		"recovers from a failing agent": recoversFromAFailure,
+		"follows another tab":           followsAnotherTab,
+	})
+}
 
 const gone = "[data-state=gone]"
 
@@ -140,7 +155,8 @@ func recoversFromAFailure(p *page) {
 	p.says("#prompt", "Aim the paper")
 }
 
-func followsAnotherTab(p, other *page) {
+func followsAnotherTab(p *page) {
+	other := newPage(p.ctx, p.t, desktop)
 	h := newHost(p.t, Config{Game: "toss"})
 	at := h.sit(object{"seat": 0})
 	p.join(h, at)

@@ -95,6 +95,15 @@ func launch(t *testing.T) context.Context {
 	return ctx
 }
 
+// inTabs runs tests in one browser, each in a tab of its own. Those named TestBrowser are slow, and
+// have the build tag bindings.
+func inTabs(t *testing.T, tests map[string]func(*page)) {
+	browser := launch(t)
+	for name, test := range tests {
+		t.Run(name, func(t *testing.T) { test(newPage(browser, t, desktop)) })
+	}
+}
+
 // page is a browser's tab.
 type page struct {
 	t   *testing.T
@@ -105,7 +114,7 @@ type page struct {
 
 // newPage opens a tab, in which anything on the console but a failed request fails the test.
 func newPage(browser context.Context, t *testing.T, size screen) *page {
-	browser, giveUp := context.WithTimeout(browser, 2*time.Minute)
+	browser, giveUp := context.WithTimeout(browser, 10*time.Minute)
 	t.Cleanup(giveUp)
 	ctx, stop := chromedp.NewContext(browser, chromedp.WithNewWindow(true))
 	messages, done := chromedp.Console(ctx), make(chan struct{})
@@ -155,7 +164,9 @@ func script(name string) string { return string(must(os.ReadFile(filepath.Join("
 func (p *page) await(selector string, phrase ...string) {
 	p.t.Helper()
 	found := fmt.Sprintf("[...document.querySelectorAll(%q)].some((e) => e.textContent.includes(%q))", selector, strings.Join(phrase, ""))
-	if err := chromedp.Do(p.ctx, chromedp.Poll[chromedp.Void](found, chromedp.WithPollingInterval(5*time.Millisecond))); err != nil {
+	poll := chromedp.Poll[chromedp.Void](found,
+		chromedp.WithPollingInterval(20*time.Millisecond), chromedp.WithPollingTimeout(90*time.Second))
+	if err := chromedp.Do(p.ctx, poll); err != nil {
 		p.t.Fatalf("no %s with %q: %v; the page says %.400q", selector, phrase, err, p.text(".dock, .dealing, body:not(:has(.dock, .dealing))"))
 	}
 }

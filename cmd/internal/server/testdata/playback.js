@@ -7,6 +7,7 @@ async (games) => {
   const sum = (counts) => counts.reduce((a, b) => a + b, 0);
   // A card that the player has picked up, but not yet played, has had no event.
   const held = (v) => (v.decision === "argument" ? Array(v.pending.card === "meme" ? 2 : 1).fill(v.pending.card) : []);
+  const poker = (v) => [v.card, v.board, v.shown, v.moves, v.chips];
   const followed = {
     trash: (v, { decision }) => [v.layouts, v.top_discard, v.stock_size, v.discard_size, v.round, decision === "slot" && v.hand],
     war: (v, { decision }) => [
@@ -19,6 +20,8 @@ async (games) => {
       [...Object.entries(v.hand).flatMap(([card, n]) => Array(n).fill(card)), ...held(v)].sort(),
     ],
     toss: (v) => v.seats.map(({ score, pieces }) => [score, pieces]),
+    kuhn: poker,
+    leduc: poker,
   };
   for (const tables of games) {
     for (const [i, table] of tables.entries()) {

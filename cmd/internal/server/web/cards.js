@@ -29,10 +29,14 @@ const headgear = {
 
 export const ranks = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "Joker"];
 
-/** A card of the common pack. The suit is for show, and follows from the rank. @param {string} rank */
-export function playingCard(rank) {
+/**
+ * A card of the common pack.
+ * @param {string} rank
+ * @param {"spades" | "hearts"} [suitName] without one, the suit is for show and follows from the rank
+ */
+export function playingCard(rank, suitName) {
   const index = ranks.indexOf(rank);
-  const suit = index % suits.length;
+  const suit = suitName ? ["spades", "hearts"].indexOf(suitName) : index % suits.length;
   /** @type {(x: number, y: number, scale: number) => SVGElement} */
   const pip = (x, y, scale) => svg("path", { d: suits[suit], transform: `translate(${x} ${y}) scale(${scale} ${y > 70 ? -scale : scale})` });
   /** @param {number} angle */

@@ -20,6 +20,7 @@ import { opponentNames } from "./names.js";
  * @property {(view: View, event: GameEvent) => Chore | undefined} [chore] what the player does by hand to bring their event about
  * @property {(view: View, seat: number) => boolean} [isOut]
  * @property {Record<string, number>} [beats] how long each kind of event stays up: 1 unless listed, and 0 for the log only
+ * @property {string} [unit] what a game of points is played for, like "chip"
  * @property {(text: string) => string} [reword]
  * @property {RegExp} [numbered] the names of the moves whose key is the number that they end in; by default all
  * @property {(move: Move) => string | undefined} [explain] what a move does

@@ -1,5 +1,5 @@
 import { h } from "../dom.js";
-import { kuhnLessons, leducLessons } from "./lessons.js";
+import { kuhn, leduc } from "./poker.js";
 import { toss } from "./toss.js";
 import { traders } from "./traders.js";
 import { trash } from "./trash.js";
@@ -16,11 +16,11 @@ const text = {
   prompt: () => "Your move.",
 };
 
-const drawn = { trash, war, traders, toss };
+const drawn = { trash, war, traders, toss, kuhn, leduc };
 export const drawnGames = Object.keys(drawn);
 
 /** @type {Map<string, Drawing<any>>} */
-const drawings = new Map(Object.entries({ ...drawn, kuhn: { ...text, howToPlay: kuhnLessons }, leduc: { ...text, howToPlay: leducLessons } }));
+const drawings = new Map(Object.entries(drawn));
 
 /** @param {string} game */
 export function drawingOf(game) {

@@ -156,5 +156,5 @@ export const trash = {
 
   howToPlay: trashLessons,
 
-  emblem: () => ["A", "2", "J"].map(playingCard),
+  emblem: () => ["A", "2", "J"].map((rank) => playingCard(rank)),
 };
