@@ -43,6 +43,8 @@ type Report struct {
 	Missing   string    `json:"missing,omitempty"` // why single moves have no verdicts, and so none is a mistake
 	Agents    []Agent   `json:"agents"`
 	Moves     []Mistake `json:"moves"` // the worst first
+
+	Decisions []Decision `json:"-"` // all that were reviewed; those of a game are in order
 }
 
 // Agent is how one agent played. Its costs are those of its play at large, from the real tables.
@@ -102,6 +104,9 @@ func Games(ctx context.Context, games []record.Game, reference *agents.Ref, o Op
 		for j, g := range group {
 			all.add(g, prices.Games[j], prices.Scale)
 			r.Moves = appendMistakes(r.Moves, g, prices.Games[j])
+			for _, move := range prices.Games[j] {
+				r.Decisions = append(r.Decisions, decisionOf(g, move))
+			}
 		}
 	}
 	r.Agents = all.agents()

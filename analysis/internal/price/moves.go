@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
@@ -29,6 +30,8 @@ type Move struct {
 	Decision  int     `json:"decision"` // an index into the game's actions
 	Seat      int     `json:"seat"`
 	Agreement float64 `json:"agreement"` // the chance that the reference makes it too
+	// Favourite is the move that the reference makes most often.
+	Favourite env.Action `json:"favourite"`
 	// RealCost is its cost at the real table. That is mostly luck, but its mean over many games is the true one.
 	RealCost float64  `json:"real_cost"`
 	Verdict  *Verdict `json:"verdict,omitempty"`
@@ -257,7 +260,11 @@ func (r *replay) examine(ctx context.Context, t *env.Table, played env.Action) e
 	if err := r.addBranches(ctx, t, played); err != nil {
 		return err
 	}
-	m := Move{Decision: decision, Seat: t.Seat, Agreement: float64(count(own)[played]) / float64(len(own))}
+	counts := count(own)
+	m := Move{
+		Decision: decision, Seat: t.Seat,
+		Agreement: float64(counts[played]) / float64(len(own)), Favourite: commonest(counts),
+	}
 	if r.judge != nil {
 		m.Verdict, err = r.judge.verdict(ctx, t, played, own, seed)
 	}
@@ -312,4 +319,10 @@ func count(actions []env.Action) map[env.Action]int {
 		counts[a]++
 	}
 	return counts
+}
+
+// commonest returns the action with the highest count, and of several the lowest.
+func commonest(counts map[env.Action]int) env.Action {
+	byCount := func(a, b env.Action) int { return cmp.Compare(counts[a], counts[b]) }
+	return slices.MaxFunc(slices.Sorted(maps.Keys(counts)), byCount)
 }

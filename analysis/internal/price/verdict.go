@@ -1,10 +1,8 @@
 package price
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -103,9 +101,7 @@ func (j *judge) verdict(
 	if len(others) == 0 || cost.Mean <= j.unit.blunder()/2 {
 		return v, nil
 	}
-	byCount := func(a, b env.Action) int { return cmp.Compare(others[a], others[b]) }
-	favourite := slices.MaxFunc(slices.Sorted(maps.Keys(others)), byCount)
-	v.Mistake, err = j.lookAgain(ctx, t, played, favourite, seed)
+	v.Mistake, err = j.lookAgain(ctx, t, played, commonest(others), seed)
 	return v, err
 }
 

@@ -107,10 +107,14 @@ func (s *Server) getHint(r *http.Request) (any, error) {
 	var hint answer
 	_, err := s.visit(r.Context(), r.PathValue("id"), func(t *table) error {
 		view, err := t.decision(movesMade)
-		if err == nil {
-			hint, err = t.hint(r.Context(), view)
+		if err != nil {
+			return err
 		}
-		return err
+		if hint, err = t.hint(r.Context(), view); err != nil {
+			return err
+		}
+		t.hints[t.moves] = hint.Action
+		return nil
 	})
 	return hint, err
 }

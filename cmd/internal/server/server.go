@@ -128,6 +128,7 @@ func (s *Server) routes() map[string]endpoint {
 		"POST /v1/tables/{id}/moves": withBody(s.makeMove),
 		"GET /v1/tables/{id}/hint":   s.getHint,
 		"GET /v1/tables/{id}/review": s.getReview,
+		"GET /v1/tables/{id}/walk":   s.getWalk,
 		"DELETE /v1/tables/{id}":     s.closeTable,
 		"GET /openapi.json":          func(*http.Request) (any, error) { return s.games.openAPI() },
 		"GET /healthz":               func(*http.Request) (any, error) { return health{"ok", version.String()}, nil },

@@ -102,7 +102,9 @@ func TestOpenAPIDescribesEveryRoute(t *testing.T) {
 		try("DELETE /v1/tables/{id}", at.ID, nil)
 		try("GET /v1/tables/{id}", s.playOut(object{"game": game})[0].ID, nil)
 	}
-	try("GET /v1/tables/{id}/review", s.playOut(object{"game": "leduc"})[0].ID, nil)
+	finished := s.playOut(object{"game": "leduc"})[0].ID
+	try("GET /v1/tables/{id}/review", finished, nil)
+	try("GET /v1/tables/{id}/walk", finished, nil)
 	if len(untried) > 0 {
 		t.Errorf("these routes were not checked: %v", untried)
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"net/http"
 
-	"github.com/trashgym/trashgym/analysis/review"
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/export/bridge"
 )
@@ -19,6 +18,7 @@ const (
 	agentStream
 	hintStream
 	reviewStream
+	closerReviewStream
 )
 
 // table is a game between one player and served agents. Its user holds busy.
@@ -35,7 +35,9 @@ type table struct {
 	// Everyone's actions, whose number would tell the player who had a choice.
 	actions  []env.Action
 	recorded bool
-	review   *review.Report // once it has been asked for
+
+	reviews map[pass]*reviewJob // that have been asked for
+	hints   map[int]env.Action  // that were given, by the number of the player's moves before each
 
 	lastRequest string // the ID that came with the player's last move
 
@@ -48,6 +50,7 @@ type table struct {
 func newTable(s setup, seed uint64, seat int) *table {
 	players := s.game.Spec().Players
 	t := &table{setup: s, busy: newLock(), state: s.game.NewState(), seed: seed, seat: seat, seats: make([]*servedAgent, players)}
+	t.reviews, t.hints = map[pass]*reviewJob{}, map[int]env.Action{}
 	seating, seated := env.NewSeating(s.game.Spec()), append([]*servedAgent{s.partner}, s.opponents...)
 	seating.Place(seat)
 	for other := range players {
