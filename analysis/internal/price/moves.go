@@ -30,7 +30,8 @@ type Move struct {
 	Decision  int     `json:"decision"` // an index into the game's actions
 	Seat      int     `json:"seat"`
 	Agreement float64 `json:"agreement"` // the chance that the reference makes it too
-	// Favourite is the move that the reference makes most often.
+	// Favourite is the move that the reference makes most often, if it clearly prefers that to the one played.
+	// Otherwise it is the one played.
 	Favourite env.Action `json:"favourite"`
 	// RealCost is its cost at the real table. That is mostly luck, but its mean over many games is the true one.
 	RealCost float64  `json:"real_cost"`
@@ -264,6 +265,9 @@ func (r *replay) examine(ctx context.Context, t *env.Table, played env.Action) e
 	m := Move{
 		Decision: decision, Seat: t.Seat,
 		Agreement: float64(counts[played]) / float64(len(own)), Favourite: commonest(counts),
+	}
+	if 2*counts[played] >= counts[m.Favourite] { // it mixes the two
+		m.Favourite = played
 	}
 	if r.judge != nil {
 		m.Verdict, err = r.judge.verdict(ctx, t, played, own, seed)
