@@ -45,18 +45,3 @@ func TestAServedPolicyPlaysAtAnyStrength(t *testing.T) {
 		s.call("POST /v1/tables", object{"opponents": []string{name}}).is(http.StatusBadRequest, want)
 	}
 }
-
-func reviewsAGameAgainstAWeakenedPolicy(p *page) {
-	h := newHost(p.t, Config{Game: "war"})
-	p.enter(h)
-	p.choose("[name=opponent]", "trained@strength=0.4")
-	p.click("#deal")
-	p.await(running)
-	p.says(".plate .name", "Trained 40%")
-	p.join(h, h.reach(object{}, func(at seen) bool { return at.Result != nil }))
-	p.click("#ask-review")
-	p.await("#review[open]", "You made")
-	p.says("#review", "Better was", "of a win")
-	p.click("#review summary")
-	p.look("review")
-}

@@ -14,4 +14,4 @@ func TestTheMainFlowInChromium(t *testing.T) {
 }
 
 // reviewed is in the page once the review has come.
-const reviewed = "#review[open]"
+const reviewed = ".walk .summary"

@@ -5,8 +5,11 @@
 /** @typedef {{id: string, title: string, summary: string, options: Option[], rules: Rules, teams?: number[], agents: string[], scalable?: string[], default_agent: string}} Game */
 /** @typedef {{action: number, name: string, text: string}} Move */
 /** @typedef {Move & {agent: string, probabilities?: number[]}} Hint */
-/** @typedef {{position: string, played_text: string, best_text: string, cost: number, ci95: number[], blunder: boolean}} Mistake */
-/** @typedef {{reference: string, points: boolean, missing?: string, agents: {decisions: number, agreement: number}[], moves: Mistake[]}} Review */
+/** @typedef {{mean: number, ci95: number[]}} Cost */
+/** @typedef {{played: number, hinted?: boolean, agreement: number, instead?: number, cost?: Cost, grade?: string}} Price */
+/** @typedef {Pick<Table, "view" | "text" | "moves" | "events"> & Price} Step */
+/** @typedef {{reference: string, points: boolean, missing?: string, total?: Cost, steps: Step[]}} Walked */
+/** @typedef {{stage: "learning" | "pricing" | "checking", done: number}} Progress */
 /** @typedef {{kind: string, seat: number, text: string}} GameEvent */
 /** @typedef {{game: string, rules?: Rules, opponents?: string[], partner?: string, seat?: number}} TableRequest */
 /** @typedef {{players: number, teams?: number[], rules: Rules, warnings?: string[]}} Preview */
@@ -70,8 +73,8 @@ export const makeMove = ({ id, moves_made }, { action }, request_id, signal) => 
 /** @type {(table: Table, signal: AbortSignal) => Promise<Hint>} */
 export const getHint = ({ id, moves_made }, signal) => call("GET", `${tablePath(id)}/hint?moves_made=${moves_made}`, undefined, signal);
 
-/** @type {(id: string, signal: AbortSignal) => Promise<Review>} */
-export const getReview = (id, signal) => call("GET", `${tablePath(id)}/review`, undefined, signal);
+/** @type {(id: string, signal: AbortSignal) => Promise<Walked | {progress: Progress}>} */
+export const getWalk = (id, signal) => call("GET", `${tablePath(id)}/walk`, undefined, signal);
 
 /** Frees a table for others. It would expire anyway, so a failure is of no concern. @param {string} id */
 export const closeTable = (id) => void call("DELETE", tablePath(id)).catch(() => {});

@@ -1,13 +1,13 @@
 // One player at one table. It is always in one phase, which alone decides what is shown and what can be done.
 
-import { Refusal, getHint, getReview, getTable, makeMove } from "./api.js";
+import { Refusal, getHint, getTable, makeMove } from "./api.js";
 import { Dock, adviceOf } from "./dock.js";
 import { button, h, sentence } from "./dom.js";
 import { drawingOf } from "./games/index.js";
 import { Log } from "./log.js";
 import { plainWarning } from "./names.js";
 import { moments } from "./playback.js";
-import { showReview } from "./review.js";
+import { Review } from "./review.js";
 import { Scene, fly } from "./scene.js";
 
 /** @import { Game, Move, Table, TableRequest } from "./api.js" */
@@ -34,6 +34,7 @@ export class Sitting {
   /** @type {Phase} */
   #phase = "waiting";
   #usingKeys = false;
+  #review = new Review(this);
 
   /**
    * @param {Table} table
@@ -69,6 +70,7 @@ export class Sitting {
 
   leave() {
     this.#phase = "gone";
+    this.#review.cancel();
     this.page.pacer.wake();
   }
 
@@ -77,6 +79,7 @@ export class Sitting {
     const { key, target } = event;
     const step = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -1, ArrowDown: 1 }[key];
     this.#usingKeys = true;
+    if (this.#phase === "over" && this.#review.press(event)) return;
     if (step && target !== this.log.list) this.dock.moveFocus(step);
     else if (event.repeat) return;
     else if (this.dock.keys.has(key)) this.#move(this.dock.keys.get(key));
@@ -110,14 +113,6 @@ export class Sitting {
     this.#rest();
   }
 
-  async #askReview() {
-    if (this.#phase !== "over") return;
-    const review = await this.#ask((signal) => getReview(this.table.id, signal));
-    if (!review) return;
-    this.#rest();
-    showReview(review, this.scene);
-  }
-
   /** @param {string} [reason] to give if the table has moved on */
   async #catchUp(reason = "") {
     const table = await this.#ask((signal) => getTable(this.table.id, signal));
@@ -130,6 +125,7 @@ export class Sitting {
 
   async #dealAgain() {
     const phase = this.#phase;
+    this.#review.cancel();
     this.#setPhase("waiting");
     if (await this.page.deal(this.table.request)) this.#setPhase(phase);
   }
@@ -176,7 +172,7 @@ export class Sitting {
     scene.scores = table.scored && table.result ? table.result.rewards : [];
     if (table.result) {
       const main = this.#mainButton("again", "Play again", () => this.#dealAgain());
-      const tool = button({ id: "ask-review" }, () => this.#askReview(), "Review");
+      const tool = this.#review.button;
       this.#enter("over", table.view, [], { prompt: scene.verdict(table.status), note: scene.words(table.events.at(-1)?.text ?? ""), main, tool });
     } else {
       const tool = button({ id: "hint" }, () => this.#askHint(), h("kbd", "", "H"), "Hint");
