@@ -39,7 +39,7 @@ func playCommand() *cobra.Command {
 		Short: "Play a game in the terminal",
 		Long: `Play a game in the terminal.
 
-Type the number of a move, or hint, help or quit. The agents listed are your opponents,
+Type the number of a move, ? for the rules, hint or quit. The agents listed are your opponents,
 and set the number of players; with --rule players=N the last one fills the other seats.
 A lone policy file brings the table that it trained on, and --rule changes that.
 In a game with teams you have one seat, and each opponent plays a whole team.
@@ -60,7 +60,8 @@ Where all seats play together the one agent is your partner, and in a game for o
 	f.addAgents(c, &f.agents, "your opponents (default: trained, or else the strongest bot)")
 	c.Flags().StringVar(&f.partner, "partner", "", "the `AGENT` in your team's other seats (default: the same as your first opponent)")
 	completeFlag(c, "partner", f.completeAgents)
-	parsedFlag(c, "seat", "N", "", "your seat; 0 starts (default: drawn by lot)", func(text string) (err error) {
+	const seatHelp = "your seat; in the built-in games 0 starts (default: drawn by lot)"
+	parsedFlag(c, "seat", "N", "", seatHelp, func(text string) (err error) {
 		f.seat, err = input.Int(text, 0, maxPlayers-1)
 		return err
 	})

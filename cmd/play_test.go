@@ -41,7 +41,7 @@ func TestPlaySeatsTheOpponents(t *testing.T) {
 }
 
 func TestPlayOffersTheLadderFirst(t *testing.T) {
-	playWith(t, firstChoices, "--seed", "1", "--rule", "slots=3").prints("1. The ladder", "match=ladder")
+	playWith(t, firstChoices, "--seed", "1", "--rule", "slots=3").prints("makes your row one card shorter", "1. The ladder", "match=ladder")
 	playWith(t, "one round\n"+firstChoices, "--seed", "1").prints("Rules: default")
 	for _, rule := range []string{"Match=round", "hands=2"} {
 		if shown := playWith(t, "", "--rule", rule).prints().stdout; strings.Contains(shown, "The ladder") {
@@ -65,6 +65,10 @@ func TestPlayAsksAgain(t *testing.T) {
 	for _, typed := range []string{"", "quit\n" + firstChoices} {
 		playWith(t, typed, args...).prints("You left the game.")
 	}
+}
+
+func TestPlayTeachesTheCardsOnAKey(t *testing.T) {
+	playWith(t, "?\n", "--game", "war", "--seat", "0", "--seed", "1").prints("? for the rules", "A Catapult attacks")
 }
 
 func TestPlayHints(t *testing.T) {

@@ -42,6 +42,19 @@ type Luck struct {
 	Reward   float64 // each surprise times the seat's reward had the game ended there
 }
 
+// Explainer is a Game that can teach itself to a person, in the terminal and in the browser.
+type Explainer interface {
+	Game
+	// HowToPlay returns the rules that are in force, for someone who has never seen the game.
+	HowToPlay() []Section
+}
+
+// Section is a part of a game's rules, in plain text.
+type Section struct {
+	Heading    string   `json:"heading"`
+	Paragraphs []string `json:"paragraphs"`
+}
+
 // Describer is a View that can put its legal actions in a player's words.
 type Describer interface {
 	View

@@ -2,7 +2,6 @@ package traders
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/env/internal/phrase"
@@ -144,10 +143,11 @@ func (s *state) verdict() string {
 			level = append(level, phrase.Seat(seat))
 		}
 	}
-	who, coins := strings.Join(winners, " and "), phrase.Count(best.Coins, "coin")
+	who, coins := phrase.And(winners), phrase.Count(best.Coins, "coin")
 	switch {
 	case len(level) > 0:
-		return fmt.Sprintf("%s tied with %s for the least cash, $%d, and won by holding the most coins, %d.", who, strings.Join(level, " and "), best.Cash, best.Coins)
+		return fmt.Sprintf("%s tied with %s for the least cash, $%d, and won by holding the most coins, %d.",
+			who, phrase.And(level), best.Cash, best.Coins)
 	case len(winners) > 1:
 		return fmt.Sprintf("%s shared the win, with the least cash, $%d, and %s each.", who, best.Cash, coins)
 	}

@@ -70,28 +70,34 @@ func (v *View) Describe(a env.Action) string {
 	case a == Done:
 		return "Play no more cards"
 	case a < firstTarget:
-		return "Play " + (&Pending{Card: playOf(a), Target: env.NoSeat}).phrase()
+		return "Play " + playOf(a).played()
 	case a == Target(0):
-		return "Choose yourself"
+		return "Play " + v.Pending.Card.played() + " on yourself"
 	case a < firstPrice:
-		return "Choose " + phrase.Seat(clockwise.Seat(v.Seat, targetOf(a), len(v.Seats)))
+		target := clockwise.Seat(v.Seat, targetOf(a), len(v.Seats))
+		return "Play " + v.Pending.Card.played() + " on " + phrase.Seat(target)
 	case a < firstReturn:
 		return fmt.Sprintf("Set the price to $%d", priceOf(a))
 	case a < firstKeep:
 		coin, place := returnOf(a)
 		return fmt.Sprintf("Put a %s %s", coin.title(), placePhrases[place])
 	case a < Pass:
-		return "Resolve " + keepOf(a).title()
+		return "Pick " + keepOf(a).title()
 	}
 	return "Pass"
 }
 
+// played names what one play of the card takes.
+func (c Card) played() string {
+	if c == Meme {
+		return "two memes"
+	}
+	return c.title()
+}
+
 // phrase names the play, like "Swap on Seat 1".
 func (p *Pending) phrase() string {
-	name := p.Card.title()
-	if p.Card == Meme {
-		name = "two memes"
-	}
+	name := p.Card.played()
 	switch {
 	case p.Buy > 0:
 		return "an order to buy " + phrase.Count(p.Buy, "coin")

@@ -2,7 +2,6 @@ package trash
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/env/internal/phrase"
@@ -89,6 +88,6 @@ func (s *state) narrateWin() {
 	if len(names) == 1 {
 		s.log.Add("win", winner, fmt.Sprintf("%s %s, and won the game.", names[0], feat))
 	} else {
-		s.log.Add("win", env.NoSeat, fmt.Sprintf("%s %s, and shared the win.", strings.Join(names, " and "), feat))
+		s.log.Add("win", env.NoSeat, fmt.Sprintf("%s %s, and shared the win.", phrase.And(names), feat))
 	}
 }

@@ -6,8 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/trashgym/trashgym/internal/input"
@@ -20,20 +18,20 @@ var ErrLeft = errors.New("the player left")
 
 const help = `Type the number of your choice, or its last words, and press Enter.
   hint  ask for advice
-  help  show this, and the choices again
+  help  show the rules, this, and the choices again
   quit  leave the game`
 
 // Console is the player's keyboard and screen.
 type Console struct {
 	lines *bufio.Scanner
 	out   io.Writer
-	echo  bool // the terminal does not show what is typed
+	piped bool // the lines come from no keyboard, so the screen does not show them
 }
 
 // New returns a console that reads lines from in.
 func New(in io.Reader, out io.Writer) *Console {
 	keyboard, _ := in.(io.Writer)
-	return &Console{lines: bufio.NewScanner(in), out: out, echo: !terminal.Is(keyboard)}
+	return &Console{lines: bufio.NewScanner(in), out: out, piped: !terminal.Is(keyboard)}
 }
 
 func (c *Console) say(format string, args ...any) {
@@ -59,62 +57,52 @@ func (c *Console) read(ctx context.Context, prompt string) (string, error) {
 		}
 	}
 	line := strings.TrimSpace(string(textfile.Decode(c.lines.Bytes())))
-	if c.echo {
+	if c.piped {
 		c.say("%s", line)
 	}
 	return line, nil
 }
 
+// helper answers what a player may ask in the place of a choice.
+type helper struct {
+	hint  func() error
+	rules func()
+}
+
 // choose lists the choices, and asks until it gets one. It returns its index.
-func (c *Console) choose(ctx context.Context, choices []string, hint func() error) (int, error) {
+func (c *Console) choose(ctx context.Context, choices menu, ask helper) (int, error) {
 	c.list(choices)
 	for {
-		line, err := c.read(ctx, fmt.Sprintf("Your choice (1-%d)> ", len(choices)))
+		line, err := c.read(ctx, "Your choice (? for help)> ")
 		if err != nil {
 			return 0, err
 		}
-		if i := match(line, choices); i >= 0 {
+		if i := choices.match(line); i >= 0 {
 			return i, nil
+		}
+		if c.piped && line == "1" { // a script cannot read which numbers there are
+			return 0, nil
 		}
 		switch input.Fold(line) {
 		case "quit", "q", "exit":
 			return 0, ErrLeft
 		case "hint":
-			if err := hint(); err != nil {
+			if err := ask.hint(); err != nil {
 				return 0, err
 			}
 		case "help", "h", "?":
-			c.say("%s\n", help)
+			ask.rules()
+			c.say("\n%s\n", help)
 			c.list(choices)
 		case "":
 		default:
-			c.say("%s is not a choice. Type a number from 1 to %d, hint, help or quit.", input.Quote(line), len(choices))
+			c.say("%s is not a choice. Type a number from the list, hint, help or quit.", input.Quote(line))
 		}
 	}
 }
 
-func (c *Console) list(choices []string) {
-	for i, choice := range choices {
-		c.say("%3d. %s", i+1, choice)
+func (c *Console) list(choices menu) {
+	for _, choice := range choices {
+		c.say("%3d. %s", choice.number, choice.text)
 	}
-}
-
-// match returns the index of the choice that has this number or these words, or of the only one
-// that ends in them, like "slot 7". Otherwise it returns -1.
-func match(line string, choices []string) int {
-	if n, err := strconv.Atoi(strings.TrimSuffix(line, ".")); err == nil {
-		if n < 1 || n > len(choices) {
-			return -1
-		}
-		return n - 1
-	}
-	if i, err := input.Choice(line, choices); err == nil {
-		return i
-	}
-	ending := " " + strings.ToLower(strings.Join(strings.Fields(line), " "))
-	ends := func(choice string) bool { return strings.HasSuffix(strings.ToLower(choice), ending) }
-	if i := slices.IndexFunc(choices, ends); i >= 0 && !slices.ContainsFunc(choices[i+1:], ends) {
-		return i
-	}
-	return -1
 }

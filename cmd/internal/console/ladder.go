@@ -21,10 +21,18 @@ func (c *Console) OfferLadder(ctx context.Context, game env.Definition, typed en
 			return nil, nil
 		}
 	}
-	c.say("Which game of %s would you like?", game.Title)
-	i, err := c.choose(ctx, []string{"The ladder", "One round"}, func() error {
-		c.say("The ladder is the full game: a round's winner has a slot fewer, until someone wins with one slot.")
-		return nil
+	c.say("The ladder is the full game: each round that you win makes your row one card shorter,")
+	c.say("and you win the game with a row of one. Which game of %s would you like?", game.Title)
+	asLadder, err := env.New(game.ID, typed.With(env.Rules{key: ladder}))
+	if err != nil {
+		return nil, err
+	}
+	i, err := c.choose(ctx, menu{{number: 1, text: "The ladder"}, {number: 2, text: "One round"}}, helper{
+		hint: func() error {
+			c.say("Most people play the ladder. One round is over in a few turns.")
+			return nil
+		},
+		rules: func() { c.teach(asLadder) },
 	})
 	c.say("")
 	return env.Rules{key: []string{ladder, "round"}[i]}, err

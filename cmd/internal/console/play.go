@@ -124,7 +124,8 @@ func (s *session) sitDown() error {
 	if len(names) == 0 {
 		names = []string{"You play alone."}
 	}
-	s.say("You are Seat %d. %s\nAt any choice you can type hint, help or quit.", s.Seat, strings.Join(names, " "))
+	s.say("You are Seat %d. %s", s.Seat, strings.Join(names, " "))
+	s.say("At any choice you can type ? for the rules, hint for advice, or quit.")
 	return nil
 }
 
@@ -161,20 +162,19 @@ func (s *session) show() {
 
 func (s *session) playerMove(ctx context.Context) error {
 	s.show()
-	actions := env.AppendLegal(nil, s.view)
-	moves := make([]string, len(actions))
-	for i, a := range actions {
-		moves[i] = address(env.Describe(s.spec, s.view, a), s.Seat, inEvents)
-	}
-	i, err := s.choose(ctx, moves, func() error { return s.hint(ctx, actions, moves) })
+	moves := menuOf(s.spec, s.view, s.Seat)
+	i, err := s.choose(ctx, moves, helper{
+		hint:  func() error { return s.hint(ctx, moves) },
+		rules: func() { s.teach(s.Game) },
+	})
 	if err != nil {
 		return err
 	}
-	return s.step(actions[i])
+	return s.step(moves[i].action)
 }
 
 // hint shows what the adviser would do. It has chance of its own, so asking changes nothing in the game.
-func (s *session) hint(ctx context.Context, actions []env.Action, moves []string) error {
+func (s *session) hint(ctx context.Context, moves menu) error {
 	if s.Adviser.New == nil {
 		s.say("There is no policy or bot to ask in this game. Name a policy file in --agents, and it gives hints.")
 		return nil
@@ -183,13 +183,13 @@ func (s *session) hint(ctx context.Context, actions []env.Action, moves []string
 	if err != nil {
 		return fmt.Errorf("hint: %w", err)
 	}
-	if i := slices.IndexFunc(actions, func(a env.Action) bool { return chances[a] == 1 }); i >= 0 {
-		s.say("%s would choose %d: %s.", s.Adviser.Name, i+1, moves[i])
+	if i := slices.IndexFunc(moves, func(m choice) bool { return chances[m.action] == 1 }); i >= 0 {
+		s.say("%s would choose %d: %s.", s.Adviser.Name, moves[i].number, moves[i].text)
 		return nil
 	}
 	s.say("%s mixes its moves. This is how often it would choose each, not your chance of winning:", s.Adviser.Name)
-	for i, a := range actions {
-		s.say("%3d. %5.1f%%  %s", i+1, 100*chances[a], moves[i])
+	for _, m := range moves {
+		s.say("%3d. %5.1f%%  %s", m.number, 100*chances[m.action], m.text)
 	}
 	return nil
 }

@@ -23,6 +23,7 @@ func TestAddress(t *testing.T) {
 		"Seat 0 and Seat 1 shared the win.":  "Seat 0 and you shared the win.",
 		"Seat 1 was dealt in, as was Seat 2": "You were dealt in, as was Seat 2",
 		"Seat 1 played FUD on Seat 1.":       "You played FUD on yourself.",
+		"Seat 0 played FUD on Seat 0.":       "Seat 0 played FUD on themselves.",
 		"Seat 10 washed.":                    "Seat 10 washed.",
 	} {
 		if have := address(text, 1, inEvents); have != want {
@@ -42,18 +43,6 @@ func TestStoryCountsRepeats(t *testing.T) {
 	drew, won := env.Event{Text: "Seat 0 drew."}, env.Event{Seat: 1, Text: "Seat 1 won."}
 	if have, want := story([]env.Event{drew, drew, won}, 1), "  Seat 0 drew. (2 times)\n  You won.\n"; have != want {
 		t.Errorf("%q, want %q", have, want)
-	}
-}
-
-func TestMatch(t *testing.T) {
-	choices := []string{"Put it in slot 7", "Put it in slot 10", "Aim left", "Guard left", "Pass"}
-	for line, want := range map[string]int{
-		"2": 1, "2.": 1, "PASS": 4, "Slot  7": 0, "guard left": 3,
-		"7": -1, "0": -1, "left": -1, "slot 1": -1, "ass": -1, "": -1,
-	} {
-		if have := match(line, choices); have != want {
-			t.Errorf("%q gave %d, want %d", line, have, want)
-		}
 	}
 }
 

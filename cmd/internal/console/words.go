@@ -15,19 +15,23 @@ var (
 	inEvents = regexp.MustCompile(`\bSeat (\d+)\b('s| was\b)?`)
 	inViews  = regexp.MustCompile(`\bSeat (\d+)('s| is\b)`)
 	yourself = map[string]string{"": "you", "'s": "your", " was": "you were", " is": "you are"}
+	onItself = regexp.MustCompile(`^(Seat (\d+) .* (?:on|at|to|with|for) )Seat (\d+)\.$`)
 	opening  = regexp.MustCompile(`(?m)(^|\. )you`)
 )
 
 // address makes a text speak to the player in this seat, wherever names finds the seat's name.
 func address(text string, seat int, names *regexp.Regexp) string {
-	isSubject, mentions := strings.HasPrefix(text, fmt.Sprintf("Seat %d ", seat)), 0
+	if m := onItself.FindStringSubmatch(text); m != nil && m[2] == m[3] {
+		self := "themselves"
+		if m[2] == strconv.Itoa(seat) {
+			self = "yourself"
+		}
+		text = m[1] + self + "."
+	}
 	text = names.ReplaceAllStringFunc(text, func(name string) string {
 		m := names.FindStringSubmatch(name)
 		if m[1] != strconv.Itoa(seat) {
 			return name
-		}
-		if mentions++; isSubject && mentions > 1 && m[2] == "" {
-			return "yourself"
 		}
 		return yourself[m[2]]
 	})

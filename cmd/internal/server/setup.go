@@ -88,10 +88,11 @@ func (g *servedGame) tableOptions() []env.Option {
 
 // preview is what a table would be like, were it dealt.
 type preview struct {
-	Players  int       `json:"players"`
-	Teams    []int     `json:"teams,omitempty"`
-	Rules    env.Rules `json:"rules"`
-	Warnings []string  `json:"warnings,omitempty"`
+	Players   int           `json:"players"`
+	Teams     []int         `json:"teams,omitempty"`
+	Rules     env.Rules     `json:"rules"`
+	Warnings  []string      `json:"warnings,omitempty"`
+	HowToPlay []env.Section `json:"how_to_play,omitempty"`
 }
 
 func (s *Server) previewTable(_ *http.Request, req tableRequest) (preview, error) {
@@ -100,7 +101,11 @@ func (s *Server) previewTable(_ *http.Request, req tableRequest) (preview, error
 		return preview{}, err
 	}
 	spec := resolved.game.Spec()
-	return preview{spec.Players, spec.Teams, spec.Rules, resolved.warnings}, nil
+	p := preview{Players: spec.Players, Teams: spec.Teams, Rules: spec.Rules, Warnings: resolved.warnings}
+	if explainer, ok := resolved.game.(env.Explainer); ok {
+		p.HowToPlay = explainer.HowToPlay()
+	}
+	return p, nil
 }
 
 func (s *Server) deal(req tableRequest) (*table, error) {

@@ -38,3 +38,12 @@ func List[T any](items []T, name func(T) string) string {
 	}
 	return cmp.Or(strings.Join(names, ", "), "nothing")
 }
+
+// And joins names like "A, B and C".
+func And(names []string) string {
+	last := len(names) - 1
+	if last < 1 {
+		return strings.Join(names, "")
+	}
+	return strings.Join(names[:last], ", ") + " and " + names[last]
+}
