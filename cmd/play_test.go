@@ -13,7 +13,7 @@ import (
 
 var (
 	firstChoices = strings.Repeat("1\n", 5000)
-	lastWord     = regexp.MustCompile(`\n(You win!|You lose\.|(You share|Your team shares) the win\.)\n`)
+	lastWord     = regexp.MustCompile(`\n(You win!|Your team wins!|(You lose|Your team loses)\.|(You share|Your team shares) the win\.)\n`)
 )
 
 func playWith(t *testing.T, typed string, args ...string) outcome {

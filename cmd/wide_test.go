@@ -32,5 +32,5 @@ func TestAGameOfManyActionsHasEveryCommand(t *testing.T) {
 	line(t, "replay games.jsonl").prints("good_")
 	line(t, "export run --out model").prints()
 	runFile(t, "model", "golden.json")
-	trashgymWith(t.Context(), t, strings.Repeat("20\n", 8), "play", "--agents", "run").prints("good_9")
+	trashgymWith(t.Context(), t, strings.Repeat("1\n", 8), "play", "--agents", "run").prints(". good_9")
 }
