@@ -21,6 +21,7 @@ type configFlags struct {
 	set       configs.Layer
 	opponents []string
 	imitated  []string
+	budget    training.Budget
 	resumed   string // the folder of the run that goes on, or ""
 }
 
@@ -34,6 +35,11 @@ func (f *configFlags) add(c *cobra.Command) {
 	} {
 		parsedFlag(c, flag.key, flag.kind, "", flag.help, func(text string) error { return f.set.Set(flag.key, text) })
 	}
+	parsedFlag(c, "budget", "DURATION", "", "choose the steps so that the run finishes in about this long, like 10m",
+		func(text string) (err error) {
+			f.budget.Time, err = input.Duration(text)
+			return err
+		})
 	c.Flags().Var(&parsed{kind: "POLICY", parse: func(text string) error { return f.set.Set("init", text) }},
 		"init", "start from this policy, in place of random weights")
 	c.Flags().Var(&parsed{kind: "AGENT|FILE", parse: f.addImitated},
@@ -97,7 +103,9 @@ func (f *configFlags) resolve(log *slog.Logger, saved *training.Saved, files ...
 	if c, err = stack.Config(baseOf); err != nil {
 		return c, err
 	}
-	if saved == nil {
+	if saved == nil && f.budget.Time > 0 {
+		f.budget.Fit = stack.FitBudget
+	} else if saved == nil {
 		stack.Fit(&c)
 	}
 	c.ListDecisionFolders()

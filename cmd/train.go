@@ -3,6 +3,7 @@ package cmd
 import (
 	"errors"
 	"fmt"
+	"log/slog"
 	"os"
 	"time"
 
@@ -26,7 +27,8 @@ type trainFlags struct {
 	tensorboard bool
 	asJSON      bool
 
-	started time.Time
+	started  time.Time
+	repeated *training.Saved // the run whose config file was given, or nil
 }
 
 func trainCommand() *cobra.Command {
@@ -43,8 +45,8 @@ whose name you can give to eval, play, serve and export. Ctrl-C saves the run, a
 Every game has settings that work. To change one, use --set or a CONFIG file (YAML, JSON
 or TOML). The config.yaml of any run lists and explains them all.`,
 		Example: `  trashgym train
-  trashgym train --game war --rule players=4 --steps 5M --out runs/war
-  trashgym train --resume --out runs/war --steps 20M
+  trashgym train --game war --rule players=4 --budget 2m --out runs/war
+  trashgym train --resume --out runs/war --budget 10m
   trashgym train --game "exec:node host.mjs" --steps 400k
   trashgym train my.yaml --set ppo.learning_rate=1e-3`,
 		Args:              cobra.MaximumNArgs(1),
@@ -75,7 +77,7 @@ func (f *trainFlags) run(c *cobra.Command, files []string) (err error) {
 		defer os.Remove(f.out) //nolint:errcheck // it is meant to fail, unless the run never started
 	}
 
-	summary, from, err := f.train(c, config)
+	summary, from, err := f.train(c, &config)
 	var page string
 	if summary.Steps > 0 {
 		page = leaveReport(c, summary.Run)
@@ -107,15 +109,17 @@ func (f *trainFlags) run(c *cobra.Command, files []string) (err error) {
 	return printResult(c, f.asJSON, result, result.text(finishedBefore))
 }
 
-// train runs the trainer with its monitors. It also returns the steps that the run had done before.
-func (f *trainFlags) train(c *cobra.Command, config training.Config) (_ training.Summary, from int64, _ error) {
+// train runs the trainer with its monitors, and keeps config up to date with a budget's choices.
+// It also returns the steps that the run had done before.
+func (f *trainFlags) train(c *cobra.Command, config *training.Config) (_ training.Summary, from int64, _ error) {
 	p := newProgress(c, "steps")
 	defer p.close()
 	m := &trainMonitors{config: config, started: f.started, progress: p, tensorboard: f.tensorboard}
 	defer m.closeBoard(nil)
 	o := training.Options{
 		Dir: f.out, Resume: f.resume, Started: f.started, Log: p.log,
-		OnStart: m.start, OnUpdate: m.update, OnProgress: m.updatePhase,
+		Budget: f.config.budget, Repeat: f.repeated,
+		OnPlan: m.plan, OnStart: m.start, OnUpdate: m.update, OnProgress: m.updatePhase,
 	}
 	client, err := f.nats.open(c, p.log)
 	if client != nil {
@@ -131,16 +135,20 @@ func (f *trainFlags) train(c *cobra.Command, config training.Config) (_ training
 		if err != nil {
 			return training.Summary{}, 0, fmt.Errorf("--metrics-addr: %w", err)
 		}
-		m.server = metrics.Serve(l, f.out, config)
+		m.server = metrics.Serve(l, f.out, *config)
 		defer m.server.Close()
 		if client != nil {
 			m.server.WatchWorkers(client.Workers)
 		}
 		p.log.Info("serving metrics", "url", m.server.URL())
 	}
-	p.log.Info("training", "game", config.Game, "steps", config.Steps, "seed", config.Seed, "run", f.out)
+	length := slog.Int64("steps", config.Steps)
+	if o.Budget.Time > 0 {
+		length = slog.Duration("budget", o.Budget.Time)
+	}
+	p.log.Info("training", "game", config.Game, length, "seed", config.Seed, "run", f.out)
 
-	summary, err := training.Run(c.Context(), config, o)
+	summary, err := training.Run(c.Context(), *config, o)
 	if m.server != nil && errors.Is(err, training.ErrNotFinite) {
 		p.log.Error("stopping once the metrics have been scraped", "error", err)
 		m.server.ReportNotFinite(c.Context())

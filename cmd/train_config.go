@@ -15,6 +15,9 @@ import (
 
 // resolve returns the config of the run: one to resume, the repeat of one, or a new one.
 func (f *trainFlags) resolve(c *cobra.Command, files []string) (training.Config, error) {
+	if f.config.budget.Time > 0 && c.Flags().Changed("steps") {
+		return training.Config{}, input.Errorf("--budget chooses the steps, so give it or --steps, not both")
+	}
 	if f.resume {
 		return f.resolveResumed(c, files)
 	}
@@ -58,6 +61,7 @@ func (f *trainFlags) resolveResumed(c *cobra.Command, files []string) (config tr
 // resolveRepeat reads a run's config file, and warns where training on it cannot give that run again.
 func (f *trainFlags) resolveRepeat(c *cobra.Command, saved *training.Saved, file string) (training.Config, error) {
 	log := newLogger(c)
+	f.repeated = saved
 	config, err := f.config.resolve(log, saved, file)
 	if err != nil {
 		return config, err

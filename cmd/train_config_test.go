@@ -76,7 +76,25 @@ func TestAFinishedRunSaysSoAndKeepsItsPolicyWhenExtended(t *testing.T) {
 	if config := string(runFile(t, "run", training.ConfigFile)); !strings.Contains(config, "extended from 2000 steps to 4000") {
 		t.Errorf("the config is\n%s", config)
 	}
-	trashgym(t, "train", "run/config.yaml").warns("extended")
+	trashgym(t, "train", "run/config.yaml", "--out", "again").prints()
+	if !bytes.Equal(runFile(t, "run", training.PolicyFile), runFile(t, "again", training.PolicyFile)) {
+		t.Error("the config of an extended run gives other weights")
+	}
+}
+
+func TestABudgetChoosesTheStepsAndTheBatchesAndSavesThem(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes its budget")
+	}
+	t.Chdir(t.TempDir())
+	trashgym(t, "train", "--budget", "1m", "--steps", "1M").refuses("--budget", "--steps")
+	trashgym(t, "train", "--budget", "soon").refuses("not a length of time")
+	trashgym(t, "train", "--budget", "2s", "--threads", "1", "--out", "run", "--set", "eval.final_games=0").prints()
+	trashgym(t, "train", "--resume", "--out", "run").warns("finished already")
+	trashgym(t, "train", "run/config.yaml", "--out", "again").prints()
+	if !bytes.Equal(runFile(t, "run", training.PolicyFile), runFile(t, "again", training.PolicyFile)) {
+		t.Error("the config of a run with a budget gives other weights")
+	}
 }
 
 func TestARunResumesWithoutItsConfig(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 
 // trainMonitors passes a run's news on to the progress display, the metrics server and the TensorBoard file.
 type trainMonitors struct {
-	config      training.Config
+	config      *training.Config
 	started     time.Time
 	progress    *progress
 	server      *metrics.Server // or nil
@@ -19,6 +19,13 @@ type trainMonitors struct {
 
 	board *tensorboard.Writer // or nil
 	from  int64               // the steps that the run had done at the start
+}
+
+func (t *trainMonitors) plan(c training.Config) {
+	*t.config = c
+	if t.server != nil {
+		t.server.Plan(c.Steps)
+	}
 }
 
 func (t *trainMonitors) start(from training.Summary) {

@@ -33,6 +33,22 @@ func (s Stack) Fit(c *training.Config) {
 	}
 }
 
+// FitBudget is Fit for a run whose evaluations have time for only so many games against each bot.
+func (s Stack) FitBudget(c *training.Config, games int) {
+	s.Fit(c)
+	const fewest = 20
+	v, e := s.viper(), &c.Eval
+	if !v.IsSet("eval.final_games") {
+		e.FinalGames = min(e.FinalGames, max(fewest, games*2/3))
+	}
+	if !v.IsSet("eval.games") {
+		e.Games = min(e.Games, max(fewest, games/3/(e.Points+1)))
+	}
+	if !v.IsSet("eval.points") {
+		e.Points = min(e.Points, games/3/e.Games)
+	}
+}
+
 const mostPasses = 3
 
 func fitBatches(c *training.FitConfig, steps int64, hosted bool) {

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/trashgym/trashgym/training"
 )
 
 func TestTheBatchesFitTheStepsUnlessTheyAreSet(t *testing.T) {
@@ -29,5 +31,23 @@ func TestTheBatchesFitTheStepsUnlessTheyAreSet(t *testing.T) {
 		if got := fmt.Sprint(c.PPO.Batch, c.PPO.Minibatch, c.PPO.Epochs, c.PPO.LearningRate); got != want || err != nil {
 			t.Errorf("%s: got %s, %v; want %s", settings, got, err, want)
 		}
+	}
+}
+
+func TestEvaluationsFitABudgetUnlessTheyAreSet(t *testing.T) {
+	for games, want := range map[int]string{1e6: "20 1000 20000", 6300: "20 100 4200", 300: "5 20 200", 0: "0 20 20"} {
+		c := training.DefaultConfig("war")
+		Stack{}.FitBudget(&c, games)
+		if got := fmt.Sprint(c.Eval.Points, c.Eval.Games, c.Eval.FinalGames); got != want {
+			t.Errorf("with time for %d games: got %s, want %s", games, got, want)
+		}
+	}
+	var stack Stack
+	if err := stack.Flags.Set("eval.final_games", "20000"); err != nil {
+		t.Fatal(err)
+	}
+	c := training.DefaultConfig("war")
+	if stack.FitBudget(&c, 300); c.Eval.FinalGames != 20000 {
+		t.Errorf("the final games that were set became %d", c.Eval.FinalGames)
 	}
 }

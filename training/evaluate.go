@@ -94,6 +94,7 @@ func (t *trainer) evaluate(ctx context.Context, games int, stream uint64) (*Eval
 
 // measure adds to e one figure after another.
 func (t *trainer) measure(ctx context.Context, e *Evaluation, p *policy.Policy, games int, seed uint64) error {
+	began := time.Now()
 	if t.tree != nil {
 		t.onProgress(Progress{Phase: "finding a best response"})
 		report, err := t.tree.Exploit(ctx, p)
@@ -102,6 +103,7 @@ func (t *trainer) measure(ctx context.Context, e *Evaluation, p *policy.Policy, 
 		}
 		e.Exploitability = &report.Exploitability
 	}
+	solved := time.Now()
 	learner := arena.Entrant{Name: "the policy", New: func() (env.Agent, error) { return p, nil }}
 	for i, rival := range t.rivals {
 		m := arena.Match{
@@ -121,6 +123,8 @@ func (t *trainer) measure(ctx context.Context, e *Evaluation, p *policy.Policy, 
 			e.Payoff, e.Points = r.Payoff, r.Points
 		}
 	}
+	t.forecast.solving = solved.Sub(began).Seconds()
+	t.forecast.perGame = time.Since(solved).Seconds() / float64(games)
 	return nil
 }
 

@@ -124,7 +124,7 @@ func (k Key) parse(text string) (any, error) {
 	case uint64:
 		return input.Seed(text)
 	case time.Duration:
-		return parseDuration(text)
+		return input.Duration(text)
 	case []int:
 		return parseWidths(text, int(k.bound("min")))
 	case []string:
@@ -142,14 +142,6 @@ func (k Key) bound(end string) (bound float64) {
 		panic("training: the field of " + k.Name + " needs a number in its tag " + end)
 	}
 	return bound
-}
-
-func parseDuration(text string) (time.Duration, error) {
-	d, err := time.ParseDuration(strings.ToLower(strings.ReplaceAll(text, " ", "")))
-	if err != nil || d < 0 {
-		return 0, input.Errorf("%s is not a length of time, like 90s, 5m or 1h30m", input.Quote(text))
-	}
-	return d, nil
 }
 
 // thousands finds what is more likely one width, like 1,024, than two.

@@ -29,13 +29,19 @@ const (
 // The folder keeps the last good policy.
 var ErrNotFinite = nn.ErrNotFinite
 
-// Options says where a run goes and who watches it. None of it changes the weights.
+// Options says where a run goes and who watches it. Only Budget and Repeat change the weights.
 type Options struct {
 	// Dir is the run folder.
 	Dir string
 	// Resume goes on with the run in Dir. Without it, a Dir that holds a run is refused.
 	Resume bool
-	// Started is the moment from which [Config.Time] counts. Zero stands for the call of [Run].
+	// Budget, if it has a time, chooses the steps in place of the config.
+	Budget Budget
+	// Repeat is the run whose config this is, or nil. Its steps may have been changed on the way, and then change alike.
+	Repeat *Saved
+	// OnPlan, if set, is called with the config that the run settles on, and again whenever a budget changes that.
+	OnPlan func(Config)
+	// Started is the moment from which [Config.Time] and a budget count. Zero stands for the call of [Run].
 	Started time.Time
 	// OnStart, if set, is called before the first update with where the run stands, which is past 0 if it was resumed.
 	OnStart func(Summary)

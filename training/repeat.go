@@ -11,9 +11,6 @@ import (
 // WarnOfRepeat logs each reason why training on c, which was read from the run's own config file,
 // cannot give that run again. A game that is another program must have been started.
 func (s *Saved) WarnOfRepeat(c Config, log *slog.Logger) error {
-	if s.Replanned {
-		log.Warn("that run was extended or shortened on the way, so this one will have other weights", "run", s.dir)
-	}
 	kept, err := pinned.Load(s.dir, log)
 	if err != nil {
 		return err

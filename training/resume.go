@@ -15,7 +15,6 @@ import (
 	"github.com/trashgym/trashgym/agents"
 	"github.com/trashgym/trashgym/agents/policy"
 	"github.com/trashgym/trashgym/env"
-	"github.com/trashgym/trashgym/internal/atomicfile"
 	"github.com/trashgym/trashgym/internal/input"
 	"github.com/trashgym/trashgym/internal/nn"
 	"github.com/trashgym/trashgym/internal/tensorfile"
@@ -41,28 +40,6 @@ type resumeHeader struct {
 	Decisions     string            `json:"decisions,omitempty"` // the checksum of those that it imitates
 }
 
-// replan is a change to the steps of a run, which bends its schedules from there on.
-type replan struct {
-	At   int64 `json:"at"`
-	From int64 `json:"from"`
-	To   int64 `json:"to"`
-}
-
-// history returns a comment for the run's config, if that alone does not give the run.
-func (p *progress) history() (comment string) {
-	for _, r := range p.Replans {
-		verb := "extended"
-		if r.To < r.From {
-			verb = "shortened"
-		}
-		comment += fmt.Sprintf("# At step %d this run was %s from %d steps to %d.\n", r.At, verb, r.From, r.To)
-	}
-	if comment != "" {
-		comment += "# So training on this file in one go gives other weights.\n"
-	}
-	return comment
-}
-
 func (t *trainer) resumeFile() ([]byte, error) {
 	h := resumeHeader{
 		progress: t.progress, Shape: t.Net.Shape, Settings: t.config.settings(),
@@ -85,8 +62,6 @@ func (t *trainer) resumeFile() ([]byte, error) {
 type Saved struct {
 	// Config is the run's own, whatever the defaults have become. Its Steps are 0 if they are lost.
 	Config Config
-	// Replanned is set if its steps were changed on the way, so that the config alone gives other weights.
-	Replanned bool
 
 	dir    string
 	header resumeHeader
@@ -141,7 +116,6 @@ func (s *Saved) decode(data []byte, dir string) (err error) {
 			return input.Errorf("%w", err)
 		}
 	}
-	s.Replanned = len(h.Replans) > 0
 	if h.AdamSteps != nil {
 		var steps optim.Counter
 		steps.Set(*h.AdamSteps)
@@ -199,24 +173,6 @@ func (t *trainer) restore(saved *Saved) (*state, error) {
 		s.Snapshots[i].net = nn.New(h.Shape)
 	}
 	return s, saved.file.Fill(s.tensors()...)
-}
-
-// replan notes a change to the run's steps. If the run was finished, it keeps that policy.
-func (t *trainer) replan(s *state, planned int64) error {
-	if planned == 0 || planned == t.config.Steps || s.Steps == 0 {
-		return nil
-	}
-	s.Replans = append(s.Replans, replan{s.Steps, planned, t.config.Steps})
-	if s.Steps < planned {
-		return nil
-	}
-	finished, err := t.model(s, planned).Encode()
-	if err != nil {
-		return err
-	}
-	path := t.folder.path(fmt.Sprintf("policy-%d.safetensors", planned))
-	t.log.Info("keeping the finished policy", "file", path)
-	return atomicfile.Write(path, finished)
 }
 
 // sameSettings names a setting that has changed, and that a run cannot change on the way.

@@ -77,7 +77,8 @@ func (t *trainer) round(ctx context.Context, m *Metrics) (steps int, _ error) {
 func (t *trainer) plans(attempt uint64) []plan {
 	c := &t.config
 	update := uint64(t.Updates)
-	left := c.Steps - t.Steps
+	planned := t.plannedSteps(t.Steps)
+	left := planned - t.Steps
 	plans := make([]plan, min(int64(c.replicas()), left))
 	onPlayed := t.countBatch(int(min(left, int64(len(plans)*c.fitConfig().Batch))))
 	for i := range plans {
@@ -87,7 +88,7 @@ func (t *trainer) plans(attempt uint64) []plan {
 		}
 		plans[i] = plan{
 			Most:      (left + int64(i)) / int64(len(plans)),
-			Done:      float64(t.Steps) / float64(c.Steps),
+			Done:      float64(t.Steps) / float64(planned),
 			OrderSeed: forReplica(i, env.Derive(c.Seed, orderStream, update)),
 			Remembers: i == 0 && remembers(t.Updates),
 			onPlayed:  onPlayed,

@@ -66,7 +66,8 @@ func (t *trainer) train(ctx context.Context) (_ *Evaluation, err error) {
 			return nil, err
 		}
 
-		last := t.Steps == t.config.Steps || !t.limit.allowsRound(time.Since(began))
+		t.forecast.noteRound(t.Steps-before, time.Since(began))
+		last := t.Steps >= t.config.Steps || !t.limit.allowsRound(time.Since(began))
 		if last {
 			m.Evaluation, err = t.evaluateFinally(ctx)
 		} else if t.passed(before, t.config.Eval.Points) {
@@ -75,10 +76,8 @@ func (t *trainer) train(ctx context.Context) (_ *Evaluation, err error) {
 		if err := errors.Join(err, t.report(m)); err != nil || last {
 			return m.Evaluation, err
 		}
-		if time.Since(t.savedAt) >= t.config.CheckpointEvery {
-			if err := t.save(); err != nil {
-				return nil, err
-			}
+		if err := t.betweenRounds(); err != nil {
+			return nil, err
 		}
 	}
 	// The last update was not known to be the last, or an interrupt cut its evaluation short.
@@ -87,6 +86,19 @@ func (t *trainer) train(ctx context.Context) (_ *Evaluation, err error) {
 		err = t.folder.completeMetrics(final)
 	}
 	return final, err
+}
+
+// betweenRounds does what the clock calls for.
+func (t *trainer) betweenRounds() error {
+	if t.budget.Time == 0 {
+		t.announceTime()
+	} else if err := t.keepToBudget(); err != nil {
+		return err
+	}
+	if time.Since(t.savedAt) < t.config.CheckpointEvery {
+		return nil
+	}
+	return t.save()
 }
 
 // update moves the run on by one round, and says in m how that went.
@@ -113,7 +125,7 @@ func (t *trainer) update(ctx context.Context, m *Metrics) error {
 
 // passed reports whether the steps since before crossed one of n evenly spaced marks.
 func (t *trainer) passed(before int64, n int) bool {
-	mark := func(steps int64) int { return int(float64(steps) * float64(n) / float64(t.config.Steps)) }
+	mark := func(steps int64) int { return int(float64(steps) * float64(n) / float64(t.plannedSteps(before))) }
 	return mark(t.Steps) > mark(before)
 }
 

@@ -31,7 +31,10 @@ type trainer struct {
 	config     Config
 	onUpdate   func(Metrics)
 	onProgress func(Progress) // never nil
+	onPlan     func(Config)   // never nil
 	limit      timeLimit
+	budget     Budget
+	forecast   forecast
 	log        *slog.Logger
 	machine    optim.Machine
 	mix        *rollout.Mix
@@ -46,7 +49,9 @@ type trainer struct {
 	replicas replicas
 
 	updatedAt, savedAt time.Time
+	plannedAt          time.Time
 	savedSteps         int64
+	announced          bool // how long it will take
 	warnedOfNames      bool
 }
 
@@ -56,7 +61,13 @@ func newTrainer(ctx context.Context, c Config, o Options) (*trainer, error) {
 	if t.onProgress == nil {
 		t.onProgress = func(Progress) {}
 	}
+	t.onPlan = o.OnPlan
+	if t.onPlan == nil {
+		t.onPlan = func(Config) {}
+	}
 	t.limit = newTimeLimit(&c, o.Started)
+	t.budget = o.Budget
+	t.forecast.memory = max(o.Budget.share(memoryShare), time.Second)
 	ctx, stop := t.limit.forSetUp(ctx)
 	defer stop()
 	err := t.setUp(ctx, o)
@@ -105,6 +116,9 @@ func (t *trainer) setUp(ctx context.Context, o Options) (err error) {
 	if t.folder, err = openFolder(o.Dir, o.Resume); err != nil {
 		return err
 	}
+	if o.Repeat != nil {
+		t.followPlanOf(o.Repeat)
+	}
 	return t.start(ctx)
 }
 
@@ -150,39 +164,48 @@ func (t *trainer) start(ctx context.Context) (err error) {
 		}
 	}
 	t.config.Net.Hidden = t.Net.Hidden
-	if t.sender != nil {
-		if err := t.sender.describe(t.config, t.mix.Rules(), t.spec().Names()); err != nil {
-			return err
-		}
-	}
-	if t.replicas, err = t.newReplicas(); err != nil {
+	if err := t.planBudget(ctx); err != nil {
 		return err
 	}
-	stored, err := t.storedConfig()
+	t.onPlan(t.config)
+	if err := t.openReplicas(); err != nil {
+		return err
+	}
+	config, err := t.configFile()
 	if err != nil {
 		return err
 	}
 	if err := cmp.Or(t.agents.Save(t.config.Game), t.dropUnsaved()); err != nil {
 		return err
 	}
-	if err := t.folder.begin(append([]byte(t.history()), stored.YAML()...), t.Updates); err != nil {
+	if err := t.folder.begin(config, t.Updates); err != nil {
 		return err
 	}
-	t.updatedAt = time.Now()
+	t.updatedAt, t.plannedAt = time.Now(), time.Now()
 	return t.save()
 }
 
-// storedConfig returns the config for the run's folder. It names a game that is another program by
+func (t *trainer) openReplicas() (err error) {
+	if t.sender != nil {
+		if err := t.sender.describe(t.config, t.mix.Rules(), t.spec().Names()); err != nil {
+			return err
+		}
+	}
+	t.replicas, err = t.newReplicas()
+	return err
+}
+
+// configFile returns the config for the run's folder. It names a game that is another program by
 // its command, which is pinned like an agent's.
-func (t *trainer) storedConfig() (c Config, err error) {
-	c = t.config
+func (t *trainer) configFile() (_ []byte, err error) {
+	c := t.config
 	if hosted, ok := t.mix.Games()[0].(env.Hosted); ok {
 		c.Game = hosted.Command()
 		if !t.agents.Has(c.Game) {
 			_, err = t.agents.Open(c.Game)
 		}
 	}
-	return c, err
+	return append([]byte(t.history()), c.YAML()...), err
 }
 
 func (t *trainer) close() (err error) {

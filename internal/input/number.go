@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // decimal keeps out what Go's parsers take and people do not mean: hexadecimal, fractions, NaN.
@@ -88,6 +89,15 @@ func Float(s string, low, high float64) (float64, error) {
 		return 0, Errorf("%s is out of range: it must be from %g to %g", Quote(s), low, high)
 	}
 	return f, nil
+}
+
+// Duration reads a length of time, like 90s or 1h 30m.
+func Duration(s string) (time.Duration, error) {
+	d, err := time.ParseDuration(strings.ToLower(strings.ReplaceAll(s, " ", "")))
+	if err != nil || d < 0 {
+		return 0, Errorf("%s is not a length of time, like 90s, 5m or 1h30m", Quote(s))
+	}
+	return d, nil
 }
 
 // FormatFloat writes f so that [Float] reads it back exactly.

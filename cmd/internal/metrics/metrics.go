@@ -56,6 +56,13 @@ func (s *Server) Start(at training.Summary) {
 	s.state.start, s.state.started = at, time.Now()
 }
 
+// Plan shows the steps at which the run now ends.
+func (s *Server) Plan(steps int64) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.state.config.Steps = steps
+}
+
 // Update shows the latest update.
 func (s *Server) Update(m training.Metrics) {
 	s.mu.Lock()
