@@ -1,7 +1,7 @@
 // Package record stores games as JSON lines, checks them, and plays them back.
 //
 // [Play] records a match, and a [Sitting] a person's game. [Read] goes through any number of
-// records as one. docs/agents.md gives the format.
+// records as one. docs/records.md gives the format.
 package record
 
 import (

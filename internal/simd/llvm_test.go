@@ -116,7 +116,7 @@ func modelledRate(t *testing.T, core string, kernel []instruction, label string)
 	return 0
 }
 
-// With -v this prints the figures of docs/performance.md. The peak is modelled with the kernels'
+// With -v this prints each loop's share of the peak. The peak is modelled with the kernels'
 // own instruction, a multiply-add by one lane, because the model of Apple's cores takes that for a
 // simple operation, and runs three a cycle where it runs two of the other kind.
 func TestNEONModelledShareOfPeak(t *testing.T) {

@@ -33,7 +33,7 @@ func (p *process) processorTime() time.Duration {
 	return p.ProcessState.UserTime() + p.ProcessState.SystemTime()
 }
 
-// BenchmarkCost gives the figures of docs/cluster.md: for each kind of job, the processor time that
+// BenchmarkCost gives, for each kind of job, the processor time that
 // it takes without a cluster, and in the worker, the command and the server of one; and the bytes
 // into and out of the command.
 func BenchmarkCost(b *testing.B) {

@@ -37,7 +37,7 @@ func TestAddingAGame(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	page, module := section(t, "adding-a-game.md", "In Go"), t.TempDir()
+	page, module := section(t, "game-in-go.md", "Step by step"), t.TempDir()
 	for _, file := range goBlock.FindAllStringSubmatch(page, -1) {
 		if err := os.WriteFile(filepath.Join(module, file[1]), []byte(file[2]), 0o644); err != nil {
 			t.Fatal(err)
