@@ -29,11 +29,12 @@ type balanceFlags struct {
 }
 
 func balanceCommand() *cobra.Command {
-	f := balanceFlags{Options: balance.Options{Games: balance.DefaultGames}}
+	var f balanceFlags
 	c := &cobra.Command{
 		Use:   "balance",
-		Short: "Report on a game's seats, length and actions, and on what other rules would change",
-		Long: `Report on a game's seats, length and actions, and on what other rules would change.
+		Short: "Rank a game's cards, and report on its seats and on what other rules would change",
+		Long: `Rank a game's cards, strongest first. Report on its seats, length and actions, and on what other
+rules would change.
 
 One agent plays every seat. With variants, a policy first practises under each set of rules, the
 game's own too. So does a new one, in a game that has no policy or bot.`,
@@ -46,9 +47,12 @@ game's own too. So does a new one, in a game that has no policy or bot.`,
 	f.game.add(c)
 	c.Flags().StringArrayVar(&f.variants, "variant", nil,
 		"`RULES` to compare, like \"players=3 redraw=immediate\", or a config file of them; repeat it for more")
-	countFlag(c, &f.Games, "games", 1, arena.MaxGames, "games for the seats, and as many for skill")
+	countFlag(c, &f.Games, "games", 1, arena.MaxGames,
+		"games for the seats; skill gets as many, and the cards four times as many (default 10000, or 2500 if hosted)")
+	c.Flags().StringVar(&f.Cards, "cards", "",
+		"the `PATH` in a seat's view of its cards, like players.me.tableau (default: a field named hand, at any depth)")
 	countFlag(c, &f.Sample, "sample", 1, 10_000_000,
-		"games whose actions are counted and priced (default 2000, or more of a short game)")
+		"games whose actions are counted and priced (default 2000, or 100 if hosted; more of a short game)")
 	const stepsHelp = "steps of practice under each set of rules (default 2M where there is practice)"
 	parsedFlag(c, "steps", "N", "", stepsHelp, func(text string) (err error) {
 		f.Steps, err = input.Int(text, 0, int64(1e15))

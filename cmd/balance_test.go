@@ -17,8 +17,13 @@ type balanceJSON struct {
 	Skill          float64
 	Turns          struct{ Mean float64 }
 	Actions        []struct{ Worth *float64 }
-	Changes        []changeJSON
-	Variants       []balanceJSON
+	Cards          []struct {
+		Name  string
+		Worth float64
+		CI95  [2]float64
+	}
+	Changes  []changeJSON
+	Variants []balanceJSON
 }
 
 type changeJSON struct {
@@ -67,12 +72,30 @@ func TestBalanceAgreesWithEvalAndShowsWhatAVariantChanges(t *testing.T) {
 	}
 	page := string(runFile(t, ".", "page.html"))
 	escaped := strings.Contains(page, "Variant &lt;b&gt;.yaml") && !strings.Contains(page, "<b>.yaml")
-	if !escaped || !strings.Contains(page, "<circle") {
+	if !escaped || !strings.Contains(page, "<rect") {
 		t.Errorf("the page is\n%s", page)
 	}
 	line(t, "balance --games 10 --sample 1 --steps 2k --variant jokers=true").
 		prints("trained, after 2,000 steps", "Variant jokers=true", "jokers is true, not false", "skill")
 	line(t, "balance --game kuhn --games 10 --sample 1 --steps 2k").prints("a new policy", "the points")
+}
+
+func TestBalanceRanksTheCardsBeforeTheActions(t *testing.T) {
+	const command = "balance --game kuhn --games 200 --sample 1 --cards card"
+	var r balanceJSON
+	line(t, command+" --json").decode(&r)
+	if len(r.Cards) != 3 || r.Cards[0].Name != "K" || r.Cards[0].CI95[0] < 0 || r.Cards[2].Worth > 0 {
+		t.Errorf("the cards are %+v", r.Cards)
+	}
+	text := line(t, command).prints("The strongest card is K", "The weakest card is J", "more points a game").stdout
+	if strings.Index(text, "\nCards, strongest first") > strings.Index(text, "\nActions") {
+		t.Errorf("the report is\n%s", text)
+	}
+}
+
+func TestBalanceSaysWhyItRanksNoCards(t *testing.T) {
+	shows(t, "balance --game trash --games 10 --sample 1", "No cards are ranked, since this game")
+	line(t, "balance --game war --cards hnad").refuses(`no view of war has cards at "hnad"`, `"hand"`)
 }
 
 func TestBalanceKeepsTheStrengthOfAReferenceAfterPractice(t *testing.T) {
@@ -85,13 +108,13 @@ func TestBalanceKeepsTheStrengthOfAReferenceAfterPractice(t *testing.T) {
 
 func TestBalanceShowsWhatAVariantCutsOff(t *testing.T) {
 	shows(t, "balance --game war --games 20 --sample 1 --steps 0 --variant max_turns=3",
-		"Under variant max_turns=3: 20 of 20 games were cut off", "share cut off from 0.000 to 1.000",
+		"Under variant max_turns=3: 20 of 20 games were cut off", "share cut off from 0.0% to 100.0%",
 		"trained was not trained on these rules")
 }
 
 func TestBalanceJudgesALargerTableByItsOwnEvenShare(t *testing.T) {
 	const command = "balance --reference random --games 2000 --sample 1 --steps 0 --variant players=4"
-	shows(t, command, "Seat 2", "Seat 3", "pure luck would give 0.250")
+	shows(t, command, "Seat 2", "Seat 3", "pure luck would give 25.0%")
 	var r balanceJSON
 	line(t, command+" --json").decode(&r)
 	v := r.Variants[0]
@@ -102,7 +125,7 @@ func TestBalanceJudgesALargerTableByItsOwnEvenShare(t *testing.T) {
 
 func TestBalanceJudgesAGameOfPointsByReward(t *testing.T) {
 	const command = "balance --game kuhn --games 40k --sample 1"
-	shows(t, command, "Skill counts: against random play the agent earns", "Seat 1 has an edge: it earns")
+	shows(t, command, "Skill counts: against a player who moves at random the computer earns", "Seat 1 has an edge: it earns")
 	var r balanceJSON
 	line(t, command+" --seed 2 --json").decode(&r)
 	const valueOfKuhn = -1.0 / 18

@@ -139,6 +139,14 @@ func TestSearchPlaysForItsOwnScoreInAnyUnit(t *testing.T) {
 func TestAGameInGoThatAlwaysTiesIsDoubted(t *testing.T) {
 	run := atSwap(t, gametest.Swap{ID: "unsplit", Players: 2, Payoff: env.Scores, Pooled: true})
 	run("eval --games 10 --agents random,random").warns("games of random play were ties", "one team")
+	const ties = "games of random play were ties"
+	run("balance --reference random --games 10 --sample 1").prints(ties).warns(ties)
+	dir := t.TempDir()
+	file := filepath.Join(dir, "sweep.yaml")
+	const plan = "config: {game: swap-unsplit, steps: 1k, net: {hidden: 8}, eval: {points: 0, final_games: 0}}\n"
+	writeText(t, file, plan+"seeds: [1, 2]\nrank: {games: 20}\n")
+	trashgym(t, "sweep", file, "--out", filepath.Join(dir, "sweep")).warns(ties)
+	run("serve --addr no-such-port").refuses(ties)
 	if o := atSwap(t, gametest.Scoring)("eval --games 10 --agents random,random").prints(); strings.Contains(o.stderr, "ties") {
 		t.Errorf("a sound game is doubted: %s", o.stderr)
 	}
@@ -155,9 +163,9 @@ func TestTheCallerOfEnvHasEverySeatOfTheOnlySide(t *testing.T) {
 
 func TestBalanceOfOneSideAndOfScores(t *testing.T) {
 	const line = "balance --reference swapper --games 1000 --sample 20"
-	atSwap(t, gametest.Patience)(line).prints("the only side wins 0.7", "Skill counts", "random play is +0.2")
+	atSwap(t, gametest.Patience)(line).prints("the only side wins 7", "Skill counts", "the computer wins 2")
 	run := atSwap(t, gametest.Scoring)
-	run(line).prints("No seat has a clear edge", "Skill counts", "random play is +0.")
+	run(line).prints("No seat has a clear edge", "Skill counts", "more points a game")
 	run("balance --reference keeper --games 1000 --sample 20").prints("Skill is not shown to count")
 }
 

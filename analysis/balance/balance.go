@@ -18,6 +18,8 @@ import (
 const (
 	// DefaultGames is the length of each match, unless [Options] give another.
 	DefaultGames = 10_000
+	// HostedGames takes its place for a game that another program runs, which is far slower.
+	HostedGames = 2500
 	// PracticeSteps is enough for the policy of a built-in game to adapt to a change of rules.
 	PracticeSteps = 2_000_000
 )
@@ -25,8 +27,11 @@ const (
 // Options says what to compare, and how closely to look. The zero value is ready to use.
 type Options struct {
 	Variants []Variant
-	Games    int // for the seats, and as many for skill; 0 is DefaultGames
+	Games    int // for the seats, and as many for skill, and four times as many for the cards; 0 is the default
 	Sample   int // games whose actions are counted and priced; 0 suits the number to the game
+	// Cards is where in the view a seat's cards are, like "players.me.hand", or the last part of that.
+	// With "" they are in a field named hand, if there is one.
+	Cards string
 	// Steps is how long a policy practises under each set of rules before it plays there. It starts from
 	// the reference's weights, if that has any. With 0 the reference plays as it is.
 	Steps   int64
@@ -55,7 +60,7 @@ type Comparison struct {
 
 // Measure lets the reference play every seat of the game, and then of each variant.
 func Measure(ctx context.Context, g env.Game, reference *agents.Ref, o Options) (Report, error) {
-	o = o.withDefaults()
+	o = o.withDefaults(g)
 	base, err := o.measure(ctx, g, reference)
 	if err != nil {
 		return Report{}, err
@@ -72,7 +77,10 @@ func Measure(ctx context.Context, g env.Game, reference *agents.Ref, o Options) 
 	return r, nil
 }
 
-func (o Options) withDefaults() Options {
+func (o Options) withDefaults(g env.Game) Options {
+	if !env.Has(g, env.InProcess) {
+		o.Games = cmp.Or(o.Games, HostedGames)
+	}
 	o.Games = cmp.Or(o.Games, DefaultGames)
 	o.Log = cmp.Or(o.Log, slog.New(slog.DiscardHandler))
 	if o.Stage == nil {

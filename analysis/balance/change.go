@@ -6,12 +6,15 @@ import "slices"
 type Change struct {
 	Figure string     `json:"figure"`
 	Action string     `json:"action,omitempty"` // whose worth it is
+	Card   string     `json:"card,omitempty"`   // likewise
 	From   float64    `json:"from"`
 	To     float64    `json:"to"`
 	Change float64    `json:"change"`
 	CI95   [2]float64 `json:"ci95"`
 	// Clear is set if the change is over three standard errors. Of so many figures, some would pass two by luck.
 	Clear bool `json:"clear"`
+
+	unit unit
 }
 
 // paysAlike reports whether what two tables pay is on one scale. With more sides every share of
@@ -42,8 +45,8 @@ func compareFigures(from, to []figure) []Change {
 		}
 		change := now.minus(was)
 		all = append(all, Change{
-			Figure: now.name, Action: now.action, From: was.value, To: now.value,
-			Change: change.value, CI95: change.ci95, Clear: change.clear(),
+			Figure: now.name, Action: now.action, Card: now.card, From: was.value, To: now.value,
+			Change: change.value, CI95: change.ci95, Clear: change.clear(), unit: now.unit,
 		})
 	}
 	return all

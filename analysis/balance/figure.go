@@ -27,9 +27,14 @@ func (e estimate) minus(o estimate) estimate {
 	return estimate{difference, [2]float64{difference - below, difference + above}}
 }
 
-// clear reports whether the estimate is over three standard errors from 0.
-func (e estimate) clear() bool {
-	const widening = 3 / 1.96
+// clearly is a number of standard errors that luck seldom gives, even among many figures.
+const clearly = 3
+
+func (e estimate) clear() bool { return e.beyond(clearly) }
+
+// beyond reports whether the estimate is over so many standard errors from 0.
+func (e estimate) beyond(errors float64) bool {
+	widening := errors / 1.96
 	return e.value > widening*(e.value-e.ci95[0]) || -e.value > widening*(e.ci95[1]-e.value)
 }
 
@@ -86,42 +91,48 @@ func (t Table) shareOfGames(count int) estimate {
 
 // figure is a named estimate.
 type figure struct {
-	name, action string
+	name, action, card string
+	unit               unit
 	estimate
 }
 
 // courseFigures are those of how games go, which mean the same at any table.
 func (t Table) courseFigures() []figure {
-	turns := t.Turns
-	meanSquare := turns.Mean*turns.Mean + turns.StdDev*turns.StdDev
+	length := t.Turns
+	meanSquare := length.Mean*length.Mean + length.StdDev*length.StdDev
 	return []figure{
-		{name: "turns a game", estimate: t.perGame(turns.Mean, meanSquare, turns.Min, turns.Max)},
-		{name: "share of ties", estimate: t.shareOfGames(t.Ties)},
-		{name: "share cut off", estimate: t.shareOfGames(t.Truncated)},
+		{name: "turns a game", unit: turns, estimate: t.perGame(length.Mean, meanSquare, length.Min, length.Max)},
+		{name: "share of ties", unit: percent, estimate: t.shareOfGames(t.Ties)},
+		{name: "share cut off", unit: percent, estimate: t.shareOfGames(t.Truncated)},
 	}
 }
 
 // seatFigures are what each seat gets, and what skill gets.
 func (t Table) seatFigures() []figure {
-	unit := "win rate"
+	name := "win rate"
 	if t.Points {
-		unit = "reward"
+		name = "reward"
 	}
+	skill := figure{name: "skill", unit: t.unit(), estimate: t.skill()}
 	if t.sides() == 1 {
-		return []figure{{name: unit, estimate: t.seat(0)}, {name: "skill", estimate: t.skill()}}
+		return []figure{{name: name, unit: t.unit(), estimate: t.seat(0)}, skill}
 	}
 	var figures []figure
 	for seat := range t.SeatWinRate {
-		figures = append(figures, figure{name: fmt.Sprintf("%s of seat %d", unit, seat), estimate: t.seat(seat)})
+		ofSeat := fmt.Sprintf("%s of seat %d", name, seat)
+		figures = append(figures, figure{name: ofSeat, unit: t.unit(), estimate: t.seat(seat)})
 	}
-	return append(figures, figure{name: "skill", estimate: t.skill()})
+	return append(figures, skill)
 }
 
 func (t Table) worthFigures() []figure {
 	var figures []figure
+	for _, c := range t.Cards {
+		figures = append(figures, figure{"worth of the card " + c.Name, "", c.Name, t.unit(), worthOf(c)})
+	}
 	for _, a := range t.Actions {
 		if a.Worth != nil {
-			figures = append(figures, figure{"worth of " + a.Name, a.Name, estimate{*a.Worth, *a.CI95}})
+			figures = append(figures, figure{"worth of " + a.Name, a.Name, "", t.unit(), estimate{*a.Worth, *a.CI95}})
 		}
 	}
 	return figures

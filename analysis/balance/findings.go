@@ -11,11 +11,31 @@ import (
 
 // findings says in sentences what the figures show.
 func (r Report) findings() []string {
-	all := []string{r.seatFinding(), r.skillFinding(), r.lengthFinding()}
+	all := r.ownFindings()
 	for _, v := range r.Variants {
 		if !v.repeats(r.Table) {
 			all = append(all, r.variantFinding(v))
 		}
+	}
+	return all
+}
+
+func (t Table) ownFindings() []string {
+	if len(t.Cards) == 0 {
+		return []string{t.seatFinding(), t.skillFinding(), t.lengthFinding(), t.CardsMissing}
+	}
+	return append(t.cardFindings(), t.seatFinding(), t.skillFinding(), t.lengthFinding())
+}
+
+// terms explains the words that the report leans on.
+func (r Report) terms() []string {
+	all := []string{
+		fmt.Sprintf("A computer player, %s, played every seat. People who play otherwise may get other figures.", r.Agent),
+		"Each figure has some luck in it. The true one lies in its likely range 19 times in 20, and more games narrow that.",
+		"A difference is clear if it is so large that luck would hardly ever give it.",
+	}
+	if len(r.Variants) > 0 {
+		all = append(all, "Skill is how well the computer player does, set against one that moves at random.")
 	}
 	return all
 }
@@ -37,27 +57,27 @@ func (r Report) warnings() []string {
 // repeats reports whether the variant has the very rules of a table.
 func (c Comparison) repeats(base Table) bool { return maps.Equal(c.Rules, base.spec.Rules) }
 
-// gets says what a side gets, like "wins 0.612 [0.605, 0.619] of its games".
+// gets says what a side gets, like "wins 61.2% of its games".
 func (t Table) gets(e estimate) string {
 	if t.Payoff == env.Scores {
-		return "scores " + e.text(unsigned) + " a game"
+		return "scores " + number.plain(e.value) + " a game"
 	}
 	if t.Points {
-		return "earns " + e.text(signed) + " points a game"
+		return "earns " + number.signed(e.value) + " points a game"
 	}
-	return "wins " + e.text(unsigned) + " of its games"
+	return "wins " + percent.plain(e.value) + " of its games"
 }
 
 func (t Table) evenText() string {
 	if t.Payoff == env.Points {
 		return "0"
 	}
-	return fmt.Sprintf(unsigned, t.even())
+	return t.unit().plain(t.even())
 }
 
 func (t Table) seatFinding() string {
 	if t.sides() == 1 {
-		return fmt.Sprintf("With the agent in every seat, the only side %s.", t.gets(t.seat(0)))
+		return fmt.Sprintf("With the computer in every seat, the only side %s.", t.gets(t.seat(0)))
 	}
 	best, worst := 0, 0
 	for seat := range t.SeatWinRate {
@@ -89,14 +109,10 @@ func (t Table) skillFinding() string {
 		verdict = "Skill counts"
 	}
 	if t.SkillMargin != nil {
-		figure := "win rate"
-		if t.Points {
-			figure = "score"
-		}
-		return fmt.Sprintf("%s: on the same deals, the agent's %s less that of random play is %s.",
-			verdict, figure, lead.text(signed))
+		return fmt.Sprintf("%s: on the same deals, the computer %s than a player who moves at random.",
+			verdict, t.gains(lead.value))
 	}
-	return fmt.Sprintf("%s: against random play the agent %s, where a game of pure luck would give %s.",
+	return fmt.Sprintf("%s: against a player who moves at random the computer %s, where pure luck would give %s.",
 		verdict, t.gets(t.skill()), t.evenText())
 }
 
@@ -110,27 +126,29 @@ func (t Table) lengthFinding() string {
 }
 
 func (r Report) variantFinding(v Comparison) string {
-	var changed []string
+	var changed, cards []string
 	actions := 0
 	for _, c := range v.Changes {
 		switch {
-		case c.Clear && c.Action != "":
+		case !c.Clear:
+		case c.Action != "":
 			actions++
-		case c.Clear:
-			changed = append(changed, fmt.Sprintf("%s from %.3f to %.3f", c.Figure, c.From, c.To))
+		case c.Card != "":
+			cards = append(cards, fmt.Sprintf("%s from %s to %s", c.Card, c.unit.signed(c.From), c.unit.signed(c.To)))
+		default:
+			changed = append(changed, fmt.Sprintf("%s from %s to %s", c.Figure, c.unit.plain(c.From), c.unit.plain(c.To)))
 		}
+	}
+	if cards != nil {
+		changed = append(changed, "the worth of "+firstOf(cards, 3))
 	}
 	if actions == 1 {
 		changed = append(changed, "the worth of one action")
 	} else if actions > 1 {
 		changed = append(changed, fmt.Sprintf("the worth of %d actions", actions))
 	}
-	finding := fmt.Sprintf("Variant %s clearly changes: %s.", v.Name, strings.Join(changed, "; "))
 	if len(changed) == 0 {
-		finding = fmt.Sprintf("Variant %s clearly changes none of the figures that are compared.", v.Name)
+		return fmt.Sprintf("Variant %s clearly changes none of the figures that are compared.", v.Name)
 	}
-	if !paysAlike(r.Table, v.Table) {
-		finding += " Its seats and skill are judged by themselves. " + v.seatFinding() + " " + v.skillFinding()
-	}
-	return finding
+	return fmt.Sprintf("Variant %s clearly changes: %s.", v.Name, strings.Join(changed, "; "))
 }

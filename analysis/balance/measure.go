@@ -2,14 +2,14 @@ package balance
 
 import (
 	"context"
-	"fmt"
+	"log/slog"
 	"slices"
 
 	"github.com/trashgym/trashgym/agents"
 	"github.com/trashgym/trashgym/agents/arena"
+	"github.com/trashgym/trashgym/analysis/internal/hand"
 	"github.com/trashgym/trashgym/analysis/internal/price"
 	"github.com/trashgym/trashgym/env"
-	"github.com/trashgym/trashgym/internal/terminal"
 )
 
 // Action is how often an action was legal and was chosen, and what it was worth.
@@ -44,6 +44,8 @@ type Table struct {
 	SkillMargin     *float64    `json:"skill_margin,omitempty"`
 	SkillMarginCI95 *[2]float64 `json:"skill_margin_ci95,omitempty"`
 
+	Ranking
+
 	Sample  int      `json:"sample"` // the games behind the actions
 	Actions []Action `json:"actions"`
 	Missing string   `json:"missing,omitempty"` // why they have no worth
@@ -59,6 +61,15 @@ func (o Options) measure(ctx context.Context, g env.Game, reference *agents.Ref)
 	if err != nil {
 		return t, err
 	}
+	hands, err := hand.Find(ctx, g, o.Cards) // before any long work
+	if err != nil {
+		return t, err
+	}
+	var warnings warningList
+	o.Log = slog.New(slog.NewMultiHandler(o.Log.Handler(), &warnings))
+	if err := o.warnOfGame(ctx, g, &warnings); err != nil {
+		return t, err
+	}
 	warning := reference.Warning(g)
 	if o.Steps > 0 {
 		entrant, t.Agent, err = o.practise(ctx, g, reference)
@@ -66,7 +77,7 @@ func (o Options) measure(ctx context.Context, g env.Game, reference *agents.Ref)
 			return t, err
 		}
 	} else if warning != "" {
-		o.warn(&t, warning)
+		o.Log.Warn(warning)
 	}
 	if err := o.measureSeats(ctx, &t, g, entrant); err != nil {
 		return t, err
@@ -74,7 +85,11 @@ func (o Options) measure(ctx context.Context, g env.Game, reference *agents.Ref)
 	if err := o.measureSkill(ctx, &t, g, entrant); err != nil {
 		return t, err
 	}
+	if err := o.measureCards(ctx, &t, g, entrant, hands); err != nil {
+		return t, err
+	}
 	err = o.measureActions(ctx, &t, g, entrant)
+	t.Warnings = warnings.all
 	return t, err
 }
 
@@ -123,12 +138,15 @@ func (o Options) measureSkill(ctx context.Context, t *Table, g env.Game, agent a
 
 func (o Options) measureActions(ctx context.Context, t *Table, g env.Game, agent arena.Entrant) error {
 	o.Stage("actions")
-	pricing := price.Options{
-		Game: g, Reference: agent, Seed: o.Seed, Threads: o.Threads, Remote: o.Remote, Progress: o.Progress,
-	}
-	survey, err := pricing.Survey(ctx, o.Sample)
+	survey, err := o.pricing(g, agent).Survey(ctx, o.Sample)
 	t.Sample, t.Actions, t.Missing = survey.Games, survey.Actions, survey.Missing
 	return err
+}
+
+func (o Options) pricing(g env.Game, agent arena.Entrant) price.Options {
+	return price.Options{
+		Game: g, Reference: agent, Seed: o.Seed, Threads: o.Threads, Remote: o.Remote, Progress: o.Progress,
+	}
 }
 
 // play is the match that eval would play with the same seed.
@@ -137,22 +155,6 @@ func (o Options) play(ctx context.Context, g env.Game, entrants ...arena.Entrant
 		Game: g, Entrants: entrants, Games: o.Games,
 		Seed: o.Seed, Threads: o.Threads, Remote: o.Remote, Progress: o.Progress,
 	})
-}
-
-// warnOfTruncation warns if enough games were cut off to matter.
-func (o Options) warnOfTruncation(t *Table, match arena.Result, games string) {
-	const harmlessShare = 0.01
-	if float64(match.Truncated) <= harmlessShare*float64(match.Played) {
-		return
-	}
-	fate := "count as draws, which pulls their figures toward even"
-	if match.Payoff == env.Scores {
-		fate = "count with the scores made so far"
-	} else if t.sides() == 1 {
-		fate = "count as lost"
-	}
-	o.warn(t, fmt.Sprintf("%s of %s %s were cut off and %s",
-		terminal.Count(match.Truncated), terminal.Count(match.Played), games, fate))
 }
 
 func columns(rates []arena.Rate) (values []float64, intervals [][2]float64) {

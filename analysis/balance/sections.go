@@ -12,6 +12,7 @@ import (
 type section struct {
 	Title    string
 	Notes    []string
+	Findings []string
 	Headings []string // of the names and the cells
 	Rows     []row
 }
@@ -20,28 +21,18 @@ type row struct {
 	Name  string
 	Cells []string
 	lead  *estimate // over an even figure, if the page is to draw that
+	clear bool      // the lead is more than luck
 }
 
-// The formats of a figure.
-const (
-	unsigned = "%.3f"
-	signed   = "%+.3f"
-)
-
-func (e estimate) text(format string) string {
-	return fmt.Sprintf(format+" ["+format+", "+format+"]", e.value, e.ci95[0], e.ci95[1])
-}
-
-// sections puts the long list of actions last.
+// sections puts the long lists of actions last.
 func (r Report) sections() []section {
-	all := []section{r.seatSection("Seats")}
+	all := append(r.cardSections("Cards, strongest first"), r.seatSection("Seats"))
 	for _, v := range r.Variants {
-		if v.repeats(r.Table) {
-			continue
+		if !v.repeats(r.Table) {
+			all = append(all, r.variantSection(v))
+			all = append(all, v.cardSections("Cards under "+v.Name)...)
+			all = append(all, v.seatSection("Seats under "+v.Name))
 		}
-		seats := v.seatSection("Seats under " + v.Name)
-		seats.Notes = append(seats.Notes, v.skillFinding(), v.lengthFinding())
-		all = append(all, r.changeSection(v), seats)
 	}
 	all = append(all, r.actionSection("Actions", r.Actions))
 	for _, v := range r.Variants {
@@ -62,69 +53,66 @@ func (t Table) offers(action Action) bool {
 }
 
 func (t Table) seatSection(title string) section {
-	heading, format := "Win rate [95% interval]", unsigned
+	s := section{Title: title, Headings: []string{"Seat", "Wins", rangeHeading}}
 	if t.Points {
-		heading, format = "Points a game [95% interval]", signed
+		s.Headings[1] = "Points a game"
 	}
-	s := section{Title: title, Headings: []string{"Seat", heading}}
+	s.Notes = []string{fmt.Sprintf("In every seat is %s, for %s games.", t.Agent, terminal.Count(t.Games))}
 	if t.sides() == 1 {
-		s.Notes = []string{fmt.Sprintf("In every seat is %s. The game has one side.", t.Agent)}
-		s.Rows = []row{{Name: "All", Cells: []string{t.seat(0).text(format)}}}
+		s.Notes[0] += " The game has one side."
+		s.Rows = []row{{Name: "All", Cells: t.unit().plainCells(t.seat(0))}}
 		return s
 	}
-	s.Notes = []string{fmt.Sprintf("In every seat is %s. An even game would give each %s.", t.Agent, t.evenText())}
+	s.Notes[0] += fmt.Sprintf(" Seats are numbered from 0. An even game would give each %s.", t.evenText())
 	for seat := range t.SeatWinRate {
 		name := fmt.Sprint("Seat ", seat)
 		if t.Teams != nil {
 			name += fmt.Sprint(", of team ", t.Teams[seat])
 		}
 		lead := t.seat(seat).minus(exactly(t.even()))
-		s.Rows = append(s.Rows, row{name, []string{t.seat(seat).text(format)}, &lead})
+		s.Rows = append(s.Rows, row{name, t.unit().plainCells(t.seat(seat)), &lead, lead.clear()})
 	}
 	return s
 }
 
-func (r Report) changeSection(v Comparison) section {
-	s := section{Title: "Variant " + v.Name, Headings: []string{"Figure", "From", "To", "Change [95% interval]", ""}}
-	scope := "Skill is what the agent gets against random play. An action is listed if its worth clearly changed."
-	if r.SkillMargin != nil {
-		scope = strings.Replace(scope, "against random play", "beyond what random play does", 1)
+// variantSection lists the figures that changed, and those of the whole game that did not.
+func (r Report) variantSection(v Comparison) section {
+	s := section{
+		Title: "Variant " + v.Name, Findings: v.ownFindings(),
+		Notes:    []string{"Its rules: " + strings.Join(ruleChanges(r.spec.Rules, v.Rules), "; ") + "."},
+		Headings: []string{"Figure", "Before", "With it", "Change", rangeHeading},
 	}
 	if !paysAlike(r.Table, v.Table) {
-		scope = "Seats, skill and worths are on another scale at this table, so they are not compared."
-	}
-	s.Notes = []string{
-		"Its rules: " + strings.Join(ruleChanges(r.spec.Rules, v.Rules), "; ") + ".",
-		"A change is clear if it is over three standard errors, which the luck of the cards seldom gives.",
-		scope,
+		s.Notes = append(s.Notes, "Seats, skill and worths are on another scale at this table, so they are not compared.")
 	}
 	for _, c := range v.Changes {
-		verdict := ""
-		if c.Clear {
-			verdict = "clear"
-		} else if c.Action != "" {
+		if !c.Clear && (c.Action != "" || c.Card != "") {
 			continue
 		}
-		change := estimate{c.Change, c.CI95}
-		cells := []string{fmt.Sprintf(unsigned, c.From), fmt.Sprintf(unsigned, c.To), change.text(signed), verdict}
-		s.Rows = append(s.Rows, row{Name: c.Figure, Cells: cells})
+		name := c.Figure
+		if c.Clear {
+			name += " (clear)"
+		}
+		change := c.unit.signedCells(estimate{c.Change, c.CI95})
+		s.Rows = append(s.Rows, row{Name: name, Cells: append([]string{c.unit.plain(c.From), c.unit.plain(c.To)}, change...)})
 	}
 	return s
 }
 
 func (t Table) actionSection(title string, actions []Action) section {
 	s := section{Title: title, Headings: []string{"Action", "Offered a game", "Then chosen"}}
-	unit := "the chance of winning"
-	if t.Points {
-		unit = "the points"
-	}
-	note := t.Missing
+	s.Notes = []string{t.Missing}
 	if t.Missing == "" {
-		note = "An action's worth is " + unit + " that it adds, where it is offered, " +
-			"over the mean of the other legal ones."
-		s.Headings = append(s.Headings, "Worth [95% interval]")
+		gain := "the chance of winning"
+		if t.Points {
+			gain = "the points"
+		}
+		s.Notes = []string{"An action's worth is " + gain + " that it adds, beside the other moves that were open then.",
+			"That tells a player what to do, and not which card is strong: " +
+				"playing a weak card is often best, because it saves a strong one."}
+		s.Headings = append(s.Headings, "Worth", rangeHeading)
 	}
-	s.Notes = []string{note, fmt.Sprintf("These figures are from %s games.", terminal.Count(t.Sample))}
+	s.Notes = append(s.Notes, fmt.Sprintf("These figures are from %s games.", terminal.Count(t.Sample)))
 	for _, a := range actions {
 		s.Rows = append(s.Rows, t.actionRow(a))
 	}
@@ -137,9 +125,10 @@ func (t Table) actionRow(a Action) row {
 	r := row{Name: a.Name, Cells: []string{fmt.Sprintf("%.2f", offered), fmt.Sprintf("%.0f%%", 100*chosen)}}
 	if a.Worth != nil {
 		r.lead = &estimate{*a.Worth, *a.CI95}
-		r.Cells = append(r.Cells, r.lead.text(signed))
+		r.clear = r.lead.clear()
+		r.Cells = append(r.Cells, t.unit().signedCells(*r.lead)...)
 	} else if t.Missing == "" {
-		r.Cells = append(r.Cells, "too rare to tell")
+		r.Cells = append(r.Cells, "", "too rare to tell")
 	}
 	return r
 }

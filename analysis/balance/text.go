@@ -12,8 +12,11 @@ func (r Report) Text() string {
 	var text strings.Builder
 	writeList(&text, "Findings", r.findings())
 	writeList(&text, "Warnings", r.warnings())
+	writeList(&text, "How to read this", r.terms())
 	for _, s := range r.sections() {
-		fmt.Fprintf(&text, "\n%s\n%s\n\n%s", s.Title, strings.Join(s.Notes, "\n"), s.table())
+		fmt.Fprintf(&text, "\n%s\n%s\n", s.Title, strings.Join(s.Notes, "\n"))
+		writeList(&text, "With these rules", s.Findings)
+		fmt.Fprintf(&text, "\n%s", s.table())
 	}
 	return terminal.Lines(text.String())
 }

@@ -46,6 +46,7 @@ func Handlers() remote.Handlers {
 	return remote.Handlers{
 		reviewTask{}.kind(): handle[reviewed, reviewTask](),
 		surveyTask{}.kind(): handle[tallies, surveyTask](),
+		cardTask{}.kind():   handle[[][]outcome, cardTask](),
 	}
 }
 

@@ -41,7 +41,11 @@ func (o Options) Survey(ctx context.Context, games int) (Survey, error) {
 		return Survey{}, err
 	}
 	decisions = max(1, decisions)
-	const usualMoves, leastUsual, mostUsual = 800_000, 2000, 40_000
+	const usualMoves, mostUsual = 800_000, 40_000
+	leastUsual := 2000
+	if !env.Has(o.Game, env.InProcess) { // each trial replays its game there, a hundred times as slowly
+		leastUsual = 100
+	}
 	usual := 1000 * int(usualMoves/(decisions*decisions)/1000)
 	survey := Survey{Games: cmp.Or(games, min(max(leastUsual, usual), mostUsual))}
 	if !env.Has(o.Game, env.Repeats) {
@@ -109,6 +113,9 @@ func (s tallies) actions(unit Unit) []Action {
 	return actions
 }
 
+// mostInATask is the most games that a worker takes in one task.
+const mostInATask = 1024
+
 // surveyTask plays some games, and prices the actions at their decisions.
 type surveyTask struct {
 	Seed  uint64 `json:"seed,string"`
@@ -118,9 +125,8 @@ type surveyTask struct {
 func (surveyTask) kind() string { return "survey" }
 
 func (t surveyTask) do(ctx context.Context, p *pricer) (tallies, error) {
-	const mostGames = 1024
-	if t.Games < 1 || t.Games > mostGames {
-		return nil, fmt.Errorf("a survey's job has 1 to %d games, not %d", mostGames, t.Games)
+	if t.Games < 1 || t.Games > mostInATask {
+		return nil, fmt.Errorf("a survey's job has 1 to %d games, not %d", mostInATask, t.Games)
 	}
 	driver, reference := p.driver(p.game, nn.Rows)
 	play := selfPlay{surveyTask: t, reference: reference, at: make([]*playedGame, nn.Rows)}

@@ -52,6 +52,8 @@ type trials struct {
 	driver    *env.Driver
 	reference *env.Player
 	unit      Unit
+	// watch sees a trial's table at each decision after its move, and at the end.
+	watch func(t *env.Table, trial int) error
 
 	all     []trial
 	prices  []float64 // of each
@@ -67,6 +69,7 @@ type runningTrial struct {
 // newTrials returns tables for trials. The game is the pricer's own, or that of a belief's worlds.
 func (p *pricer) newTrials(g env.Game) *trials {
 	s := &trials{unit: p.unit, running: make([]runningTrial, nn.Rows)}
+	s.watch = func(*env.Table, int) error { return nil }
 	s.driver, s.reference = p.driver(g, nn.Rows)
 	return s
 }
@@ -90,6 +93,9 @@ func (s *trials) Deal(t *env.Table) error {
 func (s *trials) Decide(ctx context.Context, t *env.Table) error {
 	r := &s.running[t.Place]
 	if r.mover != env.NoSeat {
+		if err := s.watch(t, r.index); err != nil {
+			return err
+		}
 		t.Chance.Seed(chanceAt(t, s.all[r.index].chance))
 		return t.Ask(ctx, s.reference)
 	}
@@ -103,7 +109,7 @@ func (s *trials) End(t *env.Table) error {
 		return fmt.Errorf("a game of %s that is played again is over before the move to be tried", t.Spec.ID)
 	}
 	s.prices[r.index] = s.unit.of(t, r.mover)
-	return nil
+	return s.watch(t, r.index)
 }
 
 // comparison is two moves from one position, with the same chance after them.
