@@ -84,7 +84,7 @@ func TestBalanceRanksTheCardsBeforeTheActions(t *testing.T) {
 	const command = "balance --game kuhn --games 200 --sample 1 --cards card"
 	var r balanceJSON
 	line(t, command+" --json").decode(&r)
-	if len(r.Cards) != 3 || r.Cards[0].Name != "K" || r.Cards[0].CI95[0] < 0 || r.Cards[2].Worth > 0 {
+	if len(r.Cards) != 3 || r.Cards[0].Name != "KS" || r.Cards[0].CI95[0] < 0 || r.Cards[2].Worth > 0 {
 		t.Errorf("the cards are %+v", r.Cards)
 	}
 	text := line(t, command).prints("The strongest card is K", "The weakest card is J", "more points a game").stdout

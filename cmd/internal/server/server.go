@@ -90,6 +90,9 @@ func New(c Config) (*Server, error) {
 		games: games, records: c.Records, log: cmp.Or(c.Log, slog.New(slog.DiscardHandler)), seed: secretSeed, readTimeout: readTimeout,
 		tables: newLobby(cmp.Or(c.MaxTables, DefaultMaxTables), cmp.Or(c.TableIdle, DefaultTableIdle)),
 	}
+	for _, g := range games {
+		_ = agents.WarnOfDoubts(context.Background(), g.game, s.log) // a table meets any error itself
+	}
 	s.cache = c.Cache
 	s.metrics = newMetrics(s.tables)
 
