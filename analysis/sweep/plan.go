@@ -98,14 +98,11 @@ func (p *plan) entrant(name string, table env.Game) (arena.Entrant, error) {
 	return ref.Entrant(table)
 }
 
-// suitsExploitability reports whether the game pays in points and can be solved. The reward against
-// the best opponent is then at hand, and says more than that against a bot, which a bad player may fleece.
+// suitsExploitability reports whether the game can be solved. The result against the best opponent is then
+// at hand, and says more than that against a bot: a bad player may fleece one, and all tie with an equilibrium.
 func (p *plan) suitsExploitability(ctx context.Context) bool {
 	if p.stored.Version > 0 {
 		return p.stored.Facts["rank.by"] == ByExploitability
-	}
-	if p.payoff != env.Points {
-		return false
 	}
 	_, err := solve.New(ctx, p.table)
 	return err == nil

@@ -70,3 +70,13 @@ func TestSeedsThatAgreeByLuckGiveNoNarrowerIntervalThanTheirGames(t *testing.T) 
 		t.Errorf("the interval is %v", *ci)
 	}
 }
+
+// In toss every policy wins half its games against the best bot, so those say nothing.
+func TestAGameThatCanBeSolvedIsRankedByExploitability(t *testing.T) {
+	for game, want := range map[string]bool{"toss, rules: {can.count: 0, paper.count: 0}": true, "war": false} {
+		p := newPlan(t, "seeds: [1]\nconfig: {game: "+game+"}")
+		if (p.by == ByExploitability) != want {
+			t.Errorf("%s is ranked by %q", game, p.by)
+		}
+	}
+}
