@@ -119,9 +119,15 @@ func TestConfigsAsPeopleSaveThem(t *testing.T) {
 
 func TestPageListsEveryKey(t *testing.T) {
 	table := "| key | default | meaning |\n|---|---|---|\n"
+	ppoHelp := map[string]string{} // by the last part of the key
 	for _, k := range new(training.DefaultConfig("trash")).Keys() {
 		if k.Value != "" {
 			k.Value = "`" + k.Value + "`"
+		}
+		if group, name, _ := strings.Cut(k.Name, "."); group == "ppo" {
+			ppoHelp[name] = k.Help
+		} else if ppoHelp[name] == k.Help {
+			k.Help = "as for `ppo`"
 		}
 		table += fmt.Sprintf("| `%s` | %s | %s |\n", k.Name, k.Value, k.Help)
 	}

@@ -98,9 +98,23 @@ func Page(t *testing.T, path, id string) {
 	}
 	Section(t, path, id+" observation", table)
 
-	names := make([]string, len(spec.Actions))
-	for a, name := range spec.Actions {
-		names[a] = fmt.Sprintf("%d `%s`", a, name)
+	Section(t, path, id+" actions", listActions(spec.Actions)+"\n")
+}
+
+// listActions numbers the actions. It gives only the ends of a long run like slot_1, slot_2 and so on.
+func listActions(actions []string) string {
+	var items []string
+	for a := 0; a < len(actions); a++ {
+		item := fmt.Sprintf("%d `%s`", a, actions[a])
+		stem, run := strings.TrimSuffix(actions[a], "1"), 1
+		for a+run < len(actions) && actions[a+run] == fmt.Sprint(stem, run+1) {
+			run++
+		}
+		if run > 5 {
+			a += run - 1
+			item += fmt.Sprintf(" to %d `%s`", a, actions[a])
+		}
+		items = append(items, item)
 	}
-	Section(t, path, id+" actions", strings.Join(names, ", ")+"\n")
+	return strings.Join(items, ", ")
 }
