@@ -2,10 +2,12 @@ package engine
 
 import (
 	"bytes"
+	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
+	"math/bits"
 	"slices"
 	"strconv"
 
@@ -64,7 +66,10 @@ func parseAnswers(dst []answer, line []byte) error {
 	return nil
 }
 
-type parser struct{ rest []byte }
+type parser struct {
+	rest   []byte
+	packed []byte // a buffer
+}
 
 func (p *parser) skipSpace() {
 	for len(p.rest) > 0 && p.rest[0] <= ' ' {
@@ -121,6 +126,8 @@ func (p *parser) field(a *answer) (err error) {
 		err = p.numbers(&a.observation)
 	case "indices":
 		err = p.numbers(&a.indices)
+	case "bits":
+		err = p.bits(&a.indices)
 	case "values":
 		err = p.numbers(&a.values)
 	case "view":
@@ -139,7 +146,7 @@ func (p *parser) field(a *answer) (err error) {
 		err = p.decode(&a.refusal, "a string")
 	default: // a misspelt "values" or "truncated" would otherwise pass for one that is left out
 		fields := []string{
-			"seat", "action", "legal", "observation", "indices", "values", "view", "moves",
+			"seat", "action", "legal", "observation", "indices", "bits", "values", "view", "moves",
 			"winners", "rewards", "truncated", "text", "error",
 		}
 		return fmt.Errorf("the field %s is not known%s", input.Quote(string(key)), input.Suggest(string(key), fields))
@@ -162,6 +169,28 @@ func (p *parser) numbers(dst *numbers) error {
 		return errors.New("it must be a flat list of numbers")
 	}
 	return err
+}
+
+var errNoBits = errors.New("it must be a string of hexadecimal digits, two for each byte")
+
+// bits reads a string of hexadecimal digits as the indices of its bits that are 1, from the left.
+func (p *parser) bits(dst *numbers) error {
+	if !p.take('"') {
+		return errNoBits
+	}
+	digits, rest, _ := bytes.Cut(p.rest, []byte{'"'})
+	packed, err := hex.AppendDecode(p.packed[:0], digits)
+	if err != nil {
+		return errNoBits
+	}
+	p.rest, p.packed = rest, packed
+	dst.given, dst.all = true, dst.all[:0]
+	for i, b := range packed {
+		for b = bits.Reverse8(b); b != 0; b &= b - 1 {
+			dst.all = append(dst.all, float64(8*i+bits.TrailingZeros8(b)))
+		}
+	}
+	return nil
 }
 
 // leadingIndices reads whole numbers for as long as a comma follows each. They are most of a line.

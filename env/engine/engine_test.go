@@ -172,30 +172,33 @@ func TestBadPositions(t *testing.T) {
 	g := must(env.New("race", nil))
 	const decision = `"seat":0,"legal":[0,1]`
 	for text, want := range map[string]string{
-		`{"legal":[0,1],"indices":[]}`:                     `the "seat" that decides`,
-		`{"seat":2,"legal":[0,1],"indices":[]}`:            "from 0 to 1",
-		`{"seat":0,"legal":[],"indices":[]}`:               "one or more",
-		`{"seat":0,"legal":[0,3],"indices":[]}`:            `"legal" has 3`,
-		`{"seat":0,"legal":[0,0.5],"indices":[]}`:          `"legal" has 0.5`,
-		`{"seat":0,"legal":[true,false],"indices":[]}`:     `"true" is not a finite number`,
-		`{` + decision + `}`:                               `either the "observation"`,
-		`{` + decision + `,"observation":[1,2]}`:           "has 2 numbers",
-		`{` + decision + `,"observation":[[1],[2]]}`:       `"observation": "[1"`,
-		`{` + decision + `,"indices":[100]}`:               "from 0 to 99",
-		`{` + decision + `,"indices":[4,4]}`:               "4 twice",
-		`{` + decision + `,"indices":[4],"values":[]}`:     `0 "values" for 1`,
-		`{` + decision + `,"indices":[4],"values":[null]}`: `"null" is not a finite`,
-		`{` + decision + `,"indices":[4],"values":[NaN]}`:  `"NaN" is not a finite`,
-		`{` + decision + `,"indices":[4],"values":[1e39]}`: `"1e39" is not a finite`,
-		`{` + decision + `,"indices":[4],"value":[2]}`:     `the nearest is "values"`,
-		`{` + decision + `,"indices":[4],"rewards":[0,0]}`: "both",
-		`{"rewards":[70,50]}`:                              "must sum to 0",
-		`{"rewards":[0]}`:                                  "each of the 2 seats",
-		`{"winners":[2]}`:                                  `"winners" has 2`,
-		`{"truncated":1}`:                                  "true or false",
-		`{"truncated":true},{"truncated":true}`:            "2 answers to a list of 1",
-		`{"truncated":true}][`:                             "one line of JSON",
-		`null`:                                             "one line of JSON",
+		`{"legal":[0,1],"indices":[]}`:                           `the "seat" that decides`,
+		`{"seat":2,"legal":[0,1],"indices":[]}`:                  "from 0 to 1",
+		`{"seat":0,"legal":[],"indices":[]}`:                     "one or more",
+		`{"seat":0,"legal":[0,3],"indices":[]}`:                  `"legal" has 3`,
+		`{"seat":0,"legal":[0,0.5],"indices":[]}`:                `"legal" has 0.5`,
+		`{"seat":0,"legal":[true,false],"indices":[]}`:           `"true" is not a finite number`,
+		`{` + decision + `}`:                                     `either the "observation"`,
+		`{` + decision + `,"observation":[1,2]}`:                 "has 2 numbers",
+		`{` + decision + `,"observation":[[1],[2]]}`:             `"observation": "[1"`,
+		`{` + decision + `,"indices":[100]}`:                     "from 0 to 99",
+		`{` + decision + `,"bits":"4"}`:                          "hexadecimal",
+		`{` + decision + `,"bits":[4]}`:                          "hexadecimal",
+		`{` + decision + `,"bits":"00000000000000000000000008"}`: "has 100",
+		`{` + decision + `,"indices":[4,4]}`:                     "4 twice",
+		`{` + decision + `,"indices":[4],"values":[]}`:           `0 "values" for 1`,
+		`{` + decision + `,"indices":[4],"values":[null]}`:       `"null" is not a finite`,
+		`{` + decision + `,"indices":[4],"values":[NaN]}`:        `"NaN" is not a finite`,
+		`{` + decision + `,"indices":[4],"values":[1e39]}`:       `"1e39" is not a finite`,
+		`{` + decision + `,"indices":[4],"value":[2]}`:           `the nearest is "values"`,
+		`{` + decision + `,"indices":[4],"rewards":[0,0]}`:       "both",
+		`{"rewards":[70,50]}`:                                    "must sum to 0",
+		`{"rewards":[0]}`:                                        "each of the 2 seats",
+		`{"winners":[2]}`:                                        `"winners" has 2`,
+		`{"truncated":1}`:                                        "true or false",
+		`{"truncated":true},{"truncated":true}`:                  "2 answers to a list of 1",
+		`{"truncated":true}][`:                                   "one line of JSON",
+		`null`:                                                   "one line of JSON",
 	} {
 		_, err := arriveAt(e, g, text)
 		says(t, text, err, want)
@@ -292,6 +295,17 @@ func TestFlagsInPlaceOfNumbersAreDoubted(t *testing.T) {
 	must(start(t, ""))
 	if doubts := must(env.Doubts(t.Context(), must(env.New("race", nil)))); doubts != nil {
 		t.Errorf("a sound game is doubted: %s", doubts)
+	}
+}
+
+func TestBitsAreIndicesFromTheLeft(t *testing.T) {
+	answers := make([]answer, 2)
+	must(0, parseAnswers(answers, []byte(`[{"bits": "5000aF"},{"bits":""}]`)))
+	if got := answers[0].indices.all; !slices.Equal(got, []float64{1, 3, 16, 18, 20, 21, 22, 23}) {
+		t.Errorf("the indices are %v", got)
+	}
+	if none := answers[1].indices; !none.given || len(none.all) > 0 {
+		t.Errorf("no bits are %+v", none)
 	}
 }
 

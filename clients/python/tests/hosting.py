@@ -1,10 +1,17 @@
 """Runs the host as the program does, for the tests."""
 
+import functools
 import json
 import os
+import random
 import subprocess
 import sys
 from pathlib import Path
+
+import numpy as np
+
+from trashgym.host.__main__ import load_game, parser
+from trashgym.host._protocol import Host
 
 TESTS = Path(__file__).parent
 VARIABLES = os.environ | {"PYTHONPATH": os.pathsep.join([str(TESTS), str(TESTS.parent / "src")])}
@@ -17,7 +24,45 @@ def session(arguments, *orders):
     command = [sys.executable, "-m", "trashgym.host", *arguments.split()]
     done = subprocess.run(command, input=requests, capture_output=True, text=True, env=VARIABLES, timeout=60)
     assert done.returncode == 0, done.stderr
-    return [json.loads(line)[0] for line in done.stdout.splitlines()], done.stderr
+    return [unpacked(json.loads(line)[0]) for line in done.stdout.splitlines()], done.stderr
+
+
+def unpacked(answer):
+    """Return an answer with the indices of its bits in their place."""
+    if "bits" in answer:
+        bits = np.unpackbits(np.frombuffer(bytes.fromhex(answer.pop("bits")), np.uint8))
+        answer["indices"] = bits.nonzero()[0].tolist()
+    return answer
+
+
+def in_process(arguments):
+    """Return a function that has a host in this process answer a request of some orders."""
+    server = Host(functools.partial(load_game, parser().parse_args(arguments.split())), {})
+
+    def ask(*orders):
+        request = json.dumps([{"table": 1} | order for order in orders]).encode()
+        return [unpacked(answer) for answer in json.loads(server.respond(request))]
+
+    ask.tables = server.tables
+    return ask
+
+
+def random_game(ask, seed, table=1):
+    """Yield the positions of a game of random moves."""
+    dice = random.Random(seed)
+    [position] = ask({"op": "reset", "seed": seed, "table": table})
+    while "legal" in position:
+        position["legal"].sort()
+        yield position
+        [position] = ask({"op": "step", "action": dice.choice(position["legal"]), "table": table})
+    yield position
+
+
+def inputs(position, size):
+    """Return all the numbers of a position's observation."""
+    numbers = np.zeros(size, np.float32)
+    numbers[position["indices"]] = position.get("values", 1)
+    return numbers
 
 
 def host(arguments, *orders):

@@ -1,8 +1,8 @@
-"""Lets the trashgym program play a PettingZoo or Gymnasium environment that has discrete actions.
+"""Lets the trashgym program play a game of OpenSpiel, RLCard, PettingZoo or Gymnasium.
 
-    trashgym train --game "exec:python -m trashgym.host classic/connect_four_v3"
-
-A seat's rewards are summed over a game. Random games show whether the seats are rivals or partners.
+trashgym train --game "exec:python -m trashgym.host openspiel:gin_rummy"
+trashgym train --game "exec:python -m trashgym.host rlcard:uno"
+trashgym train --game "exec:python -m trashgym.host classic/connect_four_v3"
 """
 
 import argparse
@@ -19,7 +19,33 @@ from ._pettingzoo import PettingZooGame, Settings
 from ._protocol import Game, UnfitError, Warn, serve
 
 
-def _game(options: argparse.Namespace, warn: Warn) -> Game:
+_MAX_MOVES = 10_000
+
+# By the prefix of a game's name: the module and class of its host, and the package that it needs.
+_LIBRARIES = {
+    "openspiel": ("._openspiel", "OpenSpielGame", "open-spiel"),
+    "rlcard": ("._rlcard", "RLCardGame", "rlcard"),
+}
+
+
+def load_game(options: argparse.Namespace, warn: Warn) -> Game:
+    """Return the game that the command line names."""
+    library, colon, name = options.environment.partition(":")
+    if not colon or library not in _LIBRARIES:
+        return _environment(options, warn)
+    for flag in ("bot", "teams", "payoff", "max_moves", "score_truncated"):
+        if getattr(options, flag) not in (None, []):
+            raise UnfitError(f"--{flag.replace('_', '-')} is only for PettingZoo and Gymnasium")
+    module, host, package = _LIBRARIES[library]
+    try:
+        make = getattr(importlib.import_module(module, __package__), host)
+    except ModuleNotFoundError as error:
+        raise UnfitError(f"{error}: pip install {package}") from error
+    game: Game = make(name, dict(options.arg))
+    return game
+
+
+def _environment(options: argparse.Namespace, warn: Warn) -> Game:
     redirect_shared_generators()
     name = options.environment
     make = _load(name) if ":" in name else functools.partial(_make_registered, name)
@@ -28,9 +54,7 @@ def _game(options: argparse.Namespace, warn: Warn) -> Game:
         bots={bot: _load(path) for bot, path in options.bot},
         teams=options.teams,
         payoff=options.payoff,
-        id=options.id,
-        layout_version=options.layout_version,
-        max_moves=options.max_moves,
+        max_moves=_MAX_MOVES if options.max_moves is None else options.max_moves,
         score_truncated=options.score_truncated,
     )
     return PettingZooGame(functools.partial(make, **dict(options.arg)), settings, warn)
@@ -87,13 +111,20 @@ def _teams(text: str) -> list[int]:
     return [int(team) for team in text.split(",")]
 
 
-def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
+def parser() -> argparse.ArgumentParser:
+    flags = argparse.ArgumentParser(
         "python -m trashgym.host", description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    add = parser.add_argument
-    add("environment", help="an ID in either library's registry, or a MODULE:FUNCTION that returns one")
-    add("--arg", type=_argument, action="append", default=[], metavar="KEY=VALUE", help="for the environment")
+    add = flags.add_argument
+    add(
+        "environment",
+        help="openspiel:GAME, rlcard:GAME, an ID in the registry of PettingZoo or Gymnasium, "
+        "or a MODULE:FUNCTION that returns an environment of theirs",
+    )
+    add("--arg", type=_argument, action="append", default=[], metavar="KEY=VALUE", help="for the game")
+    add("--id", help="the game's name in a policy (default: from its name in the library)")
+    add("--layout-version", type=int, default=1, metavar="N", help="raise it when the inputs change meaning")
+    add = flags.add_argument_group("for PettingZoo and Gymnasium").add_argument
     add(
         "--bot",
         type=_pair,
@@ -108,16 +139,20 @@ def _parser() -> argparse.ArgumentParser:
         choices=["win", "points", "scores"],
         help="what the rewards are: points sum to 0, and scores need not (default: as random games show)",
     )
-    add("--id", help="the game's name in a policy (default: the name in the environment's metadata)")
-    add("--layout-version", type=int, default=1, metavar="N", help="raise it when the inputs change meaning")
-    add("--max-moves", type=int, default=10_000, metavar="N", help="cut a game off here (default: 10000)")
+    add("--max-moves", type=int, metavar="N", help=f"cut a game off here (default: {_MAX_MOVES})")
     add(
         "--score-truncated",
         action=argparse.BooleanOptionalAction,
         help="count the rewards of a game that is truncated (default: if random games always end so)",
     )
-    return parser
+    return flags
+
+
+def _main() -> None:
+    options = parser().parse_args()
+    named = {"id": options.id} if options.id else {}
+    serve(functools.partial(load_game, options), layout_version=options.layout_version, **named)
 
 
 if __name__ == "__main__":
-    serve(functools.partial(_game, _parser().parse_args()))
+    _main()

@@ -14,6 +14,7 @@ import gymnasium
 from ._aec import Episode, Turn
 from ._chance import Chance
 from ._gymnasium import Solo
+from ._inputs import Inputs
 from ._payoff import Kind, Paid
 from ._protocol import Message, UnfitError, Warn
 from ._spaces import AgentSpaces, empty_mask, no_mask
@@ -34,8 +35,6 @@ class Settings:
     bots: Mapping[str, Callable[[Any, Any], Any]]
     teams: list[int] | None
     payoff: str | None  # None leaves it to what random games pay
-    id: str | None
-    layout_version: int
     max_moves: int
     score_truncated: bool | None  # None leaves it to how random games end
 
@@ -61,7 +60,7 @@ class PettingZooGame:
             agent: AgentSpaces(agent, env.action_space(agent), env.observation_space(agent))
             for agent in self.agents
         }
-        self._size = max(space.size for space in self.spaces.values())
+        self.inputs = Inputs(max(space.size for space in self.spaces.values()), len(self.agents))
 
     def describe(self) -> Message:
         settings, players = self.settings, len(self.agents)
@@ -71,15 +70,11 @@ class PettingZooGame:
         if getattr(self._sample, "render_mode", None) == "ansi":
             extras.append("text")
         return {
-            "id": settings.id or re.sub(r"\W+", "_", name, flags=re.ASCII)[-64:],
+            "id": re.sub(r"\W+", "_", name, flags=re.ASCII)[-64:],
             "summary": f"the {library} environment {settings.environment}",
-            "layout_version": settings.layout_version,
             "players": players,
             **self._kind._asdict(),
-            "observation": [
-                {"name": "observation", "size": self._size, "encoding": "flattened, without the mask"},
-                {"name": "seat", "size": players, "encoding": "1 at the agent's place in possible_agents"},
-            ],
+            "observation": self.inputs.parts("flattened, without the mask"),
             "actions": max(space.actions for space in self.spaces.values()),
             "bots": list(settings.bots),
             "extras": extras,
@@ -102,10 +97,6 @@ class PettingZooGame:
                 "which is not an AEC environment, a parallel one or one of Gymnasium"
             )
         return env
-
-    def encode(self, agent: Any, observation: Any) -> Message:
-        """Return the inputs of an agent: its observation, and then its seat."""
-        return self.spaces[agent].encode(observation, self._size + self.seats[agent])
 
     def legal(self, turn: Turn) -> list[int]:
         """Return the actions that the turn's mask allows, or else those that sample would draw."""
@@ -214,7 +205,7 @@ class _Table:
         if agent not in self._env.agents:
             return {"indices": []}
         self._look_on()
-        return self._game.encode(agent, self._env.observe(agent))
+        return self._game.inputs.add({}, self._game.spaces[agent].flattened(self._env.observe(agent)), seat)
 
     def text(self, seat: int) -> Message:
         self._look_on()
@@ -233,5 +224,5 @@ class _Table:
         if turn is None or self._episode.moves >= game.settings.max_moves:
             return game.result(self._episode, ended=turn is None)
         self._agent = turn.agent
-        inputs = game.encode(turn.agent, turn.observation)
-        return {"seat": game.seats[turn.agent], "legal": game.legal(turn), **inputs}
+        seat, flat = game.seats[turn.agent], game.spaces[turn.agent].flattened(turn.observation)
+        return game.inputs.add({"seat": seat, "legal": game.legal(turn)}, flat, seat)

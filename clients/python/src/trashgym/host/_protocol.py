@@ -1,5 +1,7 @@
 """The host's side of the protocol in docs/engines.md, for a game of any library."""
 
+import collections
+import functools
 import json
 import os
 import sys
@@ -7,6 +9,7 @@ from collections.abc import Callable
 from typing import Any, BinaryIO, Protocol
 
 _VERSION = 1
+_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 Message = dict[str, Any]
 Warn = Callable[[str], None]
@@ -17,17 +20,26 @@ class UnfitError(Exception):
 
 
 class Table(Protocol):
-    """A place for one game after another. Each method answers the order of its name."""
+    """A place for one game after another. Each method answers the order of its name.
+
+    It also has bot(name, seed), observe(seat) and text(seat), if its game is described with them.
+    """
 
     def reset(self, seed: int) -> Message: ...
     def step(self, action: int) -> Message: ...
-    def bot(self, name: str, seed: int) -> Message: ...
-    def observe(self, seat: int) -> Message: ...
-    def text(self, seat: int) -> Message: ...
+
+
+class Batch(Protocol):
+    """The parts of answers that are left to the end of a request."""
+
+    def write(self) -> None: ...
 
 
 class Game(Protocol):
     """A library's game, as the protocol needs it."""
+
+    @property
+    def inputs(self) -> Batch | None: ...
 
     def describe(self) -> Message:
         """Return the description, but for the protocol's version."""
@@ -35,53 +47,68 @@ class Game(Protocol):
     def new_table(self) -> Table: ...
 
 
-class _Host:
+class Host:
     """Passes each order to the game or to its table."""
 
-    def __init__(self, load: Callable[[Warn], Game]) -> None:
+    def __init__(self, load: Callable[[Warn], Game], overrides: Message) -> None:
         self.described = False
-        self.tables: dict[int, Table] = {}
-        self.game = load(self.warn)
+        self.overrides = overrides
+        self.load = load
+        self.tables: dict[int, Any] = collections.defaultdict(lambda: self.game.new_table())
+
+    @functools.cached_property
+    def game(self) -> Game:
+        return self.load(self.warn)
 
     def warn(self, text: str) -> None:
         """Print a warning. Of the host's many copies only one does so, the one that describes the game."""
         if self.described:
             print(f"trashgym.host: {text}", file=sys.stderr)
 
-    def answer(self, order: Message) -> Message:
-        match order["op"]:
-            case "step":
-                return self.tables[order["table"]].step(order["action"])
-            case "observe":
-                return self.tables[order["table"]].observe(order["seat"])
-            case "reset":
-                if order["table"] not in self.tables:
-                    self.tables[order["table"]] = self.game.new_table()
-                return self.tables[order["table"]].reset(order["seed"])
-            case "bot":
-                return self.tables[order["table"]].bot(order["name"], order["seed"])
-            case "text":
-                return self.tables[order["table"]].text(order["seat"])
-            case "describe":
-                self.described = True
-                return {"version": _VERSION, **self.game.describe()}
-        raise UnfitError(f"the order {order['op']} is not known")
+    def respond(self, request: bytes) -> bytes:
+        """Return the line that answers a request."""
+        orders = json.loads(request)
+        try:
+            answers = self.answer(orders)
+        except UnfitError as error:
+            answers = [{"error": str(error)}] * len(orders)
+        return _encode(answers).encode() + b"\n"
+
+    def answer(self, orders: list[Message]) -> list[Message]:
+        tables, answers = self.tables, []
+        for order in orders:
+            match order["op"]:
+                case "step":
+                    answer = tables[order["table"]].step(order["action"])
+                case "observe":
+                    answer = tables[order["table"]].observe(order["seat"])
+                case "reset":
+                    answer = tables[order["table"]].reset(order["seed"])
+                case "bot":
+                    answer = tables[order["table"]].bot(order["name"], order["seed"])
+                case "text":
+                    answer = tables[order["table"]].text(order["seat"])
+                case "describe":
+                    self.described = True
+                    answer = {"version": _VERSION, **self.game.describe(), **self.overrides}
+                case unknown:
+                    raise UnfitError(f"the order {unknown} is not known")
+            answers.append(answer)
+        if self.game.inputs:
+            self.game.inputs.write()
+        return answers
 
 
-def serve(load: Callable[[Warn], Game]) -> None:
-    """Answer the requests on standard input until it ends. The game is loaded for the first of them."""
-    encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+def serve(load: Callable[[Warn], Game], **overrides: Any) -> None:
+    """Answer the requests on standard input until it ends. The game is loaded for the first of them.
+
+    The overrides replace fields of its description.
+    """
     requests, answers = _take_streams()
+    host = Host(load, overrides)
     with requests, answers:
-        host = None
         for line in requests:
-            orders = json.loads(line)
-            try:
-                host = host or _Host(load)
-                answered = [host.answer(order) for order in orders]
-            except UnfitError as error:
-                answered = [{"error": str(error)}] * len(orders)
-            answers.write(encode(answered).encode() + b"\n")
+            answers.write(host.respond(line))
             answers.flush()
 
 

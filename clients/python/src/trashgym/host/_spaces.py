@@ -8,7 +8,7 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from ._protocol import Message, UnfitError
+from ._protocol import UnfitError
 
 _MASK = "action_mask"
 _OBSERVATION = "observation"
@@ -35,19 +35,8 @@ class AgentSpaces:
         self._flatten = spaces.flatten.dispatch(type(observations))
         self._keys = set(observations) if isinstance(observations, spaces.Dict) else set()
 
-    def encode(self, observation: Any, last_input: int) -> Message:
-        """Return the inputs that are not 0: those of the flattened observation, and a 1 at last_input."""
-        flat = self._flattened(observation)
-        indices = flat.nonzero()[0]
-        values = flat[indices].tolist()
-        answer = {"indices": [*indices.tolist(), last_input]}
-        if values.count(1) != len(values):
-            if not np.isfinite(flat).all():
-                raise UnfitError(f"an observation of {self.agent} is not finite")
-            answer["values"] = [*values, 1]
-        return answer
-
-    def _flattened(self, observation: Any) -> NDArray[Any]:
+    def flattened(self, observation: Any) -> NDArray[Any]:
+        """Return the numbers of an observation."""
         # The numbers may come in a dictionary with the mask, whether or not the space says so.
         if isinstance(observation, dict) and _OBSERVATION in observation and self._is_packed(observation):
             observation = observation[_OBSERVATION]
