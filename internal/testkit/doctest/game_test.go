@@ -20,12 +20,29 @@ var (
 	shellBlock = regexp.MustCompile("(?s)```sh\n(.*?)```")
 )
 
-// section returns what stands under a heading of a page of the manual.
-func section(t *testing.T, page, heading string) string {
-	data, err := os.ReadFile(filepath.Join("..", "..", "..", "docs", page))
-	_, text, found := strings.Cut(strings.ReplaceAll(string(data), "\r\n", "\n"), "\n## "+heading+"\n")
-	if err != nil || !found {
-		t.Fatalf("%s has no section %q: %v", page, heading, err)
+// inClone returns the absolute path of a file of the repository.
+func inClone(t *testing.T, path string) string {
+	path, err := filepath.Abs(filepath.Join("..", "..", "..", path))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+// page returns the text of a page of the manual.
+func page(t *testing.T, name string) string {
+	data, err := os.ReadFile(inClone(t, "docs/"+name))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return strings.ReplaceAll(string(data), "\r\n", "\n")
+}
+
+// section returns what stands under a heading of a page.
+func section(t *testing.T, name, heading string) string {
+	_, text, found := strings.Cut(page(t, name), "\n## "+heading+"\n")
+	if !found {
+		t.Fatalf("%s has no section %q", name, heading)
 	}
 	text, _, _ = strings.Cut(text, "\n## ")
 	return text
@@ -33,10 +50,6 @@ func section(t *testing.T, page, heading string) string {
 
 func TestAddingAGame(t *testing.T) {
 	testenv.Program(t, "go")
-	clone, err := filepath.Abs("../../..")
-	if err != nil {
-		t.Fatal(err)
-	}
 	page, module := section(t, "game-in-go.md", "Step by step"), t.TempDir()
 	for _, file := range goBlock.FindAllStringSubmatch(page, -1) {
 		if err := os.WriteFile(filepath.Join(module, file[1]), []byte(file[2]), 0o644); err != nil {
@@ -48,7 +61,7 @@ func TestAddingAGame(t *testing.T) {
 		for line := range strings.Lines(block[1]) {
 			words := strings.Fields(line)
 			if last := len(words) - 1; words[last] == "../trashgym" {
-				words[last] = clone
+				words[last] = inClone(t, ".")
 			}
 			switch words[1] {
 			case "eval":

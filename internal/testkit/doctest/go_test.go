@@ -14,11 +14,7 @@ var programAndOutput = regexp.MustCompile("(?s)```go\n(.*?)```\n\n```text\n(.*?)
 
 func TestTheGoPagesProgramsPrintWhatItShows(t *testing.T) {
 	testenv.Program(t, "go")
-	data, err := os.ReadFile("../../../docs/go.md")
-	if err != nil {
-		t.Fatal(err)
-	}
-	page := strings.ReplaceAll(string(data), "\r\n", "\n")
+	page := page(t, "go.md")
 	examples := programAndOutput.FindAllStringSubmatch(page, -1)
 	if len(examples) == 0 || len(examples) != strings.Count(page, "```go") {
 		t.Fatalf("%d programs are followed by their output; all must be", len(examples))

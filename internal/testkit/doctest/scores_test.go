@@ -4,32 +4,16 @@ package doctest
 
 import (
 	"encoding/json"
-	"os"
 	"os/exec"
-	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 
-	"github.com/trashgym/trashgym/internal/input"
 	"github.com/trashgym/trashgym/internal/testkit/testenv"
 )
 
-// withAuction returns the manual's section on moves made at once, and a folder that has its host.
-func withAuction(t *testing.T) (page, dir string) {
-	testenv.Program(t, "node")
-	page, dir = section(t, "scores.md", "Moves made at once"), t.TempDir()
-	host := regexp.MustCompile("(?s)```js\n(.*?)```").FindStringSubmatch(page)[1]
-	if err := os.WriteFile(filepath.Join(dir, "auction.mjs"), []byte(host), 0o644); err != nil {
-		t.Fatal(err)
-	}
-	return page, dir
-}
-
 func TestTheAuctionShowsABidOnlyAfterBoth(t *testing.T) {
-	_, dir := withAuction(t)
-	host := exec.CommandContext(t.Context(), "node", "auction.mjs")
-	host.Dir = dir
+	source := fileBlock.FindStringSubmatch(section(t, "scores.md", "Moves made at once"))[2]
+	host := exec.CommandContext(t.Context(), testenv.Program(t, "node"), "--input-type=module", "--eval", source)
 	host.Stdin = strings.NewReader(`[{"op":"reset","table":0,"seed":7},{"op":"reset","table":1,"seed":7}]
 [{"op":"step","table":0,"action":0},{"op":"step","table":1,"action":4}]
 [{"op":"step","table":0,"action":2},{"op":"step","table":1,"action":2}]
@@ -50,19 +34,11 @@ func TestTheAuctionShowsABidOnlyAfterBoth(t *testing.T) {
 }
 
 func TestTheAuctionTrains(t *testing.T) {
-	page, dir := withAuction(t)
-	program := filepath.Join(dir, "trashgym.exe")
-	run(t, ".", []string{testenv.Program(t, "go"), "build", "-o", program, "../../../cmd/trashgym"})
+	testenv.Program(t, "node")
+	r := newReader(t)
 	var last string
-	for line := range strings.Lines(shellBlock.FindStringSubmatch(page)[1]) {
-		words, err := input.Words(line)
-		if err != nil {
-			t.Fatal(err)
-		}
-		words[0] = program
-		last = run(t, dir, words)
+	for _, words := range r.commands(section(t, "scores.md", "Moves made at once")) {
+		last = r.do(words...)
 	}
-	if t.Log(last); !strings.Contains(last, "runs/auction scores more than random") {
-		t.Error("the policy must score more than random play")
-	}
+	r.says(last, "runs/auction scores more than random")
 }
