@@ -2053,21 +2053,29 @@ entryDone:
 // func drainAVX2(dst *float32, src *float32, vectors int)
 // Requires: AVX
 TEXT ·drainAVX2(SB), NOSPLIT, $0-24
-	MOVQ   dst+0(FP), AX
-	MOVQ   src+8(FP), CX
+	MOVQ   dst+0(FP), CX
+	MOVQ   src+8(FP), DX
 	VXORPS Y0, Y0, Y0
-	MOVQ   vectors+16(FP), DX
-	TESTQ  DX, DX
+	MOVQ   vectors+16(FP), BX
+	TESTQ  BX, BX
 	JZ     vectorDone
 
 vector:
-	VMOVUPS (CX), Y1
-	VADDPS  (AX), Y1, Y1
-	VMOVUPS Y1, (AX)
-	VMOVUPS Y0, (CX)
-	ADDQ    $0x20, AX
+	LEAQ 1024(DX), AX
+
+	// PREFETCHW (AX), which Go's assembler lacks
+	BYTE $0x0f; BYTE $0x0d; BYTE $0x08
+	LEAQ 1024(CX), AX
+
+	// PREFETCHW (AX), which Go's assembler lacks
+	BYTE $0x0f; BYTE $0x0d; BYTE $0x08
+	VMOVUPS (DX), Y1
+	VADDPS  (CX), Y1, Y1
+	VMOVUPS Y1, (CX)
+	VMOVUPS Y0, (DX)
 	ADDQ    $0x20, CX
-	DECQ    DX
+	ADDQ    $0x20, DX
+	DECQ    BX
 	JNZ     vector
 
 vectorDone:
@@ -2113,39 +2121,47 @@ TEXT ·adamAVX2(SB), NOSPLIT, $0-48
 	VBROADCASTSS 20(AX), Y5
 	VBROADCASTSS 24(AX), Y6
 	VBROADCASTSS 28(AX), Y7
-	MOVQ         w+0(FP), AX
-	MOVQ         mean+8(FP), CX
-	MOVQ         square+16(FP), DX
-	MOVQ         grad+24(FP), BX
+	MOVQ         w+0(FP), CX
+	MOVQ         mean+8(FP), DX
+	MOVQ         square+16(FP), BX
+	MOVQ         grad+24(FP), SI
 	VXORPS       Y8, Y8, Y8
-	MOVQ         vectors+32(FP), SI
-	TESTQ        SI, SI
+	MOVQ         vectors+32(FP), DI
+	TESTQ        DI, DI
 	JZ           vectorDone
 
 vector:
-	VMULPS       (BX), Y0, Y9
-	VMOVUPS      Y8, (BX)
-	VMOVUPS      (CX), Y10
+	LEAQ 1024(CX), AX
+
+	// PREFETCHW (AX), which Go's assembler lacks
+	BYTE $0x0f; BYTE $0x0d; BYTE $0x08
+	LEAQ 1024(SI), AX
+
+	// PREFETCHW (AX), which Go's assembler lacks
+	BYTE $0x0f; BYTE $0x0d; BYTE $0x08
+	VMULPS       (SI), Y0, Y9
+	VMOVUPS      Y8, (SI)
+	VMOVUPS      (DX), Y10
 	VFMADD213PS  Y7, Y1, Y10
 	VFMADD231PS  Y9, Y2, Y10
 	VSUBPS       Y7, Y10, Y10
-	VMOVUPS      Y10, (CX)
+	VMOVUPS      Y10, (DX)
 	VMULPS       Y9, Y9, Y9
-	VMOVUPS      (DX), Y11
+	VMOVUPS      (BX), Y11
 	VFMADD213PS  Y7, Y3, Y11
 	VFMADD231PS  Y9, Y4, Y11
 	VSUBPS       Y7, Y11, Y11
-	VMOVUPS      Y11, (DX)
+	VMOVUPS      Y11, (BX)
 	VSQRTPS      Y11, Y11
 	VADDPS       Y6, Y11, Y11
 	VDIVPS       Y11, Y10, Y10
-	VFNMADD213PS (AX), Y5, Y10
-	VMOVUPS      Y10, (AX)
-	ADDQ         $0x20, AX
+	VFNMADD213PS (CX), Y5, Y10
+	VMOVUPS      Y10, (CX)
 	ADDQ         $0x20, CX
 	ADDQ         $0x20, DX
 	ADDQ         $0x20, BX
-	DECQ         SI
+	ADDQ         $0x20, SI
+	DECQ         DI
 	JNZ          vector
 
 vectorDone:
@@ -2693,21 +2709,29 @@ entryDone:
 // func drainAVX512(dst *float32, src *float32, vectors int)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·drainAVX512(SB), NOSPLIT, $0-24
-	MOVQ   dst+0(FP), AX
-	MOVQ   src+8(FP), CX
+	MOVQ   dst+0(FP), CX
+	MOVQ   src+8(FP), DX
 	VXORPS Z0, Z0, Z0
-	MOVQ   vectors+16(FP), DX
-	TESTQ  DX, DX
+	MOVQ   vectors+16(FP), BX
+	TESTQ  BX, BX
 	JZ     vectorDone
 
 vector:
-	VMOVUPS (CX), Z1
-	VADDPS  (AX), Z1, Z1
-	VMOVUPS Z1, (AX)
-	VMOVUPS Z0, (CX)
-	ADDQ    $0x40, AX
+	LEAQ 1024(DX), AX
+
+	// PREFETCHW (AX), which Go's assembler lacks
+	BYTE $0x0f; BYTE $0x0d; BYTE $0x08
+	LEAQ 1024(CX), AX
+
+	// PREFETCHW (AX), which Go's assembler lacks
+	BYTE $0x0f; BYTE $0x0d; BYTE $0x08
+	VMOVUPS (DX), Z1
+	VADDPS  (CX), Z1, Z1
+	VMOVUPS Z1, (CX)
+	VMOVUPS Z0, (DX)
 	ADDQ    $0x40, CX
-	DECQ    DX
+	ADDQ    $0x40, DX
+	DECQ    BX
 	JNZ     vector
 
 vectorDone:
@@ -2755,39 +2779,47 @@ TEXT ·adamAVX512(SB), NOSPLIT, $0-48
 	VBROADCASTSS 20(AX), Z5
 	VBROADCASTSS 24(AX), Z6
 	VBROADCASTSS 28(AX), Z7
-	MOVQ         w+0(FP), AX
-	MOVQ         mean+8(FP), CX
-	MOVQ         square+16(FP), DX
-	MOVQ         grad+24(FP), BX
+	MOVQ         w+0(FP), CX
+	MOVQ         mean+8(FP), DX
+	MOVQ         square+16(FP), BX
+	MOVQ         grad+24(FP), SI
 	VXORPS       Z8, Z8, Z8
-	MOVQ         vectors+32(FP), SI
-	TESTQ        SI, SI
+	MOVQ         vectors+32(FP), DI
+	TESTQ        DI, DI
 	JZ           vectorDone
 
 vector:
-	VMULPS       (BX), Z0, Z9
-	VMOVUPS      Z8, (BX)
-	VMOVUPS      (CX), Z10
+	LEAQ 1024(CX), AX
+
+	// PREFETCHW (AX), which Go's assembler lacks
+	BYTE $0x0f; BYTE $0x0d; BYTE $0x08
+	LEAQ 1024(SI), AX
+
+	// PREFETCHW (AX), which Go's assembler lacks
+	BYTE $0x0f; BYTE $0x0d; BYTE $0x08
+	VMULPS       (SI), Z0, Z9
+	VMOVUPS      Z8, (SI)
+	VMOVUPS      (DX), Z10
 	VFMADD213PS  Z7, Z1, Z10
 	VFMADD231PS  Z9, Z2, Z10
 	VSUBPS       Z7, Z10, Z10
-	VMOVUPS      Z10, (CX)
+	VMOVUPS      Z10, (DX)
 	VMULPS       Z9, Z9, Z9
-	VMOVUPS      (DX), Z11
+	VMOVUPS      (BX), Z11
 	VFMADD213PS  Z7, Z3, Z11
 	VFMADD231PS  Z9, Z4, Z11
 	VSUBPS       Z7, Z11, Z11
-	VMOVUPS      Z11, (DX)
+	VMOVUPS      Z11, (BX)
 	VSQRTPS      Z11, Z11
 	VADDPS       Z6, Z11, Z11
 	VDIVPS       Z11, Z10, Z10
-	VFNMADD213PS (AX), Z5, Z10
-	VMOVUPS      Z10, (AX)
-	ADDQ         $0x40, AX
+	VFNMADD213PS (CX), Z5, Z10
+	VMOVUPS      Z10, (CX)
 	ADDQ         $0x40, CX
 	ADDQ         $0x40, DX
 	ADDQ         $0x40, BX
-	DECQ         SI
+	ADDQ         $0x40, SI
+	DECQ         DI
 	JNZ          vector
 
 vectorDone:

@@ -3,6 +3,7 @@ package main
 import (
 	. "github.com/mmcloughlin/avo/build"   //nolint:revive // The instructions read as assembly this way.
 	. "github.com/mmcloughlin/avo/operand" //nolint:revive // Likewise.
+	"github.com/mmcloughlin/avo/ir"
 	"github.com/mmcloughlin/avo/reg"
 
 	"github.com/trashgym/trashgym/internal/simd/gen/kernel"
@@ -17,11 +18,23 @@ func (s isa) constants(n int) []reg.VecVirtual {
 	return all
 }
 
+// claim asks ahead for memory that will be written. Other cores have it in their caches, and without
+// this each store would wait in turn for them to give it up.
+func claim(pointers ...reg.Register) {
+	const ahead = 1024
+	for _, p := range pointers {
+		LEAQ(Mem{Base: p, Disp: ahead}, reg.RAX)
+		Comment("PREFETCHW (AX), which Go's assembler lacks")
+		Instruction(&ir.Instruction{Opcode: "BYTE $0x0f; BYTE $0x0d; BYTE $0x08", Inputs: []Op{reg.RAX}})
+	}
+}
+
 func (s isa) drain() {
 	TEXT("drain"+s.name, NOSPLIT, kernel.Drain)
 	Pragma("noescape")
 	dst, src, zero := arg("dst"), arg("src"), s.zero()
 	repeat("vector", arg("vectors"), func() {
+		claim(src, dst)
 		x := s.load(Mem{Base: src})
 		VADDPS(Mem{Base: dst}, x, x)
 		VMOVUPS(x, Mem{Base: dst})
@@ -63,6 +76,7 @@ func (s isa) adam() {
 		return moment
 	}
 	repeat("vector", arg("vectors"), func() {
+		claim(w, grad)
 		g := s.vector()
 		VMULPS(Mem{Base: grad}, scale, g)
 		VMOVUPS(zero, Mem{Base: grad})
