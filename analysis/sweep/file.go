@@ -212,6 +212,10 @@ func (p *plan) readSettings(top section) error {
 	if err := s.read("", vary); err != nil {
 		return err
 	}
+	if err := p.fit(s.axes); err != nil {
+		return err
+	}
+	s.base = p.base
 	points, err := s.points(samples, p.seed)
 	if err != nil {
 		return vary.Errorf("%w", err)

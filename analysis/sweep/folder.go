@@ -87,6 +87,32 @@ func (p *plan) inherit(game string) (_ training.Config, err error) {
 	return p.inherited, err
 }
 
+// fit suits the config that a new sweep inherits to its steps, as train does, unless those vary.
+// What varies counts as set.
+func (p *plan) fit(axes []axis) error {
+	varies := func(key string) bool { return slices.ContainsFunc(axes, func(a axis) bool { return a.key == key }) }
+	if p.stored.Version != 0 || varies("steps") {
+		return nil
+	}
+	stack, before := p.shared, p.base.Keys()
+	for _, k := range before {
+		if varies(k.Name) {
+			if err := stack.Flags.Set(k.Name, k.Value); err != nil {
+				return err
+			}
+		}
+	}
+	stack.Fit(&p.base)
+	for i, k := range p.base.Keys() {
+		if k.Value != before[i].Value {
+			if err := p.inherited.Set(k.Name, k.Value); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
 // configOfFacts is for a folder of version 1. Every key that counts is among its facts, and no game's
 // own config had rules then.
 func configOfFacts(game string, facts map[string]string) (training.Config, error) {

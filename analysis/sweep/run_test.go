@@ -116,6 +116,21 @@ func TestASweepKeepsTheDefaultsThatItBeganWith(t *testing.T) {
 	}
 }
 
+func TestAShortSweepHasTheBatchesOfAShortRunAndKeepsThem(t *testing.T) {
+	const short = "config: {game: war, steps: 300k}\nseeds: [1]\n"
+	for vary, want := range map[string]int{
+		"vary: {ppo.entropy: [0.01, 0.02]}": 2048, "vary: {ppo.minibatch: [512, 8192]}": 32768, "vary: {steps: [1k, 9M]}": 32768,
+	} {
+		dir := t.TempDir()
+		if err := planFor(t, dir, short+vary).save(); err != nil {
+			t.Fatal(err)
+		}
+		if got := planFor(t, dir, short+vary).settings[1].config.PPO.Batch; got != want {
+			t.Errorf("%s: the batch is %d, not %d", vary, got, want)
+		}
+	}
+}
+
 func TestAVariedRuleIsLaidOverEveryTable(t *testing.T) {
 	const text = "config: {tables: [{players: 3}, {players: 4}]}\nvary: {rules.jokers: [true, false]}\nseeds: [1]"
 	if tables := newPlan(t, text).settings[0].config.Tables; fmt.Sprint(tables) != "[jokers=true players=3 jokers=true players=4]" {
