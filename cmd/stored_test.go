@@ -173,3 +173,21 @@ func TestWhatAHostedGameStoredPlaysResumesAndReplays(t *testing.T) {
 		t.Errorf("the first update is lost: %v", err)
 	}
 }
+
+func TestWhatAGameWithNoEncoderStoredPlaysResumesAndReplays(t *testing.T) {
+	testenv.Program(t, "node")
+	inExamples(t, "v3/facts")
+	const game = "exec:node host.mjs"
+	var match struct {
+		Agents []struct {
+			WinRate float64 `json:"win_rate"`
+		}
+	}
+	trashgym(t, "eval", "--game", game, "--agents", "run/policy-4000.safetensors,random", "--games", "200", "--seed", "1",
+		"--json").decode(&match)
+	if have := match.Agents[0].WinRate; math.Abs(have-0.775) > 0.011 {
+		t.Errorf("the policy wins %g, and won 0.775", have)
+	}
+	trashgym(t, "replay", "games.jsonl", "--game", game).prints("every game plays out as written", `{"pick":"mango"}`)
+	trashgym(t, "train", "--resume", "--out", "run", "--time", "0").prints("6,000 steps")
+}

@@ -8,6 +8,22 @@ import (
 	"github.com/trashgym/trashgym/training"
 )
 
+func fitted(t *testing.T, settings string) training.Config {
+	var stack Stack
+	for pair := range strings.FieldsSeq(settings) {
+		key, value, _ := strings.Cut(pair, "=")
+		if err := stack.Flags.Set(key, value); err != nil {
+			t.Fatal(err)
+		}
+	}
+	c, err := stack.Config(For)
+	if err != nil {
+		t.Fatal(err)
+	}
+	stack.Fit(&c)
+	return c
+}
+
 func TestTheBatchesFitTheStepsUnlessTheyAreSet(t *testing.T) {
 	for settings, want := range map[string]string{
 		"game=war":            "32768 4096 1 0.004",
@@ -19,17 +35,9 @@ func TestTheBatchesFitTheStepsUnlessTheyAreSet(t *testing.T) {
 		"game=war steps=300k algorithm=dmc":          "32768 4096 1 0.004",
 		"game=leduc steps=300k":                      "65536 16384 1 0.008",
 	} {
-		var stack Stack
-		for pair := range strings.FieldsSeq(settings) {
-			key, value, _ := strings.Cut(pair, "=")
-			if err := stack.Flags.Set(key, value); err != nil {
-				t.Fatal(err)
-			}
-		}
-		c, err := stack.Config(For)
-		stack.Fit(&c)
-		if got := fmt.Sprint(c.PPO.Batch, c.PPO.Minibatch, c.PPO.Epochs, c.PPO.LearningRate); got != want || err != nil {
-			t.Errorf("%s: got %s, %v; want %s", settings, got, err, want)
+		c := fitted(t, settings)
+		if got := fmt.Sprint(c.PPO.Batch, c.PPO.Minibatch, c.PPO.Epochs, c.PPO.LearningRate); got != want {
+			t.Errorf("%s: got %s, want %s", settings, got, want)
 		}
 	}
 }
@@ -49,5 +57,20 @@ func TestEvaluationsFitABudgetUnlessTheyAreSet(t *testing.T) {
 	c := training.DefaultConfig("war")
 	if stack.FitBudget(&c, 300); c.Eval.FinalGames != 20000 {
 		t.Errorf("the final games that were set became %d", c.Eval.FinalGames)
+	}
+}
+
+func TestAShortRunGoesOnGentlyFromALongOne(t *testing.T) {
+	const init = "game=war init=trained " // which has 200M steps behind it
+	for settings, want := range map[string]string{
+		init + "steps=2M":                        "0.0002 0.0311 0.966",
+		init + "steps=800M":                      "0.004 0.06 0.5",
+		init + "steps=2M ppo.learning_rate=0.01": "0.01 0.0311 0.966",
+		init + "steps=2M ppo.entropy=0.1":        "0.0002 0.1 0.5",
+	} {
+		c := fitted(t, settings).PPO
+		if got := fmt.Sprint(c.LearningRate, c.Entropy, c.EntropyEndFactor); got != want {
+			t.Errorf("%s: got %s, want %s", settings, got, want)
+		}
 	}
 }

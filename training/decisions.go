@@ -48,11 +48,11 @@ func (t *trainer) openDecisions(ctx context.Context) (*storedDecisions, error) {
 	var vocabulary *facts.Vocabulary
 	shape := c.shape(t.spec())
 	if t.spec().SendsJSON() { // a resumed run works out the same again
-		net, known, err := t.firstWeights(ctx)
+		first, err := t.firstModel(ctx)
 		if err != nil {
 			return nil, err
 		}
-		shape, vocabulary = net.Shape, known
+		shape, vocabulary = first.Net.Shape, first.Facts
 	}
 	data, err := imitate.Open(ctx, files, t.mix.Games()[0], see, shape, vocabulary, t.machine)
 	if err != nil {

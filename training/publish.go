@@ -50,7 +50,7 @@ func (t *trainer) model(s *state, planned int64) *policy.Model {
 	m := policy.Model{
 		Game: spec.ID, LayoutVersion: spec.LayoutVersion, RulesVersion: spec.RulesVersion, Names: spec.Names(),
 		Rules: env.Rules{}, Tables: []env.Rules{},
-		Steps: s.Steps, Seed: t.config.Seed, Program: version.String(), Net: s.published,
+		Steps: s.Steps, EarlierSteps: s.EarlierSteps, Seed: t.config.Seed, Program: version.String(), Net: s.published,
 	}
 	if s.Facts != nil {
 		m.Facts, m.Net = s.Facts, trimmed(s.published, s.Facts)

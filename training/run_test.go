@@ -283,3 +283,13 @@ func TestReadMetrics(t *testing.T) {
 		}
 	}
 }
+
+func TestAPolicyCountsTheStepsOfThoseThatItBeganFrom(t *testing.T) {
+	last := train(t, small(t, "steps=600"), Options{})
+	for range 2 {
+		last = train(t, small(t, "steps=700", "init="+last.Policy), Options{})
+	}
+	if m := must(policy.Load(last.Policy)).Model(); m.Steps != 700 || m.EarlierSteps != 1300 {
+		t.Errorf("it has %d steps, and %d before those", m.Steps, m.EarlierSteps)
+	}
+}

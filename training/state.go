@@ -22,12 +22,13 @@ type state struct {
 
 // progress is the part of the state that is saved as JSON.
 type progress struct {
-	Updates   int        `json:"updates"`
-	Steps     int64      `json:"steps"`
-	Games     int64      `json:"games"`
-	Seconds   float64    `json:"seconds"`
-	Snapshots []snapshot `json:"snapshots"`
-	Replans   []replan   `json:"replans,omitempty"`
+	Updates      int        `json:"updates"`
+	Steps        int64      `json:"steps"`
+	Games        int64      `json:"games"`
+	Seconds      float64    `json:"seconds"`
+	EarlierSteps int64      `json:"earlier_steps,omitempty"` // of the policy that it began from
+	Snapshots    []snapshot `json:"snapshots"`
+	Replans      []replan   `json:"replans,omitempty"`
 	// How many steps a game has given of late, with the learner in every seat or in one.
 	SelfPlaySteps float64 `json:"self_play_steps"`
 	OneSeatSteps  float64 `json:"one_seat_steps"`

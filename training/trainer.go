@@ -6,19 +6,15 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"math/rand/v2"
-	"slices"
 	"time"
 
 	"github.com/trashgym/trashgym/agents"
 	"github.com/trashgym/trashgym/agents/arena"
 	"github.com/trashgym/trashgym/agents/pinned"
-	"github.com/trashgym/trashgym/agents/policy"
 	"github.com/trashgym/trashgym/agents/solve"
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/env/facts"
 	"github.com/trashgym/trashgym/internal/input"
-	"github.com/trashgym/trashgym/internal/nn"
 	"github.com/trashgym/trashgym/internal/parallel"
 	"github.com/trashgym/trashgym/internal/simd"
 	"github.com/trashgym/trashgym/training/internal/optim"
@@ -225,83 +221,6 @@ func (t *trainer) close() (err error) {
 }
 
 func (t *trainer) spec() env.Spec { return t.mix.Families[0].Example.Spec() }
-
-func (t *trainer) firstState(ctx context.Context) (*state, error) {
-	net, vocabulary, err := t.firstWeights(ctx)
-	if err != nil {
-		return nil, err
-	}
-	s, err := t.newState(net)
-	if err != nil {
-		return nil, err
-	}
-	s.Facts = vocabulary
-	s.SelfPlaySteps = t.mix.Decisions
-	s.OneSeatSteps = t.mix.Decisions / float64(t.spec().Sides())
-	return s, nil
-}
-
-// firstWeights also returns the vocabulary, if the game has no encoder.
-func (t *trainer) firstWeights(ctx context.Context) (net *nn.Net, known *facts.Vocabulary, err error) {
-	if t.config.Init != "" {
-		m, err := t.initialModel()
-		if err != nil {
-			return nil, nil, fmt.Errorf("init: %w", err)
-		}
-		net, known = m.AsTrained(), m.Facts
-	}
-	if known, err = t.survey(ctx, known); err != nil {
-		return nil, nil, err
-	}
-	shape := t.config.shape(t.spec())
-	if net != nil {
-		shape = net.Shape
-	}
-	shape = withRoom(shape, known)
-	if err := t.config.checkSize(shape); err != nil {
-		return nil, nil, err
-	}
-	if net == nil {
-		net = t.randomWeights(known)
-	}
-	return net.Resized(shape.Inputs, shape.Actions), known, nil
-}
-
-func (t *trainer) initialModel() (*policy.Model, error) {
-	ref, err := t.agents.Open(t.config.Init)
-	if err != nil {
-		return nil, err
-	}
-	warning := ref.Unfinished()
-	if warning != "" && !slices.Contains(t.config.League.Opponents, t.config.Init) {
-		t.log.Warn(warning)
-	}
-	return ref.Weights(t.spec())
-}
-
-// randomWeights has no rows to spare, since those must begin with no weights.
-func (t *trainer) randomWeights(known *facts.Vocabulary) *nn.Net {
-	shape := t.config.shape(t.spec())
-	if known != nil {
-		shape.Inputs, shape.Actions = max(known.View.Rows, 1), max(known.Moves.Rows, 1)
-	}
-	var chance env.Rand
-	chance.Seed(env.Derive(t.config.Seed, weightStream))
-	net := nn.Random(shape, rand.New(&chance))
-	// Random values would have a unit of their own, and a file may have no rewards to put them right.
-	if t.config.Rewards.Normalize || t.config.imitatesFiles() {
-		net.RescaleValue(0, t.firstValue())
-	}
-	return net
-}
-
-// firstValue returns what a position is taken to be worth before anything is learned.
-func (t *trainer) firstValue() float64 {
-	if t.spec().ZeroSum() || t.config.Rewards.Center {
-		return 0
-	}
-	return t.mix.Reward
-}
 
 // openAgents opens the teacher and the fixed opponents.
 func (t *trainer) openAgents() error {

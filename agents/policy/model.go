@@ -28,6 +28,7 @@ type Model struct {
 	Tables        []env.Rules       // every table that it was trained on, resolved
 	DrawnTables   []env.Rules       // and those with draws, as typed; a file without any does not have it
 	Steps         int64
+	EarlierSteps  int64 // of the policies that its run began from; if 0, the file does not have it
 	PlannedSteps  int64 // of the run, if it had steps left; else 0, and the file does not have it
 	Seed          uint64
 	Program       string // the version that trained it
@@ -41,13 +42,15 @@ func (m *Model) jsonFields(shape *nn.Shape) map[string]any {
 	return map[string]any{
 		"layout_version": &m.LayoutVersion, "rules_version": &m.RulesVersion, "names": &m.Names,
 		"rules": &m.Rules, "tables": &m.Tables, "drawn_tables": &m.DrawnTables,
-		"steps": &m.Steps, "planned_steps": &m.PlannedSteps, "seed": &m.Seed,
+		"steps": &m.Steps, "earlier_steps": &m.EarlierSteps, "planned_steps": &m.PlannedSteps, "seed": &m.Seed,
 		"network": shape, "facts": &m.Facts, "published_temperature": &m.Temperature,
 	}
 }
 
 // whenAbsent has the value of each key that a file may lack. That value is not written.
-var whenAbsent = map[string]string{"names": "{}", "facts": "null", "drawn_tables": "null", "planned_steps": "0"}
+var whenAbsent = map[string]string{
+	"names": "{}", "facts": "null", "drawn_tables": "null", "earlier_steps": "0", "planned_steps": "0",
+}
 
 // Encode returns the bytes of the policy file.
 func (m *Model) Encode() ([]byte, error) {
