@@ -1,12 +1,12 @@
 package configs
 
 import (
-	"math"
 	"math/bits"
 	"slices"
-	"strconv"
+	"strings"
 
 	"github.com/trashgym/trashgym/agents"
+	"github.com/trashgym/trashgym/agents/policy"
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/training"
 )
@@ -28,8 +28,14 @@ func (s Stack) Fit(c *training.Config) {
 			c.PPO.LearningRate = min(c.PPO.LearningRate, 3e-3)
 		}
 	}
-	if c.Algorithm == "ppo" && c.Imitate == "" && c.Init != "" {
-		goOnGently(&c.PPO, float64(c.Steps)/stepsBehind(c.Init, c.Game), unset)
+	if start := initialPolicy(c); start != nil {
+		gentle := *c
+		gentle.GoOnFrom(start)
+		for _, k := range gentle.Keys() {
+			if schedule := strings.TrimSuffix(k.Name, "_end_factor"); unset(schedule, schedule+"_end_factor") {
+				_ = c.Set(k.Name, k.Value) // the value is a config's own
+			}
+		}
 	}
 	if hosted && unset("eval.games") {
 		c.Eval.Games = min(c.Eval.Games, max(20, int(c.Steps/8000)))
@@ -55,44 +61,17 @@ func (s Stack) FitBudget(c *training.Config, games int) {
 	}
 }
 
-// goOnGently suits a run that starts from a policy, and is ratio times as long as all the training behind that.
-// A short run has no time to repair what large steps and much exploring would undo, so it joins the
-// schedules near their end.
-func goOnGently(c *training.PPOConfig, ratio float64, unset func(keys ...string) bool) {
-	left := min(1, math.Sqrt(ratio)/2)
-	join := func(key string, weight, endFactor *float64) {
-		if unset(key, key+"_end_factor") {
-			*weight = rounded(*weight * math.Pow(*endFactor, 1-left))
-			*endFactor = rounded(math.Pow(*endFactor, left))
-		}
+// initialPolicy returns nil if there is none, or if it cannot be read, which the trainer reports.
+func initialPolicy(c *training.Config) *policy.Policy {
+	if c.Init == "" {
+		return nil
 	}
-	join("ppo.entropy", &c.Entropy, &c.EntropyEndFactor)
-	join("ppo.barrier", &c.Barrier, &c.BarrierEndFactor)
-	if unset("ppo.learning_rate") {
-		c.LearningRate = rounded(c.LearningRate * left)
-	}
-	if unset("ppo.optimism") {
-		c.Optimism = rounded(c.Optimism * left)
-	}
-}
-
-// rounded keeps three figures, for the sake of whoever reads the config.
-func rounded(x float64) float64 {
-	x, _ = strconv.ParseFloat(strconv.FormatFloat(x, 'g', 3, 64), 64)
-	return x
-}
-
-// stepsBehind returns how long a policy has trained in all, or 0 if it cannot be read, which the trainer reports.
-func stepsBehind(name, game string) float64 {
-	ref, err := agents.Open(name)
+	ref, err := agents.Open(c.Init)
 	if err != nil {
-		return 0
+		return nil
 	}
-	p, _ := ref.Policy(game)
-	if p == nil {
-		return 0
-	}
-	return float64(p.Model().EarlierSteps + p.Model().Steps)
+	p, _ := ref.Policy(c.Game)
+	return p
 }
 
 const mostPasses = 3

@@ -63,13 +63,13 @@ func TestEvaluationsFitABudgetUnlessTheyAreSet(t *testing.T) {
 func TestAShortRunGoesOnGentlyFromALongOne(t *testing.T) {
 	const init = "game=war init=trained " // which has 200M steps behind it
 	for settings, want := range map[string]string{
-		init + "steps=2M":                        "0.0002 0.0311 0.966",
-		init + "steps=800M":                      "0.004 0.06 0.5",
-		init + "steps=2M ppo.learning_rate=0.01": "0.01 0.0311 0.966",
-		init + "steps=2M ppo.entropy=0.1":        "0.0002 0.1 0.5",
+		init + "steps=2M":                        "0.0002 0.0311 0.966 []",
+		init + "steps=800M":                      "0.004 0.06 0.5 [64 64]",
+		init + "steps=2M ppo.learning_rate=0.01": "0.01 0.0311 0.966 []",
+		init + "steps=2M ppo.entropy=0.1":        "0.0002 0.1 0.5 []",
 	} {
-		c := fitted(t, settings).PPO
-		if got := fmt.Sprint(c.LearningRate, c.Entropy, c.EntropyEndFactor); got != want {
+		c := fitted(t, settings)
+		if got := fmt.Sprint(c.PPO.LearningRate, c.PPO.Entropy, c.PPO.EntropyEndFactor, c.Critic.Hidden); got != want {
 			t.Errorf("%s: got %s, want %s", settings, got, want)
 		}
 	}

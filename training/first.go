@@ -3,8 +3,10 @@ package training
 import (
 	"context"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"slices"
+	"strconv"
 
 	"github.com/trashgym/trashgym/agents/policy"
 	"github.com/trashgym/trashgym/env"
@@ -86,4 +88,32 @@ func (t *trainer) firstValue() float64 {
 		return 0
 	}
 	return t.mix.Reward
+}
+
+// GoOnFrom suits PPO to a run that starts from a policy. A run that is short beside all the training behind that
+// has no time to repair what large steps and much exploring would undo, so it joins the schedules near their end.
+// Nor has it time to teach a new critic, so it goes by the policy's own values.
+func (c *Config) GoOnFrom(p *policy.Policy) {
+	behind := float64(p.Model().EarlierSteps + p.Model().Steps)
+	left := math.Sqrt(float64(c.Steps)/behind) / 2 // the share of the schedules
+	if c.method() != byPPO || left >= 1 {
+		return
+	}
+	joined := func(weight, endFactor float64) (float64, float64) {
+		return rounded(weight * math.Pow(endFactor, 1-left)), rounded(math.Pow(endFactor, left))
+	}
+	ppo := &c.PPO
+	ppo.Entropy, ppo.EntropyEndFactor = joined(ppo.Entropy, ppo.EntropyEndFactor)
+	ppo.Barrier, ppo.BarrierEndFactor = joined(ppo.Barrier, ppo.BarrierEndFactor)
+	ppo.LearningRate = rounded(ppo.LearningRate * left)
+	ppo.Optimism = rounded(ppo.Optimism * left)
+	if float64(c.Steps) < behind {
+		c.Critic.Hidden = nil
+	}
+}
+
+// rounded keeps three figures, for whoever reads the config.
+func rounded(x float64) float64 {
+	x, _ = strconv.ParseFloat(strconv.FormatFloat(x, 'g', 3, 64), 64)
+	return x
 }

@@ -250,7 +250,7 @@ func TestEndsOfOneSideAndOfScores(t *testing.T) {
 		{solo, `{"rewards":[7],"winners":[]}`, "[7] [0]"},
 		{solo, `{"truncated":true}`, "[-1] [0]"},
 		{solo, `{"truncated":true,"rewards":[1]}`, "[1] [0]"},
-		{solo + "," + scores, `{"truncated":true}`, "[0] [0]"},
+		{solo + "," + scores, `{"truncated":true}`, "must send those made so far"},
 		{solo + "," + scores, `{"truncated":true,"rewards":[1]}`, "[1] [0]"},
 		{pair, `{"winners":[0,1]}`, "[1 1] [0.5 0.5]"},
 		{pair, `{"rewards":[4,4]}`, "[4 4] [0.5 0.5]"},

@@ -261,6 +261,8 @@ func (t *table) finish(a *answer) error {
 		return errors.New(`it has both moves to make and an end; leave out "winners" and "rewards" until the game is over`)
 	case a.rewards.given && len(a.rewards.all) != spec.Players && (!a.truncated || !spec.ZeroSum()):
 		return fmt.Errorf(`"rewards" must have a number for each of the %d seats, and has %d`, spec.Players, len(a.rewards.all))
+	case a.truncated && !a.rewards.given && spec.Payoff == env.Scores: // a score of 0 might pay for stalling
+		return errors.New(`a game of scores that is cut off must send those made so far as "rewards"`)
 	case a.truncated:
 		t.cutOff(a.rewards.all)
 	default:
@@ -278,18 +280,15 @@ func (t *table) finish(a *answer) error {
 	return nil
 }
 
-// cutOff ends the game as a draw. A game of scores keeps those made so far, or has none.
+// cutOff ends the game as a draw. A game of scores keeps those made so far.
 func (t *table) cutOff(scores []float64) {
 	t.stop(env.Truncated)
 	spec := &t.game.spec
-	switch {
-	case len(scores) == spec.Players && (spec.Payoff == env.Scores || spec.Payoff == "" && spec.Sides() == 1):
+	if len(scores) == spec.Players && (spec.Payoff == env.Scores || spec.Payoff == "" && spec.Sides() == 1) {
 		t.rewards = append(t.rewards, scores...)
 		if spec.Sides() == 1 { // or else a score of 1 would read as the reward for a win, and be taken away
 			clear(t.winners)
 		}
-	case spec.Payoff == env.Scores:
-		t.rewards = append(t.rewards, make([]float64, spec.Players)...)
 	}
 }
 

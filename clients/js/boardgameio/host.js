@@ -47,6 +47,8 @@ export class Host {
   /** @type {Map<number, import("./table.js").Rules>} by the number of players */
   #rules = new Map();
   #warned = new Set();
+  /** @type {number | undefined} what a game of scores pays if it is cut off, so that stalling never pays */
+  #forfeit;
 
   /**
    * @param {import("./decision.js").Engine} engine
@@ -108,7 +110,8 @@ export class Host {
     const { outcome, actions, playerID, rules } = table;
     const { teams = [...Array(rules.players).keys()], scores = false } = this.settings;
     if (outcome) return lastPosition(outcome, teams, scores);
-    if (actions.length === 0) return { truncated: true };
+    if (actions.length === 0 && this.#forfeit === undefined) return { truncated: true };
+    if (actions.length === 0) return { truncated: true, rewards: Array(rules.players).fill(this.#forfeit) };
     const { view, moves } = table.decision(playerID);
     return { seat: Number(playerID), view, moves };
   }
@@ -124,6 +127,12 @@ export class Host {
     const onlyScores = outcomes.some(({ winners }) => !winners);
     if (!this.hasSecrets) warn("the game has no playerView, so the policy sees all of G, with any hands and decks");
     if (onlyScores) warn("the game's gameover names no winner, so a higher score is taken to be better");
+    const paysScores = scores || (oneSide && onlyScores);
+    if (paysScores) {
+      const sides = teams?.slice(0, sizes[0]) ?? [...Array(sizes[0]).keys()];
+      const scored = outcomes.filter((outcome) => outcome.scores);
+      this.#forfeit = Math.min(0, ...scored.flatMap((outcome) => lastPosition(outcome, sides, true).rewards ?? []));
+    }
     return {
       version: 1,
       id,
@@ -132,7 +141,7 @@ export class Host {
       players: sizes,
       teams,
       // A game that can also be played alone may pay otherwise then, which is left to be found out.
-      payoff: scores || (oneSide && onlyScores) ? "scores" : sizes.includes(1) ? undefined : "win",
+      payoff: paysScores ? "scores" : sizes.includes(1) ? undefined : "win",
       bots: [...bots.keys()],
       extras: this.hasSecrets && Math.max(...sizes) > 1 ? ["observe"] : [], // or else a critic would learn nothing
     };

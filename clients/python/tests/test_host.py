@@ -24,7 +24,7 @@ def test_a_game_is_encoded_and_its_rewards_are_summed(mask_in: str) -> None:
     ("arguments", "end"),
     [
         ("--arg limit=1", {"rewards": [1, 0]}),
-        ("--arg limit=1 --no-score-truncated", {"truncated": True}),
+        ("--arg limit=1 --no-score-truncated", {"truncated": True, "rewards": [0, 0]}),
         ("--max-moves 1", {"truncated": True, "rewards": [0, 0]}),
         ("--arg limit=1 --score-truncated", {"rewards": [1, 0]}),
         ("--arg limit=1 --score-truncated --arg players=4 --teams 0,1,0,1", {"rewards": [0.5, 0] * 2}),

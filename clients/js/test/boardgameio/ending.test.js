@@ -67,6 +67,15 @@ test("a game that never ends is cut off", () => {
   assert.match(host.warnings.join("\n"), /cut off after 3 moves.*\nno game of random play has ended/);
 });
 
+test("a game of scores that is cut off pays the worst of random play", () => {
+  const gameover = ({ G }) => G.said.length > 4 && { scores: [-7, -2] };
+  const settings = { scores: true, maxMoves: 10 };
+  const stalls = { endIf: gameover, ai: { enumerate: (G, ctx) => (ctx.numPlayers === 3 ? [] : talk().ai.enumerate()) } };
+  const stuck = hostOf(talk(stalls), settings);
+  stuck.describe();
+  assert.deepEqual(stuck.reset(1, 3), { truncated: true, rewards: [-7, -7, -7] });
+});
+
 test("with no move left a solitaire is lost, and another game is not scored", () => {
   const game = () => talk({ ai: { enumerate: (G) => (G.said.length > 0 ? [] : talk().ai.enumerate()) } });
   for (const [players, position] of [[1, { winners: [] }], [2, { truncated: true }]]) {

@@ -119,10 +119,10 @@ class PettingZooGame:
         """Return the last position of a game that has ended, or that the host cuts off."""
         paid = Paid.of(episode, self.settings.teams)
         if not ended or (episode.truncated and not self._scores_truncated):
-            keeps = self._kind.payoff == "scores" and self.settings.score_truncated is not False
-            if keeps and self._kind.misfit(paid) is None:
-                return {"truncated": True, "rewards": paid.rewards}
-            return {"truncated": True}
+            if self._kind.payoff != "scores":
+                return {"truncated": True}
+            keeps = self.settings.score_truncated is not False and self._kind.misfit(paid) is None
+            return {"truncated": True, "rewards": paid.rewards if keeps else [0] * len(paid.rewards)}
         misfit = self._kind.misfit(paid)
         if misfit:
             raise UnfitError(
