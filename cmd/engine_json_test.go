@@ -10,7 +10,7 @@ import (
 
 // pickHost sends JSON. Each seat picks one of three fruits, twice, and the riper basket wins.
 // Its arguments change it: "sorted" lists the moves in another order, "mango" adds a fruit, "mask" and "flags"
-// are mistakes of a host with an encoder, and "counted" notes each request.
+// are mistakes of a host with an encoder, and "counted" notes each request. "loose" neither repeats nor observes.
 const pickHost = `import { appendFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 const is = (word) => process.argv.includes(word), tables = [];
@@ -30,9 +30,10 @@ function position(t) {
 }
 function answer({ op, table, seed, action, seat }) {
   if (op === "describe") {
-    return { version: 1, id: "pick", players: 2, extras: ["observe"], bots: ["first"],
+    return { version: 1, id: "pick", players: 2, extras: is("loose") ? [] : ["observe"], bots: ["first"],
       ...(numbered && { layout_version: 1, observation: 4, actions: 3, extras: [] }) };
   }
+  if (is("loose")) seed = Math.floor(Math.random() * 2 ** 32);
   if (op === "reset") return position((tables[table] = { chance: seed, moves: 0, baskets: [[], []] }));
   const t = tables[table];
   if (op === "bot") return { action: 0 };
@@ -93,6 +94,15 @@ func TestEveryCommandTakesAHostThatSendsJSON(t *testing.T) {
 createInterface({ input: process.stdin }).on("line", (line) => console.log(JSON.stringify({ action: JSON.parse(line).view.moves.length - 1 })));`)
 	trashgym(t, "eval", "--game", pick, "--agents", "exec:node last.mjs,first", "--games", "4").prints("last.mjs")
 	trashgym(t, "balance", "--game", pick, "--reference", "run", "--games", "40", "--sample", "40").prints(`{"pick":"梨"}`)
+}
+
+func TestBalanceRanksTheCardsThatAHostOffers(t *testing.T) {
+	enterPick(t)
+	flags := strings.Fields("--reference first --cards basket --games 150 --sample 1")
+	trashgym(t, append([]string{"balance", "--game", pick}, flags...)...).
+		prints("The strongest card is 梨", "The weakest card is fig.1", "each one on offer")
+	trashgym(t, append([]string{"balance", "--game", pick + " loose"}, flags...)...).
+		prints("The strongest card is 梨", "The weakest card is fig.1", "no result will repeat")
 }
 
 func TestAHostsFlagsInPlaceOfNumbersAreNamed(t *testing.T) {

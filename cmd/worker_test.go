@@ -85,7 +85,9 @@ func TestWorkersPriceMovesAlike(t *testing.T) {
 	t.Chdir(t.TempDir())
 	line(t, "eval --game war --agents random,simple --games 2 --record games.jsonl").prints()
 	nats := embeddedWithWorker(t)
-	for _, command := range []string{"review games.jsonl --number 1 --worlds 8 --json", "balance --game trash --games 50 --sample 40 --json"} {
+	for _, command := range []string{
+		"review games.jsonl --number 1 --worlds 8 --json", "balance --game leduc --cards card --games 80 --sample 40 --json",
+	} {
 		if here, there := line(t, command).prints(), line(t, command, nats...).prints(); here.stdout != there.stdout {
 			t.Errorf("%s gives\n%s\nand on a cluster\n%s", command, here.stdout, there.stdout)
 		}

@@ -48,7 +48,8 @@ func (o Options) measureCards(ctx context.Context, t *Table, g env.Game, agent a
 			"was seen to add one. If players gain cards elsewhere, say where with --cards.", t.CardsPath)
 	case len(found.Cards) == 0:
 		t.CardsMissing = fmt.Sprintf("No cards are ranked, since none of those at %s was held often enough. "+
-			"Raise --games, or if copies of a card differ, say what names it, as in --cards 'hand[].type'.", t.CardsPath)
+			"Raise --games, or if copies of a card differ, say what names it, as in --cards 'hand[].type'.",
+			t.CardsPath)
 	}
 	return err
 }

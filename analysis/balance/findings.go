@@ -30,8 +30,8 @@ func (t Table) ownFindings() []string {
 // terms explains the words that the report leans on.
 func (r Report) terms() []string {
 	all := []string{
-		fmt.Sprintf("A computer player, %s, played every seat. People who play otherwise may get other figures.", r.Agent),
-		"Each figure has some luck in it. The true one lies in its likely range 19 times in 20, and more games narrow that.",
+		fmt.Sprintf("A computer player, %s, played every seat. People may fare otherwise.", r.Agent),
+		"Each figure has some luck in it. The true one lies in its likely range 19 times in 20. More games narrow it.",
 		"A difference is clear if it is so large that luck would hardly ever give it.",
 	}
 	if len(r.Variants) > 0 {
@@ -136,7 +136,8 @@ func (r Report) variantFinding(v Comparison) string {
 		case c.Card != "":
 			cards = append(cards, fmt.Sprintf("%s from %s to %s", c.Card, c.unit.signed(c.From), c.unit.signed(c.To)))
 		default:
-			changed = append(changed, fmt.Sprintf("%s from %s to %s", c.Figure, c.unit.plain(c.From), c.unit.plain(c.To)))
+			from, to := c.unit.plain(c.From), c.unit.plain(c.To)
+			changed = append(changed, fmt.Sprintf("%s from %s to %s", c.Figure, from, to))
 		}
 	}
 	if cards != nil {

@@ -23,7 +23,8 @@ func TestThePageFitsAPhone(t *testing.T) {
 	check(err)
 	short, err := ParseVariant("max_turns=30", "war", nil)
 	check(err)
-	r, err := Measure(t.Context(), gametest.New(t, "war"), expert, Options{Variants: []Variant{short}, Games: 1000, Sample: 60})
+	options := Options{Variants: []Variant{short}, Games: 1000, Sample: 60}
+	r, err := Measure(t.Context(), gametest.New(t, "war"), expert, options)
 	check(err)
 	r.Cards[3].Name = "<b>" + strings.Repeat("AVeryLongName", 6)
 	r.Actions[3].Name = `{"move":"play","play":["an_ancient_red_dragon","the_northern_wall"],"damage":12}`

@@ -83,7 +83,7 @@ func (r Report) variantSection(v Comparison) section {
 		Headings: []string{"Figure", "Before", "With it", "Change", rangeHeading},
 	}
 	if !paysAlike(r.Table, v.Table) {
-		s.Notes = append(s.Notes, "Seats, skill and worths are on another scale at this table, so they are not compared.")
+		s.Notes = append(s.Notes, "Seats, skill and worths are on another scale here, so they are not compared.")
 	}
 	for _, c := range v.Changes {
 		if !c.Clear && (c.Action != "" || c.Card != "") {
@@ -94,7 +94,8 @@ func (r Report) variantSection(v Comparison) section {
 			name += " (clear)"
 		}
 		change := c.unit.signedCells(estimate{c.Change, c.CI95})
-		s.Rows = append(s.Rows, row{Name: name, Cells: append([]string{c.unit.plain(c.From), c.unit.plain(c.To)}, change...)})
+		ends := []string{c.unit.plain(c.From), c.unit.plain(c.To)}
+		s.Rows = append(s.Rows, row{Name: name, Cells: slices.Concat(ends, change)})
 	}
 	return s
 }
@@ -107,9 +108,11 @@ func (t Table) actionSection(title string, actions []Action) section {
 		if t.Points {
 			gain = "the points"
 		}
-		s.Notes = []string{"An action's worth is " + gain + " that it adds, beside the other moves that were open then.",
+		s.Notes = []string{
+			"An action's worth is " + gain + " that it adds, beside the other moves that were open then.",
 			"That tells a player what to do, and not which card is strong: " +
-				"playing a weak card is often best, because it saves a strong one."}
+				"playing a weak card is often best, because it saves a strong one.",
+		}
 		s.Headings = append(s.Headings, "Worth", rangeHeading)
 	}
 	s.Notes = append(s.Notes, fmt.Sprintf("These figures are from %s games.", terminal.Count(t.Sample)))

@@ -46,8 +46,7 @@ func (o Options) warnOfGame(ctx context.Context, g env.Game, list *warningList) 
 		log = slog.New(list)
 	}
 	if !env.Has(g, env.Repeats) {
-		slog.New(list).Warn("one seed and the same actions gave two different games, so no result will repeat, " +
-			"and of the cards that a player chooses only the first counts")
+		slog.New(list).Warn("one seed and the same actions gave two different games, so no result will repeat")
 	}
 	return agents.WarnOfDoubts(ctx, g, log)
 }

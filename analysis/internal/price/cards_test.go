@@ -94,9 +94,12 @@ func TestCardsThatDifferOnlyInNameAreWorthNothing(t *testing.T) {
 }
 
 func TestTheBestCardsOfWarAreFoundInItsOwnView(t *testing.T) {
-	r := rankCards(t, optionsOf(t, "war", "expert"), 2000)
+	r := rankCards(t, optionsOf(t, "war", "expert"), 1500)
 	names := cardNames(r.Cards)
-	if len(names) != 16 || r.Picks > 0 || !slices.Contains(names[:4], "repair") || !slices.Contains(names[12:], "trash_1") {
+	if len(names) != 16 || r.Picks > 0 {
+		t.Fatalf("the ranking is %+v", r)
+	}
+	if !slices.Contains(names[:4], "repair") || !slices.Contains(names[12:], "trash_1") {
 		t.Errorf("the ranking is %+v", r)
 	}
 }

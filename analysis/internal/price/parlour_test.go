@@ -68,7 +68,8 @@ func (s *parlourState) restock() {
 	if len(s.due) < 3 || s.due[2] != s.due[0] {
 		return
 	}
-	s.offer = slices.DeleteFunc(slices.Clone(parlourCards), func(c string) bool { return c == "crown" && !s.rich[s.due[0]] })
+	tooDear := func(card string) bool { return card == "crown" && !s.rich[s.due[0]] }
+	s.offer = slices.DeleteFunc(slices.Clone(parlourCards), tooDear)
 	env.Shuffle(&s.chance, s.offer)
 	s.offer = s.offer[:3]
 }

@@ -47,7 +47,8 @@ func (s *pickSearch) Decide(ctx context.Context, t *env.Table) error {
 		return err
 	}
 	g := s.at[t.Place]
-	s.picks[g] = append(s.picks[g], pick{move: len(t.Moves), seat: t.Seat, held: held, legal: env.AppendLegal(nil, t.View)})
+	legal := env.AppendLegal(nil, t.View)
+	s.picks[g] = append(s.picks[g], pick{move: len(t.Moves), seat: t.Seat, held: held, legal: legal})
 	return t.Ask(ctx, s.reference)
 }
 

@@ -27,7 +27,9 @@ const misfits = `(() => {
 			range.setStart(text, word.index);
 			range.setEnd(text, word.index + word[0].length);
 			const parts = [...range.getClientRects()];
-			if (parts.some((part) => part.left < left - 1 || part.right > right + 1)) found.push(word[0] + " is cut off");
+			if (parts.some((part) => part.left < left - 1 || part.right > right + 1)) {
+				found.push(word[0] + " is cut off");
+			}
 			if (word[0].length <= 20 && parts.some((part) => part.top >= parts[0].bottom - 2)) {
 				found.push(word[0] + " is broken");
 			}
