@@ -52,7 +52,7 @@ game's own too. So does a new one, in a game that has no policy or bot.`,
 	c.Flags().StringVar(&f.Cards, "cards", "",
 		"the `PATH` in a seat's view of its cards, like players.me.tableau (default: a field named hand, at any depth)")
 	countFlag(c, &f.Sample, "sample", 1, 10_000_000,
-		"games whose actions are counted and priced (default 2000, or 100 if hosted; more of a short game)")
+		"games in which other moves are tried (default 2000, or 100 if hosted; more of a short game)")
 	const stepsHelp = "steps of practice under each set of rules (default 2M where there is practice)"
 	parsedFlag(c, "steps", "N", "", stepsHelp, func(text string) (err error) {
 		f.Steps, err = input.Int(text, 0, int64(1e15))

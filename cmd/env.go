@@ -22,8 +22,8 @@ func envCommand() *cobra.Command {
 	flags.seed = 1
 	c := &cobra.Command{
 		Use:   "env",
-		Short: "Step tables for another program, such as the Python package",
-		Long: `Step tables for another program, such as the Python package.
+		Short: "Run games for a learner in another program, such as the Python package",
+		Long: `Run games for a learner in another program, such as the Python package.
 
 It prints one line of JSON, then answers binary requests on standard input until that
 ends. docs/env-protocol.md gives the protocol.

@@ -59,7 +59,7 @@ the view and the moves as they are. ONNX and C take only numbers, and are refuse
 	choiceFlag(c, &f.mask, "mask", []string{"bool", "float"}, "the type of the ONNX model's mask")
 	c.Flags().StringVar(&f.name, "name", "", "a `WORD` to put before \"policy\" in source code, so that a program can hold several")
 	completeFlag(c, "name", cobra.NoFileCompletions)
-	help := fmt.Sprintf("positions in %s (default %d, or as many as set every input)", export.GoldenFile, export.UsualCases)
+	help := fmt.Sprintf("positions in %s (default %d, or enough to use every input)", export.GoldenFile, export.UsualCases)
 	parsedFlag(c, "cases", "N", "", help, func(text string) (err error) {
 		f.cases, err = input.Int(text, 1, export.MaxCases)
 		return err

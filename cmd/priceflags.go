@@ -22,11 +22,11 @@ type priceFlags struct {
 func (f *priceFlags) add(c *cobra.Command, game *gameFlags) {
 	f.options.Seed = 1
 	c.Flags().StringVar(&f.reference, "reference", "",
-		"the `AGENT` by whose play moves are priced (default: trained, or else the strongest bot)")
+		"the `AGENT` whose play is the yardstick (default: trained, or else the strongest bot)")
 	completeFlag(c, "reference", game.completeAgents)
 	seedFlag(c, &f.options.Seed)
 	threadsFlag(c, &f.options.Threads)
-	f.nats.add(c, "playouts")
+	f.nats.add(c, "games")
 	jsonFlag(c, &f.asJSON)
 }
 

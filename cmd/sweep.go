@@ -26,7 +26,7 @@ func sweepCommand() *cobra.Command {
 	var f sweepFlags
 	c := &cobra.Command{
 		Use:   "sweep FILE",
-		Short: "Search over config keys and seeds, and rank the settings",
+		Short: "Train with several settings and seeds, and rank the settings",
 		Long: `Train each setting of a grid or random search with each seed, and rank the settings.
 
 FILE is YAML, JSON or TOML, like this:
