@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
@@ -19,11 +20,12 @@ import (
 
 func TestBrowserInput(t *testing.T) {
 	inTabs(t, map[string]func(*page){
-		"takes a double press for one":    takesADoublePressForOne,
-		"plays by keys":                   playsByKeys,
-		"gives a slot the key of its own": givesASlotItsKey,
-		"hints at the favourite move":     hintsAtTheFavourite,
-		"gives no chance of winning":      givesNoChanceOfWinning,
+		"takes a double press for one":      takesADoublePressForOne,
+		"keeps Play again from the pointer": keepsPlayAgainFromThePointer,
+		"plays by keys":                     playsByKeys,
+		"gives a slot the key of its own":   givesASlotItsKey,
+		"hints at the favourite move":       hintsAtTheFavourite,
+		"gives no chance of winning":        givesNoChanceOfWinning,
 	})
 }
 
@@ -35,6 +37,14 @@ func offers(at seen, name string) bool {
 func takesADoublePressForOne(p *page) {
 	h := newHost(p.t, Config{})
 	key := func(_ spot, gap time.Duration) { p.pressAfter("1", gap) }
+	secondOfTwo := func(at spot, gap time.Duration) { // for a system that is set to a very slow double click
+		when, count := p.after(gap), 1
+		if gap < time.Second {
+			count = 2
+		}
+		p.do(chromedp.MouseClickXY(at[0], at[1], chromedp.ClickCount(count),
+			func(e *input.DispatchMouseEventParams) { e.Timestamp = when }))
+	}
 	for _, c := range []struct {
 		game, move string
 		size       screen
@@ -42,9 +52,10 @@ func takesADoublePressForOne(p *page) {
 		gap        time.Duration
 	}{
 		{"traders", "done", desktop, p.clickAt, 80 * time.Millisecond},
-		{"war", "throw_1", desktop, p.clickAt, 250 * time.Millisecond},
+		{"war", "throw_1", desktop, p.clickAt, 500 * time.Millisecond},
+		{"toss", "pick_paper", desktop, secondOfTwo, 900 * time.Millisecond},
 		{"toss", "pick_paper", phone, p.tapAt, 80 * time.Millisecond},
-		{"toss", "pick_paper", phone, p.tapAt, 250 * time.Millisecond},
+		{"toss", "pick_paper", phone, p.tapAt, 480 * time.Millisecond},
 		{"toss", "pick_paper", desktop, key, 150 * time.Millisecond},
 	} {
 		at := h.reach(object{"game": c.game, "seat": 0}, func(at seen) bool { return len(at.Moves) > 0 && at.Moves[0].Name == c.move })
@@ -80,6 +91,26 @@ func takesADoublePressForOne(p *page) {
 		p.move(func() { p.tapAt(where, time.Second) })
 		p.tapAt(where, 200*time.Millisecond)
 	})
+}
+
+// A fold ends the game, and the one button that is then left would lie in the middle of the dock.
+func keepsPlayAgainFromThePointer(p *page) {
+	h := newHost(p.t, Config{Game: "kuhn"})
+	for _, size := range []screen{desktop, {"small", 320, 568}, {"low", 740, 360}} {
+		p.resize(size)
+		p.join(h, h.reach(object{}, func(at seen) bool { return at.Result != nil }))
+		usual := p.find("#again")
+		p.join(h, h.reach(object{}, func(at seen) bool { return offers(at, "fold") }))
+		eval[chromedp.Void](p, `([x, y]) => { // as a longer list of moves would have one there
+			const fold = document.querySelector(".move");
+			Object.assign(fold.style, {position: "fixed", left: x - 20 + "px", top: y - 10 + "px", zIndex: 1});
+		}`, usual)
+		p.move(func() { p.clickAt(usual, time.Second) })
+		if eval[bool](p, `([x, y]) => document.elementFromPoint(x, y).id === "again"`, usual) {
+			p.t.Errorf("on a %s screen, Play again came up under the pointer", size.name)
+		}
+		p.look("again-" + size.name)
+	}
 }
 
 func playsByKeys(p *page) {

@@ -150,7 +150,9 @@ func offersTheResult(p *page) {
 	p.finish()
 	p.setBeat(400)
 	p.await("[data-state=playing] #result")
-	p.move(func() { p.click("#result") })
+	where := p.find("#result")
+	p.move(func() { p.clickAt(where, time.Second) })
+	p.clickAt(where, 700*time.Millisecond) // too late for a double click
 	p.says(over+" #advice", "had the last wall standing")
 }
 

@@ -3,21 +3,30 @@
 package server
 
 import (
+	"bufio"
 	"encoding/json"
 	"fmt"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/trashgym/trashgym/agents"
 	"github.com/trashgym/trashgym/env/poker"
+	"github.com/trashgym/trashgym/env/war"
 )
 
 func TestBrowserTable(t *testing.T) {
 	inTabs(t, map[string]func(*page){
 		"plays every game":                           playsEveryGame,
-		"keeps full tables in sight":                 keepsFullTablesInSight,
 		"tells agents apart, and shows them as text": tellsAgentsApart,
 		"draws a hand of poker":                      drawsPoker,
+		"names the attacker":                         namesTheAttacker,
+		"gives the chart a scale":                    givesTheChartAScale,
+		"speaks a player's words":                    speaksAPlayersWords,
+		"puts a user's own game first":               showsAUsersOwnGame,
 		"seats a partner":                            seatsAPartner,
 		"ends a game of one side, or of scores":      endsAGameOfOneSideOrScores,
 	})
@@ -56,36 +65,6 @@ func playsEveryGame(p *page) {
 		if log := p.text("#log"); log == "" || strings.Contains(log, "Seat ") {
 			p.t.Errorf("the log of %s is %q", c.game, log)
 		}
-	}
-}
-
-// Each game is looked at where it offers many moves, with a hint, and again at its end.
-func keepsFullTablesInSight(p *page) {
-	h := newHost(p.t, Config{})
-	lookAround := func(name string) {
-		for _, size := range []screen{phone, landscape, desktop} {
-			p.resize(size)
-			p.look(name + "-" + size.name)
-		}
-	}
-	p.enter(h)
-	lookAround("lobby")
-	for _, c := range []struct {
-		game           string
-		players, moves int
-	}{{"trash", 6, 7}, {"war", 5, 12}, {"traders", 6, 6}, {"toss", 2, 3}, {"kuhn", 2, 2}, {"leduc", 2, 3}} {
-		request := object{"game": c.game, "rules": object{"players": c.players}}
-		if c.players > 2 {
-			request["opponents"] = []string{"trained@level=medium", "trained@level=hard"}
-		}
-		p.join(h, h.reach(request, func(at seen) bool {
-			return at.MovesMade > c.moves/4 && len(at.Moves) >= c.moves || c.players == 2 && len(at.Moves) == c.moves
-		}))
-		p.press("h")
-		p.await(".move.advised")
-		lookAround(c.game)
-		p.join(h, h.reach(request, func(at seen) bool { return at.Result != nil }))
-		lookAround(c.game + "-end")
 	}
 }
 
@@ -130,4 +109,101 @@ func drawsPoker(p *page) {
 	if text := p.text("main"); strings.Contains(text, "Seat") {
 		p.t.Errorf("the page says %q", text)
 	}
+}
+
+func namesTheAttacker(p *page) {
+	h := newHost(p.t, Config{Game: "war"})
+	request := object{"seat": 0, "rules": object{"players": 5}, "opponents": []string{"random"}}
+	at := h.reach(request, func(at seen) bool { return offers(at, "take") })
+	var v war.View
+	must(0, json.Unmarshal(at.View, &v))
+	p.join(h, at)
+	attacker := fmt.Sprintf("Random %c", 'A'+v.Attacks[0].Sender-1)
+	p.says("#prompt", attacker+" threw Trash")
+	p.says(".air", "From "+attacker+" at your wall")
+}
+
+func givesTheChartAScale(p *page) {
+	h := newHost(p.t, Config{Game: "traders"})
+	p.resize(phone)
+	p.join(h, h.reach(object{}, func(at seen) bool { return at.Result == nil }))
+	// Each label must be level with its line.
+	if scale := eval[string](p, `() => [...document.querySelectorAll(".chart .scale span")].map((label, i) => {
+		const [text, line] = [label, document.querySelectorAll(".chart .rule")[i]].map((e) => e.getBoundingClientRect());
+		return text.top < line.top && line.bottom < text.bottom ? label.textContent : "?";
+	}).join(" ")`); scale != "$2 $4 $6 $8" {
+		p.t.Errorf("the scale is %s", scale)
+	}
+}
+
+func speaksAPlayersWords(p *page) {
+	p.enter(newHost(p.t, Config{Game: "traders"}))
+	for text, want := range map[string]string{
+		"Seat 2 played two memes on Seat 2.":                "Trained B played two memes on themselves.",
+		"Seat 0 played FUD on Seat 0.":                      "You played FUD on yourself.",
+		"Seat 1 played FUD on Seat 0, and Seat 1 answered.": "Trained A played FUD on you, and Trained A answered.",
+		"verdict": "You share the win.|Trained A, Trained B and Trained C won.",
+	} {
+		if have := eval[string](p, `async (text) => {
+			const { Scene } = await import("./web/scene.js");
+			const scene = new Scene({seat: 0, agents: ["", "trained", "trained", "trained"]}, {}, ["trained"]);
+			const verdict = (shares) => Object.assign(scene, {shares}).verdict("finished");
+			return text === "verdict" ? verdict([0.5, 0.5, 0, 0]) + "|" + verdict([0, 0.3, 0.3, 0.3]) : scene.words(text);
+		}`, text); have != want {
+			p.t.Errorf("%q became %q, want %q", text, have, want)
+		}
+	}
+}
+
+// serveClimb builds the example's own program, and runs its command serve until the test ends.
+func serveClimb(t *testing.T) *host {
+	program := filepath.Join(t.TempDir(), "climb")
+	build := exec.CommandContext(t.Context(), "go", "build", "-o", program, "./cmd/climb")
+	build.Dir = filepath.Join("..", "..", "..", "examples", "climb")
+	if out, err := build.CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, out)
+	}
+	serve := exec.CommandContext(t.Context(), program, "serve", "--addr", "0")
+	out := must(serve.StdoutPipe())
+	must(0, serve.Start())
+	t.Cleanup(func() { _ = serve.Wait() }) // which says that it was killed
+	line := must(bufio.NewReader(out).ReadString('\n'))
+	return &host{site: &site{t: t, url: strings.TrimSpace(strings.TrimPrefix(line, "Play at "))}}
+}
+
+func showsAUsersOwnGame(p *page) {
+	h := serveClimb(p.t)
+	p.enter(h)
+	p.says(".tile:has(:checked)", "Climb")
+	if first, form := p.texts(".tile strong")[0], p.text(".settings"); first != "Climb" || strings.Contains(form, "Who starts") {
+		p.t.Errorf("the first game is %s, and the form says %q", first, form)
+	}
+	p.look("climb-lobby")
+	p.click("#learn")
+	p.await("dialog[open]", "A bomb is four of a rank")
+	p.click("#close-rules")
+	p.deal("climb", "seat", "1")
+	p.await(running)
+	if names := fmt.Sprint(p.texts(".name")); names != "[Simple A Partner Simple B You]" {
+		p.t.Errorf("the players are %s", names)
+	}
+	for range 3 { // no hand is played out sooner
+		for _, keyed := range p.texts(".move:has(kbd)") { // its key, and then its cards
+			if key, cards := keyed[:1], keyed[1:]; key != cards && strings.ContainsAny(keyed, "23456789") {
+				p.t.Errorf("the key %s is beside %s", key, cards)
+			}
+		}
+		if p.count(running) > 0 {
+			p.look("climb")
+			p.playOn(1)
+		}
+	}
+
+	p.join(h, h.sit(object{"game": "climb"}))
+	played := regexp.MustCompile(`^(Partner|Simple [AB]) (played|passed)`)
+	if film := p.film(".plate.active"); !slices.ContainsFunc(film, func(m moment) bool { return played.MatchString(m.Text) }) {
+		p.t.Errorf("no move of another player was played back: %v", film)
+	}
+	p.join(h, h.reach(object{"game": "climb"}, func(at seen) bool { return at.Result != nil && at.Result.Shares[at.Seat] == 0 }))
+	p.says("#prompt", "Your team lost to Simple A and Simple B.")
 }

@@ -66,7 +66,7 @@ func keepsAllThroughAReload(p *page) {
 	}
 	p.says("#pace :checked", "Slow")
 	p.click("#help")
-	p.says("dialog[open]", "Redraw: immediate")
+	p.await("dialog[open]", "Redraw: immediate")
 	p.enter(h)
 	p.says("summary", "Redraw: immediate")
 }

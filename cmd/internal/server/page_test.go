@@ -78,7 +78,7 @@ func (h *host) reach(request object, wanted func(seen) bool) seen {
 		if wanted(at) {
 			return at
 		}
-		h.tables.remove(at.ID)
+		h.call("DELETE /v1/tables/"+at.ID, nil)
 	}
 	h.t.Fatalf("no table of %v came to the position", request)
 	return seen{}
@@ -221,6 +221,14 @@ func (p *page) find(selector string) spot {
 		const {x, y, width, height} = element.getBoundingClientRect();
 		return [x + width / 2, y + height / 2];
 	}`, selector)
+}
+
+// retype puts text in the place of a field's.
+func (p *page) retype(selector, text string) {
+	p.t.Helper()
+	p.click(selector)
+	eval[chromedp.Void](p, `() => document.activeElement.select()`)
+	p.press(text)
 }
 
 func (p *page) clickAt(at spot, gap time.Duration) {

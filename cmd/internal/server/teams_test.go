@@ -55,9 +55,10 @@ func seatsAPartner(p *page) {
 	if have := strings.Join(p.table(h).Agents, ","); have != ",random,simple,random" || p.count(".partner") != 1 {
 		p.t.Errorf("the seats are %s, with %d shown as partners", have, p.count(".partner"))
 	}
+	p.says(".plate:has(.partner)", "PartnerSimple")
 	p.move(func() { p.click(fmt.Sprintf(".move[data-action='%d']", pairtest.Fold)) })
 	p.await(over)
 	p.look("pairs-end")
-	want := map[float64]string{1: "Your team won!", 0: "Your team shares the win.", -1: "Random A and Random B won."}
+	want := map[float64]string{1: "Your team won!", 0: "Your team shares the win.", -1: "Your team lost to Random A and Random B."}
 	p.says("#prompt", want[p.table(h).Result.Rewards[0]])
 }

@@ -2,7 +2,7 @@
 
 /** @typedef {Record<string, string>} Rules */
 /** @typedef {{name: string, default: string, values: string, choices?: string[], help: string}} Option */
-/** @typedef {{id: string, title: string, summary: string, options: Option[], rules: Rules, teams?: number[], agents: string[], scalable?: string[], default_agent: string}} Game */
+/** @typedef {{id: string, title: string, summary: string, options: Option[], rules: Rules, teams?: number[], actions: string[] | null, agents: string[], scalable?: string[], default_agent: string}} Game */
 /** @typedef {{action: number, name: string, text: string}} Move */
 /** @typedef {Move & {agent: string, probabilities?: number[]}} Hint */
 /** @typedef {{mean: number, ci95: number[]}} Cost */
@@ -12,7 +12,8 @@
 /** @typedef {{stage: "learning" | "pricing" | "checking", done: number}} Progress */
 /** @typedef {{kind: string, seat: number, text: string}} GameEvent */
 /** @typedef {{game: string, rules?: Rules, opponents?: string[], partner?: string, seat?: number}} TableRequest */
-/** @typedef {{players: number, teams?: number[], rules: Rules, warnings?: string[]}} Preview */
+/** @typedef {{heading: string, paragraphs: string[]}} Section */
+/** @typedef {{players: number, teams?: number[], rules: Rules, warnings?: string[], how_to_play?: Section[]}} Preview */
 /**
  * @typedef {object} Table
  * @property {string} id

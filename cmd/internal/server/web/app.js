@@ -3,6 +3,7 @@
 import { Refusal, closeTable, getTable, listGames, openTable } from "./api.js";
 import { button, byId, h, sentence } from "./dom.js";
 import { dropEchoes } from "./echo.js";
+import { keepInSight } from "./fit.js";
 import { Line } from "./line.js";
 import { lobby } from "./lobby.js";
 import { Pacer } from "./pacer.js";
@@ -89,6 +90,7 @@ function leaveTable() {
 const explain = () => sitting && showRules(sitting.game, sitting.table.rules, sitting.table.request.rules);
 
 dropEchoes();
+keepInSight(byId("main"));
 byId("help").onclick = explain;
 byId("leave").onclick = () => (sitting?.isUnderWay ? leaving.showModal() : leaveTable());
 byId("give-up").onclick = leaveTable;

@@ -4,8 +4,21 @@ import { Refusal, previewTable } from "./api.js";
 import { times } from "./dom.js";
 import { drawingOf } from "./games/index.js";
 import { recall, remember } from "./memory.js";
+import { atStrength, strengthOf } from "./names.js";
 
 /** @import { Game, Preview, Rules, TableRequest } from "./api.js" */
+
+/** A game's options as the page shows them, with one that is split in its parts. @param {Game} game */
+export function optionsOf({ id, options }) {
+  const { split } = drawingOf(id);
+  return split ? [...options.filter(({ name }) => name !== split.rule), ...split.options] : options;
+}
+
+/** The values of those options. @param {Game} game @param {Rules} rules all that are in force */
+export function shownRules({ id }, rules) {
+  const { split } = drawingOf(id);
+  return { ...rules, ...split?.parts(rules[split.rule]) };
+}
 
 export class Choice {
   /** The last rules that the server accepted, with every default filled in. @type {Preview} */
@@ -18,17 +31,21 @@ export class Choice {
     this.drawing = drawingOf(game.id);
     /** What the page suggests where the player has not chosen. */
     this.offered = this.drawing.offeredRules?.(game.rules) ?? {};
-    /** The agents on offer. "trained" is the same as the hardest level. */
-    this.agents = game.agents.filter((name) => name !== "trained" || !game.agents.includes("trained@level=hard"));
-    /** The same policies at each tenth of their strength. */
-    this.weakened = (game.scalable ?? []).flatMap((name) => times(9, (i) => `${name}@strength=${(i + 1) / 10}`));
-    const known = [...this.agents, ...this.weakened];
+    /** The agents on offer. A policy stands for all its levels. */
+    this.agents = game.agents.filter((name) => strengthOf(name, game.scalable).full === name);
+    /** @param {string} name @returns {string[]} its usual spelling, if it is still served */
+    const served = (name) => {
+      const { full, strength } = strengthOf(name, game.scalable);
+      return this.agents.includes(full) ? [atStrength(full, strength)] : [];
+    };
+    this.usualAgent = served(game.default_agent)[0];
+    const kept = optionsOf(game).filter(({ name }) => name in rules);
     /** Only what the player changed. @type {Rules} */
-    this.rules = Object.fromEntries(game.options.filter(({ name }) => name in rules).map(({ name }) => [name, rules[name]]));
+    this.rules = Object.fromEntries(kept.map(({ name }) => [name, rules[name]]));
     /** @type {string[]} */
-    this.opponents = opponents.filter((/** @type {string} */ name) => known.includes(name));
+    this.opponents = opponents.flatMap(served);
     /** @type {string | undefined} */
-    this.partner = known.includes(partner) ? partner : undefined;
+    this.partner = served(partner ?? "")[0];
     /** @type {number | undefined} */
     this.seat = seat;
     const defaults = { ...Object.fromEntries(game.options.map((option) => [option.name, option.default])), ...game.rules, ...this.offered };
@@ -37,7 +54,7 @@ export class Choice {
 
   /** The value to show for a rule. @param {string} name */
   inForce(name) {
-    return this.rules[name] ?? this.resolved.rules[name];
+    return this.rules[name] ?? shownRules(this.game, this.resolved.rules)[name];
   }
 
   /** @param {string} name @param {string} value or "" to leave it to the game */
@@ -47,18 +64,27 @@ export class Choice {
     this.drawing.reconcile?.(this.rules, name);
   }
 
+  /** The rules to ask the server for. @param {Rules} chosen */
+  #asked(chosen) {
+    const { split } = this.drawing;
+    const rules = { ...this.offered, ...chosen };
+    if (!split?.options.some(({ name }) => name in rules)) return rules;
+    rules[split.rule] = split.join(rules, this.game.rules[split.rule]);
+    for (const { name } of split.options) delete rules[name];
+    return rules;
+  }
+
   /** @returns {Required<Omit<TableRequest, "partner" | "seat">> & TableRequest} */
   get request() {
-    const { game, opponents } = this;
-    const usual = this.agents.includes(game.default_agent) ? game.default_agent : "trained@level=hard";
+    const { game, opponents, usualAgent: usual } = this;
     const { teams = [], players } = this.resolved;
     const sides = new Set(teams).size || Number(this.rules.players) || players;
     return {
       game: game.id,
-      rules: { ...this.offered, ...this.rules },
+      rules: this.#asked(this.rules),
       opponents: times(sides - 1, (i) => opponents[i] ?? opponents.at(-1) ?? usual),
       partner: sides < teams.length ? this.partner ?? usual : undefined,
-      seat: this.seat,
+      seat: Number(this.seat) < players ? this.seat : undefined,
     };
   }
 
@@ -78,7 +104,7 @@ export class Choice {
     if (changed in this.rules && changed !== "players") {
       const others = { ...this.rules };
       delete others[changed];
-      const without = await previewTable({ ...request, rules: { ...this.offered, ...others } }, signal).catch((error) => {
+      const without = await previewTable({ ...request, rules: this.#asked(others) }, signal).catch((error) => {
         if (!(error instanceof Refusal)) throw error;
       });
       if (JSON.stringify(without?.rules) === JSON.stringify(resolved.rules)) delete this.rules[changed];

@@ -1,23 +1,33 @@
 // The form on which a player picks a game, its rules and the opponents.
 
 import { Refusal } from "./api.js";
-import { Choice } from "./choice.js";
-import { button, h, sentence } from "./dom.js";
+import { Choice, optionsOf } from "./choice.js";
+import { button, h, times } from "./dom.js";
 import { drawingOf, drawnGames } from "./games/index.js";
 import { Line } from "./line.js";
 import { recall, remember } from "./memory.js";
-import { agentLabel, plainWarning, ruleText } from "./names.js";
 import { field, optionField, select } from "./options.js";
 import { showRules } from "./rules.js";
+import { seatField, strengthHelp } from "./seating.js";
+import { plainRefusal, plainWarning, ruleText } from "./wording.js";
 
 /** @import { Game, TableRequest } from "./api.js" */
-/** @typedef {(request: TableRequest) => Promise<unknown>} Deal */
+/** @typedef {(request: TableRequest) => Promise<Refusal | undefined>} Deal */
 
-/** @param {Game} game @param {Deal} deal */
-function settings(game, deal) {
+/** In the drawn games the first seat starts. In another, who knows? @param {Game} game @param {number} players */
+function seatChoices(game, players) {
+  /** @type {[value: string, text: string][]} */
+  const seats = times(players, (seat) => [String(seat), `Seat ${seat}`]);
+  return drawnGames.includes(game.id)
+    ? field("Who starts", select("seat", [["", "Anyone"], ["0", "You"]]))
+    : field("Your seat", select("seat", [["", "Any"], ...seats]));
+}
+
+/** @param {Game} game @param {HTMLElement} alert @param {Deal} deal */
+function settings(game, alert, deal) {
   const choice = new Choice(game);
-  const options = game.options.filter(({ choices }) => choices?.length !== 1);
-  const fields = new Map(options.map((option) => [option.name, optionField(option, (value) => {
+  const options = optionsOf(game).filter(({ choices }) => choices?.length !== 1);
+  const fields = new Map(options.map((option) => [option.name, optionField(option, game, (value) => {
     choice.set(option.name, value);
     update(option.name);
   })]));
@@ -26,9 +36,10 @@ function settings(game, deal) {
   /** @param {boolean} main */
   const group = (main) => [...fields].filter(([name]) => isMain(name) === main).map(([, { element }]) => element);
 
-  const starter = select("seat", [["", "Anyone"], ["0", "You"]], String(choice.seat));
-  const whoStarts = field("Who starts", starter);
+  const ownSeat = h("div", "fields");
   const opponents = h("div", "fields");
+  /** @type {ReturnType<typeof seatField>[]} */
+  let seats = [];
   const changes = h("b", { id: "changes" });
   const remark = h("p", { id: "remark", "aria-live": "polite" });
   const line = new Line((trouble) => (remark.textContent = trouble));
@@ -38,70 +49,77 @@ function settings(game, deal) {
     update();
   }, "Clear the house rules");
   const form = h("form", "settings",
-    h("div", "fields", group(true)),
-    h("div", "fields", whoStarts, opponents),
+    h("div", "fields", group(true), ownSeat),
+    opponents,
+    h("small", { id: "strength-help" }, strengthHelp),
     group(false).length > 0 && h("details", "", h("summary", "", "House rules", changes), h("div", "fields", group(false)), reset),
     h("div", "dealing", remark, button({ id: "learn" }, () => showRules(game, choice.resolved.rules, choice.request.rules), "How to play"), submit));
 
-  /** @param {string} label @param {string} name @param {string} agent */
-  function agentField(label, name, agent) {
-    /** @param {string[]} agents */
-    const menu = (agents) => select(name, agents.map((offered) => [offered, agentLabel(offered, game.agents)]), agent);
-    const control = menu(choice.agents);
-    if (choice.weakened.length > 0) control.append(h("optgroup", { label: "By strength" }, [...menu(choice.weakened).options]));
-    control.value = agent;
-    control.onchange = () => {
-      if (name === "partner") choice.partner = control.value;
-      else choice.opponents = new FormData(form).getAll(name).map(String);
-      update();
-    };
-    return field(label, control);
+  /** @param {string} name */
+  const seated = (name) => seats.filter((seat) => seat.name === name).map((seat) => seat.read());
+
+  function readSeats() {
+    choice.opponents = seated("opponent");
+    choice.partner = seated("partner")[0] ?? choice.partner;
+    update();
   }
 
-  function seatOpponents() {
-    const { opponents: seated, partner } = choice.request;
-    const shown = new FormData(form);
-    if (String(shown.getAll("opponent")) === String(seated) && (shown.get("partner") ?? undefined) === partner) return;
+  function seatOthers() {
+    const { opponents: agents, partner } = choice.request;
+    if (String(seated("opponent")) === String(agents) && seated("partner")[0] === partner) return;
     const label = partner ? "Opposing team" : "Opponent";
-    opponents.replaceChildren(
-      ...(partner ? [agentField("Your partner", "partner", partner)] : []),
-      ...seated.map((agent, i) => agentField(seated.length > 1 ? `${label} ${i + 1}` : label, "opponent", agent)));
+    seats = [
+      ...(partner ? [{ label: "Your partner", name: "partner", agent: partner }] : []),
+      ...agents.map((agent, i) => ({ label: agents.length > 1 ? `${label} ${i + 1}` : label, name: "opponent", agent })),
+    ].map((seat) => seatField(choice, seat, readSeats));
+    opponents.replaceChildren(...seats.map(({ element }) => element));
+  }
+
+  function seatPlayer() {
+    const { players } = choice.resolved;
+    if (ownSeat.dataset.players === String(players)) return;
+    ownSeat.dataset.players = String(players);
+    ownSeat.replaceChildren(players > 1 ? seatChoices(game, players) : "");
+    const menu = ownSeat.querySelector("select");
+    if (!menu) return;
+    menu.value = String(choice.request.seat ?? "");
+    menu.onchange = () => {
+      choice.seat = menu.value ? Number(menu.value) : undefined;
+      choice.save();
+    };
   }
 
   function showChoice() {
     for (const [name, control] of fields) control.show(choice.inForce(name), name in choice.rules);
     const house = Object.entries(choice.rules).filter(([name]) => !isMain(name));
-    changes.textContent = house.map(ruleText).join(", ");
+    changes.textContent = house.map(([name, value]) => ruleText(name, value, game)).join(", ");
     reset.hidden = house.length === 0;
-    whoStarts.style.display = choice.resolved.players === 1 ? "none" : "";
-    seatOpponents();
+    seatPlayer();
+    seatOthers();
     choice.save();
   }
 
   /** @param {string} [changed] the rule, if one was */
   async function update(changed) {
+    alert.replaceChildren();
     showChoice();
     form.ariaBusy = "true";
     const refusal = await line.ask((signal) => choice.resolve(signal, changed));
     const refused = refusal instanceof Refusal;
     remark.classList.toggle("refused", refused);
     remark.textContent = refused
-      ? sentence(refusal.message.replace(`${game.id}: `, ""))
-      : (choice.resolved.warnings ?? []).map((warning) => plainWarning(warning, game.agents)).join(" ");
+      ? plainRefusal(refusal.message, game)
+      : (choice.resolved.warnings ?? []).map((warning) => plainWarning(warning, game)).join(" ");
     showChoice();
     form.ariaBusy = "false";
   }
 
-  starter.onchange = () => {
-    choice.seat = starter.value ? 0 : undefined;
-    choice.save();
-  };
   form.addEventListener("focusout", () => setTimeout(showChoice));
   form.onsubmit = async (event) => {
     event.preventDefault();
     submit.disabled = true;
-    remember("game", game.id);
-    await deal(choice.request);
+    const refusal = await deal(choice.request);
+    if (refusal?.status === 400) await update(); // which gives the cause beside the button, until it is mended
     submit.disabled = false;
   };
   update();
@@ -111,23 +129,28 @@ function settings(game, deal) {
 /** @param {Game[]} games @param {HTMLElement} alert @param {Deal} deal */
 export function lobby(games, alert, deal) {
   const drawn = drawnGames.flatMap((id) => games.filter((game) => game.id === id));
-  const plain = games.filter((game) => !drawn.includes(game));
-  const first = games.find(({ id }) => id === recall("game")) ?? drawn[0] ?? plain[0];
-  const panel = h("div", "", settings(first, deal));
+  const own = games.filter((game) => !drawn.includes(game));
+  // A program with games of its own opens on those, whatever was last played at this address.
+  const lastGame = ["game", ...own.map(({ id }) => id)].join(".");
+  const first = games.find(({ id }) => id === recall(lastGame)) ?? own[0] ?? drawn[0];
+  /** @type {Deal} */
+  const rememberAndDeal = (request) => {
+    remember(lastGame, request.game);
+    return deal(request);
+  };
+  const panel = h("div", "", settings(first, alert, rememberAndDeal));
 
   /** @param {Game} game */
   function tile(game) {
     const radio = h("input", { type: "radio", name: "game", value: game.id, checked: game === first });
     const emblem = drawingOf(game.id).emblem?.();
-    radio.onchange = () => {
-      alert.replaceChildren();
-      panel.replaceChildren(settings(game, deal));
-    };
+    radio.onchange = () => panel.replaceChildren(settings(game, alert, rememberAndDeal));
     return h("label", { class: "tile", "data-game": game.id }, radio,
       emblem && h("div", { class: "emblem", "aria-hidden": "true" }, emblem), h("strong", "", game.title), h("span", "", game.summary));
   }
   return h("div", "lobby felt", alert,
     h("h2", "", "Pull up a chair"),
-    h("div", { role: "radiogroup", "aria-label": "Game" }, h("div", "tiles", drawn.map(tile)), h("div", "tiles plain", plain.map(tile))),
+    h("div", { role: "radiogroup", "aria-label": "Game" },
+      h("div", "tiles plain", own.map(tile)), h("div", "tiles", drawn.map(tile))),
     panel);
 }

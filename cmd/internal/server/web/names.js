@@ -6,8 +6,25 @@ const level = /^trained@level=(\w+)$/;
 const weakened = /^(.+)@strength=([\d.]+)$/;
 const plain = /^[a-z]+$/;
 
-/** The most letters of a name, against one opponent and in a crowd. */
-const [longest, longestInCrowd] = [24, 9];
+/** The most letters of a file's name. */
+const longest = 24;
+
+/** The strength of each level. @type {Record<string, number>} */
+export const levels = { easy: 0.25, medium: 0.6, hard: 1 };
+
+/**
+ * Tells a policy's name from its strength.
+ * @param {string} agent
+ * @param {string[]} [scalable] the agents that can have one
+ */
+export function strengthOf(agent, scalable = []) {
+  const [, full, strength] = /^(.+)@(?:strength|level)=([\w.]+)$/.exec(agent) ?? [];
+  if (!scalable.includes(full)) return { full: agent, strength: 1 };
+  return { full, strength: levels[strength] ?? Number(strength) };
+}
+
+/** @param {string} full a policy's name @param {number} strength */
+export const atStrength = (full, strength) => (strength < 1 ? `${full}@strength=${strength}` : full);
 
 /** Drops the words that all the names begin with or end with. @param {string} name @param {string[]} all */
 function distinctPart(name, all) {
@@ -20,8 +37,8 @@ function distinctPart(name, all) {
   return lists[at].join("").replace(/[/\\ ]$/, "");
 }
 
-/** @param {string} name @param {number} most */
-const clip = (name, most) => ([...name].length > most ? `…${[...name].slice(1 - most).join("")}` : name);
+/** @param {string} name */
+const clip = (name) => ([...name].length > longest ? `…${[...name].slice(1 - longest).join("")}` : name);
 
 /** @param {string} agent as the server has it @param {string[]} served all the agents of its game @returns {string} */
 export function agentLabel(agent, served) {
@@ -29,29 +46,23 @@ export function agentLabel(agent, served) {
   if (full) return `${agentLabel(full, served)} ${percent(Number(strength))}`;
   if (level.test(agent)) return agent.replace(level, "Trained ($1)");
   if (plain.test(agent)) return capital(agent);
-  return clip(distinctPart(agent, [...new Set([agent, ...served])].filter((name) => !level.test(name) && !plain.test(name))), longest);
+  return clip(distinctPart(agent, [...new Set([agent, ...served])].filter((name) => !level.test(name) && !plain.test(name))));
 }
 
 /** Tells twins apart. A number could be taken for a wall's, or a key. @param {number} i */
 const letter = (i) => (10 + i).toString(36).toUpperCase();
 
-/** A different name for each opponent, short enough to be shown whole. @param {string[]} agents @param {string[]} served */
-export function opponentNames(agents, served) {
-  if (agents.length === 1) return [agentLabel(agents[0], served)];
-  const names = agents.map((agent) => (level.test(agent) ? capital(agent.replace(level, "$1")) : clip(agentLabel(agent, served), longestInCrowd)));
-  return names.map((name, i) => (names.indexOf(name) === names.lastIndexOf(name) ? name : `${name} ${letter(names.slice(0, i).filter((twin) => twin === name).length)}`));
+/**
+ * A different name for each of the other players.
+ * @param {(string | undefined)[]} agents with none for a partner, who goes by that name
+ * @param {string[]} served
+ */
+export function othersNames(agents, served) {
+  const names = agents.map((agent) => {
+    if (agent === undefined) return "Partner";
+    return agents.length > 1 && level.test(agent) ? capital(agent.replace(level, "$1")) : agentLabel(agent, served);
+  });
+  /** @type {(name: string, among: string[]) => number} */
+  const twins = (name, among) => among.filter((other) => other === name).length;
+  return names.map((name, i) => (twins(name, names) > 1 ? `${name} ${letter(twins(name, names.slice(0, i)))}` : name));
 }
-
-/** Puts labels in the place of the server's names. @param {string} warning which begins with an agent's name @param {string[]} served */
-export function plainWarning(warning, served) {
-  const names = [...served, /^.+?@strength=[\d.]+/.exec(warning)?.[0]];
-  const agent = names.find((name) => warning.startsWith(`${name} was `) || warning.startsWith(`${name} is `)) ?? "";
-  const rest = warning.slice(agent.length).replace(`; ${agent} is `, ". It is ").replace(/the rule (\S+)/g, (_, name) => `“${ruleLabel(name)}”`);
-  return `${agentLabel(agent, served)}${rest.replace(/\btrue\b/g, "on").replace(/\bfalse\b/g, "off")}.`;
-}
-
-/** @param {string} name an option's */
-export const ruleLabel = (name) => capital(name.replace(/[_.]/g, " "));
-
-/** Like "Jokers: on". @param {[name: string, value: string]} rule */
-export const ruleText = ([name, value]) => `${ruleLabel(name)}: ${{ true: "on", false: "off" }[value] ?? value}`;

@@ -1,12 +1,9 @@
 // The control for a rule, made from the option that its game declares.
 
-import { capital, h, sentence } from "./dom.js";
-import { ruleLabel } from "./names.js";
+import { capital, h } from "./dom.js";
+import { helpOf, ruleLabel } from "./wording.js";
 
-/** @import { Option } from "./api.js" */
-
-/** @param {Option} option */
-export const helpOf = ({ help }) => help && sentence(help.replace(/`(.*?)`/g, (_, name) => `“${ruleLabel(name)}”`));
+/** @import { Game, Option } from "./api.js" */
 
 /** @param {string} label @param {HTMLElement} control @param {string} [help] */
 export function field(label, control, help) {
@@ -28,12 +25,14 @@ function controlOf({ name: rule, choices, values }) {
 
 /**
  * @param {Option} option
+ * @param {Game} game
  * @param {(value: string) => void} choose is given "" when the player clears the field
  */
-export function optionField(option, choose) {
+export function optionField(option, game, choose) {
   const control = controlOf(option);
   const box = control instanceof HTMLInputElement && control.type === "checkbox" && control;
-  const element = field(ruleLabel(option.name), control, option.choices ? helpOf(option) : `${helpOf(option)} It takes ${option.values}.`);
+  const range = option.choices ? "" : ` It takes ${option.values}.`;
+  const element = field(ruleLabel(option.name, game), control, helpOf(option, game) + range);
   const read = () => (box ? String(box.checked) : control.value.trim());
   let shown = "";
   control.oninput = control.onchange = () => read() !== shown && choose((shown = read()));

@@ -19,9 +19,9 @@
 export function* moments(table, earlier, scene, pacer, note) {
   const { events } = table;
   const { opening, apply, chore } = scene.drawing;
-  if (!opening || !apply || table.events_cut) return events.forEach(note);
+  if (table.events_cut) return events.forEach(note);
 
-  const view = structuredClone(earlier ?? opening(table));
+  const view = structuredClone(earlier ?? opening?.(table));
   const chosen = earlier && events.find(({ seat }) => seat === scene.seat);
   let hurried = false;
   /** @param {GameEvent | undefined} event */
@@ -38,7 +38,7 @@ export function* moments(table, earlier, scene, pacer, note) {
       hurried = pacer.skipping;
     }
     note(event);
-    apply(view, event);
+    apply?.(view, event);
     const beats = scene.beats(event);
     if (beats === 0) continue;
     unshown = event.seat === scene.seat && choreOf(events[i + 1]) ? event : undefined;

@@ -1,12 +1,22 @@
 // What a game's drawing needs to know beside its view: who the players are, and what can be clicked.
 
 import { capital, h, times } from "./dom.js";
-import { opponentNames } from "./names.js";
+import { agentLabel, othersNames } from "./names.js";
 
-/** @import { GameEvent, Hint, Move, Rules, Table } from "./api.js" */
+/** @import { GameEvent, Hint, Move, Option, Rules, Table } from "./api.js" */
 /** @import { Child } from "./dom.js" */
 
 /** @typedef {{prompt: string, name: string, text: string}} Chore a forced move, named and worded like a Move */
+
+/**
+ * A rule that is too long to type, and so is shown as several options.
+ * @typedef {object} Split
+ * @property {string} rule
+ * @property {Option[]} options
+ * @property {(value: string) => Rules} parts
+ * @property {(parts: Rules, served?: string) => string} join lays some parts over the server's value
+ * @property {(remark: string) => string} reword makes a remark of the server's speak of the parts
+ */
 
 /**
  * How one game is shown. For playback, `apply` moves the player's last view on by an event, and
@@ -24,13 +34,18 @@ import { opponentNames } from "./names.js";
  * @property {(text: string) => string} [reword]
  * @property {RegExp} [numbered] the names of the moves whose key is the number that they end in; by default all
  * @property {(move: Move) => string | undefined} [explain] what a move does
- * @property {(rules: Rules) => Record<string, (string | false)[]>} [howToPlay] paragraphs under their headings
+ * @property {string} [tip] on playing it at this table
+ * @property {Record<string, string>} [labels] of the options whose names are not a player's words
+ * @property {Split} [split]
  * @property {() => Child} [emblem]
  * @property {(served: Rules) => Rules} [offeredRules] what the lobby suggests
  * @property {(chosen: Rules, changed: string) => void} [reconcile] makes earlier choices agree with the last
  */
 
 const seatColours = ["#f3c65a", "#ff9580", "#85c4ff", "#d3a6ff", "#7fe3c0", "#ffa8d6"];
+
+/** Finds the second name in a sentence like "Seat 1 played it on Seat 1". */
+const onItself = /^(Seat (\d+) [^,]* (?:on|at|to|with|for) )Seat \2\b(?!'s)/;
 
 /** @param {number} score */
 const scoreText = (score) => String(Number(score.toPrecision(10)));
@@ -64,7 +79,8 @@ export class Scene {
     this.others = times(this.players - 1, (i) => (seat + 1 + i) % this.players);
     /** The other seats of the player's team. */
     this.partners = this.others.filter((other) => teams && teams[other] === teams[seat]);
-    const names = ["You", ...opponentNames(this.others.map((other) => agents[other]), served)];
+    const rivals = this.others.map((other) => (this.partners.includes(other) ? undefined : agents[other]));
+    const names = ["You", ...othersNames(rivals, served)];
     this.names = agents.map((_, at) => names[this.left(at)]);
   }
 
@@ -94,7 +110,8 @@ export class Scene {
     const { shares, seat, names, partners } = this;
     const [alone, shared] = partners.length > 0 ? ["Your team won!", "Your team shares the win."] : ["You won!", "You share the win."];
     if (shares[seat] > 0) return this.others.some((other) => shares[other] > 0 && !partners.includes(other)) ? shared : alone;
-    return `${names.filter((_, at) => shares[at] > 0).join(" and ")} won.`;
+    const winners = new Intl.ListFormat("en-GB").format(names.filter((_, at) => shares[at] > 0));
+    return partners.length > 0 ? `Your team lost to ${winners}.` : `${winners} won.`;
   }
 
   /** How many places to the player's left a seat is. @param {number} seat */
@@ -109,10 +126,11 @@ export class Scene {
 
   /** Puts names in the place of "Seat 1". @param {string} text */
   words(text) {
-    const mine = text.startsWith(`Seat ${this.seat} `);
-    return (this.drawing.reword?.(text) ?? text).replace(/Seat (\d+)('s)?/g, (whole, digits, owns, at) => {
+    const reflexive = (this.drawing.reword?.(text) ?? text).replace(onItself, (_, start, seat) =>
+      start + (Number(seat) === this.seat ? "yourself" : "themselves"));
+    return reflexive.replace(/Seat (\d+)('s)?/g, (whole, digits, owns, at) => {
       if (Number(digits) !== this.seat) return (this.names[digits] ?? whole) + (owns ?? "");
-      const word = owns ? "your" : mine && at > 0 ? "yourself" : "you";
+      const word = owns ? "your" : "you";
       return at === 0 ? capital(word) : word;
     });
   }
@@ -142,10 +160,11 @@ export class Scene {
    */
   plate(seat, active, ...details) {
     const said = this.said.get(seat);
-    const name = this.names[seat];
+    const parts = this.names[seat].split(/(?<=^\S+ )/); // a narrow plate has a line for each
     return h("div", { class: "player", "--seat": this.colour(seat) },
       h("div", { class: `plate${active ? " active" : ""}`, "data-spot": `seat${seat}` },
-        h("span", { class: "name", title: this.agents[seat] }, name), this.partners.includes(seat) && h("small", "partner", "Partner"),
+        h("span", { class: "name", title: this.agents[seat] }, parts.map((part) => h("span", "", h("bdi", "", part)))),
+        this.partners.includes(seat) && h("small", "partner", agentLabel(this.agents[seat], this.served)),
         ...details, seat in this.scores && h("small", "score", `Score ${scoreText(this.scores[seat])}`),
         this.shares[seat] > 0 && !(this.#hasOneSide && seat in this.scores) && h("span", "winner", "Winner")),
       seat !== this.seat && h("p", said && said === this.event ? "said now" : "said", said && h("span", "", this.#withoutSubject(said))));
@@ -153,8 +172,8 @@ export class Scene {
 
   /** @param {GameEvent} event */
   #withoutSubject({ seat, text }) {
-    const subject = `Seat ${seat} `;
-    return this.words(text.startsWith(subject) ? capital(text.slice(subject.length)) : text);
+    const words = this.words(text);
+    return text.startsWith(`Seat ${seat} `) ? capital(words.slice(this.names[seat].length + 1)) : words;
   }
 }
 

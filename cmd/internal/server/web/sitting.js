@@ -5,10 +5,10 @@ import { Dock, adviceOf } from "./dock.js";
 import { button, h, sentence } from "./dom.js";
 import { drawingOf } from "./games/index.js";
 import { Log } from "./log.js";
-import { plainWarning } from "./names.js";
 import { moments } from "./playback.js";
 import { Review } from "./review.js";
 import { Scene, fly } from "./scene.js";
+import { plainWarning } from "./wording.js";
 
 /** @import { Game, Move, Table, TableRequest } from "./api.js" */
 /** @import { Content } from "./dock.js" */
@@ -47,8 +47,8 @@ export class Sitting {
     this.page = page;
     this.drawing = drawingOf(game.id);
     this.scene = new Scene(table, this.drawing, game.agents);
-    this.dock = new Dock(this.scene, page.alert);
-    this.log = new Log(this.scene, (table.warnings ?? []).map((warning) => plainWarning(warning, game.agents)));
+    this.dock = new Dock(this.scene, page.alert, game.actions ?? []);
+    this.log = new Log(this.scene, (table.warnings ?? []).map((warning) => plainWarning(warning, game)));
     this.element = h("div", "sitting", h("div", "stage", this.#felt, this.dock.element), this.log.element);
     this.element.addEventListener("pointerdown", () => (this.#usingKeys = false));
     this.element.addEventListener("click", ({ target }) => this.#moveBy(target));

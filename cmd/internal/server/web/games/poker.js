@@ -3,7 +3,6 @@
 import { cardBack, emptyPlace, pile, playingCard } from "../cards.js";
 import { count, h, times } from "../dom.js";
 import { from } from "../scene.js";
-import { kuhnLessons, leducLessons } from "./lessons.js";
 
 /** @import { GameEvent } from "../api.js" */
 /** @import { Drawing, Scene } from "../scene.js" */
@@ -93,8 +92,6 @@ const poker = (hasBoard) => ({
   beats: { deal: 0.6, board: 1.6, show: 1.4, end: 0 },
 
   unit: "chip",
-
-  howToPlay: hasBoard ? leducLessons : kuhnLessons,
 
   emblem: () => (hasBoard ? ["QS", "KH", "KS"] : ["JS", "QS", "KS"]).map(faceUp),
 });

@@ -1,7 +1,6 @@
 import { capital, h, percent, svg, times } from "../dom.js";
 import { icon } from "../icons.js";
 import { from } from "../scene.js";
-import { tossLessons } from "./lessons.js";
 
 /** @import { Drawing, Scene } from "../scene.js" */
 
@@ -92,7 +91,11 @@ export const toss = {
 
   beats: { pick: 0, aim: 0, end: 0, score: 2.4, batted: 2.4, rim: 2.4, miss: 2.4 },
 
-  howToPlay: tossLessons,
+  labels: Object.fromEntries([["rim", "Misses off the rim"], ...pieces.flatMap((piece) => [
+    [`${piece}.count`, piece === "paper" ? "Balls of paper" : `${capital(piece)}s`],
+    [`${piece}.on_target`, `${capital(piece)} on target`],
+    [`${piece}.batted`, `${capital(piece)} batted away`],
+  ])]),
 
   emblem: () => h("div", "toss", bin(), pieces.map(token)),
 };

@@ -1,7 +1,6 @@
 import { deck, emptyPlace, hiddenHand, pictureCard, pile } from "../cards.js";
 import { count, h, svg, times } from "../dom.js";
 import { from } from "../scene.js";
-import { tradersLessons } from "./lessons.js";
 import { faces, isDrawn, prices } from "./traders-cards.js";
 import { apply, scoreIn } from "./traders-events.js";
 
@@ -23,18 +22,21 @@ function coin(kind) {
 function chart({ earlier_prices, price }) {
   const most = 14;
   const history = [...earlier_prices, price].slice(-most);
+  // The plot is stretched to any shape, with a band for each price, and the scale beside it keeps its size.
   /** @param {number} dollars */
-  const y = (dollars) => 146 - 15 * dollars;
-  const step = 264 / Math.max(history.length, 6);
-  const points = history.map((dollars, i) => [44 + step * i, y(dollars)]);
-  const line = `M${points.join("L")}H310`;
+  const y = (dollars) => 9 - dollars;
+  const step = 96 / Math.max(history.length, 6);
+  const points = history.map((dollars, i) => [4 + step * i, y(dollars)]);
+  const line = `M${points.join("L")}H100`;
   const change = price - (earlier_prices.at(-1) ?? price);
+  const label = `Prices so far: ${history.join(", ")}`;
   return h("figure", "chart",
-    h("figcaption", "", "Coin price", h("b", change > 0 ? "up" : change < 0 ? "down" : "", `$${price}`)),
-    svg("svg", { viewBox: "0 10 320 126", role: "img", "aria-label": `Prices so far: ${history.join(", ")}` },
-      prices.flatMap((dollars) => [svg("path", { class: "rule", d: `M36 ${y(dollars)}H310` }), svg("text", { x: 6, y: y(dollars) + 6 }, `$${dollars}`)]),
-      svg("path", { class: "area", d: `${line}V134H44z` }), svg("path", { class: "line", d: line }),
-      points.map(([cx, cy], i) => svg("circle", { cx, cy, r: i === points.length - 1 ? 5 : 3 }))));
+    h("figcaption", "", h("span", "", "Price"), h("b", change > 0 ? "up" : change < 0 ? "down" : "", `$${price}`)),
+    h("div", { class: "scale", "aria-hidden": "true" }, prices.map((dollars) => h("span", "", `$${dollars}`))),
+    svg("svg", { viewBox: "0 0 100 8", preserveAspectRatio: "none", role: "img", "aria-label": label },
+      prices.map((dollars) => svg("path", { class: "rule", d: `M0 ${y(dollars)}H100` })),
+      svg("path", { class: "area", d: `${line}V8H4z` }), svg("path", { class: "line", d: line }),
+      svg("path", { class: "dots", d: points.map((point) => `M${point}h0.01`).join("") })));
 }
 
 /** @param {View} view @param {Scene} scene @param {number} seat */
@@ -79,7 +81,7 @@ function middle(view, scene) {
     h("div", "middle",
       pile(`Deck: ${view.deck}`, deck(view.deck), "deck"), stage(view, scene), chart(view),
       pile(`Coins: ${view.pile}`, h("div", "stack", times(Math.min(view.pile, 7), (i) => coin(known[i] ?? "unknown")).reverse()), "coins")),
-    h("p", "note", notes.filter(Boolean).join(" ") || "The least cash wins when the Rug Pull is drawn."));
+    h("p", notes.some(Boolean) ? "note news" : "note", notes.filter(Boolean).join(" ") || "The least cash wins when the Rug Pull is drawn."));
 }
 
 /** The count at the end, from the winner down. @param {View} view @param {Scene} scene */
@@ -115,7 +117,8 @@ export const traders = {
     }
     return {
       action: "Play any cards that you like, and then trade.",
-      argument: pending.card === "price_rigging" || pending.card === "rewind" ? "Choose the new price." : `Who is the ${faces[pending.card]?.title} for?`,
+      argument: { price_rigging: "Choose the new price.", rewind: "Choose the new price.", meme: "Who gets the free coin?" }[pending.card] ??
+        `On whom do you play ${faces[pending.card]?.title}?`,
       trade: `You must buy or sell, at $${price} a coin.`,
       return: `You have ${count(pending.sell, "coin")} to sell. Which goes back to the pile, and where?`,
     }[decision] ?? "Only one of these takes effect. Which?";
@@ -136,7 +139,11 @@ export const traders = {
 
   beats: { deal: 0, turn: 0, draw: 0, trade: 0, shuffle: 0, end: 0, play: 2, reveal: 1.8, react: 1.8, coins: 1.5, cash: 1.5, rug: 3, score: 1.5 },
 
-  howToPlay: tradersLessons,
+  labels: Object.fromEntries([
+    ["cards.coin", "Plain coins"], ["cards.stop_loss", "Stop Losses"], ["prices", "Cards of each price"],
+    ...prices.map((price) => [`prices.${price}`, `$${price} cards`]),
+    ...Object.entries(faces).map(([name, { title }]) => [`cards.${name}`, `${title} cards`]),
+  ]),
 
   emblem: () => ["hodl", "rug_pull", "price_8"].map(drawCard),
 };

@@ -1,7 +1,6 @@
 import { cardBack, deck, emptyPlace, pile, playingCard, ranks } from "../cards.js";
 import { h, times } from "../dom.js";
 import { from } from "../scene.js";
-import { trashLessons } from "./lessons.js";
 
 /** @import { Drawing, Scene } from "../scene.js" */
 
@@ -154,7 +153,12 @@ export const trash = {
     if (changed === "match" && chosen.match !== "hands") delete chosen.hands;
   },
 
-  howToPlay: trashLessons,
+  tip: "At the Slow and Normal paces you turn your own cards. At Fast and Instant, moves that leave no choice are made for you.",
+
+  labels: {
+    slots: "Cards in a row", wilds: "Wild cards", swap_wilds: "A number frees a wild", king_redraw: "A King draws again",
+    initial_discard: "Start with a discard", last_turn: "One last turn", allow_pass: "Passing",
+  },
 
   emblem: () => ["A", "2", "J"].map((rank) => playingCard(rank)),
 };

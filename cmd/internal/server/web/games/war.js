@@ -2,12 +2,12 @@ import { deck, hiddenHand, pictureCard, pile } from "../cards.js";
 import { count, h, svg, times } from "../dom.js";
 import { icon } from "../icons.js";
 import { from } from "../scene.js";
-import { warLessons } from "./lessons.js";
+import { deckCounts, deckLabels } from "./war-deck.js";
 import { apply, cardsIn, valueOf } from "./war-events.js";
 
 /** @import { Face } from "../cards.js" */
 /** @import { Drawing, Scene } from "../scene.js" */
-/** @import { Card, View, Wall } from "./war-events.js" */
+/** @import { Attack, Card, View, Wall } from "./war-events.js" */
 
 const wallStrength = 4;
 const trashIcons = ["paper", "bottle", "bag"];
@@ -44,7 +44,7 @@ function masonry({ fallen, damage }) {
   const whole = [[0, 40, 80], [-10, 10, 30, 50, 70, 90], [0, 20, 40, 60, 80], [-10, 10, 30, 50, 70, 90], [0, 20, 40, 60, 80], [-10, 10, 30, 50, 70, 90]];
   const rubble = [[], [], [], [], [12, 58], [0, 22, 47, 76]];
   const cracks = ["M30 13l5 12-7 9 6 10", "M78 13l-8 14 7 8-9 15 4 9", "M50 13l-3 17 7 12-8 13 5 17M12 40l8 10-5 12"];
-  return svg("svg", { viewBox: "0 0 100 72", "aria-hidden": "true" },
+  return svg("svg", { viewBox: "0 0 100 72", preserveAspectRatio: "none", "aria-hidden": "true" },
     (fallen ? rubble : whole).flatMap((course, y) => course.map((x, i) => svg("rect", {
       class: `brick shade${(i * 2 + y * y) % 3}`, x: Math.max(x, 0), y: 12 * y, width: x < 0 || x > 80 ? 10 : 20, height: 12, rx: 1.2,
       transform: fallen && `rotate(${((x * 7) % 30) - 15} ${x + 10} ${12 * y + 6})`,
@@ -84,10 +84,13 @@ function air(view, scene) {
   const { kind = "", seat = -1, text = "" } = scene.event ?? {};
   const attacks = view.attacks.filter(({ pieces }) => pieces.length > 0);
   const played = ["shield", "mace", "deflect", "repair", "play", "discard"].includes(kind) && cardsIn(text)[0];
+  /** @param {Attack} attack */
+  const course = ({ sender, target, wall }) =>
+    scene.words(`${scene.players > 2 ? `From Seat ${sender} at` : "At"} Seat ${target}'s wall ${wall}`);
   /** @type {(caption: string, cards: Card[], flying: boolean) => HTMLElement} */
   const group = (caption, cards, flying) => pile(caption, from(h("div", "volley", cards.map(drawCard)), flying && `seat${seat}`));
   return h("div", { class: "air", "data-spot": "air" },
-    attacks.map((a) => group(scene.words(`At Seat ${a.target}'s wall ${a.wall}`), a.pieces, kind === "throw" && a === attacks.at(-1))),
+    attacks.map((a) => group(course(a), a.pieces, kind === "throw" && a === attacks.at(-1))),
     view.loaded.length > 0 && group("Ready to throw", view.loaded, false),
     played && group(kind === "discard" ? "Discarded" : "Played", [played], true));
 }
@@ -116,7 +119,10 @@ export const war = {
     h("div", "home", drawSeat(view, scene, scene.seat), drawHand(view, scene))),
 
   prompt({ decision, attacks: [attack], loaded, burn_left }) {
-    if (decision === "defend") return `Trash ${valueOf(attack.pieces[0])} is flying at your wall ${attack.wall}. Defend, or take the hit?`;
+    if (decision === "defend") {
+      const piece = `Trash ${valueOf(attack.pieces[0])}`;
+      return `Seat ${attack.sender} threw ${piece} at your wall ${attack.wall}. Defend, or take the hit?`;
+    }
     return {
       mend: "Mend your walls before you attack, or pass.",
       burn: `Pick Trash to burn off your walls: up to ${burn_left} damage.`,
@@ -145,7 +151,9 @@ export const war = {
 
   explain: ({ name }) => (/^(mace|shield|catapult|repair|burn_\d)/.test(name) ? faceOf({ kind: name, torches: 0 }).text : undefined),
 
-  howToPlay: warLessons,
+  labels: deckLabels,
+
+  split: deckCounts,
 
   emblem: () => ["shield_2", "trash_3", "catapult"].map((kind) => drawCard({ kind, torches: 0 })),
 };
