@@ -1,4 +1,4 @@
-// Package browsertest starts Chromium for tests.
+// Package browsertest starts Chromium and Firefox for tests.
 package browsertest
 
 import (
