@@ -137,7 +137,7 @@ func teachesEachGame(p *page) {
 
 func countsWarsCards(p *page) {
 	const catapults = "[name='rule:cards.catapult']"
-	h := newHost(p.t, Config{Game: "war"})
+	h := newHost(p.t, Config{Agents: []*agents.Ref{randomPolicy(p.t, "war", "./mine")}})
 	p.enter(h)
 	p.click("summary")
 	p.shows("cards.catapult", "5")
