@@ -95,7 +95,8 @@ func Doubts(ctx context.Context, g Game) (doubts []string, _ error) {
 	if own, ok := g.(interface{ Doubts() []string }); ok { // as one that another program runs
 		doubts = own.Doubts()
 	}
-	if !decided && finished >= enough && len(doubts) == 0 {
+	// Points sum to 0, so a game that names them is between rivals, though random play may never score.
+	if !decided && finished >= enough && len(doubts) == 0 && spec.Payoff != Points {
 		const ties = "all %d games of random play were ties, so there may be nothing to learn; %s"
 		doubts = append(doubts, fmt.Sprintf(ties, finished, togetherAdvice))
 	}

@@ -18,7 +18,6 @@ from ._chance import redirect_shared_generators
 from ._pettingzoo import PettingZooGame, Settings
 from ._protocol import Game, UnfitError, Warn, serve
 
-
 _MAX_MOVES = 10_000
 
 # By the prefix of a game's name: the module and class of its host, and the package that it needs.
