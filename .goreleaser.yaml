@@ -29,6 +29,7 @@ archives:
       - Dockerfile
       # The pages above link to these, which deploy/deploy_test.go checks.
       - benchmarks/*.py
+      - benchmarks/ladder/*.py
       - checkpoints/README.md
       - checkpoints/*.yaml
       - cmd/libtrashgym/trashgym.h

@@ -54,7 +54,7 @@ def test_a_game_trains_and_exports(name, tmp_path):
 
 
 def test_the_manuals_command_trains_connect_four(root, tmp_path):
-    page = (root / "docs/engines.md").read_text("utf-8")
+    page = (root / "docs/hosts.md").read_text("utf-8")
     [command] = re.findall(r"```sh\n(.*?)```", page, re.DOTALL)
     command = re.sub(r"--steps \S+|--set ppo.batch=\S+|\\\n", "", command)
     _, said = trashgym(*shlex.split(command)[1:], *SHORT, folder=tmp_path)
