@@ -5,8 +5,8 @@ import random
 from collections.abc import Callable, Mapping
 from typing import Any
 
-import pyspiel
-from open_spiel.python import observation
+import pyspiel  # type: ignore[import-not-found]
+from open_spiel.python import observation  # type: ignore[import-untyped]
 
 from ._inputs import Inputs
 from ._protocol import Message, UnfitError

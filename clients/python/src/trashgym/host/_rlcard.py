@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
-import rlcard
-from rlcard.envs.registration import registry
+import rlcard  # type: ignore[import-untyped]
+from rlcard.envs.registration import registry  # type: ignore[import-untyped]
 
 from ._inputs import Inputs
 from ._protocol import Message, UnfitError
