@@ -46,6 +46,12 @@ var (
 	closerPass = pass{"checking", 4 * review.UsualWorlds, closerReviewStream}
 )
 
+// worldsFor gives each of a few moves, as in a hand of poker, more worlds for the same work.
+func (p pass) worldsFor(moves int) int {
+	const usualMoves, fewestMoves = 30, 3
+	return p.worlds * max(1, usualMoves/max(moves, fewestMoves))
+}
+
 func (s *Server) getReview(r *http.Request) (any, error) {
 	_, job, err := s.reviewOf(r, firstPass)
 	if err != nil {
@@ -105,7 +111,7 @@ func startReview(t *table, p pass, cache string) *reviewJob {
 	job := &reviewJob{giveUp: time.AfterFunc(reviewPatience, cancel), done: make(chan struct{})}
 	job.progress.Store(&progress{Stage: p.stage})
 	options := review.Options{
-		Worlds: p.worlds, Seed: env.Derive(t.seed, p.stream), Cache: cache,
+		Worlds: p.worldsFor(t.moves), Seed: env.Derive(t.seed, p.stream), Cache: cache,
 		Learning: job.tracker("learning"), Progress: job.tracker(p.stage),
 	}
 	go func() {

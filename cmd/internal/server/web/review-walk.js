@@ -31,6 +31,7 @@ export class Walk {
     this.walked = walked;
     this.close = close;
     this.result = sitting.scene.verdict(table.status);
+    this.ending = table.events;
     this.scene = new Scene(table, drawing, game.agents);
     this.log = new Log(this.scene, []);
     this.wording = new Wording(walked, this.scene);
@@ -95,13 +96,13 @@ export class Walk {
     return this.scene.words(this.scene.drawing.prompt(view));
   }
 
-  /** Has the log and the players say what they had said by then. @param {Step | undefined} step */
+  /** Has the log and the players say what they had said by a step, or else by the end. @param {Step} [step] */
   #tellUpTo(step) {
     const { log, walked: { steps } } = this;
-    const earlier = steps.slice(0, step ? steps.indexOf(step) : 0).flatMap(({ events }) => events);
+    const earlier = (step ? steps.slice(0, steps.indexOf(step)) : steps).flatMap(({ events }) => events);
     this.scene.said.clear();
     log.restore(earlier.slice(-mostLogged));
-    for (const event of step?.events ?? []) log.add(event);
+    for (const event of step?.events ?? this.ending) log.add(event);
     log.list.scrollTop = log.list.scrollHeight;
   }
 

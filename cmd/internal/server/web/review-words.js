@@ -1,6 +1,6 @@
 // What a review says. A cost is an estimate, so a sentence claims no more than its interval allows.
 
-import { capital, count, sentence } from "./dom.js";
+import { capital, count } from "./dom.js";
 import { agentLabel } from "./names.js";
 
 /** @import { Cost, Step, Walked } from "./api.js" */
@@ -52,29 +52,30 @@ export class Wording {
     }
     const made = `You made ${count(steps.length, "choice")}`;
     if (hinted === steps.length) return `${made}, and followed the hint every time.`;
-    const hints = hinted > 0 ? `, and followed the hint in ${hinted}` : "";
     const share = differing === steps.length ? "all" : differing || "none";
-    return `${made}${hints}. In ${share} of them ${adviser} prefers another move.`;
+    if (hinted === 0) return `${made}, and ${adviser} prefers another move in ${share} of them.`;
+    return `${made}. You followed the hint in ${hinted}, and ${adviser} prefers another move in ${share}.`;
   }
 
   /** What they cost together. @param {Step[]} steps at least one @param {Cost | undefined} total */
   total(steps, total) {
     if (!total) return "This game cannot tell what a move cost, but you can step through your choices.";
-    const subject = steps.length === 1 ? "it" : "together they";
-    const compared = `Compared with ${this.adviser}'s play, ${subject}`;
-    if (total.ci95[1] < 0) {
-      return `${compared} gained ${this.#about({ mean: -total.mean, ci95: [-total.ci95[1], -total.ci95[0]] })}.`;
-    }
-    if (!this.isLoss(total)) return `${compared} lost nothing that could be measured.`;
-    if (isSure(total)) return `${compared} cost ${this.#about(total)}.`;
-    return `${compared} may have cost ${this.#about(total)}.`;
+    return `${steps.length === 1 ? "It" : "Together they"} ${this.#outcome(total)}, compared with ${this.adviser}'s play.`;
+  }
+
+  /** Like "may have cost about 2% of a win (−3% to 7%)". @param {Cost} cost */
+  #outcome(cost) {
+    const { mean, ci95: [low, high] } = cost;
+    if (high < 0) return `gained ${this.#about({ mean: -mean, ci95: [-high, -low] })}`;
+    if (!this.isLoss(cost)) return "lost nothing that could be measured";
+    return `${isSure(cost) ? "cost" : "may have cost"} ${this.#about(cost)}`;
   }
 
   /** How the costs were found, and how to read them. */
   method() {
     const meaning = this.unit ? "" : "A cost of 10% of a win turns a 50% chance into 40%. ";
     return `${meaning}${this.adviser} played each move out many times, with the cards that you could not see dealt anew. ` +
-      "The true cost lies within the brackets 19 times in 20.";
+      "The brackets are 95% intervals: where one takes in 0, the loss is not certain.";
   }
 
   /** The verdict on one move. @param {Step} step */
@@ -86,11 +87,11 @@ export class Wording {
     }
     if (instead === undefined) {
       const often = agreement > 0.95 ? "" : `, about ${Math.round(100 * agreement)}% of the time`;
-      return sentence(`${adviser} makes this move too${often}`);
+      return `${adviser} makes this move too${often}.`;
     }
     if (!cost) return `${adviser} prefers another move.`;
-    if (!this.isLoss(cost)) return `${adviser} prefers another move, but yours lost nothing that could be measured.`;
-    return `It ${isSure(cost) ? "cost" : "may have cost"} ${this.#about(cost)}.`;
+    if (this.isLoss(cost)) return `It ${this.#outcome(cost)}.`;
+    return `${adviser} prefers another move, but yours ${this.#outcome(cost)}.`;
   }
 
   /** What to call the move that is shown beside the player's. @param {Step} step */
