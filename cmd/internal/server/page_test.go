@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"path"
 	"path/filepath"
 	"strings"
 	"sync/atomic"
@@ -38,7 +39,7 @@ var screenshots = os.Getenv("SCREENSHOTS")
 type host struct {
 	*site
 	config Config
-	// meddle, if it is set, serves the requests for a table's moves.
+	// meddle, if it is set, serves the requests for a table's moves and its walk.
 	meddle atomic.Pointer[func(w http.ResponseWriter, r *http.Request, next http.Handler)]
 }
 
@@ -55,7 +56,8 @@ func (h *host) listen(t testing.TB, address string) {
 	var seed atomic.Uint64
 	s.seed = func() uint64 { return seed.Add(1) }
 	server := &http.Server{ReadHeaderTimeout: time.Minute, Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if meddle := h.meddle.Load(); meddle != nil && strings.HasSuffix(r.URL.Path, "/moves") {
+		meddle, route := h.meddle.Load(), path.Base(r.URL.Path)
+		if meddle != nil && (route == "moves" || route == "walk") {
 			(*meddle)(w, r, s.handler)
 		} else {
 			s.handler.ServeHTTP(w, r)

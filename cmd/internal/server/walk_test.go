@@ -10,6 +10,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/trashgym/trashgym/analysis/review"
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/export/bridge"
 )
@@ -32,14 +33,6 @@ func (s *site) walk(id string) walked {
 			return w
 		}
 	}
-}
-
-// playBy plays a table to its end, and returns the last that was seen of it.
-func (s *site) playBy(at seen, choose func(seen) env.Action) seen {
-	for at.Result == nil {
-		at = s.move(at, choose(at))
-	}
-	return at
 }
 
 func (s *site) hinted(at seen) env.Action {
@@ -73,27 +66,26 @@ func TestAWalkShowsOnlyWhatThePlayerWasSent(t *testing.T) {
 	}
 }
 
-// foldKing sits at Kuhn poker until the player may fold the King, which wins every showdown.
-func (s *site) foldKing() (at seen, fold env.Action) {
+// foldKing sits at Kuhn poker until the player may fold the King, which wins every showdown. The hint
+// is to do so, or else not to.
+func (s *site) foldKing(hinted bool) (at seen, fold env.Action) {
 	for {
-		at = s.sit(object{"game": "kuhn", "seat": 1, "opponents": []string{"random"}})
+		at = s.sit(object{"seat": 1})
 		i := slices.IndexFunc(at.Moves, func(m bridge.Move) bool { return m.Name == "fold" })
-		if i >= 0 && bytes.Contains(at.View, []byte(`"card":"K`)) {
+		if i >= 0 && bytes.Contains(at.View, []byte(`"card":"K`)) && (s.hinted(at) == at.Moves[i].Action) == hinted {
 			return at, at.Moves[i].Action
 		}
 	}
 }
 
+// badHints serves Kuhn poker with hints at random. The strongest bot still prices the moves.
+func badHints() Config { return Config{Game: "kuhn", Agents: open("random")} }
+
 func TestAWalkPricesAMoveAndBlamesNobodyForAHint(t *testing.T) {
-	s := start(t, Config{Game: "kuhn"})
+	s := start(t, badHints())
 	for hinted, grade := range map[bool]string{false: "blunder", true: ""} {
-		at, fold := s.foldKing()
+		at, fold := s.foldKing(hinted)
 		s.call("GET /v1/tables/"+at.ID+"/walk", nil).is(http.StatusConflict, "not over")
-		if hinted { // no served agent would give this one
-			must(s.tables.get(at.ID)).hints[0] = fold
-		} else if s.hinted(at) == fold {
-			t.Fatal("the hint is to fold")
-		}
 		s.move(at, fold)
 		w := s.walk(at.ID)
 		got := w.Steps[0]
@@ -117,6 +109,18 @@ func TestAReviewThatWasGivenUpStartsAgain(t *testing.T) {
 		<-job.done
 		if !errors.Is(job.err, context.Canceled) {
 			t.Fatalf("the review ended with %v", job.err)
+		}
+	}
+}
+
+func TestOnlyATotalThatMayHideMuchGetsACloserLook(t *testing.T) {
+	for _, c := range []struct {
+		low, high    float64
+		points, want bool
+	}{{-0.1, 0.4, false, true}, {0.1, 0.6, false, false}, {-0.1, 0.1, false, false}, {-0.1, 0.4, true, false}} {
+		cost := review.Cost{Mean: (c.low + c.high) / 2, CI95: [2]float64{c.low, c.high}}
+		if isInDoubt(review.Report{Points: c.points, Decisions: []review.Decision{{Cost: &cost}}}) != c.want {
+			t.Errorf("wrong for %+v", c)
 		}
 	}
 }

@@ -2,7 +2,6 @@
 // that chooses among them.
 
 import { h, svg } from "./dom.js";
-import { isSure } from "./review-words.js";
 
 /** @import { Step } from "./api.js" */
 /** @import { Wording } from "./review-words.js" */
@@ -21,15 +20,17 @@ export class Chart {
     const depth = -Math.min(0, ...this.costs);
     const unit = (top + depth) / 100 || 1;
     const zero = top > 0 ? top / unit : 50;
-    const bars = steps.map(({ cost, grade, instead }, i) => {
+    const bars = steps.map((step, i) => {
       const height = this.costs[i] / unit;
+      const differs = step.instead !== undefined && height >= 0;
       return svg("rect", {
-        class: `bar ${grade ?? (instead === undefined ? "usual" : isSure(cost) ? "sure" : "unsure")}`,
+        class: `bar ${step.grade ?? (differs ? "doubtful" : "sound")}`,
         x: i + 0.12, width: 0.76, y: zero - Math.max(height, 0) - 2, height: Math.abs(height) + 4,
       });
     });
+    const axis = svg("path", { class: "axis", d: `M0 ${zero}H${steps.length}` });
     this.plot = h("div", { class: "plot", "--steps": steps.length }, this.#cursor,
-      svg("svg", { viewBox: `0 -3 ${steps.length} 106`, preserveAspectRatio: "none" }, bars));
+      svg("svg", { viewBox: `0 -3 ${steps.length} 106`, preserveAspectRatio: "none" }, bars, axis));
     const slider = { role: "slider", tabindex: 0, "aria-valuemin": 0, "aria-valuemax": steps.length };
     this.element = h("div", { class: "costs", "aria-label": "What each choice cost", ...slider },
       top > 0 && h("small", "scale", wording.figure(top)), this.plot);

@@ -39,7 +39,7 @@ export class Walk {
     this.steps = walked.steps.filter(({ moves }) => moves.length > 1);
     this.costliest = this.steps
       .filter(({ cost, instead }) => instead !== undefined && this.wording.isLoss(cost))
-      .sort((a, b) => Number(isSure(b.cost)) - Number(isSure(a.cost)) || Number(b.cost?.mean) - Number(a.cost?.mean));
+      .sort((a, b) => Number(isSure(b)) - Number(isSure(a)) || Number(b.cost?.mean) - Number(a.cost?.mean));
     this.chart = new Chart(this.steps, this.wording, (index) => index !== this.#at && this.#go(index));
 
     const controls = h("div", "controls",
@@ -125,7 +125,7 @@ export class Walk {
     const { scene, wording } = this;
     const [played, other] = [step.played, step.instead].map((action) => scene.words(moveOf(step, action)?.text ?? ""));
     const open = () => this.#go(this.steps.indexOf(step));
-    const size = `${isSure(step.cost) ? "" : "perhaps "}${wording.amount(step.cost?.mean ?? 0)}`;
+    const size = `${isSure(step) ? "" : "perhaps "}${wording.amount(step.cost?.mean ?? 0)}`;
     return h("li", "", button({ class: step.grade, "aria-keyshortcuts": key }, open, h("kbd", "", key),
       h("span", "",
         h("b", "", `${this.#nameOf(step)}: `, h("em", "", step.grade ? `${capital(step.grade)}, ${size}` : size)),
@@ -147,7 +147,7 @@ export class Walk {
     this.#account.replaceChildren(
       h("p", { id: "prompt" }, h("b", "", `${this.#nameOf(step)}. `), this.#promptOf(step)),
       h("div", "marks", marks.map(({ move, kind, label }) =>
-        h("p", kind, h("b", "", kind === "better" && "★ ", label), " ", scene.words(move.text)))),
+        h("p", kind, h("b", "", kind === "better" && "★ ", `${label}: `), scene.words(move.text)))),
       h("p", `verdict ${step.grade ?? ""}`, wording.verdict(step)));
   }
 

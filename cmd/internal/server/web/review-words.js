@@ -6,8 +6,13 @@ import { agentLabel } from "./names.js";
 /** @import { Cost, Step, Walked } from "./api.js" */
 /** @import { Scene } from "./scene.js" */
 
-/** Whether something was surely lost. @param {Cost | undefined} cost */
-export const isSure = (cost) => cost !== undefined && cost.ci95[0] > 0;
+/**
+ * Whether a move's cost stood up to a second look. Of many moves, a few look costly at the first by chance.
+ * @param {Step} step
+ */
+export const isSure = ({ grade, hinted, instead }) => grade !== undefined || (hinted === true && instead !== undefined);
+
+const noLoss = "lost nothing that could be measured";
 
 export class Wording {
   /** @param {Walked} walked @param {Scene} scene */
@@ -60,15 +65,16 @@ export class Wording {
   /** What they cost together. @param {Step[]} steps at least one @param {Cost | undefined} total */
   total(steps, total) {
     if (!total) return "This game cannot tell what a move cost, but you can step through your choices.";
-    return `${steps.length === 1 ? "It" : "Together they"} ${this.#outcome(total)}, compared with ${this.adviser}'s play.`;
+    const outcome = this.#outcome(total, steps.some(({ instead }) => instead !== undefined));
+    return `${steps.length === 1 ? "It" : "Together they"} ${outcome}, compared with ${this.adviser}'s play.`;
   }
 
-  /** Like "may have cost about 2% of a win (−3% to 7%)". @param {Cost} cost */
-  #outcome(cost) {
-    const { mean, ci95: [low, high] } = cost;
+  /** @param {Cost} total @param {boolean} differed whether the adviser prefers another move anywhere */
+  #outcome(total, differed) {
+    const { mean, ci95: [low, high] } = total;
     if (high < 0) return `gained ${this.#about({ mean: -mean, ci95: [-high, -low] })}`;
-    if (!this.isLoss(cost)) return "lost nothing that could be measured";
-    return `${isSure(cost) ? "cost" : "may have cost"} ${this.#about(cost)}`;
+    if (this.isLoss(total) && low > 0) return `cost ${this.#about(total)}`;
+    return this.isLoss(total) && differed ? `may have cost ${this.#about(total)}` : noLoss;
   }
 
   /** How the costs were found, and how to read them. */
@@ -90,13 +96,13 @@ export class Wording {
       return `${adviser} makes this move too${often}.`;
     }
     if (!cost) return `${adviser} prefers another move.`;
-    if (this.isLoss(cost)) return `It ${this.#outcome(cost)}.`;
-    return `${adviser} prefers another move, but yours ${this.#outcome(cost)}.`;
+    if (this.isLoss(cost)) return `It may have cost ${this.#about(cost)}.`;
+    return `${adviser} prefers another move, but yours ${noLoss}.`;
   }
 
   /** What to call the move that is shown beside the player's. @param {Step} step */
-  otherMove({ cost }) {
-    if (!this.isLoss(cost)) return "Preferred";
-    return isSure(cost) ? "Better" : "Seems better";
+  otherMove(step) {
+    if (isSure(step)) return "Better";
+    return this.isLoss(step.cost) ? "Seems better" : "Preferred";
   }
 }
