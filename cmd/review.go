@@ -109,7 +109,7 @@ func reviewText(r review.Report, worst int) string {
 	case r.Missing != "":
 		fmt.Fprintf(&text, "\n%s\n", r.Missing)
 	case len(r.Moves) == 0:
-		text.WriteString("\nNo move was found to cost much.\n")
+		text.WriteString("\nNo single move was found to cost much.\n")
 	}
 	for _, m := range r.Moves[:min(worst, len(r.Moves))] {
 		text.WriteString(mistakeText(m))

@@ -13,8 +13,8 @@ type Decision struct {
 	Game      int
 	Decision  int     // of the game's, from 1
 	Agreement float64 // the chance that the reference makes the same move
-	// Best is the better move after a mistake. Otherwise it is the reference's favourite, or the one played
-	// if the reference makes that at least half as often.
+	// Best is the better move after a mistake. Otherwise it is the reference's favourite if it clearly prefers
+	// that, or else the move played.
 	Best    env.Action
 	Cost    *Cost // by what the mover could know; nil if the report is missing verdicts
 	Mistake bool

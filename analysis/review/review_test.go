@@ -83,6 +83,32 @@ func TestOneGameIsPricedWithoutItsLuck(t *testing.T) {
 	}
 }
 
+func TestEveryDecisionIsListedWithABetterMoveOnlyIfThereIsOne(t *testing.T) {
+	_, games := match(t, gametest.New(t, "kuhn"), 20, "random", "expert")
+	r := by(t, "expert", games, 200)
+	mistakes := 0
+	for _, d := range r.Decisions {
+		game := games[slices.IndexFunc(games, func(g record.Game) bool { return g.Number == d.Game })]
+		other := d.Best != game.Actions[d.Decision-1]
+		if d.Agreement == 0 && !other || d.Agreement > 0.5 && other || d.Mistake && d.Cost.CI95[0] <= 0 {
+			t.Errorf("got %+v, which cost %v", d, d.Cost)
+		}
+		if d.Mistake {
+			mistakes++
+		}
+	}
+	if len(r.Decisions) != r.Agents[0].Decisions || mistakes != len(r.Moves) || mistakes == 0 {
+		t.Errorf("%d decisions have %d mistakes in %+v", len(r.Decisions), mistakes, r)
+	}
+
+	_, games = match(t, struct{ env.Game }{gametest.New(t, "war", "players=5", "max_turns=10")}, 1, "random", "random")
+	for _, d := range by(t, "random", games, 25).Decisions {
+		if d.Best != games[0].Actions[d.Decision-1] || d.Cost != nil {
+			t.Errorf("random play, without worlds, has %+v", d)
+		}
+	}
+}
+
 func TestGamesUnderOtherRulesAreReviewedTogether(t *testing.T) {
 	_, short := match(t, gametest.New(t, "toss", "paper.count=1", "bottle.count=0", "can.count=0"), 2, "simple", "expert")
 	_, long := match(t, gametest.New(t, "toss", "paper.count=2", "bottle.count=0", "can.count=0"), 2, "simple", "expert")

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
@@ -264,10 +265,7 @@ func (r *replay) examine(ctx context.Context, t *env.Table, played env.Action) e
 	counts := count(own)
 	m := Move{
 		Decision: decision, Seat: t.Seat,
-		Agreement: float64(counts[played]) / float64(len(own)), Favourite: commonest(counts),
-	}
-	if 2*counts[played] >= counts[m.Favourite] { // it mixes the two
-		m.Favourite = played
+		Agreement: float64(counts[played]) / float64(len(own)), Favourite: favouriteOver(played, counts),
 	}
 	if r.judge != nil {
 		m.Verdict, err = r.judge.verdict(ctx, t, played, own, seed)
@@ -323,6 +321,18 @@ func count(actions []env.Action) map[env.Action]int {
 		counts[a]++
 	}
 	return counts
+}
+
+// favouriteOver returns the commonest of the drawn actions if it came over twice as often as the one played,
+// and by more than chance would have it. Otherwise it returns the one played.
+func favouriteOver(played env.Action, counts map[env.Action]int) env.Action {
+	const deviations = 4 // since it is the luckiest of many
+	favourite := commonest(counts)
+	more, fewer := float64(counts[favourite]), float64(counts[played])
+	if more > 2*fewer && more-fewer > deviations*math.Sqrt(more+fewer) {
+		return favourite
+	}
+	return played
 }
 
 // commonest returns the action with the highest count, and of several the lowest.

@@ -22,7 +22,6 @@ import (
 
 func TestBrowserReview(t *testing.T) {
 	inTabs(t, map[string]func(*page){
-		"walks through every game":           walksThroughEveryGame,
 		"marks both moves on the table":      marksBothMoves,
 		"steps by keys and by touch":         stepsByKeysAndTouch,
 		"adds small costs up":                addsSmallCostsUp,
@@ -31,6 +30,14 @@ func TestBrowserReview(t *testing.T) {
 		"keeps the result while it works":    keepsTheResultWhileWorking,
 		"keeps the result through trouble":   keepsTheResultThroughTrouble,
 	})
+}
+
+func TestBrowserReviewOfEveryGame(t *testing.T) {
+	tests := map[string]func(*page){}
+	for game, players := range map[string]int{"trash": 6, "war": 5, "traders": 6, "toss": 2, "kuhn": 2, "leduc": 2} {
+		tests[game] = func(p *page) { walksThrough(p, game, players) }
+	}
+	inTabs(t, tests)
 }
 
 const working = ".working[role=progressbar]"
@@ -62,40 +69,38 @@ func firstMove(at seen) env.Action { return at.Moves[0].Action }
 // garbled finds what is not in a player's words.
 var garbled = regexp.MustCompile(`.{0,40}([Ss]eat \d|undefined|NaN|null).{0,40}`)
 
-func walksThroughEveryGame(p *page) {
+func walksThrough(p *page, game string, players int) {
 	h := newHost(p.t, Config{Cache: p.t.TempDir()})
-	for game, players := range map[string]int{"trash": 6, "war": 5, "traders": 6, "toss": 2, "kuhn": 2, "leduc": 2} {
-		request := object{"game": game, "rules": object{"players": players}}
-		p.join(h, h.reach(request, func(at seen) bool { return at.Result == nil }))
-		hinted := eval[[]bool](p, script("hints.js"), 3)
-		p.review()
-		p.says(".summary", "You made", "compared with")
-		if entries := p.texts(".summary li"); len(slices.Compact(slices.Sorted(slices.Values(entries)))) < len(entries) {
-			p.t.Errorf("%s: two of these read alike: %q", game, entries)
+	request := object{"game": game, "rules": object{"players": players}}
+	p.join(h, h.reach(request, func(at seen) bool { return at.Result == nil }))
+	hinted := eval[[]bool](p, script("hints.js"), 3)
+	p.review()
+	p.says(".summary", "You made", "compared with")
+	if entries := p.texts(".summary li"); len(slices.Compact(slices.Sorted(slices.Values(entries)))) < len(entries) {
+		p.t.Errorf("%s: two of these read alike: %q", game, entries)
+	}
+	pages := eval[[]struct{ All, Verdict string }](p, `() => {
+		const read = () => ({all: document.body.innerText, verdict: document.querySelector(".verdict")?.textContent});
+		const pages = [read()];
+		for (const next = document.querySelector("#next"); next.ariaDisabled === "false"; pages.push(read())) next.click();
+		return pages;
+	}`)
+	if len(pages) != 1+len(hinted) {
+		p.t.Fatalf("%s: %d choices have %d pages", game, len(hinted), len(pages))
+	}
+	for i, shown := range pages {
+		if wrong := garbled.FindString(shown.All); wrong != "" {
+			p.t.Errorf("%s, page %d, says %q", game, i, wrong)
 		}
-		pages := eval[[]struct{ All, Verdict string }](p, `() => {
-			const read = () => ({all: document.body.innerText, verdict: document.querySelector(".verdict")?.textContent});
-			const pages = [read()];
-			for (const next = document.querySelector("#next"); next.ariaDisabled === "false"; pages.push(read())) next.click();
-			return pages;
-		}`)
-		if len(pages) != 1+len(hinted) {
-			p.t.Fatalf("%s: %d choices have %d pages", game, len(hinted), len(pages))
+		if i > 0 && (strings.HasPrefix(shown.Verdict, "You followed the hint.") != hinted[i-1] ||
+			hinted[i-1] && strings.Contains(shown.All, "Blunder")) {
+			p.t.Errorf("%s, choice %d: hinted is %v, and the verdict %q", game, i, hinted[i-1], shown.Verdict)
 		}
-		for i, shown := range pages {
-			if wrong := garbled.FindString(shown.All); wrong != "" {
-				p.t.Errorf("%s, page %d, says %q", game, i, wrong)
-			}
-			if i > 0 && (strings.HasPrefix(shown.Verdict, "You followed the hint.") != hinted[i-1] ||
-				hinted[i-1] && strings.Contains(shown.All, "Blunder")) {
-				p.t.Errorf("%s, choice %d: hinted is %v, and the verdict %q", game, i, hinted[i-1], shown.Verdict)
-			}
-		}
-		p.press("1") // the costliest, or else it stays at the last
-		for _, size := range []screen{smallPhone, landscape, desktop} {
-			p.resize(size)
-			p.look("review-" + game + "-" + size.name)
-		}
+	}
+	p.press("1") // the costliest, or else it stays at the last
+	for _, size := range []screen{smallPhone, landscape, desktop} {
+		p.resize(size)
+		p.look("review-" + game + "-" + size.name)
 	}
 }
 
@@ -106,7 +111,7 @@ func marksBothMoves(p *page) {
 	then := p.text(".felt .card, .felt .plate")
 	p.move(func() { p.click(fmt.Sprintf(".move[data-action='%d']", fold)) })
 	p.review()
-	p.says(".summary", "You made one choice, and Expert prefers another move.", "It cost about 3 chips",
+	p.says(".summary", "You made one choice, and it was a blunder.", "It cost about 3 chips",
 		"Your costliest move")
 	p.click(".summary li button")
 	p.says(".felt .played", "Fold")
@@ -208,19 +213,30 @@ func speaksOfAnyNumberOfChoices(p *page) {
 	p.await(over)
 }
 
-// This game cannot deal its cards anew, so its moves have no costs.
 func walksThroughText(p *page) {
 	h := newHost(p.t, serving(p.t, gametest.Scoring))
-	p.join(h, h.sit(object{"seat": 0}))
-	then := p.text(".felt .view")
-	p.finish()
-	p.review()
-	p.says(".summary", "You scored", "You made one choice", "cannot tell what a move cost")
-	p.lacks(".summary li, .method")
-	p.press(kb.ArrowRight)
-	p.says(".felt .view", then)
-	p.says(".marks", "Your move: ")
-	p.look("review-text")
+	for _, hasCosts := range []bool{true, false} {
+		at := h.sit(object{"seat": 0})
+		if !hasCosts {
+			table := must(h.tables.get(at.ID))
+			table.game = withoutWorlds{table.game}
+		}
+		p.join(h, at)
+		then := p.text(".felt .view")
+		p.finish()
+		p.review()
+		p.says(".summary", "You scored", "You made one choice")
+		if hasCosts {
+			p.says(".summary", "compared with Random's play", "no better player yet")
+		} else {
+			p.says(".summary", "Random makes it too", "cannot tell what a move cost")
+			p.lacks(".summary li, .method")
+		}
+		p.press(kb.ArrowRight)
+		p.says(".felt .view", then)
+		p.says(".marks", "Your move: ")
+		p.look(fmt.Sprint("review-text-", hasCosts))
+	}
 }
 
 // holdWalks has each request for a walk wait for some progress to tell. It also says when the page gives one up.

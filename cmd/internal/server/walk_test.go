@@ -39,6 +39,9 @@ func (s *site) hinted(at seen) env.Action {
 	return decoded[answer](s.call("GET /v1/tables/"+at.ID+"/hint", nil)).Action
 }
 
+// withoutWorlds is a game that cannot deal its hidden cards anew, so that its moves get no costs.
+type withoutWorlds struct{ env.Game }
+
 // showsWhatWasSent checks a walk against all that its player was sent during the game.
 func showsWhatWasSent(t *testing.T, w walked, sent []seen) {
 	t.Helper()
@@ -61,7 +64,7 @@ func TestAWalkShowsOnlyWhatThePlayerWasSent(t *testing.T) {
 	for id, players := range map[string]int{"trash": 3, "war": 3, "traders": 4, "toss": 2, "leduc": 2} {
 		sent := s.playOut(object{"game": id, "seat": 1, "rules": object{"players": players}})
 		table := must(s.tables.get(sent[0].ID))
-		table.game = struct{ env.Game }{table.game} // which cannot deal hidden cards anew
+		table.game = withoutWorlds{table.game}
 		showsWhatWasSent(t, s.walk(sent[0].ID), sent)
 	}
 }

@@ -1,6 +1,6 @@
 // What a review says. A cost is an estimate, so a sentence claims no more than its interval allows.
 
-import { capital, count } from "./dom.js";
+import { capital } from "./dom.js";
 import { agentLabel } from "./names.js";
 
 /** @import { Cost, Step, Walked } from "./api.js" */
@@ -18,6 +18,7 @@ export class Wording {
   /** @param {Walked} walked @param {Scene} scene */
   constructor({ reference, points }, scene) {
     this.adviser = agentLabel(reference, scene.served);
+    this.isRandom = reference === "random";
     /** It is undefined where costs are chances of winning. */
     this.unit = points ? scene.drawing.unit ?? "point" : undefined;
   }
@@ -48,18 +49,21 @@ export class Wording {
   /** How many choices there were, and how they compare with the adviser's. @param {Step[]} steps */
   choices(steps) {
     const { adviser } = this;
-    const hinted = steps.filter((step) => step.hinted).length;
-    const differing = steps.filter((step) => step.instead !== undefined && !step.hinted).length;
     if (steps.length === 0) return "You had no choice to make in this game, so there is nothing to review.";
     if (steps.length === 1) {
-      if (hinted) return "You made one choice, and followed the hint.";
-      return `You made one choice, and ${adviser} ${differing ? "prefers another move" : "plays it that way too"}.`;
+      const [{ hinted, grade, instead }] = steps;
+      if (hinted || grade) return `You made one choice, and ${hinted ? "followed the hint" : `it was a ${grade}`}.`;
+      return `You made one choice, and ${adviser} ${instead === undefined ? "makes it too" : "prefers another move"}.`;
     }
-    const made = `You made ${count(steps.length, "choice")}`;
-    if (hinted === steps.length) return `${made}, and followed the hint every time.`;
-    const share = differing === steps.length ? "all" : differing || "none";
-    if (hinted === 0) return `${made}, and ${adviser} prefers another move in ${share} of them.`;
-    return `${made}. You followed the hint in ${hinted}, and ${adviser} prefers another move in ${share}.`;
+    const hinted = steps.filter((step) => step.hinted).length;
+    const mistakes = steps.filter((step) => step.grade).length;
+    const differing = steps.filter((step) => step.instead !== undefined && !isSure(step)).length;
+    const hints = hinted === steps.length ? "every time" : `in ${hinted}`;
+    return [
+      `You made ${steps.length} choices${hinted > 0 ? `, and followed the hint ${hints}` : ""}.`,
+      mistakes > 0 && (mistakes === 1 ? "One was a mistake." : `${mistakes} were mistakes.`),
+      differing > 0 && `${adviser} prefers another move in ${differing}${mistakes > 0 ? " more" : ""}.`,
+    ].filter(Boolean).join(" ");
   }
 
   /** What they cost together. @param {Step[]} steps at least one @param {Cost | undefined} total */
@@ -80,8 +84,9 @@ export class Wording {
   /** How the costs were found, and how to read them. */
   method() {
     const meaning = this.unit ? "" : "A cost of 10% of a win turns a 50% chance into 40%. ";
-    return `${meaning}${this.adviser} played each move out many times, with the cards that you could not see dealt anew. ` +
-      "The brackets are 95% intervals: where one takes in 0, the loss is not certain.";
+    const yardstick = this.isRandom ? "This game has no better player yet to judge by. " : "";
+    return `${meaning}${this.adviser} played each move out many times, with the cards that you could not see ` +
+      `dealt anew. ${yardstick}The brackets are 95% intervals: where one takes in 0, the loss is not certain.`;
   }
 
   /** The verdict on one move. @param {Step} step */
