@@ -101,8 +101,9 @@ func TestEveryDecisionIsListedWithABetterMoveOnlyIfThereIsOne(t *testing.T) {
 		t.Errorf("%d decisions have %d mistakes in %+v", len(r.Decisions), mistakes, r)
 	}
 
-	_, games = match(t, struct{ env.Game }{gametest.New(t, "war", "players=5", "max_turns=10")}, 1, "random", "random")
-	for _, d := range by(t, "random", games, 25).Decisions {
+	war := struct{ env.Game }{gametest.New(t, "war", "players=5", "max_turns=20")}
+	_, games = match(t, war, 1, slices.Repeat([]string{"random"}, 5)...)
+	for _, d := range by(t, "random", games[:1], 25).Decisions {
 		if d.Best != games[0].Actions[d.Decision-1] || d.Cost != nil {
 			t.Errorf("random play, without worlds, has %+v", d)
 		}

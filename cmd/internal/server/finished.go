@@ -122,7 +122,7 @@ func startReview(t *table, p pass, cache string) *reviewJob {
 }
 
 func (j *reviewJob) tracker(stage string) func(done, total int) {
-	return func(done, total int) { j.progress.Store(&progress{stage, float64(done) / float64(total)}) }
+	return func(done, total int) { j.progress.Store(&progress{stage, min(1, float64(done)/float64(total))}) }
 }
 
 // wait keeps the job alive, and reports whether it ends within a moment.

@@ -35,12 +35,16 @@ export class Chart {
     this.element = h("div", { class: "costs", "aria-label": "What each choice cost", ...slider },
       top > 0 && h("small", "scale", wording.figure(top)), this.plot);
 
+    let pressedAt = 0;
     this.plot.onpointerdown = (event) => {
+      pressedAt = event.x;
       this.plot.setPointerCapture(event.pointerId);
       choose(this.#costliestNear(event.x));
     };
     this.plot.onpointermove = (event) => {
-      if (this.plot.hasPointerCapture(event.pointerId) && event.movementX !== 0) choose(this.#indexAt(event.x));
+      if (!this.plot.hasPointerCapture(event.pointerId) || Math.abs(event.x - pressedAt) < reach) return;
+      pressedAt = Infinity; // it is a drag from here on
+      choose(this.#indexAt(event.x));
     };
   }
 

@@ -1,6 +1,6 @@
 // A walk through a finished game: a summary, and then each of the player's choices on the game's own drawing.
 
-import { button, capital, h } from "./dom.js";
+import { button, byId, capital, h } from "./dom.js";
 import { Log } from "./log.js";
 import { Chart } from "./review-chart.js";
 import { Wording, isSure } from "./review-words.js";
@@ -53,7 +53,6 @@ export class Walk {
 
   begin() {
     this.#go(summary);
-    this.chart.element.focus({ preventScroll: true });
   }
 
   /** @param {KeyboardEvent} event */
@@ -80,10 +79,14 @@ export class Walk {
     this.#tellUpTo(this.steps[index]);
     if (index === summary) this.#showSummary();
     else this.#showStep(this.steps[index]);
-    // The button that was pressed may be gone.
-    if (!document.activeElement?.checkVisibility() || document.activeElement === document.body) {
-      this.chart.element.focus({ preventScroll: true });
-    }
+    this.#keepFocus();
+  }
+
+  /** The button that was pressed may be gone. */
+  #keepFocus() {
+    const { activeElement } = document;
+    if (activeElement !== document.body && activeElement?.checkVisibility()) return;
+    (this.steps.length > 0 ? this.chart.element : byId("close-review")).focus({ preventScroll: true });
   }
 
   /** @param {Step} step */
