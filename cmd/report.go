@@ -20,16 +20,23 @@ type reportFlags struct {
 	asJSON        bool
 }
 
+// reportResult is what "report" prints as JSON.
+type reportResult struct {
+	Page     string   `json:"page"`
+	Pictures []string `json:"pictures"`
+	report.Findings
+}
+
 func reportCommand() *cobra.Command {
 	var f reportFlags
 	folders := cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs)
 	c := &cobra.Command{
 		Use:   "report RUN...",
 		Short: "Draw a run, or compare several, on one HTML page",
-		Long: `Draw win rates, exploitability, losses, entropy, KL and speed on one HTML page, which
-needs no other file and no network. A run may still be going on.
+		Long: `Say whether a run is trained yet, or which of several settings is better, and draw the
+curves on one HTML page that needs no other file. A run may still be going on.
 
-Runs that differ only in their seed are drawn as their mean, with a band over their range.`,
+Runs that differ only in their seed count as one setting. Give each setting two seeds or more.`,
 		Example: `  trashgym report runs/trash-1
   trashgym report runs/a runs/b --out compared.html --png charts`,
 		Args:              cobra.MinimumNArgs(1),
@@ -47,7 +54,7 @@ Runs that differ only in their seed are drawn as their mean, with a band over th
 }
 
 func (f *reportFlags) run(c *cobra.Command, runs []string) error {
-	r, err := report.Read(runs...)
+	r, err := report.Read(commandLine, runs...)
 	if err != nil {
 		return err
 	}
@@ -68,8 +75,9 @@ func (f *reportFlags) run(c *cobra.Command, runs []string) error {
 	}
 	pictures := append([]string{}, slices.Concat(svg, png)...) // in JSON a list, even if it is empty
 	if f.asJSON {
-		return printJSON(c, map[string]any{"page": page, "pictures": pictures})
+		return printJSON(c, reportResult{page, pictures, r.Findings()})
 	}
+	fmt.Fprintln(c.ErrOrStderr(), r.Findings().Text()) // a script reads only paths from the output
 	for _, path := range append([]string{page}, pictures...) {
 		fmt.Fprintln(c.OutOrStdout(), terminal.Safe(path))
 	}
@@ -94,7 +102,7 @@ func (f *reportFlags) pagePath(runs []string) (string, error) {
 // leaveReport draws a run into its folder, and returns the page or "". The run matters more than
 // its picture, so a failure is only a warning.
 func leaveReport(c *cobra.Command, dir string) string {
-	page, err := report.WriteInRun(dir)
+	page, err := report.WriteInRun(commandLine, dir)
 	if err != nil {
 		newLogger(c).Warn("the run has no new report", "error", err)
 		return ""

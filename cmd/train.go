@@ -99,13 +99,12 @@ func (f *trainFlags) run(c *cobra.Command, files []string) (err error) {
 			terminal.Count(summary.Steps), terminal.Count(config.Steps), commandLine(again...))
 	case finishedBefore:
 		fmt.Fprintf(c.ErrOrStderr(), "The run is finished already. To train it further, raise --steps:\n  %s\n",
-			commandLine(append(again, "--steps", fmt.Sprint(2*config.Steps))...))
+			commandLine(append(again, "--steps", fmt.Sprint(4*config.Steps))...))
 	}
 	if stopped {
 		return err
 	}
-	result := newTrainResult(config, summary, page)
-	result.gameArgs = f.config.game.engineArgs()
+	result := newTrainResult(config, summary, page, f.config.game.engineArgs())
 	return printResult(c, f.asJSON, result, result.text(finishedBefore))
 }
 

@@ -68,7 +68,7 @@ func TestAFinishedRunSaysSoAndKeepsItsPolicyWhenExtended(t *testing.T) {
 	t.Chdir(t.TempDir())
 	trashgym(t, tinyTrain("--out", "run")...).prints()
 	finished := runFile(t, "run", training.PolicyFile)
-	trashgym(t, "train", "--resume", "--out", "run").prints("Nothing new was learned").warns("finished already", "--steps 4000")
+	trashgym(t, "train", "--resume", "--out", "run").prints("Nothing new was learned").warns("finished already", "--steps 8000")
 	trashgym(t, "train", "--resume", "--out", "run", "--steps", "4000").prints()
 	if !bytes.Equal(finished, runFile(t, "run", "policy-2000.safetensors")) {
 		t.Error("the finished policy was not kept")

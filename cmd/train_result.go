@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/trashgym/trashgym/agents"
+	"github.com/trashgym/trashgym/cmd/internal/report"
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/terminal"
 	"github.com/trashgym/trashgym/internal/version"
@@ -22,16 +23,22 @@ type trainResult struct {
 	Rules   env.Rules `json:"rules"` // as typed, of the table that the evaluation is at
 	Seed    uint64    `json:"seed,string"`
 	training.Summary
+	report.Findings
 	Report string `json:"report,omitempty"` // the page, if it could be drawn
 
 	mix      bool     // it trained on more tables than that one
 	gameArgs []string // that a later command needs to find the game
 }
 
-func newTrainResult(config training.Config, summary training.Summary, page string) trainResult {
+func newTrainResult(config training.Config, summary training.Summary, page string, gameArgs []string) trainResult {
+	stored := config
+	if len(gameArgs) > 0 {
+		stored.Game = gameArgs[1]
+	}
 	return trainResult{
 		Version: version.String(), Game: config.Game, Rules: env.Rules{}.With(config.FirstRules()), Seed: config.Seed,
-		Summary: summary, Report: page, mix: config.IsMix(),
+		Summary: summary, Report: page, mix: config.IsMix(), gameArgs: gameArgs,
+		Findings: report.FindingsOf(stored, summary, commandLine),
 	}
 }
 
@@ -65,12 +72,12 @@ func (r trainResult) text(finishedBefore bool) string {
 	if r.Report != "" {
 		fmt.Fprintf(w, "Report: %s\n", terminal.Safe(r.Report))
 	}
-	fmt.Fprintf(w, "Try next:\n  %s\n", commandLine(r.nextCommand()...))
+	fmt.Fprintf(w, "Measure it again: %s\n\n%s", commandLine(r.evalCommand()...), r.Text())
 	return w.String()
 }
 
-// nextCommand plays the policy against the strongest bot, at the table of the evaluation.
-func (r trainResult) nextCommand() []string {
+// evalCommand plays the policy against the strongest bot, at the table of the evaluation.
+func (r trainResult) evalCommand() []string {
 	args := []string{"eval", "--agents", agents.Listed(r.Policy) + "," + agents.StrongestBaseline(r.Game)}
 	rules := env.Rules{} // those that eval does not take from the policy
 	if r.mix {

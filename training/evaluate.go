@@ -82,7 +82,7 @@ func (t *trainer) evaluate(ctx context.Context, games int, stream uint64) (*Eval
 	if len(t.spec().Teams) > 0 {
 		e.Teams = t.spec().Sides()
 	}
-	err = t.measure(ctx, e, p, games, env.Derive(t.config.Seed, stream))
+	err = t.measure(ctx, e, p, games, stream)
 	switch {
 	case err != nil && !timeUp(ctx, err):
 		return nil, err
@@ -93,7 +93,7 @@ func (t *trainer) evaluate(ctx context.Context, games int, stream uint64) (*Eval
 }
 
 // measure adds to e one figure after another.
-func (t *trainer) measure(ctx context.Context, e *Evaluation, p *policy.Policy, games int, seed uint64) error {
+func (t *trainer) measure(ctx context.Context, e *Evaluation, p *policy.Policy, games int, stream uint64) error {
 	began := time.Now()
 	if t.tree != nil {
 		t.onProgress(Progress{Phase: "finding a best response"})
@@ -104,17 +104,20 @@ func (t *trainer) measure(ctx context.Context, e *Evaluation, p *policy.Policy, 
 		e.Exploitability = &report.Exploitability
 	}
 	solved := time.Now()
-	learner := arena.Entrant{Name: "the policy", New: func() (env.Agent, error) { return p, nil }}
+	matches := len(t.rivals)
+	if stream == finalEvalStream {
+		matches++ // the verdict's games follow
+	}
 	for i, rival := range t.rivals {
 		m := arena.Match{
-			Game: t.mix.Games()[0], Entrants: []arena.Entrant{learner, rival},
-			Games: games, Seed: seed, Threads: t.machine.Team.Size(),
+			Game: t.mix.Games()[0], Entrants: []arena.Entrant{entrant(p), rival},
+			Games: games, Seed: env.Derive(t.config.Seed, stream), Threads: t.machine.Team.Size(),
 		}
 		m.Progress = func(done, total int) {
 			t.onProgress(Progress{Phase: "measuring against " + rival.Name, Unit: "games", Done: done, Total: total})
 		}
 		m.Progress(0, games)
-		r, err := t.playInTime(ctx, m, len(t.rivals)-i)
+		r, err := t.playInTime(ctx, m, matches-i)
 		if err != nil {
 			return err
 		}

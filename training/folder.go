@@ -96,10 +96,10 @@ func (f *folder) appendMetrics(m Metrics) error {
 	return nil
 }
 
-// completeMetrics gives the last update an evaluation, if it has none.
+// completeMetrics gives the last update its final evaluation, in place of any other.
 func (f *folder) completeMetrics(e *Evaluation) error {
 	var m Metrics
-	if readable := json.Unmarshal(f.lastLine, &m) == nil; !readable || m.Evaluation != nil {
+	if readable := json.Unmarshal(f.lastLine, &m) == nil; !readable {
 		return nil
 	}
 	end, err := f.metrics.Seek(0, io.SeekCurrent)

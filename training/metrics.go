@@ -107,17 +107,11 @@ func (e *Evaluation) ZeroSum() bool { return e.Sides() > 1 && e.Payoff != env.Sc
 
 // Lead returns 1 if one of its scores shows the policy ahead at the 5% level, -1 if behind, and else 0.
 func (e *Evaluation) Lead(s Score) int {
-	_, ci := s.Figure(e.Points)
-	even := 0.0
-	if s.Margin != nil {
-		ci = [2]float64{s.Margin.Low, s.Margin.High}
-	} else if !e.Points {
-		even = 1 / float64(max(1, e.Sides()))
-	}
+	gain := e.Gain(s)
 	switch {
-	case ci[0] > even:
+	case gain.Low > 0:
 		return 1
-	case ci[1] < even:
+	case gain.High < 0:
 		return -1
 	}
 	return 0

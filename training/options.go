@@ -21,6 +21,7 @@ const (
 	MetricsFile = "metrics.jsonl"
 	PolicyFile  = "policy.safetensors"
 	ResumeFile  = "resume.safetensors" // only the trainer reads it
+	VerdictFile = "verdict.json"
 
 	PoliciesFolder = "policies" // holds those along the run
 )
@@ -77,4 +78,6 @@ type Summary struct {
 	Agreement Agreement `json:"agreement,omitzero"`
 	// Evaluation is the final one. An interrupted run has none, nor one that had no time for it.
 	Evaluation *Evaluation `json:"evaluation,omitempty"`
+	// Verdict says whether it is trained yet. An interrupted run has none.
+	Verdict *Verdict `json:"evidence,omitempty"`
 }

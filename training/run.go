@@ -16,6 +16,7 @@ const (
 	evalStream
 	finalEvalStream
 	criticStream
+	verdictStream
 )
 
 // Run trains a policy, and leaves it in the folder o.Dir.
@@ -40,7 +41,11 @@ func Run(ctx context.Context, c Config, o Options) (_ Summary, err error) {
 	} else if t.replicas.intact() {
 		err = cmp.Or(t.save(), err)
 	}
-	return t.summary(final), err
+	s := t.summary(final)
+	if err == nil {
+		s.Verdict, err = t.judge(ctx, final)
+	}
+	return s, err
 }
 
 // train is the training loop. It returns the final evaluation.
@@ -119,6 +124,7 @@ func (t *trainer) update(ctx context.Context, m *Metrics) error {
 			return err
 		}
 	}
+	t.extendTrail()
 	t.clock(m, steps)
 	return nil
 }

@@ -43,6 +43,7 @@ type trainer struct {
 	sender   *sender // of jobs to other machines, or nil
 	source   source
 	replicas replicas
+	trail    trail
 
 	updatedAt, savedAt time.Time
 	plannedAt          time.Time

@@ -15,9 +15,12 @@ import (
 )
 
 const (
-	chartWidth, chartHeight vg.Length = 330, 235
+	chartWidth, chartHeight vg.Length = 300, 215
 	legendRow, swatchWidth  vg.Length = 14, 16
 )
+
+// mostDots is how many points of a line can be marked before the marks run together.
+const mostDots = 60
 
 // tiny is as good as 0, and keeps the arithmetic of an axis from underflowing.
 const tiny = 1e-100
@@ -49,19 +52,20 @@ type series struct {
 // chart draws values against steps.
 type chart struct {
 	name, title, note string
+	caption           string // for the page: what it shows, in sentences
 	series            []series
 	even              *float64 // what an equal share comes to, in a chart of results
 	logScale          bool     // if the values are positive and span decades
 }
 
-func (c chart) figure(width vg.Length, withLegend bool) Figure {
+func (c chart) figure(withLegend bool) Figure {
 	var places []vg.Point
 	height := chartHeight
 	if withLegend {
-		places = c.legendPlaces(width - 2*margin)
+		places = c.legendPlaces(chartWidth - 2*margin)
 		height += places[len(places)-1].Y
 	}
-	return Figure{Name: c.name, width: width, height: height, draw: func(area draw.Canvas) {
+	return Figure{Name: c.name, width: chartWidth, height: height, draw: func(area draw.Canvas) {
 		area = heading(draw.Crop(area, margin, -margin, margin/2, -margin), c.title, c.note)
 		for i, place := range places {
 			x, y := area.Min.X+place.X, area.Max.Y-place.Y
@@ -103,14 +107,17 @@ func (c chart) plot() *plot.Plot {
 		tint := s.pen.color()
 		tint.A = uint8(0x30 / math.Sqrt(float64(len(c.series)))) // many bands on top of each other would turn grey
 		switch {
-		case len(line) == 1: // a line of one point would not show
+		case len(line) == 1: // a band of one point would not show
 			p.Add(&plotter.Line{XYs: plotter.XYs{lower[0], upper[0]}, LineStyle: draw.LineStyle{Color: tint, Width: 6}})
-			lines = append(lines, &plotter.Scatter{XYs: line, GlyphStyle: draw.GlyphStyle{Color: s.pen.color(), Radius: 2.5, Shape: draw.CircleGlyph{}}})
 		case !slices.Equal(upper, lower):
 			slices.Reverse(lower)
 			p.Add(&plotter.Polygon{XYs: []plotter.XYs{append(upper, lower...)}, Color: tint})
 		}
 		lines = append(lines, &plotter.Line{XYs: line, LineStyle: s.pen.style()})
+		if len(line) <= mostDots {
+			dot := draw.GlyphStyle{Color: s.pen.color(), Radius: 2, Shape: draw.CircleGlyph{}}
+			lines = append(lines, &plotter.Scatter{XYs: line, GlyphStyle: dot})
+		}
 	}
 	p.Add(lines...)
 	p.X.Min = 0

@@ -11,20 +11,48 @@ import (
 
 // measures are the figures of an update that get a chart. One that is 0 throughout is not of the run's algorithm.
 var measures = []struct {
-	title, note string
-	value       func(*training.Metrics) float64
+	title, note, caption string
+	value                func(*training.Metrics) float64
 }{
-	{"Policy loss", "The algorithm's loss on the moves", func(m *training.Metrics) float64 { return m.PolicyLoss }},
-	{"Value loss", "Half the squared error of the values", func(m *training.Metrics) float64 { return m.ValueLoss }},
-	{"Explained variance", "The share of the returns' variance that the values foresaw", func(m *training.Metrics) float64 { return m.ExplainedVariance }},
-	{"Entropy", "Of the policy, in nats", func(m *training.Metrics) float64 { return m.Entropy }},
-	{"KL divergence", "From the policy that played the batch, in nats", func(m *training.Metrics) float64 { return m.KL }},
-	{"Agreement", "How often its favourite move is the teacher's, held out", func(m *training.Metrics) float64 { return m.Agreement.Share }},
-	{"Speed", "Steps a second, evaluations and saves included", func(m *training.Metrics) float64 { return m.StepsPerSecond }},
+	{
+		"Policy loss", "Neither way is better",
+		"What the learner pushes down to improve the moves. Its target keeps moving, so it says nothing of strength.",
+		func(m *training.Metrics) float64 { return m.PolicyLoss },
+	},
+	{
+		"Value loss", "Lower is better",
+		"How far off the policy's guesses at the result were. Luck keeps it above 0.",
+		func(m *training.Metrics) float64 { return m.ValueLoss },
+	},
+	{
+		"Explained variance", "Higher is better",
+		"How well the policy foresees how a game will go: 1 is perfectly, and 0 not at all.",
+		func(m *training.Metrics) float64 { return m.ExplainedVariance },
+	},
+	{
+		"Entropy", "A slow fall is good",
+		"How undecided the policy is among its moves. After an early drop to 0, it no longer tries anything new.",
+		func(m *training.Metrics) float64 { return m.Entropy },
+	},
+	{
+		"KL divergence", "Low and steady is good",
+		"How much each update changed the policy. Above about 0.05, the learning rate may be too high.",
+		func(m *training.Metrics) float64 { return m.KL },
+	},
+	{
+		"Agreement", "Higher is better",
+		"How often its favourite move is the teacher's, in decisions that it has not learned from.",
+		func(m *training.Metrics) float64 { return m.Agreement.Share },
+	},
+	{
+		"Speed", "Higher is better",
+		"Steps a second. It dips while the policy is measured or saved.",
+		func(m *training.Metrics) float64 { return m.StepsPerSecond },
+	},
 }
 
 const (
-	longestName     = 40 // in a legend
+	longestName     = 48 // in a legend
 	mostRivalCharts = 24
 )
 
@@ -32,7 +60,7 @@ const (
 func (r *Report) Figures() []Figure {
 	var figures []Figure
 	for _, c := range slices.Concat(r.strengthCharts(), r.learningCharts()) {
-		figures = append(figures, c.figure(chartWidth, true))
+		figures = append(figures, c.figure(true))
 	}
 	return figures
 }
@@ -45,16 +73,17 @@ func fileName(title string) string {
 
 // add gives the chart each line that has points.
 func (c *chart) add(r *Report, of func(*run) []point) {
-	for i, l := range r.lines() {
-		if points := l.curve(of); len(points) > 0 {
-			c.series = append(c.series, series{l.name(), pen(i), points})
+	lines := r.lines()
+	for i, name := range names(lines) {
+		if points := lines[i].curve(of); len(points) > 0 {
+			c.series = append(c.series, series{label(name, longestName), pen(i), points})
 		}
 	}
 }
 
 func (r *Report) learningCharts() (charts []chart) {
 	for k, m := range measures {
-		c := chart{name: fileName(m.title), title: m.title, note: m.note}
+		c := chart{name: fileName(m.title), title: m.title, note: m.note, caption: m.caption}
 		c.add(r, func(run *run) []point {
 			points := slices.Clone(run.curves[k])
 			if !slices.ContainsFunc(points, func(p point) bool { return p.low != 0 || p.high != 0 }) {
@@ -87,7 +116,10 @@ func (r run) rival(e *training.Evaluation, s training.Score) rival {
 // strengthCharts has one for each opponent, and one of exploitability.
 func (r *Report) strengthCharts() (charts []chart) {
 	var rivals []rival
-	exact := chart{name: "exploitability", title: "Exploitability", note: "Exact: what a best response wins a game", logScale: true}
+	exact := chart{
+		name: "exploitability", title: "Exploitability", note: "Lower is better", logScale: true,
+		caption: "What a perfect opponent, who knew the policy's habits, would win from it a game. At 0 it cannot be beaten.",
+	}
 	for _, run := range r.runs {
 		for _, m := range run.evaluations {
 			for _, s := range m.Evaluation.Opponents {
@@ -119,21 +151,20 @@ func (r *Report) strengthCharts() (charts []chart) {
 }
 
 func (r *Report) resultChart(v rival) chart {
-	name, figure, bands := label(v.name, 20), figureName(v.points), "95% bands"
-	if len(r.lines()) < len(r.runs) {
-		bands = "Seeds' range or 95%"
-	}
+	name, figure := label(v.name, 20), figureName(v.points)
 	c := chart{
 		name: fileName(figure + " " + name), title: figure + " against " + name, even: new(equalShare(v.sides, v.points)),
 	}
-	table, dashed := fmt.Sprintf("%d players", v.players), "equal share"
+	table, dashed := fmt.Sprintf("%d players", v.players), "an equal share"
+	c.caption = "Above the dashed line, the policy beats " + name + "."
 	if v.sides == 1 {
 		c.title, table = figure+", compared with "+name, "one side"
 	}
 	if !v.zeroSum {
 		dashed = "the other's latest"
+		c.caption = "Above the dashed line, the policy gets more than " + name + "."
 	}
-	c.note = fmt.Sprintf("%s, %s. %s; dashed: %s", label(v.game, 12), table, bands, dashed)
+	c.note = fmt.Sprintf("Higher is better. %s, %s. Dashed: %s", label(v.game, 12), table, dashed)
 	c.add(r, func(run *run) (points []point) {
 		for _, m := range run.evaluations {
 			for _, s := range m.Evaluation.Opponents {

@@ -40,13 +40,13 @@ func (r *Report) WriteFigures(dir string, format Format) (paths []string, _ erro
 }
 
 // WriteInRun draws a run into its own folder, and returns the page's path.
-func WriteInRun(dir string) (page string, err error) {
+func WriteInRun(command CommandLine, dir string) (page string, err error) {
 	defer func() {
 		if cause := recover(); cause != nil { // which is how gonum/plot reports data that it cannot draw
 			err = fmt.Errorf("%v", cause)
 		}
 	}()
-	r, err := Read(dir)
+	r, err := Read(command, dir)
 	if err != nil {
 		return "", err
 	}

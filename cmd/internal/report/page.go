@@ -32,6 +32,7 @@ func (r *Report) WritePage(path string) error {
 // pageData is what page.html shows.
 type pageData struct {
 	Title, Version     string
+	Findings           Findings
 	Runs               []runRow
 	Opponents          []string
 	Exact, Condensed   bool
@@ -42,25 +43,39 @@ type pageData struct {
 }
 
 type runRow struct {
-	Name, Color, Stroke      string
+	Name                     string
+	Swatch                   swatch
 	Game, Steps, Time, Speed string
 	Target                   string // of steps, if the run is short of that
 	MeasuredAt               string // if the latest evaluation is older than the latest update
 	Players                  int    // at the table of that evaluation
-	Standing                 string
+	Verdict                  string
 	Results                  []*result // by opponent
 	Exploitability           string
 }
 
+// swatch is a pen as CSS has it.
+type swatch struct{ Color, Stroke string }
+
+func (p pen) swatch() swatch {
+	return swatch{fmt.Sprintf("#%06x", palette[int(p)%len(palette)]), []string{"solid", "dashed", "dotted"}[int(p)/len(palette)]}
+}
+
 type picture struct {
-	Title string
-	SVG   template.HTML
+	Title, Caption string
+	SVG            template.HTML
 }
 
 func (r *Report) page(w io.Writer) (err error) {
-	data := pageData{Title: terminal.Safe(r.runs[0].name), Version: version.String(), Compared: len(r.runs) > 1, Opponents: r.opponents(), Settings: r.settings()}
+	data := pageData{
+		Title: terminal.Safe(r.runs[0].name), Version: version.String(), Compared: len(r.runs) > 1,
+		Findings: r.Findings(), Opponents: r.opponents(), Settings: settingsOf(r.runs),
+	}
 	if data.Compared {
 		data.Title = fmt.Sprint(len(r.runs), " runs compared")
+		if seed := slices.IndexFunc(data.Settings, func(row []string) bool { return row[0] == "seed" }); seed >= 0 {
+			data.Settings = slices.Concat(data.Settings[:seed], data.Settings[seed+1:], data.Settings[seed:seed+1])
+		}
 	}
 	lines := r.lines()
 	data.Seeds = len(lines) < len(r.runs)
@@ -69,32 +84,28 @@ func (r *Report) page(w io.Writer) (err error) {
 		data.Runs, data.Exact = append(data.Runs, row), data.Exact || row.Exploitability != ""
 		data.Condensed = data.Condensed || run.last.Update > mostPoints
 	}
-	if data.Strength, err = pictures(r.strengthCharts()); err != nil {
+	if data.Strength, err = pictures(r.strengthCharts(), data.Compared); err != nil {
 		return err
 	}
-	if data.Learning, err = pictures(r.learningCharts()); err != nil {
+	if data.Learning, err = pictures(r.learningCharts(), data.Compared); err != nil {
 		return err
 	}
-	page, err := template.New("page").Funcs(template.FuncMap{"count": terminal.Count[int], "safe": terminal.Safe}).Parse(pageSource)
+	functions := template.FuncMap{"count": terminal.Count[int], "safe": terminal.Safe}
+	page, err := template.New("page").Funcs(functions).Parse(pageSource)
 	if err != nil {
 		return err
 	}
 	return page.Execute(w, data)
 }
 
-// pictures have no legends, since the table of runs is one for them all.
-func pictures(charts []chart) (all []picture, _ error) {
-	width := chartWidth
-	if len(charts) == 4 { // page.html sets four in one row, where others have three
-		width = chartWidth * 3 / 4
-	}
+func pictures(charts []chart, withLegends bool) (all []picture, _ error) {
 	for _, c := range charts {
 		var file strings.Builder
-		if err := c.figure(width, false).Write(&file, SVG); err != nil {
+		if err := c.figure(withLegends).Write(&file, SVG); err != nil {
 			return nil, err
 		}
 		_, element, _ := strings.Cut(file.String(), "<svg")
-		all = append(all, picture{c.title, template.HTML("<svg" + element)}) // vgsvg has escaped its text
+		all = append(all, picture{c.title, c.caption, template.HTML("<svg" + element)}) // vgsvg has escaped its text
 	}
 	return all, nil
 }
@@ -120,7 +131,7 @@ func (r *Report) opponents() (names []string) {
 
 func (r run) row(p pen, opponents []string) runRow {
 	row := runRow{
-		Name: r.name, Color: fmt.Sprintf("#%06x", palette[int(p)%len(palette)]), Stroke: []string{"solid", "dashed", "dotted"}[int(p)/len(palette)],
+		Name: r.name, Swatch: p.swatch(),
 		Game: r.config.Game, Steps: terminal.Count(r.last.Steps), Speed: terminal.Short(float64(r.last.Steps) / max(r.last.Seconds, 1e-9)),
 		Time: time.Duration(r.last.Seconds * float64(time.Second)).Round(100 * time.Millisecond).String(),
 	}
@@ -131,7 +142,10 @@ func (r run) row(p pen, opponents []string) runRow {
 	if latest.Steps != r.last.Steps {
 		row.MeasuredAt = terminal.Count(latest.Steps)
 	}
-	row.Players, row.Standing, row.Results = latest.Evaluation.Players, standing(latest), make([]*result, len(opponents))
+	if r.verdict != nil {
+		row.Verdict = shortVerdicts[r.verdict.Finding]
+	}
+	row.Players, row.Results = latest.Evaluation.Players, make([]*result, len(opponents))
 	for _, s := range latest.Evaluation.Opponents {
 		if column := slices.Index(opponents, s.Opponent); column >= 0 {
 			row.Results[column] = resultOf(s, latest.Evaluation.Points)
@@ -143,9 +157,9 @@ func (r run) row(p pen, opponents []string) runRow {
 	return row
 }
 
-// settings returns all of one run's, or those in which several runs differ.
-func (r *Report) settings() (rows [][]string) {
-	for i, run := range r.runs {
+// settingsOf returns all of one run's, or those in which several runs differ.
+func settingsOf(runs []run) (rows [][]string) {
+	for i, run := range runs {
 		tables := run.config.TableRules()
 		var rules []string
 		for _, table := range tables {
@@ -158,5 +172,5 @@ func (r *Report) settings() (rows [][]string) {
 			rows[k] = append(rows[k], strings.ReplaceAll(key.Value, "\n", ", "))
 		}
 	}
-	return slices.DeleteFunc(rows, func(row []string) bool { return len(r.runs) > 1 && slices.Min(row[1:]) == slices.Max(row[1:]) })
+	return slices.DeleteFunc(rows, func(row []string) bool { return len(runs) > 1 && slices.Min(row[1:]) == slices.Max(row[1:]) })
 }

@@ -22,22 +22,25 @@ const MaxRuns = 30
 
 // Report is one run, or several to compare.
 type Report struct {
-	runs []run
+	runs    []run
+	command CommandLine
 }
 
 // run is what is shown of a run. Its size does not grow with the run's length.
 type run struct {
-	name   string
-	config training.Config
-	last   training.Metrics // zero before the first update
-	curves [][]point        // by entry of measures
+	name    string
+	dir     string // as it was typed
+	config  training.Config
+	verdict *training.Verdict // nil if it has none
+	last    training.Metrics  // zero before the first update
+	curves  [][]point         // by entry of measures
 	// evaluations are that of step 0 and some of the updates that have one, the latest among them.
 	evaluations []training.Metrics
 }
 
 // Read reads run folders, whose runs may still be going on. A file stands for its folder.
-func Read(paths ...string) (*Report, error) {
-	var dirs []string
+func Read(command CommandLine, paths ...string) (*Report, error) {
+	var dirs, typed []string
 	for _, path := range paths {
 		dir, err := folderOf(path)
 		if err != nil {
@@ -45,12 +48,13 @@ func Read(paths ...string) (*Report, error) {
 		}
 		if !slices.Contains(dirs, dir) {
 			dirs = append(dirs, dir)
+			typed = append(typed, Folder(path))
 		}
 	}
 	if len(dirs) == 0 || len(dirs) > MaxRuns {
 		return nil, input.Errorf("a report shows 1 to %d runs, not %d", MaxRuns, len(dirs))
 	}
-	r := &Report{}
+	r := &Report{command: command}
 	for i, name := range shortNames(dirs) {
 		config, err := configs.Load(filepath.Join(dirs[i], training.ConfigFile))
 		if err != nil {
@@ -60,7 +64,12 @@ func Read(paths ...string) (*Report, error) {
 		if err != nil && !errors.Is(err, fs.ErrNotExist) { // a run writes its config first
 			return nil, err
 		}
-		r.runs = append(r.runs, newRun(name, config, all))
+		run := newRun(name, config, all)
+		run.dir = typed[i]
+		if run.verdict, err = training.ReadVerdict(dirs[i], run.last.Steps); err != nil {
+			return nil, err
+		}
+		r.runs = append(r.runs, run)
 	}
 	return r, nil
 }

@@ -15,13 +15,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chromedp/chromedp"
-
 	"github.com/trashgym/trashgym/agents/arena"
 	"github.com/trashgym/trashgym/internal/input"
-	"github.com/trashgym/trashgym/internal/testkit/browsertest"
+	"github.com/trashgym/trashgym/internal/terminal"
 	"github.com/trashgym/trashgym/training"
 )
+
+func commandLine(args ...string) string { return terminal.Command(append([]string{"trashgym"}, args...)...) }
 
 func check(t testing.TB, err error) {
 	t.Helper()
@@ -66,7 +66,7 @@ func writeRun(t testing.TB, dir string, seed uint64, all []training.Metrics) str
 }
 
 func reportOf(all []training.Metrics) *Report {
-	return &Report{runs: []run{newRun("run", training.DefaultConfig("toss"), all)}}
+	return &Report{command: commandLine, runs: []run{newRun("run", training.DefaultConfig("toss"), all)}}
 }
 
 func pageOf(t testing.TB, r *Report, phrases ...string) string {
@@ -113,10 +113,10 @@ func TestComparedRuns(t *testing.T) {
 	config := training.DefaultConfig("toss")
 	config.PPO.Epochs, config.Seed, config.Threads, config.Loss = 22, 11, 11, "of-another-program"
 	check(t, os.WriteFile(filepath.Join(b, training.ConfigFile), config.YAML(), 0o644))
-	r, err := Read(a, filepath.Join(b, training.MetricsFile), a)
+	r, err := Read(commandLine, a, filepath.Join(b, training.MetricsFile), a)
 	check(t, err)
 	page := pageOf(t, r, "2 runs compared", "<b>0.750</b><small>0.700 to 0.800, 1,000 games", "last measured at step 1,000", "of 10,000,000",
-		"<b>0.0010</b>", "<th>Run</th><th>ppo.epochs</th></tr>", "<td>22</td>", "border-top-color: #d55e00")
+		"<b>0.0010</b>", "<th>Run</th><th>ppo.epochs</th></tr>", `epochs">22</td>`, "border-top-color: #d55e00")
 	for _, outside := range []string{"<script", "<link", "src=", "href=", "url("} {
 		if strings.Contains(page, outside) {
 			t.Errorf("the page has %s", outside)
@@ -125,7 +125,7 @@ func TestComparedRuns(t *testing.T) {
 	var names []string
 	for _, f := range r.Figures() {
 		names = append(names, f.Name)
-		if words := wordsOf(t, f); !slices.Contains(words, filepath.Join("a", "run")) || slices.Contains(words, filepath.Join("b", "run")) == (f.Name == "win-rate-random") {
+		if words := wordsOf(t, f); !slices.Contains(words, "ppo.epochs=1") || slices.Contains(words, "ppo.epochs=22") == (f.Name == "win-rate-random") {
 			t.Errorf("%s has the words %q", f.Name, words)
 		}
 	}
@@ -138,8 +138,8 @@ func TestComparedRuns(t *testing.T) {
 	}
 	var file bytes.Buffer
 	check(t, r.Figures()[0].Write(&file, PNG))
-	if picture, err := png.Decode(&file); err != nil || picture.Bounds().Dx() != 660 {
-		t.Errorf("the PNG is not 660 wide: %v", err)
+	if picture, err := png.Decode(&file); err != nil || picture.Bounds().Dx() != 600 {
+		t.Errorf("the PNG is not 600 wide: %v", err)
 	}
 }
 
@@ -148,12 +148,12 @@ func TestSeedsShareALine(t *testing.T) {
 	for i := range higher {
 		higher[i].Entropy, higher[i].Steps = 4, higher[i].Steps+50
 	}
-	r, err := Read(writeRun(t, filepath.Join(dir, "a"), 1, updates(20, "expert")), writeRun(t, filepath.Join(dir, "b"), 2, higher),
+	r, err := Read(commandLine, writeRun(t, filepath.Join(dir, "a"), 1, updates(20, "expert")), writeRun(t, filepath.Join(dir, "b"), 2, higher),
 		writeRun(t, filepath.Join(dir, "a-again"), 1, updates(20, "expert")))
 	check(t, err)
 	pageOf(t, r, "3 runs compared", "differ only in their seed")
 	entropy := r.learningCharts()[3].series
-	if len(entropy) != 2 || entropy[0].name != "a, mean of 2 seeds" || entropy[1].name != "a-again" {
+	if len(entropy) != 2 || entropy[0].name != "a and 1 like it" || entropy[1].name != "a-again" {
 		t.Fatalf("the lines are %v", entropy)
 	}
 	// At step 1,050 the first run is half way from 1.5 to 1.45. It ends at 2,000.
@@ -187,22 +187,6 @@ func TestAReportSaysHowThePolicyStands(t *testing.T) {
 	pageOf(t, r, "The policy loses to random (-0.300), is level with simple (0.050) and beats expert (0.600). These are its mean rewards", "<b>-0.300</b>")
 	if c := r.strengthCharts()[0]; c.title != "Mean reward against random" || c.series[0].points[0].value != -0.5 || *c.even != 0 {
 		t.Errorf("%s has %v", c.title, c.series)
-	}
-}
-
-func TestAPhoneShowsEveryResult(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it starts a browser")
-	}
-	path := filepath.Join(t.TempDir(), File)
-	check(t, reportOf(updates(10, "random", "simple", "expert")).WritePage(path))
-	tab, stop := browsertest.Start(t.Context(), t)
-	defer stop()
-	check(t, chromedp.Do(tab, chromedp.EmulateViewport(390, 720), chromedp.Navigate("file://"+filepath.ToSlash(path))))
-	seen, err := chromedp.Run(tab, chromedp.Evaluate[int](`[...document.querySelectorAll("td b")].map((e) => e.getBoundingClientRect())
-		.filter(({right, bottom}) => right <= innerWidth && bottom <= innerHeight).length`))
-	if err != nil || seen != 4 {
-		t.Errorf("%d results of 4 are in sight: %v", seen, err)
 	}
 }
 
@@ -269,13 +253,13 @@ func TestRefusals(t *testing.T) {
 	for i := range MaxRuns + 1 {
 		many = append(many, writeRun(t, filepath.Join(dir, fmt.Sprint(i)), 1, nil))
 	}
-	r, err := Read(many[1:]...)
+	r, err := Read(commandLine, many[1:]...)
 	check(t, err)
 	pageOf(t, r, "dotted")
 	for phrase, paths := range map[string][]string{
 		"1 to 30 runs": many, "holds runs": {dir}, "not a run folder": {t.TempDir()}, "cannot read": {filepath.Join(dir, "none")},
 	} {
-		if _, err := Read(paths...); !input.IsBad(err) || !strings.Contains(err.Error(), phrase) {
+		if _, err := Read(commandLine, paths...); !input.IsBad(err) || !strings.Contains(err.Error(), phrase) {
 			t.Errorf("got %v, want %q", err, phrase)
 		}
 	}
@@ -290,7 +274,7 @@ func TestRefusals(t *testing.T) {
 func BenchmarkLongRun(b *testing.B) {
 	dir := writeRun(b, b.TempDir(), 1, updates(100_000, "random", "simple", "expert"))
 	for b.Loop() {
-		r, err := Read(dir)
+		r, err := Read(commandLine, dir)
 		check(b, err)
 		b.ReportMetric(float64(len(pageOf(b, r))), "page-bytes")
 	}

@@ -38,11 +38,11 @@ func equalShare(sides int, points bool) float64 {
 // standing says in words how an update's policy did against each opponent, or "" if it met none.
 func standing(m training.Metrics) string {
 	e := m.Evaluation
-	number := func(x float64) string { return fmt.Sprintf("%.1f%%", 100*x) }
+	number := percent
 	meaning := "These are the shares of games that it wins"
 	even := "an equal share is " + number(equalShare(e.Sides(), false))
 	if e.Points {
-		number = func(x float64) string { return fmt.Sprintf("%.3f", x) }
+		number = amount
 		meaning, even = "These are its mean rewards a game", "0 breaks even"
 	}
 	verbs := map[int]string{1: "beats", 0: "is level with", -1: "loses to"}
@@ -57,16 +57,18 @@ func standing(m training.Metrics) string {
 		if other := s.OpponentFigure(e.Points); other != nil {
 			figures += " to " + number(*other)
 		}
-		clauses = append(clauses, fmt.Sprintf("%s %s (%s)", verbs[e.Lead(s)], s.Opponent, figures))
+		verb := verbs[e.Lead(s)]
+		if e.Lead(s) == 0 && s.Games < training.FewestGames {
+			verb = "has too few games to be ranked against"
+		}
+		clauses = append(clauses, fmt.Sprintf("%s %s (%s)", verb, s.Opponent, figures))
 	}
-	if n := len(clauses); n == 0 {
+	if len(clauses) == 0 {
 		return ""
-	} else if n > 1 {
-		clauses = append(clauses[:n-2], clauses[n-2]+" and "+clauses[n-1])
 	}
 	subject := "The policy"
 	if m.Steps == 0 {
 		subject = "Before any training, the policy"
 	}
-	return fmt.Sprintf("%s %s. %s; %s.", subject, strings.Join(clauses, ", "), meaning, even)
+	return fmt.Sprintf("%s %s. %s; %s.", subject, list(clauses), meaning, even)
 }
