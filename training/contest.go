@@ -101,17 +101,17 @@ func (c *contest) overStart(ctx context.Context) (*Gain, error) {
 	if err != nil {
 		return nil, err
 	}
-	return c.over(ctx, m, startShare)
+	return c.over(ctx, m, startShare, c.verdict.Least)
 }
 
 // overHalfway returns nil if the run has no policy from about then.
-func (c *contest) overHalfway(ctx context.Context) (*Gain, error) {
+func (c *contest) overHalfway(ctx context.Context, least float64) (*Gain, error) {
 	m, err := c.halfwayModel(c.history)
 	if m == nil {
 		c.verdict.Unkept = err == nil
 		return nil, err
 	}
-	g, err := c.over(ctx, m, halfwayShare)
+	g, err := c.over(ctx, m, halfwayShare, least)
 	if g != nil {
 		g.Steps = m.Steps
 	}
@@ -119,7 +119,7 @@ func (c *contest) overHalfway(ctx context.Context) (*Gain, error) {
 }
 
 // over plays ever more games, until the gain is settled or they are this share of the final ones.
-func (c *contest) over(ctx context.Context, m *policy.Model, share float64) (*Gain, error) {
+func (c *contest) over(ctx context.Context, m *policy.Model, share, least float64) (*Gain, error) {
 	c.onProgress(Progress{Phase: "measuring against its earlier self"})
 	earlier, err := policy.New(m)
 	if err != nil {
@@ -146,7 +146,7 @@ func (c *contest) over(ctx context.Context, m *policy.Model, share float64) (*Ga
 			return nil, err
 		}
 		played, gain = gainOf(played, ScoreOf(r))
-		if gain.settled(c.verdict.Least) {
+		if gain.settled(least) {
 			break
 		}
 	}

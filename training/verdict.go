@@ -127,15 +127,19 @@ func (c *contest) findOfLate(ctx context.Context) (_ Finding, err error) {
 	if v.Exact && *c.final.Exploitability < 2*v.Least { // there is little left to gain
 		return Levelled, nil
 	}
-	if v.OverHalfway, err = c.overHalfway(ctx); v.OverHalfway == nil {
+	least := v.Least
+	if !v.Exact && v.OverRandom.rose(least) { // a slow run's gain is small, but is much of all that it has learned
+		least = min(least, v.OverRandom.Value/8)
+	}
+	if v.OverHalfway, err = c.overHalfway(ctx, least); v.OverHalfway == nil {
 		return Unclear, err
 	}
 	switch late := v.OverHalfway; {
-	case late.rose(v.Least):
+	case late.rose(least):
 		return Improving, nil
 	case late.fell(v.Least):
 		return Worse, nil
-	case !late.stayed(v.Least):
+	case !late.stayed(least):
 		return Unclear, nil
 	}
 	if v.OverStart == nil { // random weights may beat random play by chance, and never have moved

@@ -151,9 +151,10 @@ func (r *Report) strengthCharts() (charts []chart) {
 }
 
 func (r *Report) resultChart(v rival) chart {
-	name, figure := label(v.name, 20), figureName(v.points)
+	name, figure := label(v.name, 16), figureName(v.points)
 	c := chart{
-		name: fileName(figure + " " + name), title: figure + " against " + name, even: new(equalShare(v.sides, v.points)),
+		name: fileName(figure + " " + label(v.name, 20)), title: figure + " against " + name,
+		even: new(equalShare(v.sides, v.points)),
 	}
 	table, dashed := fmt.Sprintf("%d players", v.players), "an equal share"
 	c.caption = "Above the dashed line, the policy beats " + name + "."
@@ -164,7 +165,8 @@ func (r *Report) resultChart(v rival) chart {
 		dashed = "the other's latest"
 		c.caption = "Above the dashed line, the policy gets more than " + name + "."
 	}
-	c.note = fmt.Sprintf("Higher is better. %s, %s. Dashed: %s", label(v.game, 12), table, dashed)
+	c.note = "Higher is better. Dashed: " + dashed
+	c.caption += fmt.Sprintf(" The game is %s, with %s.", label(v.game, longestName), table)
 	c.add(r, func(run *run) (points []point) {
 		for _, m := range run.evaluations {
 			for _, s := range m.Evaluation.Opponents {

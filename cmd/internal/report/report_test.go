@@ -21,7 +21,9 @@ import (
 	"github.com/trashgym/trashgym/training"
 )
 
-func commandLine(args ...string) string { return terminal.Command(append([]string{"trashgym"}, args...)...) }
+func commandLine(args ...string) string {
+	return terminal.Command(append([]string{"trashgym"}, args...)...)
+}
 
 func check(t testing.TB, err error) {
 	t.Helper()
@@ -125,7 +127,7 @@ func TestComparedRuns(t *testing.T) {
 	var names []string
 	for _, f := range r.Figures() {
 		names = append(names, f.Name)
-		if words := wordsOf(t, f); !slices.Contains(words, "ppo.epochs=1") || slices.Contains(words, "ppo.epochs=22") == (f.Name == "win-rate-random") {
+		if words := wordsOf(t, f); !slices.Contains(words, "ppo.epochs = 1") || slices.Contains(words, "ppo.epochs = 22") == (f.Name == "win-rate-random") {
 			t.Errorf("%s has the words %q", f.Name, words)
 		}
 	}

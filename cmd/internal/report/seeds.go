@@ -50,7 +50,7 @@ func names(lines []line) []string {
 	for i, l := range lines {
 		var pairs []string
 		for _, row := range rows {
-			pairs = append(pairs, row[0]+"="+cmp.Or(row[1+i], "none"))
+			pairs = append(pairs, row[0]+" = "+cmp.Or(row[1+i], "none"))
 		}
 		bySetting = append(bySetting, strings.Join(pairs, ", "))
 		byRun = append(byRun, l[0].name)
