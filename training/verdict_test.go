@@ -39,12 +39,12 @@ func TestEveryKindOfGameLevelsOffOnceItIsLearned(t *testing.T) {
 		add(t, g.Definition())
 		finds(t, judged(t, g), Options{}, Levelled, "")
 	}
-	finds(t, judged(t, gametest.Patience, "algorithm=dmc"), Options{}, Levelled, "")
+	finds(t, judged(t, duel, "algorithm=dmc", "dmc.learning_rate=0.005", "steps=40k", "dmc.average=0.3"), Options{}, Levelled, "")
 	finds(t, judged(t, duel, "league.opponents=random"), Options{}, Levelled, "")
 }
 
 func TestAFallingLearningRateDoesNotPassForAPlateau(t *testing.T) {
-	slow := []string{"ppo.learning_rate=0.002", "ppo.temperature=1", "steps=12k", "eval.final_games=10k"}
+	slow := []string{"ppo.learning_rate=0.006", "ppo.temperature=1", "steps=12k", "eval.final_games=10k"}
 	for _, g := range []gametest.Swap{duel, gametest.Together} {
 		add(t, g.Definition())
 		v := finds(t, judged(t, g, slow...), Options{}, Improving, "")
