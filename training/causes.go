@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/trashgym/trashgym/agents/policy"
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/input"
 )
@@ -19,7 +20,11 @@ type Cause struct {
 // causes checks the game, and unless the run has learned and held on to that, its settings and its metrics.
 func (t *trainer) causes(ctx context.Context, v *Verdict, history []Metrics) (causes []Cause, _ error) {
 	if v.Finding == Nothing || v.Finding == Worse {
-		causes = t.config.causes(v.Finding, t.spec(), history)
+		usual, err := t.usualConfig(ctx)
+		if err != nil {
+			return nil, err
+		}
+		causes = t.config.causes(v.Finding, usual, t.spec(), history)
 	}
 	if blank, err := seesNothing(ctx, t.mix.Games()[0]); !blank {
 		return causes, err
@@ -29,10 +34,27 @@ func (t *trainer) causes(ctx context.Context, v *Verdict, history []Metrics) (ca
 	return slices.Insert(causes, 0, Cause{Text: text}), nil
 }
 
-func (c *Config) causes(finding Finding, spec env.Spec, history []Metrics) (causes []Cause) {
+// usualConfig returns the default settings of a run like this one.
+func (t *trainer) usualConfig(ctx context.Context) (Config, error) {
+	c := DefaultConfig(t.config.Game)
+	c.Steps, c.Algorithm, c.Imitate = t.config.Steps, t.config.Algorithm, t.config.Imitate
+	if t.config.Init == "" {
+		return c, nil
+	}
+	m, err := t.startModel(ctx)
+	if err != nil {
+		return c, err
+	}
+	p, err := policy.New(m)
+	if err == nil {
+		c.GoOnFrom(p)
+	}
+	return c, err
+}
+
+func (c *Config) causes(finding Finding, usual Config, spec env.Spec, history []Metrics) (causes []Cause) {
 	const fewUpdates, farOff, unforeseen = 20, 10, 0.02
-	usual, last := DefaultConfig(c.Game), history[len(history)-1]
-	usual.Algorithm, usual.Imitate = c.Algorithm, c.Imitate
+	last := history[len(history)-1]
 	rate, usualRate := c.fitConfig().LearningRate, usual.fitConfig().LearningRate
 	rateKey := c.method() + ".learning_rate"
 	setRate := func(to float64) string { return rateKey + "=" + input.FormatFloat(to) }

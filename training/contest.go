@@ -97,7 +97,7 @@ func (t *trainer) newContest(v *Verdict, final *Evaluation, history []Metrics) (
 const startShare, halfwayShare = 0.15, 0.35
 
 func (c *contest) overStart(ctx context.Context) (*Gain, error) {
-	m, err := c.firstModel(ctx)
+	m, err := c.startModel(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -20,8 +20,8 @@ func (t *trainer) extendTrail() {
 	}
 }
 
-// firstModel returns the policy that the run began with.
-func (t *trainer) firstModel(ctx context.Context) (*policy.Model, error) {
+// startModel returns the policy that the run began with, as that played.
+func (t *trainer) startModel(ctx context.Context) (*policy.Model, error) {
 	if t.config.Init != "" {
 		ref, err := t.agents.Open(t.config.Init)
 		if err != nil {
@@ -29,11 +29,11 @@ func (t *trainer) firstModel(ctx context.Context) (*policy.Model, error) {
 		}
 		return ref.Weights(t.spec())
 	}
-	net, known, err := t.firstWeights(ctx)
+	first, err := t.firstModel(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return t.model(&state{published: net, progress: progress{Facts: known}}, 0), nil
+	return t.model(&state{published: first.Net, progress: progress{Facts: first.Facts}}, 0), nil
 }
 
 // halfwayModel returns the policy that had done nearest to half of the run's learning, or nil if none is near.

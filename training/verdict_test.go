@@ -112,7 +112,7 @@ func TestARunIsMeasuredAgainstThePolicyThatItBeganFrom(t *testing.T) {
 	c := judged(t, duel, "steps=3000", "init="+first.Run)
 	finds(t, c, Options{}, Nothing, "that it began from")
 	c.PPO.LearningRate = 3
-	finds(t, c, Options{}, Worse, "ppo.learning_rate=0.003")
+	finds(t, c, Options{}, Worse, "ppo.learning_rate=0.00053")
 }
 
 func TestAVerdictWaitsForEnoughGamesAndChangesNoWeight(t *testing.T) {
