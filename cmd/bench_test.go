@@ -6,6 +6,7 @@ import (
 	"github.com/trashgym/trashgym/cmd/internal/bench"
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/testkit/gametest"
+	"github.com/trashgym/trashgym/internal/testkit/testenv"
 )
 
 func TestBenchReportsEachPart(t *testing.T) {
@@ -24,6 +25,7 @@ func TestBenchReportsEachPart(t *testing.T) {
 }
 
 func TestBenchTimesLearningUntilTheBestBotIsBeaten(t *testing.T) {
+	testenv.Long(t)
 	remove, err := env.Add(gametest.Market("market", 40))
 	if err != nil {
 		t.Fatal(err)

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/trashgym/trashgym/agents/policy"
+	"github.com/trashgym/trashgym/internal/testkit/testenv"
 	"github.com/trashgym/trashgym/training"
 )
 
@@ -95,6 +96,7 @@ func TestInitBringsItsGameAndRules(t *testing.T) {
 }
 
 func TestTablesDrawTheirOptions(t *testing.T) {
+	testenv.Long(t)
 	t.Chdir(t.TempDir())
 	const house = "game: toss\ntables:\n  - {}\n  - paper: {count: {uniform: [1, 3]}, on_target: [0.5, {uniform: [0.2, 0.9]}, 0.5]}\n" +
 		"    can.on_target: {choices: [0.5, [0.1, 0.2, 0.3]]}\n"

@@ -68,6 +68,7 @@ func winRateOfFirst(t *testing.T, game, agents string) float64 {
 }
 
 func TestEveryCommandTakesAHostThatSendsJSON(t *testing.T) {
+	testenv.Long(t)
 	enterPick(t)
 	trashgym(t, "games", pick).prints("basket[]", `"fig.1"`, "梨", "secret", "now", "as large as a time", "pick")
 	trashgym(t, "train", "tiny.yaml", "--game", pick, "--out", "run").warns(`\"now\" gives no facts`)

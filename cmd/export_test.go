@@ -12,6 +12,7 @@ import (
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/testkit/exporttest"
 	"github.com/trashgym/trashgym/internal/testkit/modeltest"
+	"github.com/trashgym/trashgym/internal/testkit/testenv"
 )
 
 func TestExport(t *testing.T) {
@@ -55,6 +56,7 @@ func TestExport(t *testing.T) {
 }
 
 func TestExportOfAHostThatSendsJSON(t *testing.T) {
+	testenv.Long(t)
 	enterPick(t)
 	trashgym(t, "train", "tiny.yaml", "--game", pick, "--steps", "400", "--out", "run").prints()
 	trashgym(t, "export", "run", "--game", pick, "--out", "c", "--format", "onnx").refuses("write the rule for facts again")
@@ -65,6 +67,7 @@ func TestExportOfAHostThatSendsJSON(t *testing.T) {
 }
 
 func TestExportedCasesSetWhatTheTrainedTablesSet(t *testing.T) {
+	testenv.Long(t)
 	if testing.Short() {
 		t.Skip("it exports every shipped policy")
 	}

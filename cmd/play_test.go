@@ -9,6 +9,7 @@ import (
 
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/testkit/modeltest"
+	"github.com/trashgym/trashgym/internal/testkit/testenv"
 )
 
 var (
@@ -21,6 +22,7 @@ func playWith(t *testing.T, typed string, args ...string) outcome {
 }
 
 func TestPlayEveryGameToItsEnd(t *testing.T) {
+	testenv.Long(t)
 	const seed = "987654321"
 	for _, d := range env.Definitions() {
 		shown := playWith(t, "hint\n1\nhint\n"+firstChoices, "--game", d.ID, "--seed", seed).prints("You are Seat").stdout

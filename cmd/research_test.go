@@ -32,6 +32,7 @@ func TestAKeyOfTheOtherAlgorithmIsRefused(t *testing.T) {
 }
 
 func TestRecordedGamesAreImitatedAndTrainedOn(t *testing.T) {
+	testenv.Long(t)
 	t.Chdir(t.TempDir())
 	trashgym(t, strings.Fields("eval --game war --agents simple,simple --games 20 --record games.jsonl")...).prints()
 	lines := trashgym(t, "replay", "games.jsonl", "--decisions").prints().stdout

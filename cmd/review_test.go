@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/trashgym/trashgym/analysis/review"
+	"github.com/trashgym/trashgym/internal/testkit/testenv"
 )
 
 func line(t *testing.T, words string, more ...string) outcome {
@@ -14,6 +15,7 @@ func line(t *testing.T, words string, more ...string) outcome {
 }
 
 func TestAPersonsGameIsRecordedAndReviewed(t *testing.T) {
+	testenv.Long(t)
 	t.Chdir(t.TempDir())
 	play := func(keys string) outcome {
 		return trashgymWith(t.Context(), t, keys, strings.Fields("play --game war --agents simple --seat 1 --seed 3 --record game.jsonl")...)

@@ -83,9 +83,7 @@ func TestAFinishedRunSaysSoAndKeepsItsPolicyWhenExtended(t *testing.T) {
 }
 
 func TestABudgetChoosesTheStepsAndTheBatchesAndSavesThem(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it takes its budget")
-	}
+	testenv.Long(t)
 	t.Chdir(t.TempDir())
 	trashgym(t, "train", "--budget", "1m", "--steps", "1M").refuses("--budget", "--steps")
 	trashgym(t, "train", "--budget", "soon").refuses("not a length of time")

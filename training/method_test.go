@@ -14,6 +14,7 @@ import (
 	"github.com/trashgym/trashgym/agents/bots"
 	"github.com/trashgym/trashgym/agents/policy"
 	"github.com/trashgym/trashgym/env"
+	"github.com/trashgym/trashgym/internal/testkit/testenv"
 	"github.com/trashgym/trashgym/training/loss"
 )
 
@@ -58,6 +59,7 @@ func methods(t *testing.T) []string {
 }
 
 func TestEachMethodLearns(t *testing.T) {
+	testenv.Long(t)
 	for _, method := range methods(t) {
 		s := train(t, fitted(t, method, "steps=40k", "ppo.learning_rate=0.02", "dmc.learning_rate=0.01", "eval.final_games=10k"), Options{})
 		// A new network is as good as random. The simple bot wins 0.62.

@@ -28,3 +28,10 @@ func Python(t testing.TB, modules ...string) string {
 	Missing(t, "there is no Python with the modules ["+strings.Join(modules, " ")+"]")
 	return ""
 }
+
+// Long skips a test under -short, which the race detector and the emulator run with.
+func Long(t testing.TB) {
+	if testing.Short() {
+		t.Skip("it is long")
+	}
+}
