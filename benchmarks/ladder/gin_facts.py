@@ -1,8 +1,10 @@
 """A host for OpenSpiel's gin rummy that sends JSON, with facts about melds and deadwood.
 
 Deadwood is the value of the cards that are in no meld. The rules and the bot are OpenSpiel's.
+It pays for wins alone, since the ladder counts those. With --points it pays as OpenSpiel does.
 """
 
+import sys
 from collections.abc import Iterable
 from typing import Any
 
@@ -107,6 +109,16 @@ class Gin(OpenSpielGame):
     def new_table(self) -> GinTable:
         return GinTable(self)
 
+    def describe(self) -> Message:
+        payoff = "points" if "--points" in sys.argv else "win"
+        own = {"id": "gin-facts", "payoff": payoff, "observation": None, "actions": None, "extras": None}
+        return super().describe() | own
+
+    def result(self, state: Any) -> Message:
+        if "--points" in sys.argv:
+            return super().result(state)
+        return {"winners": [seat for seat, points in enumerate(state.returns()) if points > 0]}
+
 
 if __name__ == "__main__":
-    serve(lambda _: Gin("gin_rummy", {}), id="gin-facts", observation=None, actions=None, extras=None)
+    serve(lambda _: Gin("gin_rummy", {}))

@@ -17,6 +17,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
+import pyspiel
+from open_spiel.python import policy
+from open_spiel.python.algorithms import exploitability
+
+import trashgym
+
 HERE = Path(__file__).resolve().parent
 SEED = 2027  # of the matches; training has its default
 
@@ -34,7 +41,8 @@ def ready_made(game: str) -> list[str]:
 
 ROWS = {
     "gin": Row(ready_made("openspiel:gin_rummy"), "10M", "simple"),
-    "gin-facts": Row([str(HERE / "gin_facts.py")], "500k", "simple"),
+    "gin-facts": Row([str(HERE / "gin_facts.py")], "1M", "simple"),
+    "gin-facts-points": Row([str(HERE / "gin_facts.py"), "--points"], "500k", "simple"),
     "doudizhu": Row(ready_made("rlcard:doudizhu"), "100k", "rule-v1"),
     "doudizhu-facts": Row([str(HERE / "doudizhu_facts.py")], "1M", "rule-v1", ("--quick",)),
     "uno": Row(ready_made("rlcard:uno"), "300k", "rule-v1"),
@@ -69,22 +77,14 @@ def interval(mean: float, low: float, high: float) -> str:
     return f"{mean:.3f} [{low:.3f}, {high:.3f}]"
 
 
-def exploitability(policy_file: Path) -> float:
+def leduc_exploitability(act: Callable[[Any, Any], Any]) -> float:
     """Return what OpenSpiel says that a best response wins in Leduc, in chips a hand."""
-    import numpy as np
-    import pyspiel
-    from open_spiel.python import policy
-    from open_spiel.python.algorithms import exploitability
-
-    import trashgym
-
     game = pyspiel.load_game("leduc_poker")
     table = policy.TabularPolicy(game)
     inputs = [
         [*state.information_state_tensor(), *np.eye(2)[state.current_player()]] for state in table.states
     ]
-    chances = trashgym.load_policy(policy_file).act(inputs, table.legal_actions_mask)
-    table.action_probability_array[:] = chances.numpy()
+    table.action_probability_array[:] = np.asarray(act(inputs, table.legal_actions_mask))
     return float(exploitability.exploitability(game, table))
 
 
@@ -92,21 +92,21 @@ def climb(name: str, options: argparse.Namespace) -> tuple[str, float, str]:
     """Return the length of a row's training, its processor seconds, and its result."""
     row, run = ROWS[name], options.out / name
 
-    def trashgym(verb: str, *flags: object) -> Any:
+    def command(verb: str, *flags: object) -> Any:
         return once(
             options.out / f"{name}.{verb}.json", options.binary, verb, *flags, "--threads=1", "--json"
         )
 
     unmeasured = ["--set=eval.points=0", "--set=eval.final_games=0"]  # which has no effect on the weights
     game = hosted(*row.host, *row.training_flags)
-    seconds = trashgym("train", "--game", game, "--steps", row.steps, *unmeasured, "--out", run)[
+    seconds = command("train", "--game", game, "--steps", row.steps, *unmeasured, "--out", run)[
         "processor_seconds"
     ]
     if name == "leduc":
-        return row.steps, seconds, f"exploitability {exploitability(run):.3f}"
+        return row.steps, seconds, f"exploitability {leduc_exploitability(trashgym.load_policy(run).act):.3f}"
     match = ["--game", hosted(*row.host), f"--games={options.games}", f"--seed={SEED}"]
     agents = [f"--agents={agent}" for agent in (run, row.opponent) if agent]
-    ours = trashgym("eval", *match, *agents)["agents"][0]
+    ours = command("eval", *match, *agents)["agents"][0]
     if not row.opponent:
         return row.steps, seconds, "scores " + interval(ours["mean_reward"], *ours["reward_ci95"])
     return row.steps, seconds, "wins " + interval(ours["win_rate"], *ours["ci95"])
