@@ -19,13 +19,13 @@ ppo:
   learning_rate: 4e-3
   beta1: 0 # momentum drives self-play round in circles
   weight_decay: 0.2 # keeps the mix from drifting with the score, on which it should not depend
-  lambda: 0.85 # lower, and errors of the value fix the order of the pieces, so other orders go unpractised
+  lambda: 0.7 # lower, and errors of the value fix the order of the pieces, so other orders go unpractised
   value: 1
   entropy: 0
-  barrier: 0.008
+  barrier: 0.02
   barrier_end_factor: 0.2
   magnet: 0.3 # damps the circling
-  average: 0.25
+  average: 0.15
 
 eval:
   points: 10
