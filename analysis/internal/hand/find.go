@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -32,7 +33,8 @@ func choose(views []sampledView, text string) *Reader {
 	path = strings.TrimSuffix(path, "[]")
 	all := candidates(views, func(p Path, value any) bool {
 		if text == "" {
-			return p.endsIn("hand") || p.isOwnPartOf("hand", value) || p.isOwnPartOf("hands", value)
+			isHand := p.endsIn("hand") || p.isOwnPartOf("hand", value) || p.isOwnPartOf("hands", value)
+			return isHand && !slices.ContainsFunc(p, Step.isAnothers)
 		}
 		return p.endsIn(path) || p.isOwnPartOf(path, value)
 	})
@@ -111,20 +113,22 @@ func (c candidate) holds(other candidate) bool {
 // merit is highest for the seat's own hand. That shows every seat many different cards, where another's shows
 // their backs. If all hands lie open, the path must tell.
 func (c candidate) merit(r Reader) float64 {
-	type sight struct {
-		seat int
-		card string
-	}
-	seen := map[sight]bool{}
+	seen := map[int]Hand{} // by seat
 	for _, v := range c.found {
-		for card := range r.cards(v.value) {
-			seen[sight{v.seat, card}] = true
+		if seen[v.seat] == nil {
+			seen[v.seat] = Hand{}
 		}
+		maps.Copy(seen[v.seat], r.cards(v.value))
 	}
+	fewest, all := math.MaxInt, 0
+	for _, cards := range seen {
+		fewest, all = min(fewest, len(cards)), all+len(cards)
+	}
+	merit := float64(fewest) + float64(all)/1000 // the sum only breaks a tie
 	if len(c.path) == 1 || slices.ContainsFunc(c.path, Step.isOwn) {
-		return 1.5 * float64(len(seen))
+		return 1.5 * merit
 	}
-	return float64(len(seen))
+	return merit
 }
 
 // looksLikeAHand is false for a number, which counts cards or rounds, and for a single card that is only

@@ -61,6 +61,8 @@ func TestTheOwnHandIsFoundAndNamed(t *testing.T) {
 		{`{"hands":[["a"],["b"]]}|{"hands":[["c"],["d"]]}`, "", Hand{"d": 1}},
 		{`{"hands":[["a"],[]]}|{"hands":[["c"],[]]}`, "", Hand{"c": 1}},
 		{`{"hand":[],"G":{"kept":["a"]}}|{"hand":["b"],"G":{"kept":["c"]}}`, "kept", Hand{"c": 1}},
+		{`{"opponent":{"hand":["a"]},"player":{"hand":["b"]}}|{"opponent":{"hand":["c"]},"player":{"hand":["d"]}}`, "", Hand{"d": 1}},
+		{`{"hands":[["?"],["a","b","c"]]}|{"hands":[["d","e","f"],["?"]]}`, "", Hand{"?": 1}},
 
 		{`{"hand":3}|{"hand":4}`, "", nil},
 		{`{"hand":"none"}|{"hand":"J"}`, "", nil},

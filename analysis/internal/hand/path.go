@@ -41,6 +41,13 @@ func (s Step) isOwn() bool {
 	return s.BySeat || slices.Contains([]string{"me", "my", "mine", "self", "own", "you"}, strings.ToLower(s.Key))
 }
 
+// isAnothers reports whether the step's name says that it leads to what is another player's.
+func (s Step) isAnothers() bool {
+	key := strings.ToLower(s.Key)
+	words := []string{"opp", "enem", "rival", "other", "their", "them", "partner", "dealer", "me+"}
+	return slices.ContainsFunc(words, func(word string) bool { return strings.HasPrefix(key, word) })
+}
+
 // String writes the path as those of facts are written, like "players[seat].hand".
 func (p Path) String() string {
 	var text strings.Builder
