@@ -103,9 +103,7 @@ func (f *configFlags) resolve(log *slog.Logger, saved *training.Saved, files ...
 	if c, err = stack.Config(baseOf); err != nil {
 		return c, err
 	}
-	if saved == nil && f.budget.Time > 0 {
-		f.budget.Fit = stack.FitBudget
-	} else if saved == nil {
+	if saved == nil && f.budget.Time == 0 {
 		stack.Fit(&c)
 	}
 	c.ListDecisionFolders()
@@ -115,6 +113,12 @@ func (f *configFlags) resolve(log *slog.Logger, saved *training.Saved, files ...
 	typed := stack
 	if saved != nil && len(files) > 0 && filepath.Base(files[0]) == training.ConfigFile { // the run wrote that itself
 		typed.Files = stack.Files[2:]
+	}
+	f.budget.Fit = func(c *training.Config, games int) {
+		if saved == nil {
+			stack.Fit(c)
+		}
+		typed.FitGames(c, games)
 	}
 	if err := typed.CheckTyped(c); err != nil {
 		return c, err

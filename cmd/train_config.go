@@ -15,7 +15,7 @@ import (
 
 // resolve returns the config of the run: one to resume, the repeat of one, or a new one.
 func (f *trainFlags) resolve(c *cobra.Command, files []string) (training.Config, error) {
-	if f.config.budget.Time > 0 && c.Flags().Changed("steps") {
+	if f.config.budget.Time > 0 && f.config.set.Has("steps") {
 		return training.Config{}, input.Errorf("--budget chooses the steps, so give it or --steps, not both")
 	}
 	if f.resume {

@@ -85,7 +85,7 @@ func TestAFinishedRunSaysSoAndKeepsItsPolicyWhenExtended(t *testing.T) {
 func TestABudgetChoosesTheStepsAndTheBatchesAndSavesThem(t *testing.T) {
 	testenv.Long(t)
 	t.Chdir(t.TempDir())
-	trashgym(t, "train", "--budget", "1m", "--steps", "1M").refuses("--budget", "--steps")
+	trashgym(t, "train", "--budget", "1m", "--set", "steps=1M").refuses("--budget", "--steps")
 	trashgym(t, "train", "--budget", "soon").refuses("not a length of time")
 	trashgym(t, "train", "--budget", "2s", "--threads", "1", "--out", "run", "--set", "eval.final_games=0").prints()
 	trashgym(t, "train", "--resume", "--out", "run").warns("finished already")

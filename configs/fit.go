@@ -45,9 +45,8 @@ func (s Stack) Fit(c *training.Config) {
 	}
 }
 
-// FitBudget is Fit for a run whose evaluations have time for only so many games against each bot.
-func (s Stack) FitBudget(c *training.Config, games int) {
-	s.Fit(c)
+// FitGames cuts a run's evaluations to about so many games in all against each bot, in the keys that no layer sets.
+func (s Stack) FitGames(c *training.Config, games int) {
 	const fewest = 20
 	v, e := s.viper(), &c.Eval
 	if !v.IsSet("eval.final_games") {

@@ -45,7 +45,7 @@ func TestTheBatchesFitTheStepsUnlessTheyAreSet(t *testing.T) {
 func TestEvaluationsFitABudgetUnlessTheyAreSet(t *testing.T) {
 	for games, want := range map[int]string{1e6: "20 1000 20000", 6300: "20 100 4200", 300: "5 20 200", 0: "0 20 20"} {
 		c := training.DefaultConfig("war")
-		Stack{}.FitBudget(&c, games)
+		Stack{}.FitGames(&c, games)
 		if got := fmt.Sprint(c.Eval.Points, c.Eval.Games, c.Eval.FinalGames); got != want {
 			t.Errorf("with time for %d games: got %s, want %s", games, got, want)
 		}
@@ -55,7 +55,7 @@ func TestEvaluationsFitABudgetUnlessTheyAreSet(t *testing.T) {
 		t.Fatal(err)
 	}
 	c := training.DefaultConfig("war")
-	if stack.FitBudget(&c, 300); c.Eval.FinalGames != 20000 {
+	if stack.FitGames(&c, 300); c.Eval.FinalGames != 20000 {
 		t.Errorf("the final games that were set became %d", c.Eval.FinalGames)
 	}
 }

@@ -115,3 +115,6 @@ func keyName(key string) (string, error) {
 	}
 	return "", input.Errorf("config key %s is not known%s", input.Quote(key), training.SuggestKey(key))
 }
+
+// Has reports whether the layer sets a config key.
+func (l Layer) Has(key string) bool { return l.values[key] != nil }

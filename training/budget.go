@@ -1,6 +1,7 @@
 package training
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -15,8 +16,8 @@ import (
 type Budget struct {
 	// Time counts from [Options.Started]. With 0 there is no budget.
 	Time time.Duration
-	// Fit, if set, suits a new run's config to its Steps. Its evaluations have time for so many games in all,
-	// against each bot.
+	// Fit, if set, suits the config to its Steps, and to evaluations that have time for so many games in all
+	// against each bot. In a resumed run it may change only those.
 	Fit func(c *Config, games int)
 }
 
@@ -40,53 +41,62 @@ func (t *trainer) affordableSteps() int64 {
 }
 
 // planBudget sets the steps of a run that is about to start.
-func (t *trainer) planBudget(ctx context.Context) error {
-	switch {
-	case t.budget.Time == 0:
+func (t *trainer) planBudget(ctx context.Context) (err error) {
+	if t.budget.Time == 0 {
 		return nil
-	case t.Steps == 0:
-		return t.planNewRun(ctx)
 	}
 	if err := t.timeEvaluation(ctx); err != nil {
 		return err
 	}
-	t.forecast.seconds, t.forecast.steps = 1, float64(t.Steps)/t.Seconds // until it has timed a round
-	return t.setSteps(t.Steps + max(1, t.affordableSteps()))
+	if t.Steps == 0 {
+		err = t.chooseConfig(ctx)
+	} else {
+		t.fit(t.config, t.config.Steps)
+		t.forecast.seconds, t.forecast.steps = 1, float64(t.Steps)/t.Seconds // until it has timed a round
+	}
+	if err != nil {
+		return err
+	}
+	steps := t.affordableSteps()
+	if steps < 1 {
+		return input.Errorf("a budget of %v leaves no time to learn: starting took %.1f seconds, and the "+
+			"evaluations need %.1f more", t.budget.Time, time.Since(t.limit.start).Seconds(), t.secondsToEvaluate())
+	}
+	return cmp.Or(t.setSteps(t.Steps+steps), t.config.Validate())
 }
 
-// planNewRun starts from the config of the shortest run. A longer one has larger batches and fewer passes,
+// fit sets the config to the one that was asked for, suited to so many steps.
+func (t *trainer) fit(asked Config, steps int64) {
+	t.config = asked
+	t.config.Steps = max(steps, 1)
+	if t.budget.Fit != nil {
+		games := t.budget.share(evaluationShare).Seconds() / t.forecast.perGame
+		t.budget.Fit(&t.config, int(min(games, math.MaxInt32)))
+	}
+}
+
+// chooseConfig starts from the config of the shortest run. A longer one has larger batches and fewer passes,
 // which are quicker and so allow a longer one still. Each is timed, until that settles.
-func (t *trainer) planNewRun(ctx context.Context) error {
+func (t *trainer) chooseConfig(ctx context.Context) (err error) {
 	const mostTrials = 4
+	work := func() [4]int {
+		c := t.config.fitConfig()
+		return [...]int{c.Batch, c.Minibatch, c.Epochs, len(t.config.critic())}
+	}
 	asked := t.config
-	fit := func(steps int64) {
-		t.config = asked
-		t.config.Steps = max(steps, 1)
-		if t.budget.Fit != nil {
-			games := t.budget.share(evaluationShare).Seconds() / t.forecast.perGame
-			t.budget.Fit(&t.config, int(min(games, math.MaxInt32)))
-		}
-	}
-	if err := t.timeEvaluation(ctx); err != nil {
-		return err
-	}
-	fit(1)
+	t.fit(asked, 1)
 	for range mostTrials {
-		timed := t.config.fitConfig()
+		timed := work()
 		if err := t.timeRounds(ctx); err != nil {
 			return err
 		}
-		fit(t.affordableSteps())
-		if t.config.fitConfig() == timed {
+		t.fit(asked, t.affordableSteps())
+		if work() == timed {
 			break
 		}
 	}
-	t.config.Steps = t.affordableSteps()
-	if t.config.Steps < 1 {
-		return input.Errorf("a budget of %v leaves no time to learn: starting took %.1f seconds, "+
-			"and the evaluations need %.1f more", t.budget.Time, time.Since(t.limit.start).Seconds(), t.secondsToEvaluate())
-	}
-	return t.config.Validate()
+	t.state, err = t.firstState(ctx)
+	return err
 }
 
 // timeEvaluation plays ever more games, until they take long enough to time.
@@ -103,11 +113,13 @@ func (t *trainer) timeEvaluation(ctx context.Context) error {
 	return nil
 }
 
-// timeRounds learns for a moment, and then goes back to the start.
+// timeRounds learns for a moment under the config, in a state of its own.
 func (t *trainer) timeRounds(ctx context.Context) (err error) {
 	const longest = 5 * time.Second
-	steps := t.config.Steps
 	t.config.Steps = math.MaxInt32 // so that no batch is cut short
+	if t.state, err = t.firstState(ctx); err != nil {
+		return err
+	}
 	if err := t.openReplicas(); err != nil {
 		return err
 	}
@@ -124,10 +136,7 @@ func (t *trainer) timeRounds(ctx context.Context) (err error) {
 		t.forecast.noteRound(int64(learned), time.Since(began))
 	}
 	err = errors.Join(err, t.replicas.Close())
-	t.replicas, t.config.Steps = nil, steps
-	if err == nil {
-		t.state, err = t.firstState(ctx)
-	}
+	t.replicas = nil
 	return err
 }
 

@@ -37,7 +37,7 @@ func TestABudgetIsKeptAndItsRunRepeats(t *testing.T) {
 				})
 				c := small(t, "threads=1", "eval.points=4", "eval.games=50", "eval.final_games=90", "league.past=0.5")
 				plans := 0
-				o.Budget.Time = budget
+				o.Budget = Budget{budget, func(c *Config, _ int) { c.PPO.Entropy = 100 / float64(c.Steps) }}
 				o.OnPlan = func(planned Config) { c, plans = planned, plans+1 }
 				first := train(t, c, o)
 				if took := time.Since(start); (took - budget).Abs() > budget/10 {
@@ -75,6 +75,10 @@ func TestABudgetThatTheEvaluationsWouldUseUpIsRefused(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		o := slowed(t, func() time.Duration { return time.Second })
 		o.Budget.Time = time.Minute
+		refused(t, small(t, "threads=1", "eval.final_games=100k"), o, "leaves no time to learn")
+
+		train(t, small(t, "threads=1"), Options{Dir: o.Dir, OnProgress: o.OnProgress})
+		o.Resume = true
 		refused(t, small(t, "threads=1", "eval.final_games=100k"), o, "leaves no time to learn")
 	})
 }
