@@ -111,6 +111,9 @@ func keepsPlayAgainFromThePointer(p *page) {
 		}
 		p.look("again-" + size.name)
 	}
+	p.join(h, h.reach(object{}, func(at seen) bool { return offers(at, "fold") }))
+	p.move(func() { p.press("1") })
+	p.says(":focus", "Review") // nor is it under the key Enter
 }
 
 func playsByKeys(p *page) {

@@ -175,7 +175,8 @@ func showsAUsersOwnGame(p *page) {
 	h := serveClimb(p.t)
 	p.enter(h)
 	p.says(".tile:has(:checked)", "Climb")
-	if first, form := p.texts(".tile strong")[0], p.text(".settings"); first != "Climb" || strings.Contains(form, "Who starts") {
+	first, form := p.texts(".tile strong")[0], p.text(".settings")
+	if first != "Climb" || strings.Contains(form, "Who starts") {
 		p.t.Errorf("the first game is %s, and the form says %q", first, form)
 	}
 	p.look("climb-lobby")
@@ -187,7 +188,7 @@ func showsAUsersOwnGame(p *page) {
 	if names := fmt.Sprint(p.texts(".name")); names != "[Simple A Partner Simple B You]" {
 		p.t.Errorf("the players are %s", names)
 	}
-	for range 3 { // no hand is played out sooner
+	for range 3 {
 		for _, keyed := range p.texts(".move:has(kbd)") { // its key, and then its cards
 			if key, cards := keyed[:1], keyed[1:]; key != cards && strings.ContainsAny(keyed, "23456789") {
 				p.t.Errorf("the key %s is beside %s", key, cards)
@@ -201,9 +202,11 @@ func showsAUsersOwnGame(p *page) {
 
 	p.join(h, h.sit(object{"game": "climb"}))
 	played := regexp.MustCompile(`^(Partner|Simple [AB]) (played|passed)`)
-	if film := p.film(".plate.active"); !slices.ContainsFunc(film, func(m moment) bool { return played.MatchString(m.Text) }) {
+	film := p.film(".plate.active")
+	if !slices.ContainsFunc(film, func(m moment) bool { return played.MatchString(m.Text) }) {
 		p.t.Errorf("no move of another player was played back: %v", film)
 	}
-	p.join(h, h.reach(object{"game": "climb"}, func(at seen) bool { return at.Result != nil && at.Result.Shares[at.Seat] == 0 }))
+	lost := func(at seen) bool { return at.Result != nil && at.Result.Shares[at.Seat] == 0 }
+	p.join(h, h.reach(object{"game": "climb"}, lost))
 	p.says("#prompt", "Your team lost to Simple A and Simple B.")
 }

@@ -98,9 +98,11 @@ export class Dock {
     }
   }
 
-  /** Puts the focus on the advised button, or else the first. */
+  /** Puts the focus on the advised button, or else the first. Beside a main button, the tool is the safer one. */
   focus() {
-    /** @type {HTMLElement | null} */ (this.#moves.querySelector(".advised") ?? this.#moves.firstElementChild)?.focus();
+    const tool = this.#moves.querySelector(".primary") && this.#tools.querySelector("button");
+    const move = /** @type {HTMLElement | null} */ (this.#moves.querySelector(".advised"));
+    (tool ?? move ?? this.#moves.querySelector("button"))?.focus();
   }
 
   /** Moves the focus so many buttons on. @param {number} step */

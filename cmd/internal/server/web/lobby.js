@@ -14,7 +14,7 @@ import { plainRefusal, plainWarning, ruleText } from "./wording.js";
 /** @import { Game, TableRequest } from "./api.js" */
 /** @typedef {(request: TableRequest) => Promise<Refusal | undefined>} Deal */
 
-/** In the drawn games the first seat starts. In another, who knows? @param {Game} game @param {number} players */
+/** Only of the drawn games is it known that seat 0 starts. @param {Game} game @param {number} players */
 function seatChoices(game, players) {
   /** @type {[value: string, text: string][]} */
   const seats = times(players, (seat) => [String(seat), `Seat ${seat}`]);

@@ -46,7 +46,8 @@ export function agentLabel(agent, served) {
   if (full) return `${agentLabel(full, served)} ${percent(Number(strength))}`;
   if (level.test(agent)) return agent.replace(level, "Trained ($1)");
   if (plain.test(agent)) return capital(agent);
-  return clip(distinctPart(agent, [...new Set([agent, ...served])].filter((name) => !level.test(name) && !plain.test(name))));
+  const files = [...new Set([agent, ...served])].filter((name) => !level.test(name) && !plain.test(name));
+  return clip(distinctPart(agent, files));
 }
 
 /** Tells twins apart. A number could be taken for a wall's, or a key. @param {number} i */

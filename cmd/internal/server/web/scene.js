@@ -110,7 +110,8 @@ export class Scene {
     const { shares, seat, names, partners } = this;
     const [alone, shared] = partners.length > 0 ? ["Your team won!", "Your team shares the win."] : ["You won!", "You share the win."];
     if (shares[seat] > 0) return this.others.some((other) => shares[other] > 0 && !partners.includes(other)) ? shared : alone;
-    const winners = new Intl.ListFormat("en-GB").format(names.filter((_, at) => shares[at] > 0));
+    const winning = this.others.filter((other) => shares[other] > 0);
+    const winners = new Intl.ListFormat("en-GB").format(winning.map((other) => names[other]));
     return partners.length > 0 ? `Your team lost to ${winners}.` : `${winners} won.`;
   }
 

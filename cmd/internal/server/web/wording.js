@@ -25,7 +25,11 @@ export function helpOf({ help }, game) {
   return help && sentence(help.replace(/`(.*?)`/g, (_, name) => `“${ruleLabel(name, game)}”`));
 }
 
-/** Puts labels in the place of names like "rule decks", "cards.coin" or "memes=false". @param {string} text @param {Game} game */
+/**
+ * Puts labels in the place of names like "rule decks", "cards.coin" or "memes=false".
+ * @param {string} text
+ * @param {Game} game
+ */
 function withLabels(text, game) {
   const names = [...game.options, ...(drawingOf(game.id).split?.options ?? [])].map(({ name }) => name);
   return text.replace(/((?:the )?rules? )?(\w+(?:\.\w+)?)(?:=(\w+))?/g, (whole, rule, name, value) => {

@@ -9,6 +9,11 @@ import { apply, scoreIn } from "./traders-events.js";
 
 const startingCash = 8;
 
+/** What these cards ask of their player. The others ask for a target. @type {Record<string, string>} */
+const questions = {
+  price_rigging: "Choose the new price.", rewind: "Which price comes back?", meme: "Who gets the free coin?",
+};
+
 /** @param {string} name */
 const drawCard = (name) => pictureCard(faces[name]);
 
@@ -72,16 +77,16 @@ function stage({ pending, played, drawn, decision }, scene) {
 /** @param {View} view @param {Scene} scene */
 function middle(view, scene) {
   const known = view.known_coins.slice(0, 4);
-  const notes = [
+  const news = [
     view.known_cards.length > 0 && `Next cards: ${view.known_cards.map((name) => faces[name].title).join(", ")}.`,
     !view.played && view.hodl && "Hodl: no trade this turn.",
     !view.played && view.server_down && "Server Down: the next player only draws.",
-  ];
+  ].filter(Boolean).join(" ");
   return h("div", "market",
     h("div", "middle",
       pile(`Deck: ${view.deck}`, deck(view.deck), "deck"), stage(view, scene), chart(view),
       pile(`Coins: ${view.pile}`, h("div", "stack", times(Math.min(view.pile, 7), (i) => coin(known[i] ?? "unknown")).reverse()), "coins")),
-    h("p", notes.some(Boolean) ? "note news" : "note", notes.filter(Boolean).join(" ") || "The least cash wins when the Rug Pull is drawn."));
+    h("p", news ? "note news" : "note", news || "The least cash wins when the Rug Pull is drawn."));
 }
 
 /** The count at the end, from the winner down. @param {View} view @param {Scene} scene */
@@ -117,8 +122,7 @@ export const traders = {
     }
     return {
       action: "Play any cards that you like, and then trade.",
-      argument: { price_rigging: "Choose the new price.", rewind: "Choose the new price.", meme: "Who gets the free coin?" }[pending.card] ??
-        `On whom do you play ${faces[pending.card]?.title}?`,
+      argument: questions[pending.card] ?? `On whom do you play ${faces[pending.card]?.title}?`,
       trade: `You must buy or sell, at $${price} a coin.`,
       return: `You have ${count(pending.sell, "coin")} to sell. Which goes back to the pile, and where?`,
     }[decision] ?? "Only one of these takes effect. Which?";

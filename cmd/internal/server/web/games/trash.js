@@ -153,7 +153,8 @@ export const trash = {
     if (changed === "match" && chosen.match !== "hands") delete chosen.hands;
   },
 
-  tip: "At the Slow and Normal paces you turn your own cards. At Fast and Instant, moves that leave no choice are made for you.",
+  tip: "At the Slow and Normal paces you turn your own cards. " +
+    "At Fast and Instant, moves that leave no choice are made for you.",
 
   labels: {
     slots: "Cards in a row", wilds: "Wild cards", swap_wilds: "A number frees a wild", king_redraw: "A King draws again",
