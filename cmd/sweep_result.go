@@ -96,9 +96,9 @@ func sweepVerdict(r sweep.Result) []string {
 		lead += " " + intervalText(r.Lead.CI95) + ", allowing for the number of settings"
 	}
 	if r.Lead.Shown {
-		lead += ": the two differ."
+		lead += ": it is better."
 	} else {
-		lead += ": that does not show that the two differ."
+		lead += ": too close to tell."
 	}
 	unused := uint64(1)
 	for slices.ContainsFunc(best.Trials, func(t sweep.Trial) bool { return t.Seed == unused }) {

@@ -24,7 +24,7 @@ func TestSweepExample(t *testing.T) {
 	interrupt()
 	o := trashgymWith(ctx, t, "", args...)
 	o.expect(exitInterrupted, o.stderr, []string{"To go on"})
-	trashgym(t, args...).prints("4 × 3 trials", "2,000 games against random", "that the two differ", "luck flatters it", "--seed 4")
+	trashgym(t, args...).prints("4 × 3 trials", "2,000 games against random", "allowing for the number of settings: ", "luck flatters it", "--seed 4")
 
 	var r sweep.Result
 	args = append(args, "--resume", "--json", "--csv", "trials.csv")
@@ -48,7 +48,7 @@ func TestSweepWithOneSeedAndAnOverflow(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	trashgym(t, "sweep", "some.yaml").prints("With one seed there is no interval", "does not show that the two differ",
+	trashgym(t, "sweep", "some.yaml").prints("With one seed there is no interval", "too close to tell",
 		filepath.Join("runs", "sweep-some", "setting-3-seed-1")+" overflowed")
 	o := trashgym(t, "sweep", "all.yaml")
 	o.expect(exitFailed, o.stderr, []string{"no setting can be ranked"})

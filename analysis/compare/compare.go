@@ -17,7 +17,8 @@ import (
 // Seeds is the result of each run of one setting, with the 95% interval of its games.
 type Seeds []arena.Rate
 
-// Overall returns one run's mean result against some opponents. They get the same deals, so their luck may add up in full.
+// Overall returns one run's mean result against some opponents.
+// They get the same deals, so their luck may add up in full.
 func Overall(results []arena.Rate) (mean arena.Rate) {
 	n := float64(len(results))
 	for _, r := range results {
@@ -46,6 +47,13 @@ func Lead(a, b Seeds, settings int) arena.Rate {
 	luck := math.Hypot(max(a.luck()), max(b.luck()))
 	reach = max(reach, luck*distuv.UnitNormal.Quantile(1-0.025/pairs)/distuv.UnitNormal.Quantile(0.975))
 	return arena.Rate{Value: meanA - meanB, Low: meanA - meanB - reach, High: meanA - meanB + reach}
+}
+
+// Differ reports whether two of the results do. Else nothing shows the luck of training.
+func (s Seeds) Differ() bool {
+	const rounding = 1e-12
+	_, squares := s.spread()
+	return math.Sqrt(squares) > rounding
 }
 
 // spread returns the mean, and the sum of the squared distances from it.

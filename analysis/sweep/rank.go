@@ -5,10 +5,8 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat"
-	"gonum.org/v1/gonum/stat/distuv"
-
+	"github.com/trashgym/trashgym/agents/arena"
+	"github.com/trashgym/trashgym/analysis/compare"
 	"github.com/trashgym/trashgym/env"
 	"github.com/trashgym/trashgym/internal/version"
 )
@@ -41,11 +39,11 @@ type Standing struct {
 	Trials  []Trial           `json:"trials"`
 }
 
-// Lead is by how much the first setting beats the second, seed for seed.
+// Lead is by how much the first setting beats the second.
 type Lead struct {
 	Mean float64 `json:"mean"`
 	// CI95 holds for whichever two settings came top: it is widened for the number of pairs that
-	// could have (Bonferroni). It is nil unless the lead differs between two seeds.
+	// could have (Bonferroni). It is nil unless two seeds of a setting differ.
 	CI95  *[2]float64 `json:"ci95"`
 	Shown bool        `json:"shown"` // whether the interval is all above 0
 }
@@ -90,7 +88,7 @@ func (p *plan) rank(trials [][]Trial) Result {
 	for i := range ranked {
 		ranked[i].Rank = i + 1
 	}
-	r.Lead = leadOf(ranked, sign)
+	r.Lead = leadOf(ranked, r.By)
 	r.Settings = slices.Concat(ranked, unranked)
 	return r
 }
@@ -107,30 +105,29 @@ func (p *plan) standing(setting int, trials []Trial, by string) Standing {
 	if slices.ContainsFunc(trials, func(t Trial) bool { return t.Score == nil }) {
 		return s
 	}
-	s.Mean = new(stat.Mean(s.scores(), nil))
-	s.CI95 = interval(s.scores(), 1)
-	if s.CI95 != nil {
-		below, above := luckOfTheGames(trials, by)
-		low := min(s.CI95[0], *s.Mean-below)
-		high := max(s.CI95[1], *s.Mean+above)
-		s.CI95 = &[2]float64{max(low, scales[by].least), min(high, scales[by].most)}
+	seeds := s.seeds(by)
+	mean := seeds.Mean()
+	s.Mean = &mean.Value
+	if seeds.Differ() {
+		s.CI95 = &[2]float64{max(mean.Low, scales[by].least), min(mean.High, scales[by].most)}
 	}
 	return s
 }
 
 // leadOf returns that of the first setting, or nil if there is no second.
-func leadOf(ranked []Standing, sign float64) *Lead {
-	n := len(ranked)
-	if n < 2 {
+func leadOf(ranked []Standing, by string) *Lead {
+	if len(ranked) < 2 {
 		return nil
 	}
-	leads := ranked[0].scores()
-	floats.Sub(leads, ranked[1].scores())
-	floats.Scale(sign, leads)
-	pairs := n * (n - 1) / 2
-	lead := &Lead{Mean: math.Abs(stat.Mean(leads, nil)), CI95: interval(leads, pairs)}
-	lead.Shown = lead.CI95 != nil && lead.CI95[0] > 0
-	return lead
+	higher, lower := ranked[0].seeds(by), ranked[1].seeds(by)
+	if scales[by].sign < 0 {
+		higher, lower = lower, higher
+	}
+	gap := compare.Lead(higher, lower, len(ranked))
+	if !higher.Differ() && !lower.Differ() {
+		return &Lead{Mean: gap.Value}
+	}
+	return &Lead{Mean: gap.Value, CI95: &[2]float64{gap.Low, gap.High}, Shown: gap.Low > 0}
 }
 
 // rankedBy returns what the file says, or else what the game pays. A sweep of version 1 keeps the win rate.
@@ -153,42 +150,22 @@ func (t *Trial) scoreBy(by string) {
 	}
 }
 
-func (s Standing) scores() []float64 {
-	scores := make([]float64, len(s.Trials))
-	for i, t := range s.Trials {
-		scores[i] = *t.Score
-	}
-	return scores
-}
-
-// luckOfTheGames returns how far the interval of the trials' mean would reach to each side if all
-// had learned alike. A few seeds that happen to agree must not give a narrower one.
-func luckOfTheGames(trials []Trial, by string) (below, above float64) {
-	for _, t := range trials {
-		var down, up float64
-		for _, s := range t.Opponents { // who get the same deals, so their luck may add up in full
-			figure, ci := s.Figure(by == ByReward)
+// seeds returns each trial's score, with the interval of its games.
+func (s Standing) seeds(by string) (seeds compare.Seeds) {
+	for _, t := range s.Trials {
+		seed := arena.Rate{Value: *t.Score, Low: *t.Score, High: *t.Score}
+		var results []arena.Rate
+		for _, played := range t.Opponents {
+			figure, ci := played.Figure(by == ByReward)
 			if ci == [2]float64{} { // a sweep of version 1 stored none for the reward
-				continue
+				ci = [2]float64{figure, figure}
 			}
-			down += (figure - ci[0]) / float64(len(t.Opponents))
-			up += (ci[1] - figure) / float64(len(t.Opponents))
+			results = append(results, arena.Rate{Value: figure, Low: ci[0], High: ci[1]})
 		}
-		below, above = math.Hypot(below, down), math.Hypot(above, up)
+		if results != nil {
+			seed = compare.Overall(results)
+		}
+		seeds = append(seeds, seed)
 	}
-	return below / float64(len(trials)), above / float64(len(trials))
-}
-
-// interval returns Student's interval of a mean, so wide that this many like it all hold 95% of
-// the time. Samples without a spread have none: a width of 0 would claim certainty.
-func interval(samples []float64, together int) *[2]float64 {
-	const rounding = 1e-12
-	if slices.Max(samples)-slices.Min(samples) < rounding {
-		return nil
-	}
-	n := float64(len(samples))
-	mean, deviation := stat.MeanStdDev(samples, nil)
-	student := distuv.StudentsT{Sigma: stat.StdErr(deviation, n), Nu: n - 1}
-	half := student.Quantile(1 - 0.025/float64(together))
-	return &[2]float64{mean - half, mean + half}
+	return seeds
 }

@@ -19,16 +19,16 @@ func trialsOf(scores ...[]float64) (trials [][]Trial) {
 	return trials
 }
 
-func TestPairingFindsALeadThatTheIntervalsHide(t *testing.T) {
+func TestALeadIsJudgedByTheSeedsOfBothSettings(t *testing.T) {
 	p := newPlan(t, "seeds: [1, 2, 3]\nvary: {ppo.epochs: [1, 2]}")
-	trials := trialsOf([]float64{0.4, 0.5, 0.6}, []float64{0.45, 0.56, 0.67})
-	const t2 = 4.302653 // from a table of Student's t
+	trials := trialsOf([]float64{0.4, 0.5, 0.6}, []float64{0.65, 0.75, 0.85})
+	const t2, t4 = 4.302653, 2.776445 // from a table of Student's t
 	for by, winner := range map[string]int{ByWinRate: 2, ByExploitability: 1} {
 		p.by = by
 		r := p.rank(trials)
 		first := r.Settings[winner-1]
 		if r.Settings[0].Setting != winner || !r.Lead.Shown ||
-			math.Abs(first.CI95[1]-(0.5+t2*0.1/math.Sqrt(3))) > 1e-6 || math.Abs(r.Lead.CI95[0]-(0.06-t2*0.01/math.Sqrt(3))) > 1e-6 {
+			math.Abs(first.CI95[1]-(0.5+t2*0.1/math.Sqrt(3))) > 1e-6 || math.Abs(r.Lead.CI95[0]-(0.25-t4*0.1*math.Sqrt(2.0/3))) > 1e-6 {
 			t.Errorf("by %s: %+v, lead %v", by, r.Settings, *r.Lead.CI95)
 		}
 	}
@@ -51,7 +51,7 @@ func TestEqualSettingsAreRarelyToldApart(t *testing.T) {
 				shown++
 			}
 		}
-		if shown == 0 || shown/sweeps > 0.065 {
+		if shown == 0 && len(p.settings) == 2 || shown/sweeps > 0.065 {
 			t.Errorf("%s: %v of %d sweeps found a difference that is not there", list, shown, sweeps)
 		}
 	}

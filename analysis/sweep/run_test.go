@@ -180,7 +180,7 @@ func TestSettingsThatGiveTheSameRunAreTrainedOnce(t *testing.T) {
 
 func TestTrialsWithOneSeedShareTheirDeals(t *testing.T) {
 	r := run(t, t.TempDir(), tinyConfig+"rank: {games: 500}\nvary: {ppo.max_grad_norm: [0, 1e6]}", Options{}) // neither is a limit
-	a, b := r.Settings[0].scores(), r.Settings[1].scores()
+	a, b := r.Settings[0].seeds(r.By), r.Settings[1].seeds(r.By)
 	if !reflect.DeepEqual(a, b) || a[0] == a[1] || r.Lead.Mean != 0 || r.Lead.Shown {
 		t.Errorf("%v and %v, lead %+v", a, b, r.Lead)
 	}

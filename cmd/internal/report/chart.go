@@ -83,7 +83,8 @@ func (c chart) figure(withLegend bool) Figure {
 func (c chart) legendPlaces(room vg.Length) (places []vg.Point) {
 	var at vg.Point
 	for _, s := range c.series {
-		width := swatchWidth + 4 + lettering(9, ink).Width(s.name)
+		const slack = 1.2 // a browser may have only a wider font
+		width := swatchWidth + 4 + slack*lettering(9, ink).Width(s.name)
 		if at.X > 0 && at.X+width > room {
 			at = vg.Point{Y: at.Y + legendRow}
 		}

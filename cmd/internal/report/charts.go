@@ -52,7 +52,7 @@ var measures = []struct {
 }
 
 const (
-	longestName     = 48 // in a legend
+	longestName     = 44 // in a legend
 	mostRivalCharts = 24
 )
 

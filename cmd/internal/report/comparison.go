@@ -81,15 +81,15 @@ func (f *Findings) weigh(y yardstick) (rival *Setting) {
 	for i, other := range f.Settings[1:] {
 		lead := compare.Lead(best.seeds, other.seeds, len(f.Settings))
 		size, reach := math.Abs(lead.Value), lead.High-lead.Value
-		ahead := fmt.Sprintf("%s is ahead of %s by %s", best.Name, other.Name, y.number(size))
+		ahead := fmt.Sprintf("%s is ahead of %s by %s", best.Name, other.Name, y.gap(size))
 		switch {
 		case len(best.seeds)+len(other.seeds) == 2:
 			f.say("%s. But each was trained only once, and another seed might turn that round.", ahead)
 		case size > reach:
-			f.say("%s, and luck would explain at most %s.", ahead, y.number(reach))
+			f.say("%s, and luck would explain at most %s.", ahead, y.gap(reach))
 			continue
 		default:
-			f.say("%s, but luck in training and in the cards could explain up to %s.", ahead, y.number(reach))
+			f.say("%s, but luck in training and in the cards could explain up to %s.", ahead, y.gap(reach))
 		}
 		near = append(near, other.Name)
 		rival = cmp.Or(rival, &f.Settings[1+i])

@@ -67,6 +67,9 @@ func list(words []string) string {
 
 func percent(share float64) string { return fmt.Sprintf("%.1f%%", 100*share) }
 
+// inHundred words a difference between win rates.
+func inHundred(share float64) string { return fmt.Sprintf("%.1f games in 100", 100*share) }
+
 // amount words a reward, which may be in any unit.
 func amount(x float64) string {
 	if x != 0 && x > -0.01 && x < 0.01 {

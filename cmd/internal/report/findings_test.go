@@ -51,7 +51,7 @@ func says(t *testing.T, f Findings, conclusion string, phrases ...string) {
 func TestOnlyALevelThatLuckSetsIsCalledFullStrength(t *testing.T) {
 	levelled := func(rates ...float64) Findings { return judgedAs(training.Levelled, rates...).findings(commandLine) }
 	says(t, levelled(0.575, 0.5, 0.5), "levelled", "full strength", "mostly luck", "only 57.5%", "play --agents 'my run'")
-	says(t, levelled(0.95, 0.8, 0.5), "levelled", "not: full strength", "not: cards decide")
+	says(t, levelled(0.95, 0.8, 0.5), "levelled", "not: full strength", "not: chance decides")
 	says(t, levelled(0.575, 0.5, 0.4), "levelled", "not: full strength", "expert is stronger")
 	says(t, levelled(0.575), "levelled", "not: full strength", "Either luck decides")
 }
@@ -90,7 +90,7 @@ func TestASettingIsBetterOnlyIfLuckCannotExplainIt(t *testing.T) {
 	type rates = []float64
 	says(t, compared(rates{0.4, 0.41}, rates{0.5, 0.51}).Findings(), "better", "ppo.learning_rate = 0.002 is better", "50.5%")
 	says(t, compared(rates{0.4, 0.46}, rates{0.47, 0.53}).Findings(), "close", "Too close to tell.", "config.yaml --seed 5")
-	says(t, compared(rates{0.4, 0.4}, rates{0.405, 0.405}).Findings(), "close", "up to 0.7%")
+	says(t, compared(rates{0.4, 0.4}, rates{0.405, 0.405}).Findings(), "close", "up to 0.7 games in 100")
 	says(t, compared(rates{0.4}, rates{0.6}).Findings(), "unclear", "Too few seeds")
 	says(t, compared(rates{0.4, 0.6}).Findings(), "close", "only in their luck")
 	says(t, compared(rates{0.1, 0.11}, rates{0.5, 0.51}, rates{0.5, 0.52}).Findings(), "close",

@@ -90,7 +90,10 @@ func (r *Report) page(w io.Writer) (err error) {
 	if data.Learning, err = pictures(r.learningCharts(), data.Compared); err != nil {
 		return err
 	}
-	functions := template.FuncMap{"count": terminal.Count[int], "safe": terminal.Safe}
+	functions := template.FuncMap{
+		"count": terminal.Count[int], "safe": terminal.Safe,
+		"words": func(command string) []string { return strings.Split(command, " ") },
+	}
 	page, err := template.New("page").Funcs(functions).Parse(pageSource)
 	if err != nil {
 		return err

@@ -16,7 +16,7 @@ var shortVerdicts = map[training.Finding]string{
 	training.Levelled:  "levelled off",
 	training.Nothing:   "learned nothing",
 	training.Worse:     "got worse",
-	training.Unclear:   "too few games to tell",
+	training.Unclear:   "no verdict",
 }
 
 // FindingsOf words the verdict on a run that has just ended. The config names a hosted game by its command.
@@ -87,19 +87,19 @@ func (j *judgement) missing() {
 
 func (j *judgement) improving() {
 	j.Headline = "Still improving: more training should make it stronger."
-	j.sayOfLate()
+	j.sayOfLate("It was still gaining in the second half of its learning.")
 	j.stand()
 	j.trainOn()
 }
 
 func (j *judgement) levelled() {
 	j.Headline = "Levelled off: it has learned, and more steps would add little."
+	j.stand()
+	j.placeTheLevel()
 	if j.OverHalfway == nil {
 		j.say("Even a perfect opponent wins under %s a game from it.", amount(2*j.Least))
 	}
-	j.sayOfLate()
-	j.stand()
-	j.placeTheLevel()
+	j.sayOfLate("It gained little or nothing in the second half of its learning.")
 	j.advise("To play a game with it:", j.withGame("play", "--agents", agents.Listed(j.run.dir))...)
 }
 
@@ -120,8 +120,8 @@ func (j *judgement) placeTheLevel() {
 			"or a start with --imitate.", best.Opponent)
 	case lucky && level && len(j.Verdict.Causes) == 0:
 		j.Headline = "Levelled off at full strength, in a game that is mostly luck."
-		j.say("That is no failure. Even against random moves it wins only %s, so the cards decide most games, "+
-			"and good players share the wins equally.", against)
+		j.say("Being level with a good bot is no failure here. Even against random moves it wins only %s, "+
+			"so chance decides most games, and good players share the wins equally.", against)
 	case lucky:
 		j.say("Against random moves it wins only %s. Either luck decides most games, "+
 			"or the policy is not shown something that matters.", against)
@@ -153,7 +153,7 @@ func (j *judgement) nothing() {
 func (j *judgement) worse() {
 	if j.OverHalfway != nil {
 		j.Headline = "Worse than it was earlier in the run."
-		j.sayOfLate()
+		j.sayOfLate("It lost ground in the second half of its learning.")
 	} else if j.OverStart != nil {
 		j.Headline = "Worse than it began: do not use this policy."
 		j.say("%s", j.gain(*j.OverStart, "the policy that it began from"))
@@ -169,7 +169,7 @@ func (j *judgement) unclear() {
 		j.say("It was measured in only %d games, and luck can give almost any result in so few.", j.OverRandom.Games)
 	case j.OverHalfway != nil:
 		j.Headline = "It has learned, but there were too few games to tell whether it is still improving."
-		j.sayOfLate()
+		j.sayOfLate("Luck hides what it gained in the second half of its learning.")
 		j.stand()
 	case j.OverStart != nil:
 		j.say("%s", j.gain(*j.OverStart, "the policy that it began from"))
@@ -195,10 +195,10 @@ func (j *judgement) stand() {
 	}
 }
 
-func (j *judgement) sayOfLate() {
+func (j *judgement) sayOfLate(conclusion string) {
 	if g := j.OverHalfway; g != nil {
-		earlier := fmt.Sprintf("its earlier self from halfway through the learning (step %s)", terminal.Count(g.Steps))
-		j.say("%s", j.gain(*g, earlier))
+		earlier := fmt.Sprintf("its earlier self (from step %s)", terminal.Count(g.Steps))
+		j.say("%s %s", conclusion, j.gain(*g, earlier))
 	}
 }
 
@@ -228,7 +228,7 @@ func (j *judgement) duel(g training.Gain, other string) string {
 }
 
 func (j *judgement) margin(g training.Gain, other string) string {
-	verb, reach := "wins", percent((g.High-g.Low)/2)
+	verb, reach := "wins", fmt.Sprintf("%.1f", 100*(g.High-g.Low)/2)
 	if j.final.Points {
 		verb, reach = "gets", amount((g.High-g.Low)/2)
 	}
@@ -237,7 +237,7 @@ func (j *judgement) margin(g training.Gain, other string) string {
 }
 
 func moreOrLess(x float64, points bool) string {
-	size := percent(math.Abs(x)) + " of the games"
+	size := inHundred(math.Abs(x))
 	if points {
 		size = amount(math.Abs(x)) + " a game"
 	}

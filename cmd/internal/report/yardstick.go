@@ -17,7 +17,7 @@ type yardstick struct {
 	text        string
 	sign        float64 // +1 if more is better, or else -1
 	least, most float64
-	number      func(float64) string
+	number, gap func(float64) string
 	of          func(*training.Evaluation) arena.Rate
 }
 
@@ -67,16 +67,18 @@ func (r run) table() env.Rules {
 
 var exploitability = yardstick{
 	text: "The figure is exploitability: what a perfect opponent would win from the policy a game. Lower is better.",
-	sign: -1, most: math.Inf(1), number: amount,
+	sign: -1, most: math.Inf(1), number: amount, gap: amount,
 	of: func(e *training.Evaluation) arena.Rate {
 		return arena.Rate{Value: *e.Exploitability, Low: *e.Exploitability, High: *e.Exploitability}
 	},
 }
 
 func resultsAgainst(opponents []string, example *training.Evaluation) yardstick {
-	y, figure := yardstick{sign: 1, most: 1, number: percent}, "the share of games won"
+	y := yardstick{sign: 1, most: 1, number: percent, gap: inHundred}
+	figure := "the share of games won"
 	if example.Points {
-		y, figure = yardstick{sign: 1, least: math.Inf(-1), most: math.Inf(1), number: amount}, "the mean reward a game"
+		y = yardstick{sign: 1, least: math.Inf(-1), most: math.Inf(1), number: amount, gap: amount}
+		figure = "the mean reward a game"
 	}
 	if example.Sides() > 1 {
 		figure += " against " + list(opponents)
