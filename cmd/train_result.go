@@ -31,9 +31,9 @@ type trainResult struct {
 }
 
 func newTrainResult(config training.Config, summary training.Summary, page string, gameArgs []string) trainResult {
-	stored := config
+	stored := config // which names a hosted game by its command
 	if len(gameArgs) > 0 {
-		stored.Game = gameArgs[1]
+		stored.Game = gameArgs[len(gameArgs)-1]
 	}
 	return trainResult{
 		Version: version.String(), Game: config.Game, Rules: env.Rules{}.With(config.FirstRules()), Seed: config.Seed,

@@ -39,6 +39,7 @@ func TestTrainTwiceAndTryWhatItSuggests(t *testing.T) {
 	first, second := filepath.Join("runs", "trash-1"), filepath.Join("runs", "trash-2")
 	o := trashgym(t, tinyTrain()...).prints("seed 1", "\nrandom ", "\nsimple ", "\nexpert ", "95% interval", filepath.Join(first, training.PolicyFile))
 	_, suggestion, _ := strings.Cut(o.stdout, " eval ")
+	suggestion, _, _ = strings.Cut(suggestion, "\n")
 	trashgym(t, strings.Fields("eval --games 10 "+suggestion)...).prints("expert")
 
 	var result struct {

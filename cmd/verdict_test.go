@@ -59,20 +59,18 @@ func TestTheNextCommandWorksAsPrinted(t *testing.T) {
 	writeText(t, "my host.mjs", blindHost)
 	const blind, run = `exec:node "my host.mjs"`, "it's $HOME"
 	train := func(game string, more ...string) []string {
-		return tinyTrain(append([]string{"--game", game, "--set", "eval.points=0", "--set", "eval.final_games=1000"}, more...)...)
+		return append(tinyTrain("--game", game, "--set", "eval.points=0", "--set", "eval.final_games=1000"), more...)
 	}
-	f := trainsTo(t, "nothing", train(blind, "--steps", "10k", "--set", "critic.hidden=")...)
+	f := trainsTo(t, "nothing", train(blind)...)
 	if !strings.Contains(f.Causes[0], "the same at every decision") {
 		t.Errorf("the causes are %q", f.Causes)
 	}
 	trashgym(t, f.typed(t)...).prints("card")
 
-	f = trainsTo(t, "nothing", train(blind+" sees", "--set", "ppo.learning_rate=0", "--steps", "10k")...)
-	if trashgym(t, append(f.typed(t), "--json")...).decode(&f); f.Verdict == "nothing" {
-		t.Errorf("the remedy did not help: %+v", f)
-	}
+	f = trainsTo(t, "nothing", train("kuhn", "--set", "ppo.learning_rate=0")...)
+	trainsTo(t, "improving", f.typed(t)...)
 
-	f = trainsTo(t, "improving", train(blind+" sees", "--out", run, "--set", "eval.final_games=4000")...)
+	f = trainsTo(t, "improving", train(blind+" sees", "--out", run, "--set", "ppo.learning_rate=0.05")...)
 	trashgym(t, f.typed(t)...).prints("Learned from 8,000 steps")
 	fileHas(t, run+"/report.html", "it&#39;s $HOME")
 }

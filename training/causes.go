@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"slices"
 
 	"github.com/trashgym/trashgym/agents/policy"
 	"github.com/trashgym/trashgym/env"
@@ -17,21 +16,26 @@ type Cause struct {
 	Remedy string `json:"remedy,omitempty"` // a setting like "ppo.learning_rate=0.003", if one would help
 }
 
-// causes checks the game, and unless the run has learned and held on to that, its settings and its metrics.
-func (t *trainer) causes(ctx context.Context, v *Verdict, history []Metrics) (causes []Cause, _ error) {
-	if v.Finding == Nothing || v.Finding == Worse {
-		usual, err := t.usualConfig(ctx)
-		if err != nil {
-			return nil, err
-		}
-		causes = t.config.causes(v.Finding, usual, t.spec(), history)
+// causes checks the observation. If that is sound, and the run did not learn or hold on to what it had,
+// it checks the settings and the metrics.
+func (t *trainer) causes(ctx context.Context, v *Verdict, history []Metrics) ([]Cause, error) {
+	blank, err := seesNothing(ctx, t.mix.Games()[0])
+	if err != nil && !timeUp(ctx, err) {
+		return nil, err
 	}
-	if blank, err := seesNothing(ctx, t.mix.Games()[0]); !blank {
-		return causes, err
+	if blank && v.Finding != Worse {
+		const text = "The observation, which is all that the policy sees of the game, " +
+			"was the same at every decision. Put in it what a player needs to know."
+		return []Cause{{Text: text}}, nil
 	}
-	const text = "The observation, which is all that the policy sees of the game, was the same at every decision. " +
-		"Put in it what a player needs to know."
-	return slices.Insert(causes, 0, Cause{Text: text}), nil
+	if v.Finding != Nothing && v.Finding != Worse {
+		return nil, nil
+	}
+	usual, err := t.usualConfig(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return t.config.causes(v.Finding, usual, t.spec(), history), nil
 }
 
 // usualConfig returns the default settings of a run like this one.
@@ -53,7 +57,7 @@ func (t *trainer) usualConfig(ctx context.Context) (Config, error) {
 }
 
 func (c *Config) causes(finding Finding, usual Config, spec env.Spec, history []Metrics) (causes []Cause) {
-	const fewUpdates, farOff, unforeseen = 20, 10, 0.02
+	const fewUpdates, farOff, unforeseen = 50, 10, 0.02
 	last := history[len(history)-1]
 	rate, usualRate := c.fitConfig().LearningRate, usual.fitConfig().LearningRate
 	rateKey := c.method() + ".learning_rate"
@@ -74,7 +78,8 @@ func (c *Config) causes(finding Finding, usual Config, spec env.Spec, history []
 		"rewards.center makes every reward of a game with one side 0.")
 	add(c.method() == byPPO && c.PPO.Entropy > farOff*usual.PPO.Entropy,
 		"ppo.entropy="+input.FormatFloat(usual.PPO.Entropy),
-		"ppo.entropy, which pays the policy for playing at random, is %g; %g is usual.", c.PPO.Entropy, usual.PPO.Entropy)
+		"ppo.entropy, which pays the policy for playing at random, is %g; %g is usual.",
+		c.PPO.Entropy, usual.PPO.Entropy)
 	add(!nothing || rate > farOff*usualRate, setRate(min(rate/4, usualRate)),
 		"The learning rate, the size of each change to the policy, may be too high: %s is %g, and %g is usual.",
 		rateKey, rate, usualRate)
@@ -84,7 +89,7 @@ func (c *Config) causes(finding Finding, usual Config, spec env.Spec, history []
 	add(truncated > 0.5 && spec.Payoff != env.Scores, "",
 		"%.0f%% of its games were cut off before their end, and those teach nothing about winning.", 100*truncated)
 	add(nothing && last.Update < fewUpdates, fmt.Sprint("steps=", 10*last.Steps),
-		"The run was short: it changed the policy only %d times, where learning takes dozens.", last.Update)
+		"The run was short: it changed the policy only %d times, where learning often takes hundreds.", last.Update)
 	add(nothing && !fresh, "", "The policy that it began from may be as strong as this many steps can make it.")
 	add(nothing && fresh && foreseen < unforeseen && c.method() != byImitation, "",
 		"Nothing that the policy sees foretells how a game will end. "+

@@ -39,7 +39,8 @@ func TestEveryKindOfGameLevelsOffOnceItIsLearned(t *testing.T) {
 		add(t, g.Definition())
 		finds(t, judged(t, g), Options{}, Levelled, "")
 	}
-	finds(t, judged(t, duel, "algorithm=dmc", "dmc.learning_rate=0.005", "steps=40k", "dmc.average=0.3"), Options{}, Levelled, "")
+	dmc := judged(t, duel, "algorithm=dmc", "dmc.learning_rate=0.005", "steps=40k", "dmc.average=0.3")
+	finds(t, dmc, Options{}, Levelled, "")
 	finds(t, judged(t, duel, "league.opponents=random"), Options{}, Levelled, "")
 }
 
@@ -52,7 +53,8 @@ func TestAFallingLearningRateDoesNotPassForAPlateau(t *testing.T) {
 			t.Errorf("halfway was at step %d of 12,000", v.OverHalfway.Steps)
 		}
 	}
-	if v := finds(t, judged(t, duel, append(slow, "league.opponents=random")...), Options{}, Improving, ""); v.Opponent == "" {
+	fixed := judged(t, duel, append(slow, "league.opponents=random")...)
+	if v := finds(t, fixed, Options{}, Improving, ""); v.Opponent == "" {
 		t.Error("a run against a fixed opponent was not measured against it")
 	}
 	finds(t, judged(t, duel, append(slow, "keep=0")...), Options{}, Improving, "")
@@ -64,7 +66,8 @@ func TestHalfwayFollowsTheLearningRate(t *testing.T) {
 		falling = append(falling, Metrics{Steps: step + 1, LearningRate: 1 - float64(step)/1000})
 		constant = append(constant, Metrics{Steps: step + 1})
 	}
-	if a, b := learningDone(falling)[293], learningDone(constant)[500]; math.Abs(a-0.5) > 0.002 || math.Abs(b-0.5) > 1e-9 {
+	a, b := learningDone(falling)[293], learningDone(constant)[500]
+	if math.Abs(a-0.5) > 0.002 || math.Abs(b-0.5) > 1e-9 {
 		t.Errorf("%g and %g of the learning were done", a, b)
 	}
 }
@@ -134,7 +137,8 @@ func TestAVerdictWaitsForEnoughGamesAndChangesNoWeight(t *testing.T) {
 	if games := history[len(history)-1].Evaluation.Opponents[0].Games; games != c.Eval.FinalGames {
 		t.Errorf("the metrics still hold %d games", games)
 	}
-	if stored := must(ReadVerdict(dir, c.Steps)); !reflect.DeepEqual(stored, resumed) || must(ReadVerdict(dir, 1)) != nil {
+	stored := must(ReadVerdict(dir, c.Steps))
+	if !reflect.DeepEqual(stored, resumed) || must(ReadVerdict(dir, 1)) != nil {
 		t.Errorf("the folder holds %+v", stored)
 	}
 }

@@ -67,7 +67,10 @@ func (r *Report) comparison() Findings {
 		f.say("Some runs have steps left, and are taken as they were last measured.")
 	}
 	if rival != nil {
-		fewer := slices.MinFunc([]Setting{f.Settings[0], *rival}, func(a, b Setting) int { return len(a.Runs) - len(b.Runs) })
+		fewer := f.Settings[0]
+		if len(rival.Runs) < len(fewer.Runs) {
+			fewer = *rival
+		}
 		f.Advice = "More seeds would narrow it down. To train one more of " + fewer.Name + ":"
 		f.Next = r.command(append(fewer.line[0].again(), "--seed", fmt.Sprint(r.unusedSeed()))...)
 	}

@@ -29,7 +29,8 @@ func finished(name string, seed uint64, rates ...float64) run {
 }
 
 func gain(value float64) *training.Gain {
-	return &training.Gain{Rate: arena.Rate{Value: value, Low: value - 0.01, High: value + 0.01}, Games: 4000, Steps: 300}
+	rate := arena.Rate{Value: value, Low: value - 0.01, High: value + 0.01}
+	return &training.Gain{Rate: rate, Games: 4000, Steps: 300}
 }
 
 func judgedAs(finding training.Finding, rates ...float64) run {
@@ -43,14 +44,16 @@ func says(t *testing.T, f Findings, conclusion string, phrases ...string) {
 	for _, phrase := range phrases {
 		phrase, unwanted := strings.CutPrefix(phrase, "not: ")
 		if f.Conclusion != conclusion || strings.Contains(f.Text(), phrase) == unwanted {
-			t.Errorf("want %s, and %q to be there: %v; got %s:\n%s", conclusion, phrase, !unwanted, f.Conclusion, f.Text())
+			t.Errorf("want %s, and %q to be there: %v; got %s:\n%s",
+				conclusion, phrase, !unwanted, f.Conclusion, f.Text())
 		}
 	}
 }
 
 func TestOnlyALevelThatLuckSetsIsCalledFullStrength(t *testing.T) {
 	levelled := func(rates ...float64) Findings { return judgedAs(training.Levelled, rates...).findings(commandLine) }
-	says(t, levelled(0.575, 0.5, 0.5), "levelled", "full strength", "mostly luck", "only 57.5%", "play --agents 'my run'")
+	says(t, levelled(0.575, 0.5, 0.5), "levelled", "full strength", "mostly luck", "only 57.5%",
+		"play --agents 'my run'")
 	says(t, levelled(0.95, 0.8, 0.5), "levelled", "not: full strength", "not: chance decides")
 	says(t, levelled(0.575, 0.5, 0.4), "levelled", "not: full strength", "expert is stronger")
 	says(t, levelled(0.575), "levelled", "not: full strength", "Either luck decides")
@@ -88,8 +91,10 @@ func compared(settings ...[]float64) *Report {
 
 func TestASettingIsBetterOnlyIfLuckCannotExplainIt(t *testing.T) {
 	type rates = []float64
-	says(t, compared(rates{0.4, 0.41}, rates{0.5, 0.51}).Findings(), "better", "ppo.learning_rate = 0.002 is better", "50.5%")
-	says(t, compared(rates{0.4, 0.46}, rates{0.47, 0.53}).Findings(), "close", "Too close to tell.", "config.yaml --seed 5")
+	says(t, compared(rates{0.4, 0.41}, rates{0.5, 0.51}).Findings(), "better",
+		"ppo.learning_rate = 0.002 is better", "50.5%")
+	says(t, compared(rates{0.4, 0.46}, rates{0.47, 0.53}).Findings(), "close",
+		"Too close to tell.", "config.yaml --seed 5")
 	says(t, compared(rates{0.4, 0.4}, rates{0.405, 0.405}).Findings(), "close", "up to 0.7 games in 100")
 	says(t, compared(rates{0.4}, rates{0.6}).Findings(), "unclear", "Too few seeds")
 	says(t, compared(rates{0.4, 0.6}).Findings(), "close", "only in their luck")

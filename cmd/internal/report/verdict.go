@@ -224,7 +224,8 @@ func (j *judgement) duel(g training.Gain, other string) string {
 		verb, number = "gets a mean reward of", amount
 	}
 	return fmt.Sprintf("Against %s it %s %s, where %s would be no gain (%s games; allowing for luck, %s to %s).",
-		other, verb, number(even+g.Value), number(even), terminal.Count(g.Games), number(even+g.Low), number(even+g.High))
+		other, verb, number(even+g.Value), number(even),
+		terminal.Count(g.Games), number(even+g.Low), number(even+g.High))
 }
 
 func (j *judgement) margin(g training.Gain, other string) string {
