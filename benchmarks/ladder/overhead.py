@@ -18,7 +18,7 @@ from typing import Any
 from trashgym.host import __main__ as command
 from trashgym.host._protocol import Host
 
-TABLES, REQUESTS, ROUNDS = 64, 60, 5
+TABLES, REQUESTS, ROUNDS = 64, 60, 3
 
 Play = Callable[[int], Generator[None, int, None]]  # from a seed, a game that waits for each decision
 

@@ -6,6 +6,7 @@ from random import randrange
 import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv, ParallelEnv
+from pettingzoo.utils import wrappers
 
 SHARED_DIE = spaces.Discrete(1000)
 
@@ -209,6 +210,11 @@ class AtOnce(ParallelEnv):
         observations, infos = self.reset()
         self.agents = []
         return observations, actions, dict.fromkeys(actions, True), dict.fromkeys(actions, False), infos
+
+
+def wrapped():
+    """Return a duel in PettingZoo's usual wrappers."""
+    return wrappers.OrderEnforcingWrapper(wrappers.AssertOutOfBoundsWrapper(Duel()))
 
 
 def sampler(env, agent):

@@ -15,7 +15,9 @@ def test_the_plain_form_is_lawful():
     api_test(duel.Duel())
 
 
-@pytest.mark.parametrize("form", ["Duel", "MaskInNewInfo", "BareSpace", "SpacesFromReset", "AlwaysTruncated"])
+@pytest.mark.parametrize(
+    "form", ["Duel", "MaskInNewInfo", "BareSpace", "SpacesFromReset", "AlwaysTruncated", "wrapped"]
+)
 def test_a_lawful_form_plays_as_the_plain_one(form):
     (_, *positions, end), said = session(f"duel:{form}", DESCRIBE, *game(*MOVES))
     assert [position["legal"] for position in positions] == [[0, 1, 2], [0, 1, 2], [1, 2], [0, 2], [2], [2]]

@@ -31,6 +31,7 @@ class Episode:
         # The sums of env.rewards. They say nothing of an environment that has a last() of its own.
         self._paid: dict[Any, float] = {}
         self._audited = env.last.__module__ == "pettingzoo.utils.env"
+        self._last_from_fields = fields is not env and fields.last.__module__ == "pettingzoo.utils.env"
 
     def step(self, action: int) -> None:
         """Make the move of the agent whose turn it is."""
@@ -48,7 +49,11 @@ class Episode:
             agent = fields.agent_selection
             if agent not in self.rewards:
                 raise _broken(f"agent_selection is {agent!r}, which must be among possible_agents")
-            observation, reward, terminated, truncated, info = self.env.last(observe=True)
+            if self._last_from_fields:
+                observation = self.env.observe(agent)
+                _, reward, terminated, truncated, info = fields.last(observe=False)
+            else:
+                observation, reward, terminated, truncated, info = self.env.last(observe=True)
             self.rewards[agent] += float(reward)
             self.turnover += abs(float(reward))
             if not (terminated or truncated):
