@@ -68,6 +68,9 @@ func TestTheNextCommandWorksAsPrinted(t *testing.T) {
 	trashgym(t, f.typed(t)...).prints("card")
 
 	f = trainsTo(t, "nothing", train("kuhn", "--set", "ppo.learning_rate=0")...)
+	if !strings.Contains(f.Next, "ppo.learning_rate=0.008") {
+		t.Errorf("%s does not lead to the game's own rate", f.Next)
+	}
 	trainsTo(t, "improving", f.typed(t)...)
 
 	f = trainsTo(t, "improving", train(blind+" sees", "--out", run, "--set", "ppo.learning_rate=0.05")...)

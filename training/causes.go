@@ -39,8 +39,13 @@ func (t *trainer) causes(ctx context.Context, v *Verdict, history []Metrics) ([]
 }
 
 // usualConfig returns the default settings of a run like this one.
-func (t *trainer) usualConfig(ctx context.Context) (Config, error) {
-	c := DefaultConfig(t.config.Game)
+func (t *trainer) usualConfig(ctx context.Context) (c Config, err error) {
+	c = DefaultConfig(t.config.Game)
+	if t.usual != nil {
+		if c, err = t.usual(t.config.Game); err != nil {
+			return c, err
+		}
+	}
 	c.Steps, c.Algorithm, c.Imitate = t.config.Steps, t.config.Algorithm, t.config.Imitate
 	if t.config.Init == "" {
 		return c, nil
@@ -76,7 +81,7 @@ func (c *Config) causes(finding Finding, usual Config, spec env.Spec, history []
 	}
 	add(c.Rewards.Center && spec.Sides() == 1, "rewards.center=false",
 		"rewards.center makes every reward of a game with one side 0.")
-	add(c.method() == byPPO && c.PPO.Entropy > farOff*usual.PPO.Entropy,
+	add(c.method() == byPPO && c.PPO.Entropy > farOff*DefaultConfig(c.Game).PPO.Entropy,
 		"ppo.entropy="+input.FormatFloat(usual.PPO.Entropy),
 		"ppo.entropy, which pays the policy for playing at random, is %g; %g is usual.",
 		c.PPO.Entropy, usual.PPO.Entropy)

@@ -96,10 +96,11 @@ func (f *folder) appendMetrics(m Metrics) error {
 	return nil
 }
 
-// completeMetrics gives the last update its final evaluation, in place of any other.
+// completeMetrics gives the last update its final evaluation, unless it has one of more games.
 func (f *folder) completeMetrics(e *Evaluation) error {
 	var m Metrics
-	if readable := json.Unmarshal(f.lastLine, &m) == nil; !readable {
+	readable := json.Unmarshal(f.lastLine, &m) == nil
+	if !readable || m.Evaluation.games() > e.games() {
 		return nil
 	}
 	end, err := f.metrics.Seek(0, io.SeekCurrent)

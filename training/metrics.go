@@ -99,6 +99,17 @@ type Evaluation struct {
 	Exploitability *float64 `json:"exploitability,omitempty"`
 }
 
+// games returns how many were played in all. A nil Evaluation has none.
+func (e *Evaluation) games() (games int) {
+	if e == nil {
+		return 0
+	}
+	for _, s := range e.Opponents {
+		games += s.Games
+	}
+	return games
+}
+
 // Sides returns how many agents share the wins.
 func (e *Evaluation) Sides() int { return cmp.Or(e.Teams, e.Players) }
 

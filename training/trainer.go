@@ -25,6 +25,7 @@ import (
 type trainer struct {
 	*state
 	config     Config
+	usual      func(game string) (Config, error) // or nil
 	onUpdate   func(Metrics)
 	onProgress func(Progress) // never nil
 	onPlan     func(Config)   // never nil
@@ -62,6 +63,7 @@ func newTrainer(ctx context.Context, c Config, o Options) (*trainer, error) {
 	if t.onPlan == nil {
 		t.onPlan = func(Config) {}
 	}
+	t.usual = o.Usual
 	t.limit = newTimeLimit(&c, o.Started)
 	t.budget = o.Budget
 	t.forecast.memory = max(o.Budget.share(memoryShare), time.Second)

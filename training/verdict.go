@@ -73,7 +73,18 @@ func (t *trainer) judge(ctx context.Context, final *Evaluation) (*Verdict, error
 	if err != nil && !timeUp(limited, err) { // the policy matters more than the verdict on it
 		t.log.Warn("the verdict on the run is not complete", "error", err)
 	}
+	if stored, _ := ReadVerdict(t.folder.dir, t.Steps); stored.surerThan(v) { // a damaged one is replaced
+		return stored, nil
+	}
 	return v, atomicfile.WriteJSON(t.folder.path(VerdictFile), v)
+}
+
+// surerThan compares two verdicts on one policy, as a finished run has when it is resumed. The first may be nil.
+func (v *Verdict) surerThan(o *Verdict) bool {
+	if v == nil || v.Finding == Unclear || v.OverRandom == nil {
+		return false
+	}
+	return o.Finding == Unclear || v.OverRandom.Games > o.OverRandom.Games
 }
 
 // weigh fills in a verdict. After an error it holds what was found until then.

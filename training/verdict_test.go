@@ -133,9 +133,10 @@ func TestAVerdictWaitsForEnoughGamesAndChangesNoWeight(t *testing.T) {
 	if games := resumed.OverStart.Games + resumed.OverHalfway.Games; games > c.Eval.FinalGames/2 {
 		t.Errorf("it took %d games", games)
 	}
+	train(t, judged(t, duel, "eval.final_games=10"), Options{Dir: dir, Resume: true}) // which must lose nothing
 	history := must(ReadMetrics(dir))
 	if games := history[len(history)-1].Evaluation.Opponents[0].Games; games != c.Eval.FinalGames {
-		t.Errorf("the metrics still hold %d games", games)
+		t.Errorf("the metrics hold %d games", games)
 	}
 	stored := must(ReadVerdict(dir, c.Steps))
 	if !reflect.DeepEqual(stored, resumed) || must(ReadVerdict(dir, 1)) != nil {

@@ -102,6 +102,8 @@ func TestASettingIsBetterOnlyIfLuckCannotExplainIt(t *testing.T) {
 		"between ppo.learning_rate = 0.003 and ppo.learning_rate = 0.002.")
 
 	r := compared(rates{0.4, 0.41}, rates{0.5, 0.51})
+	r.runs[0].config.Steps = 900 // as a budget might choose
+	says(t, r.Findings(), "better", "The runs differ in ppo.learning_rate.")
 	r.runs[3].config.Rules = map[string]string{"players": "2"} // which is the default
 	says(t, r.Findings(), "unclear", "Too few seeds", "not: different rules")
 	r.runs[3].config.Rules["players"] = "3"

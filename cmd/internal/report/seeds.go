@@ -28,17 +28,28 @@ func (r *Report) lines() (lines []line) {
 func (l line) takes(r *run) bool {
 	c, first := r.config, l[0].config
 	c.Seed, c.Threads, c.CheckpointEvery, c.Keep, c.Eval = first.Seed, first.Threads, first.CheckpointEvery, first.Keep, first.Eval // of these, only the seed changes the weights
+	if aboutAsLong(r, l[0]) {
+		c.Steps = first.Steps
+	}
 	return reflect.DeepEqual(c, first) && !slices.ContainsFunc(l, func(other *run) bool { return other.config.Seed == r.config.Seed })
+}
+
+// aboutAsLong reports whether two runs' steps differ by no more than those that one budget settles on.
+func aboutAsLong(a, b *run) bool {
+	const slack = 1.15
+	return float64(max(a.config.Steps, b.config.Steps)) <= slack*float64(min(a.config.Steps, b.config.Steps))
 }
 
 // differences returns a row for each setting in which lines differ: its name, then its value in each.
 func differences(lines []line) [][]string {
 	var firsts []run
+	alike := true
 	for _, l := range lines {
 		firsts = append(firsts, *l[0])
+		alike = alike && aboutAsLong(l[0], lines[0][0])
 	}
 	return slices.DeleteFunc(settingsOf(firsts), func(row []string) bool {
-		return len(lines) == 1 || row[0] == "seed" || row[0] == "threads"
+		return len(lines) == 1 || row[0] == "seed" || row[0] == "threads" || row[0] == "steps" && alike
 	})
 }
 
