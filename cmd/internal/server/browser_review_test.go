@@ -82,7 +82,11 @@ func walksThrough(p *page, game string, players int) {
 	pages := eval[[]struct{ All, Verdict string }](p, `() => {
 		const read = () => ({all: document.body.innerText, verdict: document.querySelector(".verdict")?.textContent});
 		const pages = [read()];
-		for (const next = document.querySelector("#next"); next.ariaDisabled === "false"; pages.push(read())) next.click();
+		const next = document.querySelector("#next");
+		while (next.ariaDisabled === "false") {
+			next.click();
+			pages.push(read());
+		}
 		return pages;
 	}`)
 	if len(pages) != 1+len(hinted) {

@@ -154,7 +154,7 @@ export class Walk {
       h("p", `verdict ${step.grade ?? ""}`, wording.verdict(step)));
   }
 
-  /** Turns what the drawing offers for a move into a mark. @param {Move} move @param {string} kind @param {string} tag */
+  /** Turns the drawing's offer of a move into a mark. @param {Move} move @param {string} kind @param {string} tag */
   #mark({ action }, kind, tag) {
     for (const [i, element] of [...this.#felt.querySelectorAll(`[data-action="${action}"]`)].entries()) {
       for (const name of ["role", "tabindex", "aria-label"]) element.removeAttribute(name);

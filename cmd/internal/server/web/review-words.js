@@ -59,9 +59,10 @@ export class Wording {
     const mistakes = steps.filter((step) => step.grade).length;
     const differing = steps.filter((step) => step.instead !== undefined && !isSure(step)).length;
     const hints = hinted === steps.length ? "every time" : `in ${hinted}`;
+    const wrong = mistakes === 1 ? "one was a mistake" : `${mistakes} were mistakes`;
     return [
       `You made ${steps.length} choices${hinted > 0 ? `, and followed the hint ${hints}` : ""}.`,
-      mistakes > 0 && (mistakes === 1 ? "One was a mistake." : `${mistakes} were mistakes.`),
+      mistakes > 0 && `Of ${hinted > 0 ? "the rest" : "those"}, ${wrong}.`,
       differing > 0 && `${adviser} prefers another move in ${differing}${mistakes > 0 ? " more" : ""}.`,
     ].filter(Boolean).join(" ");
   }
