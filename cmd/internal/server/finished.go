@@ -2,7 +2,9 @@ package server
 
 import (
 	"context"
+	"fmt"
 	"net/http"
+	"runtime/debug"
 	"sync/atomic"
 	"time"
 
@@ -14,7 +16,9 @@ import (
 
 const (
 	reviewWait     = 500 * time.Millisecond // before a request is told how far the review is
-	reviewPatience = 10 * time.Second       // after which a review that nobody asks for is given up
+	reviewPatience = 30 * time.Second       // after which a review that nobody asks for is given up
+
+	maxReviews = 4 // that are made at once, each on all cores; others wait their turn
 )
 
 // reviewJob makes a table's review. That may take longer than a request may, so it goes on between them.
@@ -98,7 +102,7 @@ func (s *Server) reviewOf(r *http.Request, p pass) (finished *table, job *review
 			return refuse(http.StatusConflict, "the game is not over")
 		}
 		if t.reviews[p] == nil || t.reviews[p].hasFailed() {
-			t.reviews[p] = startReview(t, p, s.cache)
+			t.reviews[p] = s.startReview(t, p)
 		}
 		finished, job = t, t.reviews[p]
 		return nil
@@ -106,16 +110,25 @@ func (s *Server) reviewOf(r *http.Request, p pass) (finished *table, job *review
 	return finished, job, err
 }
 
-func startReview(t *table, p pass, cache string) *reviewJob {
+func (s *Server) startReview(t *table, p pass) *reviewJob {
 	ctx, cancel := context.WithCancel(context.Background())
 	job := &reviewJob{giveUp: time.AfterFunc(reviewPatience, cancel), done: make(chan struct{})}
 	job.progress.Store(&progress{Stage: p.stage})
 	options := review.Options{
-		Worlds: p.worldsFor(t.moves), Seed: env.Derive(t.seed, p.stream), Cache: cache,
+		Worlds: p.worldsFor(t.moves), Seed: env.Derive(t.seed, p.stream), Cache: s.cache,
 		Learning: job.tracker("learning"), Progress: job.tracker(p.stage),
 	}
 	go func() {
 		defer close(job.done)
+		defer func() { // as the HTTP server would, had a user's game panicked in a request
+			if cause := recover(); cause != nil {
+				job.err = fmt.Errorf("a review panicked: %v\n%s", cause, debug.Stack())
+			}
+		}()
+		if job.err = s.reviewers.acquire(ctx); job.err != nil {
+			return
+		}
+		defer s.reviewers.release()
 		job.report, job.err = t.priceMoves(ctx, options)
 	}()
 	return job

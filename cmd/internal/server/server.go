@@ -69,6 +69,8 @@ type Server struct {
 	log     *slog.Logger
 	handler http.Handler
 
+	reviewers lock // which has room for maxReviews
+
 	seed        func() uint64
 	readTimeout time.Duration
 }
@@ -93,7 +95,7 @@ func New(c Config) (*Server, error) {
 	for _, g := range games {
 		_ = agents.WarnOfDoubts(context.Background(), g.game, s.log) // a table meets any error itself
 	}
-	s.cache = c.Cache
+	s.cache, s.reviewers = c.Cache, make(lock, maxReviews)
 	s.metrics = newMetrics(s.tables)
 
 	mux := http.NewServeMux()

@@ -127,3 +127,21 @@ func TestOnlyATotalThatMayHideMuchGetsACloserLook(t *testing.T) {
 		}
 	}
 }
+
+type panickingGame struct{ env.Game }
+
+func (panickingGame) NewState() env.State { panic("a fault in the game") }
+
+func TestReviewsWaitTheirTurnAndOutliveAPanic(t *testing.T) {
+	s := start(t, Config{Game: "kuhn"}, func(s *Server) { s.reviewers = newLock() })
+	id := s.playOut(object{})[0].ID
+	table := must(s.tables.get(id))
+	sound := table.game
+	table.game = panickingGame{sound}
+	must(0, s.reviewers.acquire(t.Context()))
+	s.call("GET /v1/tables/"+id+"/walk", nil).is(http.StatusOK, "progress")
+	s.reviewers.release()
+	s.call("GET /v1/tables/"+id+"/review", nil).is(http.StatusInternalServerError)
+	table.game = sound
+	s.call("GET /v1/tables/"+id+"/review", nil).is(http.StatusOK)
+}
