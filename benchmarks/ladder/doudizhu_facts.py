@@ -170,7 +170,7 @@ class Table:
             return {"winners": [1, 2] if self.game.winner_id else [0]}
         seat, hand = self.seat, pack(self.state["current_hand"])
         unseen = 4 * EACH - 3 * pack("BR") - hand - sum(self.played)
-        view = {
+        view: Message = {
             "role": ("landlord", "first peasant", "second peasant")[seat],
             "hand": counts(hand),
             "turns": turns(hand),

@@ -70,7 +70,7 @@ class GinTable(Table):
         theirs, phase = self.taken[1 - seat], state.current_phase()
         deadwood = UTILS.min_deadwood(hand)
         melded = {card for meld in UTILS.best_meld_group(hand) for card in meld}
-        view = {
+        view: Message = {
             "phase": phase.name,
             "deadwood": deadwood,
             "melded": len(melded),
