@@ -145,7 +145,7 @@ func countsWarsCards(p *page) {
 	p.click("#deal")
 	p.await(inLobby+":has(#deal:enabled) #remark.refused", "“Catapult cards”: ")
 	p.retype(catapults, "0")
-	p.await(inLobby+" #remark:not(.refused)", "the deck is another than in training")
+	p.await(inLobby+" #remark:not(.refused)", "it trained with another deck")
 	p.lacks("#alert:not(:empty)")
 	p.says("summary", "Catapult cards: 0")
 	p.look("war-deck")

@@ -41,5 +41,5 @@ export const deckCounts = {
   reword: (remark) => remark
     .replace(/^rule deck: row \d+, "(\w+),.*?": (copies )?/, "rule cards.$1: ")
     .replace(/^deck has/, "the deck has")
-    .replace(/the rule deck is .*? in training/, "the deck is another than in training"),
+    .replace(/the rule deck is .*? in training/, "it trained with another deck"),
 };
