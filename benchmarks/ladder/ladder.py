@@ -25,6 +25,7 @@ from open_spiel.python.algorithms import exploitability
 import trashgym
 
 HERE = Path(__file__).resolve().parent
+SMALL_HANABI = "colors=2,hand_size=2,max_information_tokens=3,max_life_tokens=1"
 SEED = 2027  # of the matches; training has its default
 
 
@@ -45,8 +46,10 @@ ROWS = {
     "gin-facts-points": Row([str(HERE / "gin_facts.py"), "--points"], "500k", "simple"),
     "doudizhu": Row(ready_made("rlcard:doudizhu"), "100k", "rule-v1"),
     "doudizhu-facts": Row([str(HERE / "doudizhu_facts.py")], "1M", "rule-v1", ("--quick",)),
+    "doudizhu-facts-short": Row([str(HERE / "doudizhu_facts.py")], "150k", "rule-v1"),
     "uno": Row(ready_made("rlcard:uno"), "300k", "rule-v1"),
     "hanabi": Row(ready_made("openspiel:hanabi"), "500k", ""),
+    "hanabi-small": Row(ready_made(f"openspiel:hanabi({SMALL_HANABI})"), "500k", ""),
     "leduc": Row(ready_made("openspiel:leduc_poker"), "1M", ""),
 }
 
