@@ -16,11 +16,11 @@ ppo:
   batch: 32768 # few, accurate updates: the mix of lanes must be right to within a percent
   minibatch: 4096
   epochs: 1
-  learning_rate: 4e-3
+  learning_rate: 8e-3
   beta1: 0 # momentum drives self-play round in circles
-  weight_decay: 0.2 # keeps the mix from drifting with the score, on which it should not depend
+  weight_decay: 0.15 # keeps the mix from drifting with the score, on which it should not depend
   lambda: 0.7 # lower, and errors of the value fix the order of the pieces, so other orders go unpractised
-  value: 1
+  value: 0.2 # the value needs the score, and would make the shared layer follow it
   entropy: 0
   barrier: 0.02
   barrier_end_factor: 0.2
