@@ -22,14 +22,11 @@ type Driver struct {
 	// SeesAll says that the script looks at every seat at each decision. A host is then asked for
 	// those views together with the moves.
 	SeesAll bool
-	// Progress, if set, is told after each round how many moves were made in it.
-	Progress func(moves int)
 
 	tables   []*Table
 	narrates bool       // whether the tables keep their events
 	group    TableGroup // while it runs a hosted game
 	queues   []*Queue   // in which tables wait
-	moves    int        // of this round
 }
 
 // NewDriver returns a driver with so many tables of a game.
@@ -103,10 +100,6 @@ func (d *Driver) endRound(ctx context.Context) error {
 			return err
 		}
 	}
-	if d.Progress != nil {
-		d.Progress(d.moves)
-	}
-	d.moves = 0
 	return stopped(ctx)
 }
 

@@ -90,7 +90,6 @@ func (t *Table) Step(a Action) error {
 // note follows a move that the state has made.
 func (t *Table) note(a Action) {
 	t.Moves = append(t.Moves, a)
-	t.driver.moves++
 	t.waits = t.waits || t.driver.group != nil
 }
 
