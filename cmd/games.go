@@ -108,7 +108,11 @@ func printGames(w io.Writer, games []gameInfo) {
 				players = o.Values
 			}
 		}
-		table.Add(g.ID, players, g.ObservationSize, g.NumActions, g.Summary)
+		if g.SendsJSON() {
+			table.Add(g.ID, players, "JSON", "JSON", g.Summary)
+		} else {
+			table.Add(g.ID, players, g.ObservationSize, g.NumActions, g.Summary)
+		}
 	}
 	fmt.Fprintf(w, "%s\n'trashgym games GAME' shows a game's options, observation, actions and bots.\n", table)
 }

@@ -32,6 +32,7 @@ func printFacts(w io.Writer, s *facts.Summary) {
 	fmt.Fprintf(w, "\nA policy sees these facts of a view, as %d games of random play show them.\n", facts.SurveyGames)
 	fmt.Fprintln(w, "If a player may not know one of them, take it out of the view: the policy would learn to cheat.")
 	fmt.Fprintf(w, "%s\nIt tells moves apart by these facts.\n%s", factsTable(s.View), factsTable(s.Moves))
+	fmt.Fprintln(w, "\nIn a path, [] is any item of a list, and [i] an item by its place. A list's amount is its length.")
 }
 
 func factsTable(entries []facts.Entry) *terminal.Table {
@@ -43,7 +44,7 @@ func factsTable(entries []facts.Entry) *terminal.Table {
 }
 
 func entryText(e facts.Entry) string {
-	const shown = 4
+	const shown = 12
 	var parts []string
 	if e.LeftOut != "" {
 		parts = append(parts, "nothing, since "+e.LeftOut)

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -69,6 +70,9 @@ func (r reader) commands(text string, changes ...string) (lines [][]string) {
 // do runs a command line, and returns its standard output. It passes over those that install things.
 func (r reader) do(words ...string) string {
 	r.Helper()
+	if i := slices.Index(words, "$TRASHGYM_GAME"); i >= 0 {
+		words[i] = os.Getenv("TRASHGYM_GAME")
+	}
 	switch {
 	case words[0] == "export":
 		name, value, _ := strings.Cut(words[1], "=")
