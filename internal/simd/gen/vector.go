@@ -1,9 +1,9 @@
 package main
 
 import (
-	. "github.com/mmcloughlin/avo/build"   //nolint:revive // The instructions read as assembly this way.
-	. "github.com/mmcloughlin/avo/operand" //nolint:revive // Likewise.
+	. "github.com/mmcloughlin/avo/build" //nolint:revive // The instructions read as assembly this way.
 	"github.com/mmcloughlin/avo/ir"
+	. "github.com/mmcloughlin/avo/operand" //nolint:revive // Likewise.
 	"github.com/mmcloughlin/avo/reg"
 
 	"github.com/trashgym/trashgym/internal/simd/gen/kernel"
