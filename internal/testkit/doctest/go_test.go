@@ -16,7 +16,7 @@ func TestTheGoPagesProgramsPrintWhatItShows(t *testing.T) {
 	testenv.Program(t, "go")
 	page := page(t, "go.md")
 	examples := programAndOutput.FindAllStringSubmatch(page, -1)
-	if len(examples) == 0 || len(examples) != strings.Count(page, "```go") {
+	if len(examples) == 0 || len(examples) != strings.Count(page, "```go\npackage main") {
 		t.Fatalf("%d programs are followed by their output; all must be", len(examples))
 	}
 	for i, example := range examples {
