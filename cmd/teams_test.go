@@ -67,11 +67,11 @@ func TestAPersonPlaysWithAPartner(t *testing.T) {
 	play := func(keys, flags string) outcome {
 		return trashgymWith(t.Context(), t, keys, strings.Fields("play --game pairs --seed 1 --seat 1 "+flags)...)
 	}
-	hinted := play("hint\n4\n", "").prints("Seat 2 is expert. Seat 3 is your partner, expert.", "Your team loses.", "The expert bot would choose ")
+	hinted := play("hint\n3\n", "").prints("Seat 2 is expert. Seat 3 is your partner, expert.", "Your team loses.", "The expert bot would choose ")
 	_, advice, _ := strings.Cut(hinted.stdout, "would choose ")
 	play(advice[:1]+"\n", "--agents simple --partner expert").prints("Seat 0 is simple. Seat 2 is simple. Seat 3 is your partner, expert.", "Your team wins!")
 	play(advice[:1]+"\n", "--agents simple").prints("Your team shares the win.")
-	play("4\n", "--agents simple,expert").prints("Seat 0 is simple. Seat 2 is expert. Seat 3 is your partner, simple. Seat 4 is expert.")
+	play("3\n", "--agents simple,expert").prints("Seat 0 is simple. Seat 2 is expert. Seat 3 is your partner, simple. Seat 4 is expert.")
 	play("", "--partner expert --rule players=2").refuses("--partner needs a game with teams")
 }
 

@@ -115,6 +115,7 @@ func TestTryNextWorksWhateverTheFolderIsCalled(t *testing.T) {
 	t.Chdir(t.TempDir())
 	for _, name := range []string{`a,"b`, `simple@home`, `exec:x`, ` 'q'`} {
 		_, suggestion, _ := strings.Cut(trashgym(t, tinyTrain("--out", name)...).prints().stdout, " eval --agents ")
+		suggestion, _, _ = strings.Cut(suggestion, "\n")
 		list, err := exec.Command(shell, "-c", "printf %s "+suggestion).Output()
 		if names := agents.Split(string(list)); err != nil || len(names) != 2 {
 			t.Fatalf("%s: %q, %v", suggestion, names, err)
