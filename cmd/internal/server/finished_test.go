@@ -10,9 +10,11 @@ import (
 
 	"github.com/trashgym/trashgym/analysis/record"
 	"github.com/trashgym/trashgym/analysis/review"
+	"github.com/trashgym/trashgym/internal/testkit/testenv"
 )
 
 func TestAFinishedGameIsRecordedOnceAndReviewed(t *testing.T) {
+	testenv.Long(t) // the expert solves the game within one request
 	dir := t.TempDir()
 	s := start(t, Config{Game: "leduc", Records: dir})
 	s.call("GET /v1/tables/"+s.sit(object{"seat": 0}).ID+"/review", nil).is(http.StatusConflict, "not over")
