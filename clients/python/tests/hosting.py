@@ -51,10 +51,11 @@ def random_game(ask, seed, table=1):
     """Yield the positions of a game of random moves."""
     dice = random.Random(seed)
     [position] = ask({"op": "reset", "seed": seed, "table": table})
-    while "legal" in position:
-        position["legal"].sort()
+    while "seat" in position:
+        position.get("legal", []).sort()
         yield position
-        [position] = ask({"op": "step", "action": dice.choice(position["legal"]), "table": table})
+        action = dice.choice(position.get("legal") or range(len(position["moves"])))
+        [position] = ask({"op": "step", "action": action, "table": table})
     yield position
 
 

@@ -52,8 +52,9 @@ def test_a_seat_gets_openspiels_tensor_and_then_its_number(name):
 def test_the_tables_of_a_request_keep_their_own_observations():
     ask = in_process("openspiel:leduc_poker")  # whose observation tensor would be all 0 and 1
     ask_poker = in_process("rlcard:no-limit-holdem")  # and this one has numbers of chips
-    orders = [{"op": "reset", "table": seed, "seed": seed} for seed in range(9)]
-    for host in (ask, ask_poker):
+    ask_hearts = in_process("openspiel:hearts")  # and this one is too long for all to be written in one go
+    orders = [{"op": "reset", "table": seed, "seed": seed} for seed in range(40)]
+    for host in (ask, ask_poker, ask_hearts):
         assert host(*orders) == [host(order)[0] for order in orders]
 
 
@@ -112,6 +113,10 @@ def test_rlcards_bots_play_as_in_its_own_loop(name):
             move, _ = agents[seat].eval_step(state)
             if len(state["legal_actions"]) > 1:
                 seen = state["obs"].ravel()
+                if name == "doudizhu":
+                    position["indices"] = list(map(int, position["view"]["obs"]))
+                    features = [feature for _, feature in sorted(state["legal_actions"].items())]
+                    assert position["moves"] == [list(map(str, np.flatnonzero(ones))) for ones in features]
                 assert (inputs(position, 1000)[: len(seen)] == seen).all() and position["seat"] == seat
                 [position] = ask({"op": "step", **ask({"op": "bot", "name": bot, "seed": env.timestep})[0]})
             state, seat = env.step(move, agents[seat].use_raw)

@@ -7,6 +7,8 @@ from numpy.typing import NDArray
 
 from ._protocol import Message, UnfitError
 
+_MOST_NUMBERS = 80_000  # that wait to be written, so that they stay in the processor's cache
+
 
 class Inputs:
     """A policy's inputs: a seat's observation, filled up with 0 to the longest, and then a 1 at the seat."""
@@ -14,8 +16,8 @@ class Inputs:
     def __init__(self, size: int, players: int) -> None:
         self._size = size
         self._players = players
-        self._rows = np.zeros((1, size + players), np.float32)
-        self._seats: list[int] = []
+        self._rows = np.zeros((min(256, 1 + _MOST_NUMBERS // (size + players)), size + players), np.float32)
+        self._places = [(row[:size], row[size:].data) for row in self._rows]  # quicker than indexing each time
         self._answers: list[Message] = []
 
     def parts(self, encoding: str) -> list[Message]:
@@ -27,29 +29,32 @@ class Inputs:
 
     def add(self, answer: Message, observation: NDArray[Any], seat: int) -> Message:
         """Copy a flat observation, for write to put into the answer. Return that."""
-        row = len(self._seats)
-        if row == len(self._rows):
-            self._rows = np.concatenate([self._rows, np.zeros_like(self._rows)])
-        self._rows[row, : len(observation)] = observation
-        self._seats.append(seat)
+        if len(self._answers) == len(self._places):
+            self.write()
+        numbers, seats = self._places[len(self._answers)]
+        if len(observation) == self._size:
+            numbers[...] = observation
+        else:
+            numbers.fill(0)
+            numbers[: len(observation)] = observation
+        seats[seat] = 1
         self._answers.append(answer)
         return answer
 
     def write(self) -> None:
         """Complete the answers that have been added since the last call."""
-        answers, seats = self._answers, self._seats
+        answers, self._answers = self._answers, []
         if not answers:
             return
-        self._answers, self._seats = [], []
-        rows = self._rows[: len(seats)]
-        rows[np.arange(len(seats)), np.add(seats, self._size)] = 1
+        rows = self._rows[: len(answers)]
         nonzero = rows != 0
-        packed = np.packbits(nonzero, axis=1)
-        for answer, bits in zip(answers, packed.tobytes().hex(" ", packed.shape[1]).split(" "), strict=True):
-            answer["bits"] = bits
+        bits = np.packbits(nonzero, axis=1).tobytes().hex()
+        width = len(bits) // len(answers)
+        for answer, start in zip(answers, range(0, len(bits), width), strict=True):
+            answer["bits"] = bits[start : start + width]
         if np.count_nonzero(rows == 1) != np.count_nonzero(nonzero):
             _write_values(answers, rows, nonzero)
-        rows.fill(0)
+        rows[:, self._size :] = 0
 
 
 def _write_values(answers: list[Message], rows: NDArray[np.float32], nonzero: NDArray[np.bool_]) -> None:

@@ -2,14 +2,14 @@
 
 import collections
 import functools
-import json
 import os
 import sys
 from collections.abc import Callable
 from typing import Any, BinaryIO, Protocol
 
+import orjson  # the standard library's json would take longer than a move of many a game
+
 _VERSION = 1
-_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 Message = dict[str, Any]
 Warn = Callable[[str], None]
@@ -67,12 +67,12 @@ class Host:
 
     def respond(self, request: bytes) -> bytes:
         """Return the line that answers a request."""
-        orders = json.loads(request)
+        orders = orjson.loads(request)
         try:
             answers = self.answer(orders)
         except UnfitError as error:
             answers = [{"error": str(error)}] * len(orders)
-        return _encode(answers).encode() + b"\n"
+        return orjson.dumps(answers, option=orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_APPEND_NEWLINE)
 
     def answer(self, orders: list[Message]) -> list[Message]:
         tables, answers = self.tables, []

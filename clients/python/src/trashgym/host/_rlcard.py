@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import rlcard  # type: ignore[import-untyped]
+from numpy.typing import NDArray
 from rlcard.envs.registration import registry  # type: ignore[import-untyped]
 
 from ._inputs import Inputs
@@ -19,11 +20,12 @@ class _Kind(NamedTuple):
     payoff: str = "scores"
     teams: list[int] | None = None
     bots: tuple[str, ...] = ()  # the IDs of its models without the game's, weakest first
+    features: bool = False  # whether it describes each legal action by numbers, which are 0 or 1
 
 
 _KINDS = {
     "bridge": _Kind(teams=[0, 1, 0, 1]),
-    "doudizhu": _Kind("win", [0, 1, 1], ("rule-v1",)),  # the landlord is always the first
+    "doudizhu": _Kind("win", [0, 1, 1], ("rule-v1",), features=True),  # the landlord is the first
     "gin-rummy": _Kind(bots=("novice-rule",)),
     "leduc-holdem": _Kind("points", bots=("rule-v1", "rule-v2")),  # its cfr model fails from NumPy 2.3 on
     "limit-holdem": _Kind("points", bots=("rule-v1",)),
@@ -49,19 +51,22 @@ class RLCardGame:
 
     def describe(self) -> Message:
         usual_table = self._sample.num_players == rlcard.make(self._name).num_players
+        numbers = {
+            "observation": self.inputs.parts("the state's obs, flattened"),
+            "actions": self._sample.num_actions,
+        }
         return {
             "id": f"rlcard-{self._name}",
             "summary": f"RLCard's {self._name}",
             "players": self._sample.num_players,
             "teams": self._kind.teams,
             "payoff": self._kind.payoff,
-            "observation": self.inputs.parts("the state's obs, flattened"),
-            "actions": self._sample.num_actions,
             "bots": self._kind.bots if usual_table else [],
+            **({} if self._kind.features else numbers),
         }
 
     def new_table(self) -> "_Table":
-        return _Table(self, self._make())
+        return (_FeatureTable if self._kind.features else _Table)(self, self._make())
 
     def agent(self, bot: str, seat: int) -> Any:
         if bot not in self._agents:
@@ -120,6 +125,30 @@ class _Table:
             legal = list(state["legal_actions"])
             if len(legal) != 1:
                 self._state, self._seat = state, seat
-                return self._game.inputs.add({"seat": int(seat), "legal": legal}, state["obs"].ravel(), seat)
+                return self._decision(int(seat), legal)
             state, seat = env.step(legal[0])
         return self._game.result([float(payoff) for payoff in env.get_payoffs()])
+
+    def _decision(self, seat: int, legal: list[int]) -> Message:
+        return self._game.inputs.add({"seat": seat, "legal": legal}, self._state["obs"].ravel(), seat)
+
+
+class _FeatureTable(_Table):
+    """Sends JSON, so that what is learned of one action carries over to those with the same features."""
+
+    def step(self, action: int) -> Message:
+        return super().step(self._legal[action])
+
+    def bot(self, name: str, seed: int) -> Message:
+        return {"action": self._legal.index(super().bot(name, seed)["action"])}
+
+    def _decision(self, seat: int, legal: list[int]) -> Message:
+        self._legal = sorted(legal)  # RLCard's order changes from process to process
+        features = self._state["legal_actions"]
+        view = {"seat": seat, "obs": _ones(self._state["obs"])}
+        return {"seat": seat, "view": view, "moves": [_ones(features[action]) for action in self._legal]}
+
+
+def _ones(numbers: NDArray[Any]) -> list[str]:
+    """Return the places that are not 0. As strings they are names, and not amounts."""
+    return list(map(str, numbers.nonzero()[0].tolist()))
