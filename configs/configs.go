@@ -6,7 +6,6 @@ package configs
 import (
 	"cmp"
 	"embed"
-	"errors"
 	"io/fs"
 
 	"github.com/trashgym/trashgym/agents"
@@ -25,27 +24,22 @@ func For(game string) (training.Config, error) {
 		return training.Config{}, err
 	}
 	defaults, name := training.DefaultConfig(d.ID), d.ID+".yaml"
-	text, err := files.ReadFile(name)
-	if errors.Is(err, fs.ErrNotExist) {
+	if !hasConfig(d.ID) {
 		if g, err := env.New(d.ID, nil); err == nil {
 			suit(&defaults, g)
 		}
 		return defaults, nil
 	}
+	text, err := files.ReadFile(name)
+	if err != nil {
+		return training.Config{}, err
+	}
 	return Parse("configs/"+name, text, func(string) (training.Config, error) { return defaults, nil })
 }
 
-// suit changes the defaults for a game that has no config of its own.
-func suit(c *training.Config, g env.Game) {
-	if !env.Has(g, env.ShowsAllSeats) {
-		c.Critic.Hidden = nil
-	}
-	// A signal is worth nothing until a partner acts on it, and acting on one that is not yet sent is punished.
-	// So partners need more exploring than rivals do. With nobody to outguess, the policy then plays its best moves.
-	if spec := g.Spec(); spec.Sides() == 1 && spec.Players > 1 {
-		c.PPO.Optimism, c.PPO.Barrier = 0.9, 0.1
-		c.PPO.Batch, c.PPO.Temperature = 4096, 0.2
-	}
+func hasConfig(id string) bool {
+	_, err := fs.Stat(files, id+".yaml")
+	return err == nil
 }
 
 // Parse lays the text of a config file over the config that base gives for its game.

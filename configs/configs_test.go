@@ -45,18 +45,6 @@ func TestEveryEmbeddedConfigIsValid(t *testing.T) {
 	}
 }
 
-func TestGameWithoutAConfigGetsTheDefaults(t *testing.T) {
-	mine, err := env.Lookup("mine")
-	if err != nil {
-		mine, _ = env.Lookup("trash")
-		mine.ID, mine.Aliases = "mine", nil
-		env.Register(mine)
-	}
-	if c, err := For("Mine"); err != nil || !reflect.DeepEqual(c, training.DefaultConfig(mine.ID)) {
-		t.Errorf("got %+v, %v", c, err)
-	}
-}
-
 func TestResolvedConfigLoadsBack(t *testing.T) {
 	odd := training.DefaultConfig("trash")
 	odd.Seed, odd.Steps, odd.Time = 1<<64-1, 1e15, 90*time.Minute+time.Nanosecond

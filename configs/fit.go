@@ -17,6 +17,15 @@ import (
 func (s Stack) Fit(c *training.Config) {
 	v := s.viper()
 	unset := func(keys ...string) bool { return !slices.ContainsFunc(keys, v.IsSet) }
+	changeUnset := func(change func(*training.Config)) {
+		changed := *c
+		change(&changed)
+		for _, k := range changed.Keys() {
+			if schedule := strings.TrimSuffix(k.Name, "_end_factor"); unset(schedule, schedule+"_end_factor") {
+				_ = c.Set(k.Name, k.Value) // the value is a config's own
+			}
+		}
+	}
 	g, _ := env.New(c.Game, nil) // Validate reports a game that cannot be made
 	_, hosted := g.(env.Hosted)
 
@@ -28,14 +37,11 @@ func (s Stack) Fit(c *training.Config) {
 			c.PPO.LearningRate = min(c.PPO.LearningRate, 3e-3)
 		}
 	}
+	if d, _ := env.Lookup(c.Game); c.PPO.Magnet > 0 && !hasConfig(d.ID) {
+		changeUnset(suitBluffing)
+	}
 	if start := initialPolicy(c); start != nil {
-		gentle := *c
-		gentle.GoOnFrom(start)
-		for _, k := range gentle.Keys() {
-			if schedule := strings.TrimSuffix(k.Name, "_end_factor"); unset(schedule, schedule+"_end_factor") {
-				_ = c.Set(k.Name, k.Value) // the value is a config's own
-			}
-		}
+		changeUnset(func(c *training.Config) { c.GoOnFrom(start) })
 	}
 	if hosted && unset("eval.games") {
 		c.Eval.Games = min(c.Eval.Games, max(20, int(c.Steps/8000)))

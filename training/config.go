@@ -68,8 +68,9 @@ type PPOConfig struct {
 	Beta2            float64 `key:"beta2" min:"0" max:"0.99999" help:"the same for its mean squared gradient"`
 	MaxGradNorm      float64 `key:"max_grad_norm" min:"0" max:"1e6" help:"longer gradients are scaled down to this; 0 is no limit"`
 	WeightDecay      float64 `key:"weight_decay" min:"0" max:"100" help:"each step of the optimiser shrinks the weights by this times the learning rate"`
+	CenterInputs     bool    `key:"center_inputs" help:"learn as if each input had its mean taken off, which makes a high learning rate safe"`
 	Lambda           float64 `key:"lambda" min:"0" max:"1" help:"how far advantages trust outcomes over values (GAE)"`
-	Optimism         float64 `key:"optimism" min:"0" max:"1" help:"share taken off each advantage below 0 at the start, so that partners keep trying; it is gone after 60% of the steps"`
+	Optimism         float64 `key:"optimism" min:"0" max:"1" help:"share taken off each advantage below 0 at the start, so that risky plans are still tried; it is gone after 60% of the steps"`
 	Clip             float64 `key:"clip" min:"0" max:"10" help:"how far the probability ratio may stray from 1"`
 	Entropy          float64 `key:"entropy" min:"0" max:"1e6" help:"weight of the entropy bonus at the start"`
 	EntropyEndFactor float64 `key:"entropy_end_factor" min:"1e-6" max:"1" help:"the share of it left at the end; it falls geometrically"`
@@ -154,10 +155,8 @@ func (c *Config) Refine(agent string) {
 	c.Init = agent
 	c.PPO.LearningRate /= 4
 	c.PPO.Entropy *= c.PPO.EntropyEndFactor
-	if c.PPO.Optimism > 0 { // partners that have found their signals need not explore again
-		c.PPO.Optimism = 0
-		c.PPO.Barrier *= c.PPO.BarrierEndFactor
-	}
+	c.PPO.Barrier *= c.PPO.BarrierEndFactor
+	c.PPO.Optimism = 0
 }
 
 func (c *Config) threads() int {

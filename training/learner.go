@@ -118,6 +118,7 @@ func (l ppoLearner) update(batch []*rollout.Sample, done float64, seed uint64, m
 			Barrier: float32(c.Barrier * math.Pow(c.BarrierEndFactor, done)),
 		},
 		Settings: c.descent(done, seed), WeightDecay: c.WeightDecay, MagnetRate: float32(c.MagnetRate),
+		Center: c.CenterInputs,
 	}
 	const optimismEnds = 0.6 // it favours risk, so the rest of the run is without
 	settings.Optimism = float32(c.Optimism * max(0, 1-done/optimismEnds))

@@ -44,11 +44,10 @@ ROWS = {
     "gin": Row(ready_made("openspiel:gin_rummy"), "10M", "simple"),
     "gin-facts": Row([str(HERE / "gin_facts.py")], "1M", "simple"),
     "gin-facts-points": Row([str(HERE / "gin_facts.py"), "--points"], "500k", "simple"),
-    "doudizhu": Row(ready_made("rlcard:doudizhu"), "100k", "rule-v1"),
+    "doudizhu": Row(ready_made("rlcard:doudizhu"), "150k", "rule-v1"),
     "doudizhu-facts": Row([str(HERE / "doudizhu_facts.py")], "1M", "rule-v1", ("--quick",)),
-    "doudizhu-facts-short": Row([str(HERE / "doudizhu_facts.py")], "150k", "rule-v1"),
     "uno": Row(ready_made("rlcard:uno"), "300k", "rule-v1"),
-    "hanabi": Row(ready_made("openspiel:hanabi"), "500k", ""),
+    "hanabi": Row(ready_made("openspiel:hanabi"), "3M", ""),
     "hanabi-small": Row(ready_made(f"openspiel:hanabi({SMALL_HANABI})"), "500k", ""),
     "leduc": Row(ready_made("openspiel:leduc_poker"), "1M", ""),
 }

@@ -99,6 +99,12 @@ var kernelCases = map[string]func(k *Kernels, b *bench) []float32{
 		k.SparseInputGradient(dx, b.sparse(w.Rows), w, b.floats(w.Cols))
 		return dx
 	},
+	"SparseProduct": func(k *Kernels, b *bench) []float32 {
+		w := b.matrix(1+b.IntN(50), b.width())
+		y := b.floats(w.Cols)
+		k.SparseProduct(y, b.sparse(w.Rows), w)
+		return y
+	},
 	"AddOuter": func(k *Kernels, b *bench) []float32 {
 		w := b.matrix(1+b.IntN(50), b.width())
 		k.AddOuter(w, b.sparse(w.Rows), b.floats(w.Cols))

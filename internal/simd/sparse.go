@@ -25,6 +25,11 @@ func (k *Kernels) SparseInputGradient(dx []float32, dy Sparse, wT Matrix, x []fl
 	k.gather(dx, nil, x, dy, wT, finishGate)
 }
 
+// SparseProduct sets y to the product of the row x and w.
+func (k *Kernels) SparseProduct(y []float32, x Sparse, w Matrix) {
+	k.gather(y, nil, y, x, w, finishPlain)
+}
+
 func (k *Kernels) gather(c, start, gate []float32, x Sparse, w Matrix, f finish) {
 	require(len(c) == w.Cols && w.Cols%Pad == 0 && len(x.Index) == len(x.Value))
 	if k.portable() {

@@ -37,6 +37,7 @@ type Descent struct {
 
 	Machine
 	optimizer optimizer
+	centering centering
 	grads     []*Gradient // by shard
 	squares   []float64   // by block
 }
@@ -88,7 +89,7 @@ func (d *Descent) Step(s Settings, add AddGradient) (norm float64, _ error) {
 	if s.MaxGradNorm > 0 && norm > s.MaxGradNorm {
 		scale = s.MaxGradNorm / norm
 	}
-	d.optimizer.step(d.Net, d.grads[0], scale, s)
+	d.centering.around(d.Kernels, d.Net, d.grads[0].Net, func() { d.optimizer.step(d.Net, d.grads[0], scale, s) })
 	for _, grad := range d.grads {
 		clear(grad.used)
 	}

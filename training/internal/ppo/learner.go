@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/trashgym/trashgym/internal/nn"
+	"github.com/trashgym/trashgym/internal/simd"
 	"github.com/trashgym/trashgym/training/internal/optim"
 	"github.com/trashgym/trashgym/training/internal/rollout"
 	"github.com/trashgym/trashgym/training/loss"
@@ -20,6 +21,7 @@ type Settings struct {
 	Loss
 	optim.Settings
 	Optimism    float32 // the share that is taken off each advantage below 0
+	Center      bool    // see [optim.Descent.Center]
 	CriticBeta1 float64
 	WeightDecay float64
 	MagnetRate  float32
@@ -92,6 +94,12 @@ func (l *Learner) Update(batch []*rollout.Sample, s Settings) (Stats, error) {
 	explained := normalise(l.batch, s.Optimism)
 	if s.Magnet > 0 {
 		l.askMagnet()
+	}
+	if s.Center {
+		l.policy.Center(len(batch), func(i int) simd.Sparse { return batch[i].Features })
+		if l.Critic != nil {
+			l.criticDescent.Center(len(batch), func(i int) simd.Sparse { return batch[i].All })
+		}
 	}
 	var sum lossSums
 	steps := 0.0

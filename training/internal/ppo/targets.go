@@ -89,17 +89,19 @@ func luckSince(before, now env.Luck, value float32) float32 {
 	return float32(now.Reward - before.Reward - float64(value)*(now.Surprise-before.Surprise))
 }
 
-// normalise takes a share, the optimism, off each advantage below 0, and then gives them mean 0 and variance 1.
+// normalise takes a share, the optimism, off each advantage below 0, and raises its return by as much: so the
+// values count on the later moves being good ones. Then it gives the advantages mean 0 and variance 1.
 // It returns the share of the variance of the returns that the values explained.
 func normalise(batch []sample, optimism float32) (explained float64) {
 	var misses, advantages, returns moments
 	for _, s := range batch {
 		misses.add(float64(s.Advantage))
+		returns.add(float64(s.Return))
 		if s.Advantage < 0 {
+			s.Return -= optimism * s.Advantage
 			s.Advantage *= 1 - optimism
 		}
 		advantages.add(float64(s.Advantage))
-		returns.add(float64(s.Return))
 	}
 	mean, scale := float32(advantages.mean()), float32(1/(math.Sqrt(advantages.variance())+1e-8))
 	for _, s := range batch {

@@ -71,6 +71,9 @@ func TestOptimismFavoursAMoveThatSometimesWorks(t *testing.T) {
 		if risky := (batch[0].Advantage + batch[1].Advantage) / 2; risky > batch[2].Advantage != favoured {
 			t.Errorf("with optimism %g it has %g, and the safe one %g", optimism, risky, batch[2].Advantage)
 		}
+		if batch[0].Return != 0 || batch[1].Return != 3*optimism {
+			t.Errorf("with optimism %g its returns are raised by %g and %g", optimism, batch[0].Return, batch[1].Return)
+		}
 	}
 }
 
