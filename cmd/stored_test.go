@@ -191,3 +191,10 @@ func TestWhatAGameWithNoEncoderStoredPlaysResumesAndReplays(t *testing.T) {
 	trashgym(t, "replay", "games.jsonl", "--game", game).prints("every game plays out as written", `{"pick":"mango"}`)
 	trashgym(t, "train", "--resume", "--out", "run", "--time", "0").prints("6,000 steps")
 }
+
+func TestAStoredVerdictIsToldAndItsRunGoesOn(t *testing.T) {
+	inExamples(t, "v3")
+	trainsTo(t, "improving", "report", "judged")
+	fileHas(t, "judged/report.html", "wins 0.039 a game less from it than from its earlier self (from step 8,226)")
+	trashgym(t, "train", "--resume", "--out", "judged", "--steps", "24k").prints("24,000 steps")
+}
