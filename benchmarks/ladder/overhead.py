@@ -12,7 +12,7 @@ import json
 import random
 import statistics
 import time
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Sequence
 from typing import Any
 
 from trashgym.host import __main__ as command
@@ -45,13 +45,17 @@ def openspiel(game: Any) -> Play:
 
 def rlcard(game: Any) -> Play:
     env = game.new_table()._env
+    by_place = "actions" not in game.describe()  # as in a game that sends JSON
 
     def play(seed: int) -> Generator[None, int, None]:
         env.np_random.seed(seed)
         state, _ = env.reset()
         while not env.is_over():
             legal = state["legal_actions"]
-            state, _ = env.step(next(iter(legal)) if len(legal) == 1 else (yield))
+            if len(legal) == 1:
+                state, _ = env.step(next(iter(legal)))
+            else:
+                state, _ = env.step(sorted(legal)[(yield)] if by_place else (yield))
         env.get_payoffs()
 
     return play
@@ -70,14 +74,18 @@ def pettingzoo(game: Any) -> Play:
     return play
 
 
+def legal_in(position: dict[str, Any]) -> Sequence[int]:
+    return position.get("legal") or range(len(position["moves"]))
+
+
 def random_requests(host: Host) -> list[bytes]:
     dice = random.Random(0)
     requests = []
     positions: list[dict[str, Any]] = [{}] * TABLES
     for _ in range(REQUESTS):
         orders = [
-            {"op": "step", "table": table, "action": dice.choice(position["legal"])}
-            if "legal" in position
+            {"op": "step", "table": table, "action": dice.choice(legal_in(position))}
+            if "seat" in position
             else {"op": "reset", "table": table, "rules": {}, "seed": dice.getrandbits(31)}
             for table, position in enumerate(positions)
         ]
