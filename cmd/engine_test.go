@@ -119,3 +119,17 @@ func TestWhatAnEngineLacksIsNamed(t *testing.T) {
 	trashgym(t, "games", "exec:no-such-program").refuses(`game "exec:no-such-program"`, "cannot run")
 	trashgym(t, "games", frail+"@timeout=soon").refuses(`game "exec:`, "not a length of time")
 }
+
+func TestAPolicyThatMixesItsMovesIsNotSharpenedByMoreTraining(t *testing.T) {
+	enterEngine(t)
+	writeText(t, "tiny.yaml", tinyEngineConfig+"}")
+	trashgym(t, "train", "tiny.yaml", "--out", "decisive").prints()
+	fileHas(t, "decisive/config.yaml", "temperature: 0.2 ")
+	trashgym(t, "train", "tiny.yaml", "--set", "ppo.magnet=0.3", "--out", "mixed").prints()
+	for run, want := range map[string]float32{"decisive": 0.2, "mixed": 1} {
+		trashgym(t, "train", "tiny.yaml", "--init", run, "--out", run+"-2").prints()
+		if p, err := policy.Load(run + "-2/policy.safetensors"); err != nil || p.Info().PublishedTemperature != want {
+			t.Errorf("the policy from %s is not published at a temperature of %g: %v", run, want, err)
+		}
+	}
+}

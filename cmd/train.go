@@ -117,7 +117,7 @@ func (f *trainFlags) train(c *cobra.Command, config *training.Config) (_ trainin
 	m := &trainMonitors{config: config, started: f.started, progress: p, tensorboard: f.tensorboard}
 	defer m.closeBoard(nil)
 	o := training.Options{
-		Dir: f.out, Resume: f.resume, Usual: configs.For, Started: f.started, Log: p.log,
+		Dir: f.out, Resume: f.resume, Usual: configs.Usual, Started: f.started, Log: p.log,
 		Budget: f.config.budget, Repeat: f.repeated,
 		OnPlan: m.plan, OnStart: m.start, OnUpdate: m.update, OnProgress: m.updatePhase,
 	}

@@ -28,6 +28,8 @@ func (s Stack) Fit(c *training.Config) {
 	}
 	g, _ := env.New(c.Game, nil) // Validate reports a game that cannot be made
 	_, hosted := g.(env.Hosted)
+	d, _ := env.Lookup(c.Game)
+	untuned := g != nil && !hasConfig(d.ID)
 
 	// A magnet is for games of bluffing, which need few and accurate updates however short the run is.
 	byPPO := c.Algorithm == "ppo" && c.Imitate == "" && c.PPO.Magnet == 0
@@ -37,11 +39,14 @@ func (s Stack) Fit(c *training.Config) {
 			c.PPO.LearningRate = min(c.PPO.LearningRate, 3e-3)
 		}
 	}
-	if d, _ := env.Lookup(c.Game); c.PPO.Magnet > 0 && !hasConfig(d.ID) {
+	if c.PPO.Magnet > 0 && untuned && g.Spec().Sides() > 1 {
 		changeUnset(suitBluffing)
 	}
 	if start := initialPolicy(c); start != nil {
 		changeUnset(func(c *training.Config) { c.GoOnFrom(start) })
+		if untuned {
+			changeUnset(func(c *training.Config) { c.KeepMixing(start) })
+		}
 	}
 	if hosted && unset("eval.games") {
 		c.Eval.Games = min(c.Eval.Games, max(20, int(c.Steps/8000)))
@@ -49,6 +54,14 @@ func (s Stack) Fit(c *training.Config) {
 	if hosted && unset("eval.final_games") {
 		c.Eval.FinalGames = min(c.Eval.FinalGames, max(400, int(c.Steps/400)))
 	}
+}
+
+// Usual returns the config that a new run of so many steps gets, if nothing else is set.
+func Usual(game string, steps int64) (training.Config, error) {
+	c, err := For(game)
+	c.Steps = steps
+	Stack{}.Fit(&c)
+	return c, err
 }
 
 // FitGames cuts a run's evaluations to about so many games in all against each bot, in the keys that no layer sets.

@@ -44,7 +44,7 @@ func suitBluffing(c *training.Config) {
 
 // isShort reports whether most games of random play end within a few decisions for each seat.
 func isShort(g env.Game) bool {
-	const games, decisionsPerSeat = 15, 8
+	const games, decisionsPerSeat = 9, 4
 	dealt, ended := 0, 0
 	script := briefPlay{most: decisionsPerSeat * g.Spec().Players, RandomPlay: env.RandomPlay{
 		Next: func(t *env.Table) (more bool, _ error) {

@@ -54,6 +54,7 @@ func TestTheDefaultsSuitTheKindOfGame(t *testing.T) {
 		{builtIn("leduc"), "", bluffing},
 		{builtIn("kuhn"), "", bluffing},
 		{gametest.Hanabi(), "", partners},
+		{gametest.Hanabi(), "ppo.magnet=0.3", partners},
 		{builtIn("war"), "ppo.magnet=0.3", bluffing},
 		{builtIn("war"), "ppo.magnet=0.3 ppo.temperature=0.5", "0 0 0.5"},
 	} {

@@ -42,7 +42,7 @@ func (t *trainer) causes(ctx context.Context, v *Verdict, history []Metrics) ([]
 func (t *trainer) usualConfig(ctx context.Context) (c Config, err error) {
 	c = DefaultConfig(t.config.Game)
 	if t.usual != nil {
-		if c, err = t.usual(t.config.Game); err != nil {
+		if c, err = t.usual(t.config.Game, t.config.Steps); err != nil {
 			return c, err
 		}
 	}

@@ -1,6 +1,7 @@
 package training
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -110,6 +111,11 @@ func (c *Config) GoOnFrom(p *policy.Policy) {
 	if float64(c.Steps) < behind {
 		c.Critic.Hidden = nil
 	}
+}
+
+// KeepMixing has a run that starts from a policy publish one that is no more decisive, since that may have had cause to bluff.
+func (c *Config) KeepMixing(p *policy.Policy) {
+	c.PPO.Temperature = max(c.PPO.Temperature, rounded(float64(cmp.Or(p.Info().PublishedTemperature, 1))))
 }
 
 // rounded keeps three figures, for whoever reads the config.

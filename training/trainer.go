@@ -25,7 +25,7 @@ import (
 type trainer struct {
 	*state
 	config     Config
-	usual      func(game string) (Config, error) // or nil
+	usual      func(game string, steps int64) (Config, error) // or nil
 	onUpdate   func(Metrics)
 	onProgress func(Progress) // never nil
 	onPlan     func(Config)   // never nil

@@ -50,6 +50,9 @@ func (o Options) train(ctx context.Context, spec env.Spec, start *agents.Ref) (*
 	c.Eval.Points, c.Eval.FinalGames, c.Keep = 0, 0, 0
 	if start != nil {
 		c.Refine(start.Name())
+		if p, _ := start.Policy(spec.ID); p != nil { // the trainer reports one that cannot be read
+			c.KeepMixing(p)
+		}
 	}
 	dir, err := scratch.Folder("balance")
 	if err != nil {

@@ -51,8 +51,11 @@ func (g *Game) NewState() env.State {
 	return single.Table(0, g)
 }
 
-// OpenTables returns a group of tables that move with one request.
+// OpenTables returns a group of tables that move with one request. A context that never ends stands for that of [Start].
 func (g *Game) OpenTables(ctx context.Context, seesAll bool) env.TableGroup {
+	if ctx.Done() == nil {
+		ctx = g.engine.ctx
+	}
 	return &group{engine: g.engine, ctx: ctx, seesAll: seesAll}
 }
 

@@ -56,7 +56,7 @@ def test_a_game_trains_and_exports(name, tmp_path):
 def test_the_manuals_command_trains_connect_four(root, tmp_path):
     page = (root / "docs/hosts.md").read_text("utf-8")
     [command] = re.findall(r"```sh\n(.*?)```", page, re.DOTALL)
-    command = re.sub(r"--steps \S+|--set ppo.batch=\S+|\\\n", "", command)
+    command = re.sub(r"--steps \S+|\\\n", "", command)
     _, said = trashgym(*shlex.split(command)[1:], *SHORT, folder=tmp_path)
     assert "Warning" not in said
     for name in re.findall(r"\w+_v\d+", page):
