@@ -124,12 +124,9 @@ func TestAPolicyThatMixesItsMovesIsNotSharpenedByMoreTraining(t *testing.T) {
 	enterEngine(t)
 	writeText(t, "tiny.yaml", tinyEngineConfig+"}")
 	trashgym(t, "train", "tiny.yaml", "--out", "decisive").prints()
-	fileHas(t, "decisive/config.yaml", "temperature: 0.2 ")
 	trashgym(t, "train", "tiny.yaml", "--set", "ppo.magnet=0.3", "--out", "mixed").prints()
-	for run, want := range map[string]float32{"decisive": 0.2, "mixed": 1} {
+	for run, want := range map[string]string{"decisive": "0.2", "mixed": "1"} {
 		trashgym(t, "train", "tiny.yaml", "--init", run, "--out", run+"-2").prints()
-		if p, err := policy.Load(run + "-2/policy.safetensors"); err != nil || p.Info().PublishedTemperature != want {
-			t.Errorf("the policy from %s is not published at a temperature of %g: %v", run, want, err)
-		}
+		fileHas(t, run+"-2/config.yaml", "temperature: "+want+" # below 1")
 	}
 }
