@@ -31,14 +31,6 @@ func (s Stack) Fit(c *training.Config) {
 	d, _ := env.Lookup(c.Game)
 	untuned := g != nil && !hasConfig(d.ID)
 
-	// A magnet is for games of bluffing, which need few and accurate updates however short the run is.
-	byPPO := c.Algorithm == "ppo" && c.Imitate == "" && c.PPO.Magnet == 0
-	if byPPO && unset("ppo.batch", "ppo.minibatch", "ppo.epochs") {
-		fitBatches(&c.PPO.FitConfig, c.Steps, hosted)
-		if c.PPO.Epochs == mostPasses && unset("ppo.learning_rate") {
-			c.PPO.LearningRate = min(c.PPO.LearningRate, 3e-3)
-		}
-	}
 	if c.PPO.Magnet > 0 && untuned && g.Spec().Sides() > 1 {
 		changeUnset(suitBluffing)
 	}
@@ -46,6 +38,14 @@ func (s Stack) Fit(c *training.Config) {
 		changeUnset(func(c *training.Config) { c.GoOnFrom(start) })
 		if untuned {
 			changeUnset(func(c *training.Config) { c.KeepMixing(start) })
+		}
+	}
+	// A magnet is for games of bluffing, which need few and accurate updates however short the run is.
+	byPPO := c.Algorithm == "ppo" && c.Imitate == "" && c.PPO.Magnet == 0
+	if byPPO && unset("ppo.batch", "ppo.minibatch", "ppo.epochs") {
+		fitBatches(&c.PPO.FitConfig, c.Steps, hosted)
+		if c.PPO.Epochs == mostPasses && unset("ppo.learning_rate") {
+			c.PPO.LearningRate = min(c.PPO.LearningRate, 3e-3)
 		}
 	}
 	if hosted && unset("eval.games") {
