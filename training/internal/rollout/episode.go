@@ -17,7 +17,7 @@ type episode struct {
 	opponent *env.Player
 	teacher  *env.Player
 	played   Trajectory
-	centered []float64 // holds its rewards, if they are not the result's
+	shifted  []float64 // holds its rewards, if they are not the result's
 	other    env.View
 
 	// Of the decision that waits for a network:
@@ -88,19 +88,30 @@ func (e *episode) luck(seat int) env.Luck {
 func (e *episode) end(center bool) {
 	e.played.Teams, e.played.Rewards = e.Spec.Teams, e.Result.Rewards
 	e.played.ZeroSum = e.Spec.ZeroSum()
-	if center && !e.played.ZeroSum {
-		e.centered = append(e.centered[:0], e.Result.Rewards...)
-		floats.AddConst(-floats.Sum(e.centered)/float64(e.Spec.Players), e.centered)
-		e.played.Rewards, e.played.ZeroSum = e.centered, true
+	status := e.State.Status()
+	switch {
+	case center && !e.played.ZeroSum:
+		e.shiftRewards(-floats.Sum(e.Result.Rewards) / float64(e.Spec.Players))
+		e.played.ZeroSum = true
+	case e.Spec.Sides() == 1 && status == env.Finished && e.Result.Rewards[0] == 0:
+		// Where a mistake ends the game with nothing, random play may never score, and lasting longer is the only
+		// way on. Normalised rewards make this the whole signal until a game pays, and then it is too small to count.
+		const perMove = 1e-12
+		e.shiftRewards(perMove * float64(len(e.Moves)))
 	}
 	// Among rivals a game that reaches its limit is undecided. Any other has lost it, or keeps its score,
 	// and would learn to stall if its own estimate stood in for that.
-	status := e.State.Status()
 	e.played.Finished = status == env.Finished || status == env.Truncated && !e.played.ZeroSum
 	e.played.Luck = e.played.Luck[:0]
 	for seat := range e.Spec.Players {
 		e.played.Luck = append(e.played.Luck, e.luck(seat))
 	}
+}
+
+func (e *episode) shiftRewards(by float64) {
+	e.shifted = append(e.shifted[:0], e.Result.Rewards...)
+	floats.AddConst(by, e.shifted)
+	e.played.Rewards = e.shifted
 }
 
 // lead returns by how much the learner has beaten its opponent: its reward if the rewards sum to 0,
