@@ -47,7 +47,7 @@ ROWS = {
     "doudizhu": Row(ready_made("rlcard:doudizhu"), "150k", "rule-v1"),
     "doudizhu-facts": Row([str(HERE / "doudizhu_facts.py")], "1M", "rule-v1", ("--quick",)),
     "uno": Row(ready_made("rlcard:uno"), "300k", "rule-v1"),
-    "hanabi": Row(ready_made("openspiel:hanabi"), "3M", ""),
+    "hanabi": Row(ready_made("openspiel:hanabi"), "2M", ""),
     "hanabi-small": Row(ready_made(f"openspiel:hanabi({SMALL_HANABI})"), "500k", ""),
     "leduc": Row(ready_made("openspiel:leduc_poker"), "1M", ""),
 }

@@ -17,7 +17,7 @@ class Inputs:
         self._size = size
         self._players = players
         self._rows = np.zeros((min(256, 1 + _MOST_NUMBERS // (size + players)), size + players), np.float32)
-        self._places = [(row[:size], row[size:].data) for row in self._rows]  # quicker than indexing each time
+        self._places = [(row[:size], row[size:].data) for row in self._rows]  # quicker than indexing
         self._answers: list[Message] = []
 
     def parts(self, encoding: str) -> list[Message]:
