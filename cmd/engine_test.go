@@ -122,7 +122,7 @@ func TestWhatAnEngineLacksIsNamed(t *testing.T) {
 
 func TestAPolicyThatMixesItsMovesIsNotSharpenedByMoreTraining(t *testing.T) {
 	enterEngine(t)
-	writeText(t, "tiny.yaml", tinyEngineConfig+"}")
+	writeText(t, "tiny.yaml", `{game: "`+frail+`", steps: 100, threads: 1, net: {hidden: [8]}, eval: {points: 0, final_games: 0}}`)
 	trashgym(t, "train", "tiny.yaml", "--out", "decisive").prints()
 	trashgym(t, "train", "tiny.yaml", "--set", "ppo.magnet=0.3", "--out", "mixed").prints()
 	for run, want := range map[string]string{"decisive": "0.2", "mixed": "1"} {
