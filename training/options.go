@@ -48,7 +48,8 @@ type Options struct {
 	OnStart func(Summary)
 	// Open, if set, opens the agents that the config names, in place of [agents.Open].
 	Open func(name string) (*agents.Ref, error)
-	// Usual, if set, returns a game's own config for so many steps, to which a verdict's advice leads. Nil stands for [DefaultConfig].
+	// Usual, if set, returns a game's own config for so many steps, to which a verdict's advice leads.
+	// Nil stands for [DefaultConfig].
 	Usual func(game string, steps int64) (Config, error)
 	// OnUpdate, if set, is called after each update, and training waits for it.
 	OnUpdate func(Metrics)
